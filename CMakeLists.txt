@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.25)
+project(Weft VERSION 0.1.0 DESCRIPTION "An OpenCL driver for CPUs" LANGUAGES C CXX)
+
+option(WEFT_BUILD_TESTS "Build the tests" ON)
+option(WEFT_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)
+set(WEFT_SANITIZE "" CACHE STRING "A value for -fsanitize=, such as address,undefined")
+
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+include(Toolchain)
+include(Dependencies)
+include(Layers)
+
+add_subdirectory(kernels-runtime)
+add_subdirectory(src)
+add_subdirectory(icd)
+add_subdirectory(examples)
+if(WEFT_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

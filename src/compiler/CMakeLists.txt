@@ -1,0 +1,3 @@
+weft_layer(weft_compiler . builtins jit passes vectorize)
+target_link_libraries(weft_compiler PUBLIC weft_support PRIVATE weft_llvm ${SLEEF_LIBRARY})
+target_precompile_headers(weft_compiler PRIVATE precompiled.h)

@@ -1,0 +1,53 @@
+// What the runtime knows about a kernel without looking at its code.
+#pragma once
+
+#include <CL/cl.h>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "support/kernel_abi.h"
+
+namespace weft {
+
+// Each kind notes what its slot in the argument block holds.
+enum class ArgumentKind {
+  value,            // The bytes that the application gave.
+  globalPointer,    // An address.
+  constantPointer,  // An address.
+  localPointer,     // A size_t: the aligned offset among the launch's local arguments.
+  image,            // An image descriptor; the kernel gets the slot's address.
+  sampler,          // A size_t: the CLK_* bits of OpenCL C.
+};
+
+struct ArgumentInfo {
+  ArgumentKind kind;
+  size_t offset;  // Of the slot in the argument block; aligned for the slot's type.
+  size_t size;    // Of the slot.
+  std::string name;
+  std::string typeName;
+  cl_kernel_arg_address_qualifier addressQualifier;
+  cl_kernel_arg_access_qualifier accessQualifier;
+  cl_kernel_arg_type_qualifier typeQualifier;
+  cl_mem_object_type imageType;  // Zero unless this is an image.
+};
+
+// Facts about code cover the kernel and everything that it calls.
+struct KernelInfo {
+  std::string name;
+  std::string attributes;  // As CL_KERNEL_ATTRIBUTES gives them.
+  std::vector<ArgumentInfo> arguments;
+  size_t argumentBytes = 0;
+  bool hasArgumentInfo = false;  // Built with -cl-kernel-arg-info.
+  std::optional<Size3> requiredLocalSize;
+  bool allowsNonUniformGroups = false;
+  size_t localBytes = 0;    // Of `local` variables, without local arguments.
+  size_t privateBytes = 0;  // An upper estimate for one work-item.
+  bool hasBarrier = false;  // A barrier, or a built-in that holds one.
+  // It can tell which group or sub-group an item is in: by a query, local memory or a collective.
+  bool seesGroups = false;
+  bool usesPrintf = false;
+};
+
+}  // namespace weft

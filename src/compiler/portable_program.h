@@ -1,0 +1,18 @@
+// A linked program, as the front end hands it to the kernel compiler.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "compiler/kernel_info.h"
+
+namespace weft {
+
+struct PortableProgram {
+  // Unoptimised spir64 bitcode. Whatever it only declares is a built-in, and no recursion is left.
+  std::string bitcode;
+  std::vector<KernelInfo> kernels;
+  size_t variableBytes = 0;  // Of the program-scope variables in the global address space.
+};
+
+}  // namespace weft

@@ -1,0 +1,33 @@
+#include "compiler/primitives.h"
+
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/Module.h>
+
+namespace weft {
+
+using namespace llvm;
+
+bool callsPrimitive(const Instruction& instruction, StringRef prefix) {
+  const auto* call = dyn_cast<CallInst>(&instruction);
+  const Function* callee = call ? call->getCalledFunction() : nullptr;
+  return callee && callee->getName().starts_with(prefix);
+}
+
+Function& elementWiseAt(Function& primitive, unsigned count) {
+  const auto resize = [&](Type* type) -> Type* {
+    return count == 1 ? type->getScalarType() : FixedVectorType::get(type->getScalarType(), count);
+  };
+  std::string name = primitive.getName().split('.').first.str();
+  if (count > 1) name += ".v" + std::to_string(count);
+  if (Function* existing = primitive.getParent()->getFunction(name)) return *existing;
+
+  const auto parameters = to_vector(map_range(primitive.getFunctionType()->params(), resize));
+  auto* type = FunctionType::get(resize(primitive.getReturnType()), parameters, false);
+  Function* result = Function::Create(type, Function::ExternalLinkage, name, primitive.getParent());
+  result->setDoesNotAccessMemory();
+  result->setDoesNotThrow();
+  result->setWillReturn();
+  return *result;
+}
+
+}  // namespace weft

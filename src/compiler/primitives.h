@@ -1,0 +1,27 @@
+// The functions that the built-in library declares and the compiler itself gives meaning to.
+// A primitive's kind is in its name:
+//
+//   __weft_barrier       The work-group barrier.
+//   __weft_each_*        Pure, safe on any input, and applied to each element of its operands.
+//   __weft_sub_group_*   Works across the active lanes of a sub-group.
+//   __weft_host_*        A function of the driver, called once for each work-item.
+//
+// The work-item functions, such as get_global_id, are primitives under their own mangled names.
+#pragma once
+
+#include <llvm/IR/Function.h>
+
+namespace weft {
+
+inline constexpr llvm::StringLiteral barrierName = "__weft_barrier";
+inline constexpr llvm::StringLiteral elementWisePrefix = "__weft_each_";
+inline constexpr llvm::StringLiteral subGroupPrefix = "__weft_sub_group_";
+inline constexpr llvm::StringLiteral hostPrefix = "__weft_host_";
+
+// Whether `instruction` calls a function whose name starts with `prefix`.
+bool callsPrimitive(const llvm::Instruction& instruction, llvm::StringRef prefix);
+
+// Declares an element-wise primitive for vectors of `count` elements, as "<name>.v<count>".
+llvm::Function& elementWiseAt(llvm::Function& primitive, unsigned count);
+
+}  // namespace weft

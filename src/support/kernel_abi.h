@@ -1,0 +1,47 @@
+// How the runtime calls generated code.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+namespace weft {
+
+using Size3 = std::array<size_t, 3>;
+
+// An NDRange as the work-item functions report it. Unused dimensions have size 1 and offset 0.
+struct Launch {
+  Size3 globalSize;
+  Size3 globalOffset;
+  Size3 enqueuedLocalSize;
+  Size3 localSize;  // Of the groups in this call: smaller at the far edges of a non-uniform range.
+  Size3 groupCount;
+  uint32_t dimensions;
+};
+
+// The part of a launch that one call runs, counted from zero, without the global offset.
+struct Box {
+  Size3 begin;
+  Size3 end;
+};
+
+// `arguments` holds each argument at its ArgumentInfo::offset. `scratch` belongs to the calling
+// thread and holds, in order: Variant::scratchBytes for the generated code, the local arguments,
+// and scratchMargin bytes. Both are aligned to limits::alignment. The box is never empty.
+using KernelEntry = void (*)(const std::byte* arguments, const Launch* launch, const Box* box,
+                             std::byte* scratch);
+
+// A packet may read, and write back unchanged, this far beyond either end of a local array.
+inline constexpr size_t scratchMargin = 1024;
+
+// A kernel compiled for one kind of launch.
+struct Variant {
+  enum class Unit { workGroup, workItem };
+
+  KernelEntry entry;
+  size_t scratchBytes;  // A multiple of limits::alignment.
+  Unit unit;            // What a Box counts. A kernel that cannot see its group runs by work-item.
+  Size3 grain;          // Boxes cut at multiples of this keep the lanes full. Any cut is correct.
+};
+
+}  // namespace weft

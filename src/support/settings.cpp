@@ -1,0 +1,68 @@
+#include "support/settings.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <cctype>
+#include <charconv>
+#include <cstdio>
+#include <cstdlib>
+#include <string>
+
+namespace weft {
+namespace {
+
+struct Setting {
+  const char* name;
+  const char* accepted;
+  bool (*read)(std::string_view value, Settings& into);
+};
+
+constexpr Setting table[] = {
+    {"WEFT_LOG", "errors or none",
+     [](std::string_view value, Settings& into) {
+       into.logErrors = value == "errors";
+       return into.logErrors || value == "none";
+     }},
+    {"WEFT_CPU", "avx512, avx2, sse4.2 or sse2",
+     [](std::string_view value, Settings& into) {
+       const std::optional<CpuLevel> level = cpuLevelNamed(value);
+       into.cpuCap = level.value_or(into.cpuCap);
+       return level.has_value();
+     }},
+    {"WEFT_WIDTH", "a power of two from 1 to 64",
+     [](std::string_view value, Settings& into) {
+       unsigned width = 0;
+       const bool isNumber = std::from_chars(value.begin(), value.end(), width).ptr == value.end();
+       const bool isValid = isNumber && std::has_single_bit(width) && width <= 64;
+       if (isValid) into.width = width;
+       return isValid;
+     }},
+};
+
+Settings readSettings() {
+  Settings result;
+  for (const Setting& setting : table) {
+    const char* text = secure_getenv(setting.name);
+    if (!text || !*text) continue;
+    std::string value = text;
+    std::ranges::transform(value, value.begin(), [](unsigned char c) { return std::tolower(c); });
+    // A mistyped setting has no call to fail, and silence would let it pass for applied.
+    if (!setting.read(value, result))
+      std::fputs(
+          fmt::format("weft: {}={} is ignored; it takes {}\n", setting.name, text, setting.accepted)
+              .c_str(),
+          stderr);
+  }
+  return result;
+}
+
+}  // namespace
+
+const Settings& settings() {
+  static const Settings current = readSettings();
+  return current;
+}
+
+}  // namespace weft
