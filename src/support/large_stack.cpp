@@ -1,0 +1,111 @@
+// Switches stacks rather than threads: a new thread would wait for a core, and would allocate from
+// a cold malloc arena.
+#include "support/large_stack.h"
+
+#include <sys/mman.h>
+#include <ucontext.h>
+
+#include <atomic>
+#include <cfenv>
+#include <exception>
+#include <memory>
+
+#include "support/error.h"
+
+// AddressSanitizer defines these, and must be told of each switch.
+// NOLINTBEGIN(bugprone-reserved-identifier)
+extern "C" [[gnu::weak]] void __sanitizer_start_switch_fiber(void**, const void*, size_t);
+extern "C" [[gnu::weak]] void __sanitizer_finish_switch_fiber(void*, const void**, size_t*);
+// NOLINTEND(bugprone-reserved-identifier)
+
+namespace weft {
+namespace {
+
+constexpr size_t stackBytes = size_t{256} << 20;
+constexpr size_t guardBytes = size_t{1} << 20;
+// Ordinary builds stay within this, so they find their pages still mapped.
+constexpr size_t residentBytes = size_t{1} << 20;
+
+std::atomic<std::byte*> spareStack;
+
+struct ReturnStack {
+  void operator()(std::byte* stack) const {
+    madvise(stack, stackBytes - residentBytes, MADV_DONTNEED);
+    if (std::byte* surplus = spareStack.exchange(stack)) munmap(surplus, stackBytes);
+  }
+};
+
+std::unique_ptr<std::byte, ReturnStack> takeStack() {
+  void* stack = spareStack.exchange(nullptr);
+  if (!stack) {
+    stack = mmap(nullptr, stackBytes, PROT_READ | PROT_WRITE,
+                 MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+    require(stack != MAP_FAILED, CL_OUT_OF_HOST_MEMORY,
+            "there is no room for the compiler's stack");
+    mprotect(stack, guardBytes, PROT_NONE);
+  }
+  return {static_cast<std::byte*>(stack), {}};
+}
+
+struct Job {
+  const std::function<void()>& work;
+  const std::byte* stackTop;
+  std::exception_ptr exception;
+};
+
+thread_local Job* currentJob;
+
+void runCurrentJob() {
+  const void* callerStack = nullptr;
+  size_t callerStackBytes = 0;
+  if (__sanitizer_finish_switch_fiber)
+    __sanitizer_finish_switch_fiber(nullptr, &callerStack, &callerStackBytes);
+  try {
+    currentJob->work();
+  } catch (...) {
+    currentJob->exception = std::current_exception();
+  }
+  if (__sanitizer_start_switch_fiber)
+    __sanitizer_start_switch_fiber(nullptr, callerStack, callerStackBytes);
+}
+
+}  // namespace
+
+void onLargeStack(const std::function<void()>& work) {
+  if (currentJob) {
+    work();
+    return;
+  }
+  const auto stack = takeStack();
+  Job job{work, stack.get() + stackBytes};
+
+  std::fenv_t hostEnvironment;
+  std::fegetenv(&hostEnvironment);
+  std::fesetenv(FE_DFL_ENV);
+
+  ucontext_t caller;
+  ucontext_t callee;
+  getcontext(&callee);
+  callee.uc_stack = {.ss_sp = stack.get(), .ss_size = stackBytes};
+  callee.uc_link = &caller;
+  makecontext(&callee, runCurrentJob, 0);
+
+  currentJob = &job;
+  void* sanitizerState = nullptr;
+  if (__sanitizer_start_switch_fiber)
+    __sanitizer_start_switch_fiber(&sanitizerState, stack.get(), stackBytes);
+  swapcontext(&caller, &callee);
+  if (__sanitizer_finish_switch_fiber)
+    __sanitizer_finish_switch_fiber(sanitizerState, nullptr, nullptr);
+  currentJob = nullptr;
+
+  std::fesetenv(&hostEnvironment);
+  if (job.exception) std::rethrow_exception(job.exception);
+}
+
+size_t largeStackDepth() {
+  if (!currentJob) return 0;
+  return currentJob->stackTop - static_cast<const std::byte*>(__builtin_frame_address(0));
+}
+
+}  // namespace weft
