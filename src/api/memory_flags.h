@@ -1,0 +1,27 @@
+// The rules for flags and properties that buffers and images share.
+#pragma once
+
+#include <vector>
+
+#include "runtime/memory.h"
+
+namespace weft {
+
+// Fails with CL_INVALID_VALUE for unknown or contradictory flags.
+void checkMemoryFlags(cl_mem_flags flags);
+
+// Fails with CL_INVALID_HOST_PTR unless host_ptr is given exactly when the flags use it.
+void checkHostPointer(cl_mem_flags flags, const void* hostPointer);
+
+// The flags of an object that shares the bytes of `parent`: those given, completed from the
+// parent's. Fails with CL_INVALID_VALUE if they allow more than the parent's do.
+cl_mem_flags inheritMemoryFlags(const Memory& parent, cl_mem_flags flags);
+
+// A copy of the list for the object to keep. Fails with CL_INVALID_PROPERTY.
+std::vector<cl_mem_properties> checkedMemoryProperties(const cl_mem_properties* properties);
+
+// These fail with CL_INVALID_OPERATION if the object's flags forbid the access.
+void checkHostMayRead(const Memory& memory);
+void checkHostMayWrite(const Memory& memory);
+
+}  // namespace weft

@@ -1,0 +1,25 @@
+// The last step of every enqueue call: the wait list, the event and blocking.
+#pragma once
+
+#include "runtime/command.h"
+
+namespace weft {
+
+// The three parameters that enqueue calls end with.
+struct EventParameters {
+  cl_uint waitCount;
+  const cl_event* waitList;
+  cl_event* event;
+};
+
+// Checks the wait list and puts the command on its queue. If `blocking`, waits for it, and fails if
+// it does.
+void submit(Ref<Command> command, const EventParameters& events, bool blocking = false);
+
+// Submits a map command for `pointer`, which lies in `memory`, and records the mapping. Checks
+// `flags` first. Returns `pointer`.
+class Memory;
+void* submitMap(Queue& queue, cl_command_type type, Memory& memory, void* pointer,
+                cl_map_flags flags, const EventParameters& events, bool blocking);
+
+}  // namespace weft

@@ -1,0 +1,48 @@
+// A command is the work that an enqueue call asks for. It is also that call's event.
+#pragma once
+
+#include <optional>
+
+#include "runtime/event.h"
+#include "runtime/queue.h"
+
+namespace weft {
+
+class Command : public Event {
+ public:
+  Queue& queue() const { return *queue_; }
+
+ protected:
+  Command(Queue& queue, cl_command_type type);
+
+  // Called at most once, on any thread, with no lock held. An exception fails the command.
+  virtual void run() = 0;
+  // Called once, after run() or in its place, and before the event completes. Lets go of whatever
+  // the work holds, since the application may keep the event for much longer.
+  virtual void discardWork() noexcept = 0;
+
+ private:
+  Ref<Queue> queue_;
+};
+
+// `work` is a function without parameters. It captures a Ref to each object that it needs.
+template <class Work>
+Ref<Command> makeCommand(Queue& queue, cl_command_type type, Work work) {
+  class WorkCommand final : public Command {
+   public:
+    WorkCommand(Queue& queue, cl_command_type type, Work&& work)
+        : Command(queue, type), work_(std::move(work)) {}
+
+   private:
+    void run() override { (*work_)(); }
+    void discardWork() noexcept override { work_.reset(); }
+
+    std::optional<Work> work_;
+  };
+  return make<WorkCommand>(queue, type, std::move(work));
+}
+
+// A command that only takes its place in the order, such as a marker or a map.
+Ref<Command> makeEmptyCommand(Queue& queue, cl_command_type type);
+
+}  // namespace weft

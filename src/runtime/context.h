@@ -1,0 +1,51 @@
+// A context, and the base of the objects that belong to one.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "runtime/destructor_callbacks.h"
+#include "runtime/device.h"
+#include "runtime/object.h"
+#include "runtime/svm_allocations.h"
+
+namespace weft {
+
+class Context final : public Object<_cl_context> {
+ public:
+  Context(std::vector<Ref<Device>> devices, std::vector<cl_context_properties> properties,
+          ErrorSink errors);
+  ~Context() override;
+
+  std::span<const Ref<Device>> devices() const { return devices_; }
+  bool hasDevice(const Device& device) const;
+  // As the application gave them: empty for NULL, and otherwise with the final zero.
+  std::span<const cl_context_properties> properties() const { return properties_; }
+  const ErrorSink& errors() const { return errors_; }
+  SvmAllocations& svm() { return svm_; }
+  DestructorCallbacks<cl_context>& destructorCallbacks() { return destructorCallbacks_; }
+
+ private:
+  std::vector<Ref<Device>> devices_;
+  std::vector<cl_context_properties> properties_;
+  ErrorSink errors_;
+  SvmAllocations svm_;
+  DestructorCallbacks<cl_context> destructorCallbacks_;
+};
+
+// Keeps its context alive, and sends its errors there. A program is a ContextObject<_cl_program>.
+template <class HandleStruct>
+class ContextObject : public Object<HandleStruct> {
+ public:
+  Context& context() const { return *context_; }
+
+ protected:
+  explicit ContextObject(Context& context) : context_(context) {
+    this->errorSink = &context.errors();
+  }
+
+ private:
+  Ref<Context> context_;
+};
+
+}  // namespace weft

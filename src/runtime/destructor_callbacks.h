@@ -1,0 +1,31 @@
+// The functions that the application wants called when a context or memory object goes away.
+#pragma once
+
+#include <CL/cl.h>
+
+#include <forward_list>
+#include <mutex>
+#include <utility>
+
+namespace weft {
+
+template <class HandleType>
+class DestructorCallbacks {
+ public:
+  using Callback = void(CL_CALLBACK*)(HandleType, void*);
+
+  void add(Callback callback, void* userData) {
+    const std::scoped_lock lock(mutex_);
+    newestFirst_.emplace_front(callback, userData);
+  }
+
+  void call(HandleType handle) const {
+    for (const auto& [callback, userData] : newestFirst_) callback(handle, userData);
+  }
+
+ private:
+  std::mutex mutex_;
+  std::forward_list<std::pair<Callback, void*>> newestFirst_;
+};
+
+}  // namespace weft

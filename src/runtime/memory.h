@@ -1,0 +1,61 @@
+// What buffers and images share. Host and device use the same bytes, so nothing is ever moved.
+#pragma once
+
+#include <mutex>
+#include <span>
+#include <vector>
+
+#include "runtime/context.h"
+#include "runtime/storage.h"
+
+namespace weft {
+
+class Memory : public ContextObject<_cl_mem> {
+ public:
+  cl_mem_object_type type() const { return type_; }
+  cl_mem_flags flags() const { return flags_; }
+  std::byte* data() const { return data_; }
+  size_t size() const { return size_; }
+  // As the application gave them: empty for NULL, and otherwise with the final zero.
+  std::span<const cl_mem_properties> properties() const { return properties_; }
+
+  // The object whose bytes this one shares, if any, and where in it they start.
+  Memory* parent() const { return parent_.get(); }
+  size_t offset() const { return parent_ ? data_ - parent_->data_ : 0; }
+
+  bool contains(size_t offset, size_t size) const {
+    return offset <= size_ && size <= size_ - offset;
+  }
+  bool hostMayRead() const { return !(flags_ & (CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS)); }
+  bool hostMayWrite() const { return !(flags_ & (CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS)); }
+
+  // Mapping copies nothing; the pointers are only recorded, so that unmapping can be checked.
+  void addMapping(void* pointer);
+  bool removeMapping(void* pointer);
+  size_t mapCount() const;
+
+  DestructorCallbacks<cl_mem>& destructorCallbacks() { return destructorCallbacks_; }
+
+ protected:
+  // Uses `hostPointer` under CL_MEM_USE_HOST_PTR, and otherwise allocates. Copies nothing.
+  Memory(Context& context, cl_mem_object_type type, cl_mem_flags flags, size_t size,
+         void* hostPointer, std::vector<cl_mem_properties> properties);
+  // Shares the bytes of `parent`.
+  Memory(Memory& parent, cl_mem_object_type type, cl_mem_flags flags, size_t offset, size_t size,
+         std::vector<cl_mem_properties> properties = {});
+  ~Memory() override;
+
+ private:
+  cl_mem_object_type type_;
+  cl_mem_flags flags_;
+  Ref<Memory> parent_;
+  Storage storage_;
+  std::byte* data_;
+  size_t size_;
+  std::vector<cl_mem_properties> properties_;
+  mutable std::mutex mappingsMutex_;
+  std::vector<void*> mappings_;
+  DestructorCallbacks<cl_mem> destructorCallbacks_;
+};
+
+}  // namespace weft

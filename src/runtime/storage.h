@@ -1,0 +1,31 @@
+// The memory behind buffers, images and shared virtual memory.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+
+#include "support/limits.h"
+
+namespace weft {
+
+// Its contents start undefined.
+class Storage {
+ public:
+  Storage() = default;
+  // Fails with CL_MEM_OBJECT_ALLOCATION_FAILURE. `alignment` is at most a page.
+  explicit Storage(size_t size, size_t alignment = limits::alignment);
+
+  std::span<std::byte> bytes() const { return bytes_; }
+
+ private:
+  struct Release {
+    void operator()(std::byte* block) const;
+    size_t mappedBytes;  // Zero for a block from the heap.
+  };
+
+  std::unique_ptr<std::byte, Release> block_;
+  std::span<std::byte> bytes_;
+};
+
+}  // namespace weft

@@ -1,0 +1,25 @@
+// The shared virtual memory that a context has handed out.
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <span>
+
+#include "runtime/storage.h"
+
+namespace weft {
+
+class SvmAllocations {
+ public:
+  void* allocate(size_t size, size_t alignment);
+  // False if `pointer` is not the start of an allocation.
+  bool free(void* pointer);
+  // The allocation that holds `pointer`. Empty for the application's own memory.
+  std::span<std::byte> find(const void* pointer) const;
+
+ private:
+  mutable std::mutex mutex_;
+  std::map<const void*, Storage> byAddress_;
+};
+
+}  // namespace weft
