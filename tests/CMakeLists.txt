@@ -1,0 +1,65 @@
+# The test programs. docs/testing.md says what belongs in each.
+
+find_package(GTest REQUIRED)
+
+# Test code is not optimised: it spends its time in the compiler, not in running.
+add_compile_options(-O0)
+
+# Every GoogleTest program has these flags, so that one precompiled header serves them all.
+add_library(test_flags INTERFACE)
+target_include_directories(test_flags INTERFACE . ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(test_flags INTERFACE weft_opencl_headers GTest::gmock fmt::fmt)
+target_compile_definitions(test_flags INTERFACE WEFT_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support STATIC ${support_sources})
+target_link_libraries(test_support PUBLIC test_flags)
+target_precompile_headers(test_support PRIVATE support/precompiled.h)
+
+# weft_test_program(<target> <folder> <library>...) makes a GoogleTest program of a folder.
+function(weft_test_program target folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(NOT sources)
+    return()
+  endif()
+  add_executable(${target} ${sources})
+  target_link_libraries(${target} PRIVATE test_support ${ARGN} GTest::gmock_main)
+  target_precompile_headers(${target} REUSE_FROM test_support)
+  # The header was precompiled as library code, and Clang wants the same of its users.
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+  target_compile_options(${target} PRIVATE -fPIC)
+  add_test(NAME ${target} COMMAND ${target} --gtest_brief=1)
+endfunction()
+
+# The levels of WEFT_CPU below the host's own.
+set(lower_cpu_levels)
+file(STRINGS /proc/cpuinfo cpu_flags REGEX "^flags" LIMIT_COUNT 1)
+if(cpu_flags MATCHES " avx2")
+  list(APPEND lower_cpu_levels sse4.2)
+endif()
+if(cpu_flags MATCHES " avx512vl")
+  list(APPEND lower_cpu_levels avx2)
+endif()
+
+set(layers)
+foreach(layer weft_frontend weft_compiler weft_exec weft_support)
+  if(TARGET ${layer})
+    list(APPEND layers ${layer})
+  endif()
+endforeach()
+weft_test_program(unit_tests unit ${layers})
+
+if(TARGET weft)
+  weft_test_program(api_tests api weft)
+  weft_test_program(kernel_tests kernels weft)
+endif()
+if(TARGET kernel_tests)
+  foreach(level ${lower_cpu_levels})
+    add_test(NAME kernel_tests.${level} COMMAND kernel_tests --gtest_brief=1)
+    set_tests_properties(kernel_tests.${level} PROPERTIES ENVIRONMENT WEFT_CPU=${level})
+  endforeach()
+endif()
+
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/passes/CMakeLists.txt)
+  add_subdirectory(passes)
+endif()
