@@ -1,0 +1,2 @@
+weft_layer(weft_exec .)
+target_link_libraries(weft_exec PUBLIC weft_support PRIVATE TBB::tbb)

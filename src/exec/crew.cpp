@@ -1,0 +1,241 @@
+#include "exec/crew.h"
+
+#include <oneapi/tbb/task_arena.h>
+
+#include <pthread.h>
+
+#include <algorithm>
+#include <chrono>
+#include <csignal>
+#include <thread>
+#include <utility>
+
+#include "exec/affinity.h"
+#include "exec/spin.h"
+#include "support/cpu_topology.h"
+#include "support/error.h"
+
+namespace weft {
+namespace {
+
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+
+// Several times what it costs to sleep and be woken.
+constexpr auto patience = 200us;
+// Longer than from an enqueue to the wait that follows it.
+constexpr auto taskGrace = 3us;
+
+// The crew among whose present threads this one is counted.
+thread_local const Crew* currentCrew = nullptr;
+
+// A thread inherits its creator's mask, and the application's signals are not for ours to take.
+class ScopedSignalBlock {
+ public:
+  ScopedSignalBlock() {
+    sigset_t blocked;
+    sigfillset(&blocked);
+    for (const int own : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGPROF})
+      sigdelset(&blocked, own);
+    pthread_sigmask(SIG_BLOCK, &blocked, &previous_);
+  }
+  ~ScopedSignalBlock() { pthread_sigmask(SIG_SETMASK, &previous_, nullptr); }
+
+ private:
+  sigset_t previous_;
+};
+
+}  // namespace
+
+class Crew::Arena : public tbb::task_arena {
+ public:
+  explicit Arena(unsigned workers) : task_arena(workers, /*reserved_for_masters=*/0) {}
+};
+
+class Crew::Visit {
+ public:
+  explicit Visit(Crew& crew)
+      : crew_(crew),
+        outer_(std::exchange(currentCrew, &crew)),
+        affinity_(isNew() ? crew.pinnedCpus_ : std::span<const unsigned>()) {
+    if (isNew()) ++crew_.present_;
+  }
+  ~Visit() {
+    if (isNew()) --crew_.present_;
+    currentCrew = outer_;
+  }
+
+ private:
+  bool isNew() const { return outer_ != &crew_; }
+
+  Crew& crew_;
+  const Crew* outer_;
+  ScopedAffinity affinity_;
+};
+
+// Even one CPU gets a second worker, so that a task that blocks does not hold up the others.
+Crew::Crew(unsigned concurrency, std::vector<unsigned> pinnedCpus, bool mayBorrow)
+    : concurrency_(concurrency),
+      pinnedCpus_(std::move(pinnedCpus)),
+      borrowLimit_(mayBorrow ? std::max(concurrency - 1, 1u) : 0),
+      loop_(concurrency),
+      recruitable_(borrowLimit_ + 1) {
+  const std::vector<unsigned>& cpus = pinnedCpus_.empty() ? cpuTopology().cpus : pinnedCpus_;
+  seatOfCpu_.resize(std::ranges::max(cpus) + 1);
+  for (size_t i = 0; i < cpus.size(); ++i) seatOfCpu_[cpus[i]] = i % concurrency;
+}
+
+Crew::~Crew() = default;
+
+// Caches belong to CPUs, so a share does too. Two threads on one seat merely split its chunks.
+unsigned Crew::seat() const {
+  const unsigned cpu = sched_getcpu();
+  return cpu < seatOfCpu_.size() ? seatOfCpu_[cpu] : 0;
+}
+
+void Crew::post(std::function<void()> task) {
+  const std::lock_guard lock(mutex_);
+  if (freeWorkers_ == 0 && !recruit())
+    require(resident_ == Resident::awake || borrowed_ > 0, CL_OUT_OF_RESOURCES,
+            "the system refused to start a thread");
+  tasks_.push_back(std::move(task));
+  hasTasks_.store(true, std::memory_order_relaxed);
+}
+
+bool Crew::helpUntil(FunctionRef<bool()> isDone) {
+  // Moving onto a sub-device's CPUs would cost more than a short wait saves.
+  if (!pinnedCpus_.empty()) return isDone();
+  const Visit visit(*this);
+  Clock::time_point lastWork = Clock::now();
+  for (Spin spin; !isDone(); spin.pause()) {
+    if (loop_.join(seat(), [&] { return !isDone(); }))
+      lastWork = Clock::now();
+    else if (concurrency_ == 1 || Clock::now() - lastWork > patience)
+      return false;
+  }
+  return true;
+}
+
+void Crew::forEachChunk(uint32_t count, SharedLoop::Body body) {
+  const Visit visit(*this);
+  // While another loop has the crew, this one makes headway alone.
+  uint32_t next = 0;
+  while (next < count && (concurrency_ == 1 || !loop_.tryOpen(next, count, body))) body(next++);
+  if (next == count) return;
+
+  // Asking again after each chunk replaces a visitor who has left.
+  const auto fillSeats = [&] { recruitUpTo(std::min(concurrency_, count - next)); };
+  fillSeats();
+  loop_.finish(seat(), fillSeats);
+}
+
+void Crew::dismiss() {
+  const std::lock_guard lock(mutex_);
+  isDismissed_ = true;
+  residentCall_.notify_one();
+}
+
+void Crew::recruitUpTo(unsigned threads) {
+  const auto isShort = [&] { return present_.load(std::memory_order_relaxed) < threads; };
+  if (!isShort() || recruitable_.load(std::memory_order_relaxed) == 0) return;
+  const std::lock_guard lock(mutex_);
+  while (isShort() && recruit()) {
+  }
+}
+
+bool Crew::recruit() {
+  try {
+    if (!wakeResident() && !borrowWorker()) return false;
+  } catch (const std::exception&) {
+    return false;
+  }
+  ++freeWorkers_;
+  ++present_;
+  --recruitable_;
+  return true;
+}
+
+bool Crew::wakeResident() {
+  if (resident_ == Resident::awake || isDismissed_) return false;
+  if (resident_ == Resident::unborn) {
+    const ScopedSignalBlock block;
+    std::thread([self = shared_from_this()] { self->reside(); }).detach();
+  }
+  resident_ = Resident::awake;
+  residentCall_.notify_one();
+  return true;
+}
+
+bool Crew::borrowWorker() {
+  if (borrowed_ == borrowLimit_) return false;
+  if (!arena_) arena_ = std::make_unique<Arena>(borrowLimit_);
+  arena_->enqueue([self = shared_from_this()] {
+    const ScopedAffinity affinity(self->pinnedCpus_);
+    self->work(/*isResident=*/false);
+  });
+  ++borrowed_;
+  return true;
+}
+
+void Crew::reside() {
+  pthread_setname_np(pthread_self(), "weft");
+  // The creator may itself have been pinned to one CPU.
+  const ScopedAffinity affinity(pinnedCpus_.empty() ? cpuTopology().cpus : pinnedCpus_);
+  while (true) {
+    {
+      std::unique_lock lock(mutex_);
+      residentCall_.wait(lock, [&] { return resident_ == Resident::awake || isDismissed_; });
+      if (resident_ != Resident::awake) return;
+    }
+    work(/*isResident=*/true);
+  }
+}
+
+void Crew::work(bool isResident) {
+  const Crew* outer = std::exchange(currentCrew, this);
+  Clock::time_point lastWork = Clock::now();
+  Clock::time_point lastWithoutTasks = lastWork;
+  for (Spin spin;; spin.pause()) {
+    const bool hasHelped = !isCrowded() && loop_.join(seat(), [&] { return !isCrowded(); });
+    const Clock::time_point now = Clock::now();
+    if (hasHelped) lastWork = now;
+    if (!hasTasks_.load(std::memory_order_relaxed)) {
+      lastWithoutTasks = now;
+      if ((isCrowded() || now - lastWork > patience) && tryLeave(isResident)) break;
+    } else if (now - lastWithoutTasks > taskGrace) {
+      runTask();
+      lastWork = Clock::now();
+    }
+  }
+  currentCrew = outer;
+}
+
+void Crew::runTask() {
+  std::unique_lock lock(mutex_);
+  if (tasks_.empty()) return;
+  std::function<void()> task = std::move(tasks_.front());
+  tasks_.pop_front();
+  hasTasks_.store(!tasks_.empty(), std::memory_order_relaxed);
+  if (--freeWorkers_ == 0 && !tasks_.empty()) recruit();
+  lock.unlock();
+  task();
+  // What the task holds may include the executor, whose destructor takes the lock.
+  task = nullptr;
+  lock.lock();
+  ++freeWorkers_;
+}
+
+bool Crew::tryLeave(bool isResident) {
+  const std::lock_guard lock(mutex_);
+  if (!tasks_.empty()) return false;
+  if (isResident)
+    resident_ = Resident::asleep;
+  else
+    --borrowed_;
+  --freeWorkers_;
+  --present_;
+  ++recruitable_;
+  return true;
+}
+
+}  // namespace weft

@@ -1,0 +1,72 @@
+// The threads behind an Executor.
+//
+// A worker spins for a short while after each piece of work, so the next costs no system call.
+// Workers are borrowed from a TBB arena, but for one resident thread: TBB keeps one CPU for the
+// application's thread, which need not be waiting for us, and may have lent all its threads out.
+// An application's thread that runs a loop or waits is a visitor, and takes a worker's place.
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <functional>
+#include <memory>
+#include <mutex>
+
+#include "exec/shared_loop.h"
+
+namespace weft {
+
+class Crew : public std::enable_shared_from_this<Crew> {
+ public:
+  Crew(unsigned concurrency, std::vector<unsigned> pinnedCpus, bool mayBorrow);
+  ~Crew();
+
+  // As in Executor.
+  void post(std::function<void()> task);
+  bool helpUntil(FunctionRef<bool()> isDone);
+  void forEachChunk(uint32_t count, SharedLoop::Body body);
+
+  // Lets the resident thread end.
+  void dismiss();
+
+ private:
+  class Arena;
+  class Visit;
+  enum class Resident { unborn, awake, asleep };
+
+  unsigned seat() const;
+  bool isCrowded() const { return present_.load(std::memory_order_relaxed) > concurrency_; }
+
+  // These need the lock. They return false if no further thread is to be had.
+  bool recruit();
+  bool wakeResident();
+  bool borrowWorker();
+
+  void recruitUpTo(unsigned threads);
+  void reside();
+  void work(bool isResident);
+  void runTask();
+  bool tryLeave(bool isResident);
+
+  const unsigned concurrency_;
+  const std::vector<unsigned> pinnedCpus_;
+  const unsigned borrowLimit_;
+  std::vector<unsigned> seatOfCpu_;
+  SharedLoop loop_;
+
+  // Visitors, and workers that are awake or on their way.
+  alignas(falseSharingBytes) std::atomic<unsigned> present_ = 0;
+  std::atomic<unsigned> recruitable_;
+  alignas(falseSharingBytes) std::atomic<bool> hasTasks_ = false;
+
+  alignas(falseSharingBytes) std::mutex mutex_;
+  std::deque<std::function<void()>> tasks_;
+  unsigned freeWorkers_ = 0;  // Present and not in a task.
+  unsigned borrowed_ = 0;
+  Resident resident_ = Resident::unborn;
+  bool isDismissed_ = false;
+  std::condition_variable residentCall_;
+  std::unique_ptr<Arena> arena_;
+};
+
+}  // namespace weft

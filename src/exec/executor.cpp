@@ -1,0 +1,60 @@
+#include "exec/executor.h"
+
+#include <pthread.h>
+
+#include "exec/crew.h"
+#include "support/cpu_topology.h"
+
+namespace weft {
+namespace {
+
+// How many forks lie between this process and the one that first started a crew.
+std::atomic<unsigned> forkDepth = 0;
+
+void watchForForks() {
+  [[maybe_unused]] static const int status = pthread_atfork(nullptr, nullptr, [] { ++forkDepth; });
+}
+
+}  // namespace
+
+struct Executor::Started {
+  unsigned depth;
+  std::shared_ptr<Crew> crew;
+};
+
+Executor::Executor() : concurrency_(cpuTopology().concurrency) {}
+
+Executor::Executor(std::vector<unsigned> cpus)
+    : pinnedCpus_(std::move(cpus)), concurrency_(pinnedCpus_.size()) {}
+
+Executor::~Executor() {
+  const Started* started = started_.load();
+  if (!started || started->depth != forkDepth) return;
+  started->crew->dismiss();
+  delete started;
+}
+
+Crew& Executor::crew() {
+  Started* current = started_.load(std::memory_order_acquire);
+  const unsigned depth = forkDepth.load(std::memory_order_relaxed);
+  if (current && current->depth == depth) [[likely]]
+    return *current->crew;
+
+  // A parent's crew is abandoned, not destroyed: its threads are gone and may have held its lock.
+  // The same goes for TBB's workers, which the child therefore does without.
+  watchForForks();
+  auto fresh = std::make_unique<Started>(
+      Started{depth, std::make_shared<Crew>(concurrency_, pinnedCpus_, /*mayBorrow=*/depth == 0)});
+  if (started_.compare_exchange_strong(current, fresh.get())) current = fresh.release();
+  return *current->crew;
+}
+
+void Executor::post(std::function<void()> task) { crew().post(std::move(task)); }
+
+bool Executor::helpUntil(FunctionRef<bool()> isDone) { return crew().helpUntil(isDone); }
+
+void Executor::forEachChunk(uint32_t count, FunctionRef<void(uint32_t)> body) {
+  crew().forEachChunk(count, body);
+}
+
+}  // namespace weft

@@ -1,0 +1,50 @@
+// The threads of a device or sub-device: they run posted tasks and share the chunks of a loop.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "exec/function_ref.h"
+
+namespace weft {
+
+class Crew;
+
+// Starts no thread until it is given work. In the child of a fork it starts afresh, without the
+// parent's tasks. One of its own tasks may destroy it; tasks that were posted still run.
+class Executor {
+ public:
+  // Uses every CPU that the process may, with as many threads as the cgroup's quota pays for.
+  Executor();
+  // Keeps its threads on `cpus`, one for each.
+  explicit Executor(std::vector<unsigned> cpus);
+  ~Executor();
+
+  unsigned concurrency() const { return concurrency_; }
+
+  // Runs `task`, which must not throw, on another thread. A thread that is awake takes it after a
+  // few microseconds, so that a caller who is about to wait can do the work first.
+  void post(std::function<void()> task);
+
+  // For a thread that waits: takes part in running loops until `isDone`, which must be cheap.
+  // Returns false once it has found nothing to do for a short while; the caller should then sleep.
+  bool helpUntil(FunctionRef<bool()> isDone);
+
+  // Calls `body`, which must not throw, once for each chunk below `count`, and returns when all are
+  // done. The calling thread takes part. A CPU gets the same share of successive loops.
+  void forEachChunk(uint32_t count, FunctionRef<void(uint32_t)> body);
+
+ private:
+  struct Started;
+
+  Crew& crew();
+
+  std::vector<unsigned> pinnedCpus_;
+  unsigned concurrency_;
+  std::atomic<Started*> started_ = nullptr;
+};
+
+}  // namespace weft

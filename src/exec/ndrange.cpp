@@ -1,0 +1,194 @@
+#include "exec/ndrange.h"
+
+#include <immintrin.h>
+
+#include <algorithm>
+#include <chrono>
+#include <thread>
+
+#include "exec/scratch.h"
+#include "support/error.h"
+
+namespace weft {
+namespace {
+
+// In nanoseconds. Sharing a loop with threads that are awake costs about a thousand.
+constexpr float worthSharing = 4'000;
+constexpr float shortestChunk = 2'500;
+constexpr float worthIdleLanes = 200'000;
+constexpr size_t mostChunksPerThread = 64;
+
+class Stopwatch {
+ public:
+  float nanoseconds() const {
+    return std::chrono::duration<float, std::nano>(Clock::now() - start_).count();
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  Clock::time_point start_ = Clock::now();
+};
+
+// Rounds to nearest, keeps denormals and masks every trap. Restoring also hides the status flags.
+class KernelFloatingPoint {
+ public:
+  KernelFloatingPoint() {
+    if ((host_ & ~_MM_EXCEPT_MASK) != _MM_MASK_MASK) _mm_setcsr(_MM_MASK_MASK);
+  }
+  ~KernelFloatingPoint() {
+    if (_mm_getcsr() != host_) _mm_setcsr(host_);
+  }
+
+ private:
+  unsigned host_ = _mm_getcsr();
+};
+
+size_t volume(const Size3& size) { return size[0] * size[1] * size[2]; }
+
+Size3 extentOf(const Box& box) {
+  return {box.end[0] - box.begin[0], box.end[1] - box.begin[1], box.end[2] - box.begin[2]};
+}
+
+// A box cut into cells, which are numbered with x running fastest.
+class Grid {
+ public:
+  Grid(const Box& box, const Size3& cell) : box_(box), cell_(cell) {
+    const Size3 extent = extentOf(box);
+    for (int d = 0; d < 3; ++d) counts_[d] = extent[d] == 1 ? 1 : (extent[d] - 1) / cell[d] + 1;
+  }
+
+  size_t cells() const { return volume(counts_); }
+  size_t rows() const { return counts_[1] * counts_[2]; }
+
+  // Covers a run of cells with as few boxes as can be: five at most.
+  template <class Visit>
+  void forEachBox(size_t begin, size_t end, const Visit& visit) const {
+    while (begin < end) {
+      const size_t row = rows() == 1 ? 0 : begin / counts_[0];
+      const size_t slice = counts_[2] == 1 ? 0 : row / counts_[1];
+      const Size3 first = {begin - row * counts_[0], row - slice * counts_[1], slice};
+      Size3 span = {1, 1, 1};
+      for (size_t d = 0, left = end - begin; d < 3 && left > 0; left /= counts_[d++]) {
+        span[d] = std::min(left, counts_[d] - first[d]);
+        if (span[d] < counts_[d]) break;
+      }
+      Box box;
+      for (int d = 0; d < 3; ++d) {
+        box.begin[d] = box_.begin[d] + first[d] * cell_[d];
+        box.end[d] = box.begin[d] + std::min(span[d] * cell_[d], box_.end[d] - box.begin[d]);
+      }
+      visit(box);
+      begin += volume(span);
+    }
+  }
+
+ private:
+  Box box_;
+  Size3 cell_;
+  Size3 counts_;
+};
+
+class KernelRun {
+ public:
+  KernelRun(Executor& executor, const KernelCall& call) : executor_(executor), call_(call) {}
+
+  // Both return the time that one thread would take over the whole box.
+  float startAlone();
+  float share(float estimate);
+
+  size_t scratchBytes() const { return call_.variant.scratchBytes + call_.localArgumentBytes; }
+  bool lackedScratch() const { return lackedScratch_; }
+
+ private:
+  void runCells(const Grid& grid, size_t begin, size_t end);
+  float shareCells(const Grid& grid, size_t begin, size_t chunks);
+  size_t chunksFor(float estimate) const;
+
+  Executor& executor_;
+  const KernelCall& call_;
+  std::atomic<bool> lackedScratch_ = false;
+};
+
+void KernelRun::runCells(const Grid& grid, size_t begin, size_t end) {
+  std::byte* scratch = threadScratch(scratchBytes());
+  if (!scratch) {
+    lackedScratch_ = true;
+    return;
+  }
+  const KernelFloatingPoint environment;
+  grid.forEachBox(begin, end, [&](const Box& box) {
+    call_.variant.entry(call_.arguments, &call_.launch, &box, scratch);
+  });
+  trimThreadScratch();
+}
+
+size_t KernelRun::chunksFor(float estimate) const {
+  const size_t threads = executor_.concurrency();
+  if (threads == 1) return 1;
+  const float each = std::clamp<float>(estimate / shortestChunk / threads, 1, mostChunksPerThread);
+  return threads * static_cast<size_t>(each);
+}
+
+float KernelRun::shareCells(const Grid& grid, size_t begin, size_t chunks) {
+  const size_t cells = grid.cells() - begin;
+  chunks = std::min(chunks, cells);
+  const size_t each = cells / chunks, spare = cells % chunks;
+  const auto boundary = [&](size_t chunk) { return begin + chunk * each + chunk * spare / chunks; };
+
+  // Only the owner's chunks are timed, so that no cache line passes between threads for it.
+  const std::thread::id owner = std::this_thread::get_id();
+  struct alignas(128) {
+    float nanoseconds = 0;
+    size_t cells = 0;
+  } timed;
+  executor_.forEachChunk(chunks, [&](uint32_t chunk) {
+    const size_t first = boundary(chunk), last = boundary(chunk + 1);
+    if (std::this_thread::get_id() != owner) return runCells(grid, first, last);
+    const Stopwatch stopwatch;
+    runCells(grid, first, last);
+    timed.nanoseconds += stopwatch.nanoseconds();
+    timed.cells += last - first;
+  });
+  return timed.cells == 0 ? 0 : timed.nanoseconds / timed.cells * grid.cells();
+}
+
+// New arguments can make a short kernel long, so a first piece checks the estimate.
+float KernelRun::startAlone() {
+  const Grid grid(call_.box, call_.variant.grain);
+  const size_t cells = grid.cells(), sample = (cells + 7) / 8;
+  const Stopwatch stopwatch;
+  runCells(grid, 0, sample);
+  const float estimate = stopwatch.nanoseconds() / sample * cells;
+  if (sample == cells) return estimate;
+  if (estimate > 4 * worthSharing) return shareCells(grid, sample, chunksFor(estimate));
+  runCells(grid, sample, cells);
+  return stopwatch.nanoseconds();
+}
+
+float KernelRun::share(float estimate) {
+  const size_t chunks = chunksFor(estimate);
+  Size3 cell = call_.variant.grain;
+  if (Grid(call_.box, cell).rows() >= 4 * chunks) cell[0] = extentOf(call_.box)[0];
+  if (estimate > worthIdleLanes)
+    for (int d = 2; d >= 0; --d)
+      while (cell[d] > 1 && Grid(call_.box, cell).cells() < executor_.concurrency()) cell[d] /= 2;
+  return shareCells(Grid(call_.box, cell), 0, chunks);
+}
+
+}  // namespace
+
+void runKernel(Executor& executor, const KernelCall& call, Pace& pace) {
+  float items = volume(extentOf(call.box));
+  if (call.variant.unit == Variant::Unit::workGroup) items *= volume(call.launch.localSize);
+  const float known = pace.nanosecondsPerItem.load(std::memory_order_relaxed);
+  // A kernel that has never run is taken to be long: that is the cheaper mistake.
+  const float estimate = known > 0 ? known * items : std::max(items, 2 * worthIdleLanes);
+
+  KernelRun run(executor, call);
+  const float measured = estimate < worthSharing ? run.startAlone() : run.share(estimate);
+  require(!run.lackedScratch(), CL_OUT_OF_RESOURCES,
+          "there is no memory for {} bytes of local and private variables", run.scratchBytes());
+  if (measured > 0) pace.nanosecondsPerItem.store(measured / items, std::memory_order_relaxed);
+}
+
+}  // namespace weft

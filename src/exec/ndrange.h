@@ -1,0 +1,28 @@
+// Runs generated code over a range of work-groups or work-items.
+#pragma once
+
+#include <atomic>
+
+#include "exec/executor.h"
+#include "support/kernel_abi.h"
+
+namespace weft {
+
+// What a kernel's last launch measured. It decides whether the next is worth sharing out.
+struct Pace {
+  std::atomic<float> nanosecondsPerItem = 0;  // Zero until it is known.
+};
+
+// One variant over one box of groups that all have the same size.
+struct KernelCall {
+  const Variant& variant;
+  const std::byte* arguments;
+  const Launch& launch;
+  Box box;  // In the variant's unit, and not empty.
+  size_t localArgumentBytes;
+};
+
+// Returns when all of the box has run. Fails with CL_OUT_OF_RESOURCES for want of scratch memory.
+void runKernel(Executor& executor, const KernelCall& call, Pace& pace);
+
+}  // namespace weft

@@ -1,0 +1,56 @@
+#include "exec/scratch.h"
+
+#include <pthread.h>
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "support/kernel_abi.h"
+
+namespace weft {
+namespace {
+
+constexpr size_t smallestMapping = size_t{512} << 10;
+constexpr size_t largestKept = size_t{64} << 20;
+
+// Trivial, so that a kernel may still run from a static or thread-local destructor.
+struct Mapping {
+  std::byte* start;
+  size_t size;
+};
+thread_local Mapping mapping;
+
+void unmap() {
+  if (mapping.start) munmap(mapping.start, mapping.size);
+  mapping = {};
+}
+
+void unmapWhenThreadEnds() {
+  static pthread_key_t key;
+  static const bool hasKey = pthread_key_create(&key, [](void*) { unmap(); }) == 0;
+  if (hasKey) pthread_setspecific(key, &mapping);
+}
+
+}  // namespace
+
+std::byte* threadScratch(size_t size) noexcept {
+  const size_t needed = size + 2 * scratchMargin;
+  if (needed > mapping.size) [[unlikely]] {
+    unmap();
+    const size_t rounded =
+        needed > largestKept ? needed : std::max(std::bit_ceil(needed), smallestMapping);
+    void* start =
+        mmap(nullptr, rounded, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (start == MAP_FAILED) return nullptr;
+    mapping = {static_cast<std::byte*>(start), rounded};
+    unmapWhenThreadEnds();
+  }
+  return mapping.start + scratchMargin;
+}
+
+void trimThreadScratch() noexcept {
+  if (mapping.size > largestKept) unmap();
+}
+
+}  // namespace weft

@@ -1,0 +1,54 @@
+// A loop whose chunks several threads take without a lock. Each seat starts with an equal share,
+// which its thread runs from the front; a thread that has run out steals from the back of others.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "exec/function_ref.h"
+
+namespace weft {
+
+// Two lines, because processors prefetch them in pairs.
+inline constexpr size_t falseSharingBytes = 128;
+
+class SharedLoop {
+ public:
+  using Body = FunctionRef<void(uint32_t)>;
+
+  explicit SharedLoop(unsigned seats) : shares_(seats) {}
+
+  // Makes the calling thread the owner, unless there is one already.
+  bool tryOpen(uint32_t begin, uint32_t end, Body body);
+  // For the owner: runs chunks until none is left, and waits for those that others are running.
+  void finish(unsigned seat, FunctionRef<void()> afterChunk);
+
+  // For any other thread: runs chunks of an open loop for as long as `mayGoOn`.
+  // Returns whether it ran any.
+  bool join(unsigned seat, FunctionRef<bool()> mayGoOn);
+
+ private:
+  struct alignas(8) Chunks {
+    uint32_t begin;
+    uint32_t end;
+  };
+  struct alignas(falseSharingBytes) Share {
+    std::atomic<Chunks> left;
+    std::optional<uint32_t> take(bool fromFront);
+  };
+
+  // Returns how many chunks it ran.
+  uint32_t run(unsigned seat, FunctionRef<bool()> mayGoOn);
+
+  static constexpr uint32_t ownedBit = 1;
+  static constexpr uint32_t openBit = 2;  // Chunks may be left.
+  static constexpr uint32_t oneGuest = 4;
+
+  std::vector<Share> shares_;
+  alignas(falseSharingBytes) std::atomic<uint32_t> state_ = 0;
+  std::optional<Body> body_;
+};
+
+}  // namespace weft

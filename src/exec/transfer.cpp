@@ -1,0 +1,121 @@
+#include "exec/transfer.h"
+
+#include <immintrin.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "support/cpu_topology.h"
+
+namespace weft {
+namespace {
+
+// Some microseconds of copying.
+constexpr size_t chunkBytes = size_t{128} << 10;
+constexpr size_t lineBytes = 64;
+
+// A transfer that would push itself out of the cache is quicker if it never reads its target.
+bool shouldStream(const Size3& region) {
+  const size_t bytes = region[0] * region[1] * region[2];
+  return bytes > chunkBytes && bytes > cpuTopology().cacheBytes / 2;
+}
+
+// The stores are ordered only after an _mm_sfence.
+void streamBytes(std::byte* target, const std::byte* source, size_t size) {
+  size_t at = std::min(size, -reinterpret_cast<uintptr_t>(target) % lineBytes);
+  std::memcpy(target, source, at);
+  for (; at + lineBytes <= size; at += lineBytes) {
+    auto* to = reinterpret_cast<__m128i*>(target + at);
+    const auto* from = reinterpret_cast<const __m128i_u*>(source + at);
+    for (size_t i = 0; i < lineBytes / sizeof(__m128i); ++i)
+      _mm_stream_si128(to + i, _mm_loadu_si128(from + i));
+  }
+  std::memcpy(target + at, source + at, size - at);
+}
+
+void storeBytes(std::byte* target, const std::byte* source, size_t size, bool streams) {
+  if (streams)
+    streamBytes(target, source, size);
+  else
+    std::memcpy(target, source, size);
+}
+
+template <class Byte>
+Byte* addressOf(const Pitched<Byte>& memory, const Size3& at) {
+  return memory.start + at[0] + at[1] * memory.rowPitch + at[2] * memory.slicePitch;
+}
+
+template <class Byte>
+bool isDense(const Pitched<Byte>& memory, const Size3& region) {
+  return (region[1] == 1 || memory.rowPitch == region[0]) &&
+         (region[2] == 1 || memory.slicePitch == region[0] * region[1]);
+}
+
+Size3 asOneRow(const Size3& region) { return {region[0] * region[1] * region[2], 1, 1}; }
+
+// Covers the region with runs of bytes that each lie in one row and hold whole units.
+void forEachRun(Executor& executor, const Size3& region, size_t unit,
+                FunctionRef<void(const Size3& at, size_t size)> visit) {
+  const size_t total = asOneRow(region)[0];
+  const size_t step = chunkBytes / unit * unit;
+  const auto runChunk = [&](uint32_t chunk) {
+    const size_t end = std::min(total, (chunk + size_t{1}) * step);
+    for (size_t done = chunk * step; done < end;) {
+      const size_t row = done / region[0];
+      const Size3 at = {done % region[0], row % region[1], row / region[1]};
+      const size_t size = std::min(region[0] - at[0], end - done);
+      visit(at, size);
+      done += size;
+    }
+    _mm_sfence();
+  };
+  if (total <= step)
+    runChunk(0);
+  else
+    executor.forEachChunk((total + step - 1) / step, runChunk);
+}
+
+}  // namespace
+
+void copyBytes(Executor& executor, void* target, const void* source, size_t size) {
+  if (target == source || size == 0) return;
+  const auto to = reinterpret_cast<uintptr_t>(target), from = reinterpret_cast<uintptr_t>(source);
+  if (size <= chunkBytes || std::max(to, from) - std::min(to, from) < size)
+    std::memmove(target, source, size);
+  else
+    copyRect(executor, {static_cast<std::byte*>(target)}, {static_cast<const std::byte*>(source)},
+             {size, 1, 1});
+}
+
+void copyRect(Executor& executor, Pitched<std::byte> target, Pitched<const std::byte> source,
+              const Size3& region) {
+  const bool streams = shouldStream(region);
+  const bool isOneRun = isDense(target, region) && isDense(source, region);
+  forEachRun(executor, isOneRun ? asOneRow(region) : region, 1, [&](const Size3& at, size_t size) {
+    if (addressOf(target, at) != addressOf(source, at))
+      storeBytes(addressOf(target, at), addressOf(source, at), size, streams);
+  });
+}
+
+void fillBytes(Executor& executor, void* target, size_t size, std::span<const std::byte> pattern) {
+  fillRect(executor, {static_cast<std::byte*>(target)}, {size, 1, 1}, pattern);
+}
+
+void fillRect(Executor& executor, Pitched<std::byte> target, const Size3& region,
+              std::span<const std::byte> pattern) {
+  const Size3 runs = isDense(target, region) ? asOneRow(region) : region;
+  std::array<std::byte, 8192> tile;
+  const size_t tileBytes = std::min(runs[0], tile.size() / pattern.size() * pattern.size());
+  std::ranges::copy(pattern, tile.begin());
+  for (size_t filled = pattern.size(); filled < tileBytes; filled *= 2)
+    std::memcpy(&tile[filled], tile.data(), std::min(filled, tileBytes - filled));
+
+  const bool streams = shouldStream(region);
+  forEachRun(executor, runs, pattern.size(), [&](const Size3& at, size_t size) {
+    std::byte* start = addressOf(target, at);
+    for (size_t done = 0; done < size; done += tileBytes)
+      storeBytes(start + done, tile.data(), std::min(tileBytes, size - done), streams);
+  });
+}
+
+}  // namespace weft
