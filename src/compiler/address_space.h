@@ -9,6 +9,8 @@ enum AddressSpace : unsigned {
   constantSpace = 2,
   localSpace = 3,
   genericSpace = 4,
+  // Weft's own: private values in scratch, with those of neighbouring lanes side by side.
+  laneSpace = 5,
 };
 
 }  // namespace weft

@@ -12,6 +12,8 @@ namespace weft {
 struct VariantKey {
   // Both the enqueued and the actual size of every group.
   std::optional<Size3> localSize;
+  // For a kernel that sees its groups: the most work-items that one holds.
+  size_t groupCapacity = 1;
   // Global ids, with their offsets, are below smallIndexLimit.
   bool hasSmallIds = true;
   bool hasSmallBuffers = true;

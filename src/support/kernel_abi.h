@@ -17,6 +17,7 @@ struct Launch {
   Size3 localSize;  // Of the groups in this call: smaller at the far edges of a non-uniform range.
   Size3 groupCount;
   uint32_t dimensions;
+  size_t localArgumentBytes;
 };
 
 // The part of a launch that one call runs, counted from zero, without the global offset.
