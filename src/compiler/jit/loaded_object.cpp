@@ -1,0 +1,92 @@
+// Drives ORC's linker, JITLink, directly. An object never refers to another, so an
+// ExecutionSession would add only locks, start-up time and state that outlives the objects.
+#include "compiler/jit/loaded_object.h"
+
+#include <llvm/ExecutionEngine/JITLink/ELF_x86_64.h>
+#include <llvm/ExecutionEngine/JITLink/JITLink.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Process.h>
+
+#include "compiler/jit/host_symbols.h"
+#include "support/error.h"
+
+namespace weft {
+
+using namespace llvm;
+using namespace llvm::jitlink;
+
+struct LoadedObject::Image {
+  // It fills pages while they are writable, and only then makes them executable instead.
+  InProcessMemoryManager memory{sys::Process::getPageSizeEstimate()};
+  JITLinkMemoryManager::FinalizedAlloc pages;
+  StringMap<void*> symbols;
+
+  ~Image() {
+    if (pages) memory.deallocate(std::move(pages), consumeError);
+  }
+};
+
+// Answers JITLink's questions at once, so the whole link runs within one call.
+class LoadedObject::Linker : public JITLinkContext {
+ public:
+  Linker(Image& image, const std::map<std::string, void*>& imports, std::string& problem)
+      : JITLinkContext(nullptr), image_(image), imports_(imports), problem_(problem) {}
+
+  JITLinkMemoryManager& getMemoryManager() override { return image_.memory; }
+
+  void lookup(const LookupMap& names,
+              std::unique_ptr<JITLinkAsyncLookupContinuation> next) override {
+    next->run(resolve(names));
+  }
+
+  llvm::Error notifyResolved(LinkGraph& graph) override {
+    for (const Symbol* symbol : graph.defined_symbols())
+      if (symbol->hasName() && symbol->getScope() != Scope::Local)
+        image_.symbols[*symbol->getName()] = symbol->getAddress().toPtr<void*>();
+    return llvm::Error::success();
+  }
+
+  void notifyFinalized(JITLinkMemoryManager::FinalizedAlloc pages) override {
+    image_.pages = std::move(pages);
+  }
+
+  void notifyFailed(llvm::Error error) override { problem_ = toString(std::move(error)); }
+
+ private:
+  Expected<AsyncLookupResult> resolve(const LookupMap& names) const {
+    AsyncLookupResult result;
+    for (const orc::SymbolStringPtr& name : names.keys()) {
+      const auto imported = imports_.find((*name).str());
+      void* address = imported != imports_.end() ? imported->second : hostSymbol(*name);
+      if (!address) return createStringError("'" + *name + "' is not defined");
+      result[name] = {orc::ExecutorAddr::fromPtr(address), JITSymbolFlags::Exported};
+    }
+    return result;
+  }
+
+  Image& image_;
+  const std::map<std::string, void*>& imports_;
+  std::string& problem_;
+};
+
+LoadedObject::LoadedObject(std::string_view object, const std::map<std::string, void*>& imports)
+    : image_(std::make_unique<Image>()) {
+  // The ELF reader needs aligned bytes.
+  const auto aligned = MemoryBuffer::getMemBufferCopy(object, "kernel");
+  const auto names = std::make_shared<orc::SymbolStringPool>();
+  std::string problem;
+  if (auto graph = createLinkGraphFromELFObject_x86_64(*aligned, names))
+    link_ELF_x86_64(std::move(*graph), std::make_unique<Linker>(*image_, imports, problem));
+  else
+    problem = toString(graph.takeError());
+  require(problem.empty(), CL_BUILD_PROGRAM_FAILURE, "the kernel's code cannot be loaded: {}",
+          problem);
+}
+
+LoadedObject::LoadedObject(LoadedObject&&) noexcept = default;
+LoadedObject& LoadedObject::operator=(LoadedObject&&) noexcept = default;
+LoadedObject::~LoadedObject() = default;
+
+void* LoadedObject::address(std::string_view name) const { return image_->symbols.lookup(name); }
+
+}  // namespace weft

@@ -1,0 +1,17 @@
+// Gives the element-wise primitives their machine code.
+// Needs: a retargeted module, after any widening.  Leaves: no call of a __weft_each_* function.
+//
+//   __weft_each_rsqrt, __weft_each_rcp    The processor's estimates for float, good to 11 bits.
+//   __weft_each_<name>_<ulp>_<f or d>     SLEEF's function, such as __weft_each_sin_u10_f. It must
+//                                         be listed in jit/host_symbols.cpp.
+#pragma once
+
+#include <llvm/IR/Module.h>
+
+#include "support/cpu_level.h"
+
+namespace weft {
+
+void bindVectorMath(llvm::Module& module, CpuLevel level);
+
+}  // namespace weft
