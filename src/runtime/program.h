@@ -1,0 +1,89 @@
+// A program object: its source or binary, and the outcome of the last build for each device.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compiler/executable.h"
+#include "compiler/frontend/frontend.h"
+#include "runtime/context.h"
+
+namespace weft {
+
+class Program final : public ContextObject<_cl_program> {
+ public:
+  enum class Origin { source, binary, link };
+
+  struct Source {
+    std::string asGiven;  // For CL_PROGRAM_SOURCE.
+    std::string decoded;
+  };
+
+  struct Build {
+    cl_build_status status = CL_BUILD_NONE;
+    std::string options;
+    std::string log;
+    std::shared_ptr<const Binary> binary;
+    std::shared_ptr<Executable> executable;
+  };
+
+  // A kernel object's hold on its program, which cannot be built again while one exists.
+  class Attachment {
+   public:
+    // Fails with CL_INVALID_PROGRAM_EXECUTABLE if the program has no executable.
+    explicit Attachment(Program& program);
+    Attachment(const Attachment& other) : Attachment(*other.program_) {}
+    Attachment& operator=(const Attachment&) = delete;
+    ~Attachment();
+
+    Program& program() const { return *program_; }
+    // That of the first device which has one. A queued launch shares it, not the attachment.
+    const std::shared_ptr<Executable>& executable() const { return executable_; }
+    // The same, unless the program was built for sub-devices one by one. Takes no lock.
+    const std::shared_ptr<Executable>& executableFor(const Device& device) const;
+
+   private:
+    Ref<Program> program_;
+    std::shared_ptr<Executable> executable_;
+  };
+
+  Program(Context& context, Source source);
+  // Has one binary for each device.
+  Program(Context& context, std::vector<Ref<Device>> devices,
+          std::span<const std::shared_ptr<const Binary>> binaries);
+  // Awaits the result of a link.
+  Program(Context& context, std::vector<Ref<Device>> devices);
+
+  Origin origin() const { return origin_; }
+  const Source& source() const { return source_; }
+  std::span<const Ref<Device>> devices() const { return devices_; }
+  bool hasDevice(const Device& device) const;
+
+  Build lastBuild(const Device& device) const;
+  // Those of the devices that have one, each once. Fails with CL_INVALID_PROGRAM_EXECUTABLE.
+  std::vector<std::shared_ptr<Executable>> executables() const;
+
+  // Runs `step` and records its outcome for `devices`. Returns the log if it found an error. Fails
+  // with CL_INVALID_OPERATION if kernels are attached or another build is under way.
+  std::optional<std::string> build(std::span<const Ref<Device>> devices, std::string_view options,
+                                   const std::function<BuildResult()>& step);
+
+ private:
+  size_t indexOf(const Device& device) const;
+  std::shared_ptr<Executable> firstExecutable() const;
+  void record(std::span<const Ref<Device>> devices, Build outcome);
+
+  const Origin origin_;
+  const Source source_;
+  const std::vector<Ref<Device>> devices_;
+
+  mutable std::mutex mutex_;
+  std::vector<Build> builds_;  // One for each device.
+  size_t attachedKernels_ = 0;
+};
+
+}  // namespace weft
