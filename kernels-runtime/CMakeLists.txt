@@ -40,3 +40,4 @@ foreach(source IN LISTS sources)
 endforeach()
 
 weft_embed(weft_builtins builtinFiles ${outputs})
+cmake_language(DEFER DIRECTORY ${PROJECT_SOURCE_DIR} CALL target_link_libraries weft_compiler PRIVATE weft_builtins)

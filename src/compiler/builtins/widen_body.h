@@ -1,0 +1,17 @@
+// Turns the body of a scalar built-in into the same code on whole vectors.
+#pragma once
+
+#include <llvm/IR/IRBuilder.h>
+
+namespace weft {
+
+// Whether `function` and all that it calls are straight-line code that treats each element alike.
+// It may store through its pointer parameters.
+bool canWidenBody(const llvm::Function& function);
+
+// Emits `function` for vectors of `width` elements, and returns its result if it has one. Each
+// argument is such a vector, or points to one.
+llvm::Value* widenBody(llvm::IRBuilder<>& builder, const llvm::Function& function,
+                       llvm::ArrayRef<llvm::Value*> arguments, unsigned width);
+
+}  // namespace weft
