@@ -96,7 +96,9 @@ class KernelRun {
   float startAlone();
   float share(float estimate);
 
-  size_t scratchBytes() const { return call_.variant.scratchBytes + call_.localArgumentBytes; }
+  size_t scratchBytes() const {
+    return call_.variant.scratchBytes + call_.launch.localArgumentBytes;
+  }
   bool lackedScratch() const { return lackedScratch_; }
 
  private:

@@ -19,7 +19,6 @@ struct KernelCall {
   const std::byte* arguments;
   const Launch& launch;
   Box box;  // In the variant's unit, and not empty.
-  size_t localArgumentBytes;
 };
 
 // Returns when all of the box has run. Fails with CL_OUT_OF_RESOURCES for want of scratch memory.

@@ -1,0 +1,278 @@
+#include "compiler/passes/lower_images.h"
+
+#include <llvm/IR/IRBuilder.h>
+
+#include "compiler/address_space.h"
+#include "support/image_abi.h"
+
+namespace weft {
+
+using namespace llvm;
+
+namespace {
+
+constexpr StringLiteral samplerInitializer = "__translate_sampler_initializer";
+
+bool isTargetType(const Value* value, StringRef name) {
+  const auto* type = dyn_cast<TargetExtType>(value->getType());
+  return type && type->getName() == name;
+}
+
+bool isImage(const Value* value) { return isTargetType(value, "spirv.Image"); }
+bool isSampler(const Value* value) { return isTargetType(value, "spirv.Sampler"); }
+
+// From the operands of SPIR-V's OpTypeImage, which the type carries: Dim, Depth, Arrayed and so on.
+struct Shape {
+  explicit Shape(const Value* image) {
+    const auto* type = cast<TargetExtType>(image->getType());
+    const unsigned dim = type->getIntParameter(0);
+    dimensions = dim <= 2 ? dim + 1 : 1;
+    axes = dimensions + type->getIntParameter(2);
+  }
+
+  unsigned dimensions;
+  unsigned axes;  // With that of the layers.
+};
+
+// An ImageDescriptor's fields, with the format taken apart.
+struct ImageValues {
+  Value* pixels;
+  std::array<Value*, 2> pitch;
+  std::array<Value*, 3> size;
+  Value* order;
+  Value* type;
+  Value* isLarge;
+};
+
+// "_Z11read_imagef14ocl_image2d_roDv2_i" gives "read_imagef".
+StringRef sourceName(StringRef mangled) {
+  size_t length = 0;
+  if (!mangled.consume_front("_Z") || mangled.consumeInteger(10, length)) return {};
+  return mangled.take_front(length);
+}
+
+// A target type has no casts, so this goes through a variable. Once lowerOpaqueTypes has made the
+// type a pointer, SROA leaves nothing of it.
+Value* reinterpret(IRBuilder<>& builder, Value* value, Type* type) {
+  BasicBlock& entry = builder.GetInsertBlock()->getParent()->getEntryBlock();
+  Value* variable = IRBuilder<>(&entry, entry.begin()).CreateAlloca(value->getType());
+  builder.CreateStore(value, variable);
+  return builder.CreateLoad(type, variable);
+}
+
+// Pads a scalar or a vector with zeros, after its first `count` elements.
+SmallVector<Value*, 4> elementsOf(IRBuilder<>& builder, Value* value, unsigned count,
+                                  unsigned padded) {
+  SmallVector<Value*, 4> elements(padded,
+                                  Constant::getNullValue(value->getType()->getScalarType()));
+  for (unsigned i = 0; i < count; ++i)
+    elements[i] = value->getType()->isVectorTy() ? builder.CreateExtractElement(value, i) : value;
+  return elements;
+}
+
+Value* vectorOf(IRBuilder<>& builder, ArrayRef<Value*> elements) {
+  Value* vector = PoisonValue::get(FixedVectorType::get(elements[0]->getType(), elements.size()));
+  for (const auto& [index, element] : enumerate(elements))
+    vector = builder.CreateInsertElement(vector, element, index);
+  return vector;
+}
+
+Value* callLibrary(IRBuilder<>& builder, StringRef name, Type* result, ArrayRef<Value*> arguments) {
+  const auto types = map_to_vector(arguments, [](const Value* value) { return value->getType(); });
+  FunctionCallee callee = builder.GetInsertBlock()->getModule()->getOrInsertFunction(
+      name, FunctionType::get(result, types, false));
+  cast<Function>(callee.getCallee())->setCallingConv(CallingConv::SPIR_FUNC);
+  CallInst* call = builder.CreateCall(callee, arguments);
+  call->setCallingConv(CallingConv::SPIR_FUNC);
+  return call;
+}
+
+class ImageLowering {
+ public:
+  ImageLowering(Function& kernel, std::span<const uint32_t> imageWords) {
+    auto word = imageWords.begin();
+    for (const Argument& argument : kernel.args())
+      if ((isImage(&argument) || isSampler(&argument)) && word != imageWords.end())
+        knownWords_[&argument] = *word++;
+  }
+
+  void lower(CallInst& call, StringRef name);
+
+ private:
+  ImageValues load(IRBuilder<>& builder, Value* image) const;
+  ImageValues describe(IRBuilder<>& builder, Value* image);
+  SmallVector<Value*, 16> imageArguments(IRBuilder<>& builder, Value* image);
+  Value* samplerBits(IRBuilder<>& builder, Value* sampler) const;
+
+  Value* read(IRBuilder<>& builder, CallInst& call);
+  Value* write(IRBuilder<>& builder, CallInst& call);
+  Value* query(IRBuilder<>& builder, CallInst& call, StringRef what);
+
+  DenseMap<const Value*, uint32_t> knownWords_;
+  DenseMap<const Value*, ImageValues> loadedArguments_;
+};
+
+ImageValues ImageLowering::load(IRBuilder<>& builder, Value* image) const {
+  Value* descriptor = reinterpret(builder, image, builder.getPtrTy());
+  const auto field = [&](Type* type, size_t offset) -> Value* {
+    LoadInst* value = builder.CreateLoad(
+        type, builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), descriptor, offset));
+    value->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(builder.getContext(), {}));
+    return value;
+  };
+  const unsigned axes = Shape(image).axes;
+  Type* int32 = builder.getInt32Ty();
+  Type* int64 = builder.getInt64Ty();
+
+  ImageValues values;
+  values.pixels = field(builder.getPtrTy(globalSpace), offsetof(ImageDescriptor, pixels));
+  values.pitch = {
+      axes > 1 ? field(int64, offsetof(ImageDescriptor, rowPitch)) : builder.getInt64(0),
+      axes > 2 ? field(int64, offsetof(ImageDescriptor, slicePitch)) : builder.getInt64(0)};
+  for (unsigned axis = 0; axis < 3; ++axis)
+    values.size[axis] = axis < axes
+                            ? field(int32, offsetof(ImageDescriptor, size) + axis * sizeof(int32_t))
+                            : builder.getInt32(1);
+
+  const auto known = knownWords_.find(image);
+  Value* format = known != knownWords_.end() ? builder.getInt32(known->second)
+                                             : field(int32, offsetof(ImageDescriptor, format));
+  values.order = builder.CreateAnd(builder.CreateLShr(format, channelOrderShift), channelOrderMask);
+  values.type = builder.CreateAnd(format, channelTypeMask);
+  values.isLarge = builder.CreateAnd(format, largeImageBit);
+  return values;
+}
+
+// An argument is loaded once, at the entry, where no branch or store stands in the way of hoisting.
+ImageValues ImageLowering::describe(IRBuilder<>& builder, Value* image) {
+  auto* argument = dyn_cast<Argument>(image);
+  if (!argument) return load(builder, image);
+  const auto [found, isNew] = loadedArguments_.try_emplace(argument);
+  if (isNew) {
+    BasicBlock& entry = argument->getParent()->getEntryBlock();
+    IRBuilder<> atEntry(&entry, entry.getFirstNonPHIOrDbgOrAlloca());
+    found->second = load(atEntry, argument);
+  }
+  return found->second;
+}
+
+// These match IMAGE_PARAMETERS in kernels-runtime/image/image.h.
+SmallVector<Value*, 16> ImageLowering::imageArguments(IRBuilder<>& builder, Value* image) {
+  const ImageValues values = describe(builder, image);
+  return {values.pixels,
+          values.pitch[0],
+          values.pitch[1],
+          values.size[0],
+          values.size[1],
+          values.size[2],
+          builder.getInt32(Shape(image).dimensions),
+          values.order,
+          values.type,
+          values.isLarge};
+}
+
+Value* ImageLowering::samplerBits(IRBuilder<>& builder, Value* sampler) const {
+  if (const auto known = knownWords_.find(sampler); known != knownWords_.end())
+    return builder.getInt32(known->second);
+  if (const auto* call = dyn_cast<CallInst>(sampler))
+    if (call->getCalledOperand()->getName() == samplerInitializer) return call->getArgOperand(0);
+  return builder.CreateTrunc(reinterpret(builder, sampler, builder.getInt64Ty()),
+                             builder.getInt32Ty());
+}
+
+Value* ImageLowering::read(IRBuilder<>& builder, CallInst& call) {
+  Value* image = call.getArgOperand(0);
+  const bool hasSampler = isSampler(call.getArgOperand(1));
+  Value* coordinate = call.getArgOperand(hasSampler ? 2 : 1);
+  SmallVector<Value*, 16> arguments = imageArguments(builder, image);
+  arguments.push_back(hasSampler ? samplerBits(builder, call.getArgOperand(1))
+                                 : builder.getInt32(0));
+  arguments.append(elementsOf(builder, coordinate, Shape(image).axes, 3));
+  Value* colour = callLibrary(
+      builder,
+      coordinate->getType()->isFPOrFPVectorTy() ? "__weft_image_sample" : "__weft_image_read",
+      FixedVectorType::get(builder.getInt32Ty(), 4), arguments);
+
+  Type* result = call.getType();
+  if (result->isIntOrIntVectorTy()) return colour;
+  if (!result->isVectorTy()) colour = builder.CreateExtractElement(colour, uint64_t{0});
+  return builder.CreateFPTrunc(
+      builder.CreateBitCast(colour, result->getWithNewType(builder.getFloatTy())), result);
+}
+
+Value* ImageLowering::write(IRBuilder<>& builder, CallInst& call) {
+  Value* image = call.getArgOperand(0);
+  Value* colour = call.getArgOperand(2);
+  if (!colour->getType()->isVectorTy()) colour = builder.CreateVectorSplat(4, colour);
+  if (colour->getType()->isFPOrFPVectorTy())
+    colour = builder.CreateFPExt(colour, FixedVectorType::get(builder.getFloatTy(), 4));
+  SmallVector<Value*, 16> arguments = imageArguments(builder, image);
+  arguments.append(elementsOf(builder, call.getArgOperand(1), Shape(image).axes, 3));
+  arguments.push_back(builder.CreateBitCast(colour, FixedVectorType::get(builder.getInt32Ty(), 4)));
+  return callLibrary(builder, "__weft_image_write", builder.getVoidTy(), arguments);
+}
+
+Value* ImageLowering::query(IRBuilder<>& builder, CallInst& call, StringRef what) {
+  const Shape shape(call.getArgOperand(0));
+  const ImageValues values = describe(builder, call.getArgOperand(0));
+  const auto [width, height, depth] = values.size;
+  if (what == "width") return width;
+  if (what == "height") return height;
+  if (what == "depth") return depth;
+  if (what == "channel_order") return values.order;
+  if (what == "channel_data_type") return values.type;
+  if (what == "array_size") return builder.CreateZExt(values.size[shape.axes - 1], call.getType());
+  if (what != "dim") return nullptr;
+  if (shape.dimensions == 2) return vectorOf(builder, {width, height});
+  return vectorOf(builder, {width, height, depth, builder.getInt32(0)});
+}
+
+// Whatever is no image built-in is left for linkBuiltins to report.
+void ImageLowering::lower(CallInst& call, StringRef name) {
+  IRBuilder<> builder(&call);
+  const auto isAccess = [&](StringRef prefix) {
+    return name.starts_with(prefix) &&
+           is_contained({"f", "h", "i", "ui"}, name.substr(prefix.size()));
+  };
+  Value* result = nullptr;
+  if (isAccess("read_image"))
+    result = read(builder, call);
+  else if (isAccess("write_image"))
+    result = write(builder, call);
+  else if (name.consume_front("get_image_"))
+    result = query(builder, call, name);
+  if (!result) return;
+  call.replaceAllUsesWith(result);
+  call.eraseFromParent();
+}
+
+// What is left of these are samplers that are chosen, or passed on, at run time.
+void lowerSamplerInitializers(Function& initializer) {
+  for (User* user : make_early_inc_range(initializer.users())) {
+    auto* call = cast<CallInst>(user);
+    if (!call->use_empty()) {
+      IRBuilder<> builder(call);
+      Value* bits = builder.CreateZExt(call->getArgOperand(0), builder.getInt64Ty());
+      call->replaceAllUsesWith(reinterpret(builder, bits, call->getType()));
+    }
+    call->eraseFromParent();
+  }
+  initializer.eraseFromParent();
+}
+
+}  // namespace
+
+void lowerImages(Function& kernel, std::span<const uint32_t> imageWords) {
+  Module& module = *kernel.getParent();
+  ImageLowering lowering(kernel, imageWords);
+  for (Function& function : make_early_inc_range(module)) {
+    if (!function.isDeclaration() || function.arg_empty() || !isImage(function.getArg(0))) continue;
+    for (User* user : make_early_inc_range(function.users()))
+      lowering.lower(*cast<CallInst>(user), sourceName(function.getName()));
+    if (function.use_empty()) function.eraseFromParent();
+  }
+  if (Function* initializer = module.getFunction(samplerInitializer))
+    lowerSamplerInitializers(*initializer);
+}
+
+}  // namespace weft
