@@ -1,5 +1,6 @@
 #include "compiler/passes/lower_images.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/IRBuilder.h>
 
 #include "compiler/address_space.h"
