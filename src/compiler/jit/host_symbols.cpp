@@ -35,11 +35,9 @@
 #define WEFT_SLEEF(X, name, ulp) WEFT_SLEEF_F(X, name, ulp) WEFT_SLEEF_D(X, name, ulp)
 #define WEFT_SLEEF_SYMBOLS(X) \
   WEFT_SLEEF(X, sin, u10) WEFT_SLEEF(X, cos, u10) WEFT_SLEEF(X, tan, u10) \
-  WEFT_SLEEF(X, asin, u35) WEFT_SLEEF(X, acos, u35) WEFT_SLEEF(X, atan2, u10) \
-  WEFT_SLEEF(X, asinh, u10) WEFT_SLEEF(X, acosh, u10) WEFT_SLEEF(X, atanh, u10) \
-  WEFT_SLEEF(X, exp, u10) WEFT_SLEEF(X, log, u10) WEFT_SLEEF(X, pow, u10) \
-  WEFT_SLEEF(X, cbrt, u10) WEFT_SLEEF(X, erf, u10) WEFT_SLEEF(X, erfc, u15) \
-  WEFT_SLEEF(X, tgamma, u10) WEFT_SLEEF(X, lgamma, u10)
+  WEFT_SLEEF(X, log, u10) WEFT_SLEEF(X, log2, u10) WEFT_SLEEF(X, log10, u10) \
+  WEFT_SLEEF(X, cbrt, u10) WEFT_SLEEF(X, tgamma, u10) WEFT_SLEEF(X, lgamma, u10) \
+  WEFT_SLEEF_D(X, erf, u10)
 
 #define WEFT_HOST_SYMBOLS(X) \
   WEFT_MEMORY_SYMBOLS(X) WEFT_COMPILER_SYMBOLS(X) WEFT_LIBM_SYMBOLS(X) WEFT_SLEEF_SYMBOLS(X)
