@@ -7,7 +7,7 @@ set(options
   -I${CMAKE_CURRENT_SOURCE_DIR}/include
   -O2 -fno-vectorize -fno-slp-vectorize -mllvm -disable-vector-combine
   -ffp-contract=off -cl-fp32-correctly-rounded-divide-sqrt -fno-strict-aliasing
-  -fomit-frame-pointer -fno-ident
+  -fomit-frame-pointer -fno-ident -Xclang -no-emit-llvm-uselists
   -Wall -Wextra -Wno-unused-parameter -Wno-unused-function -Werror)
 
 # Files see Clang's full header. With -fdeclare-opencl-builtins, defining one overload of a
@@ -40,4 +40,3 @@ foreach(source IN LISTS sources)
 endforeach()
 
 weft_embed(weft_builtins builtinFiles ${outputs})
-cmake_language(DEFER DIRECTORY ${PROJECT_SOURCE_DIR} CALL target_link_libraries weft_compiler PRIVATE weft_builtins)

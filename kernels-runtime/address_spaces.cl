@@ -9,8 +9,7 @@ global void* __to_global(void* p) {
 }
 
 local void* __to_local(void* p) { return __weft_is_local(p) ? (local void*)p : NULL; }
-private
-void* __to_private(void* p) { return __weft_is_private(p) ? (private void*)p : NULL; }
+__private void* __to_private(void* p) { return __weft_is_private(p) ? (private void*)p : NULL; }
 
 BUILTIN cl_mem_fence_flags get_fence(const void* p) {
   return __weft_is_local(p) ? CLK_LOCAL_MEM_FENCE : CLK_GLOBAL_MEM_FENCE;

@@ -2,6 +2,10 @@
 // sets nothing up. All overloads of a built-in are neighbours in a list.
 #include "compiler/builtins/library_index.h"
 
+#include <llvm/ADT/STLExtras.h>
+
+#include <functional>
+
 #include "compiler/builtins/signature.h"
 #include "embedded/weft_builtins.h"
 
@@ -53,7 +57,8 @@ std::optional<LibraryFunction> findInLibrary(StringRef name) {
     return exact;
   const std::optional<Signature> signature = parseSignature(name);
   if (!signature) return std::nullopt;
-  if (auto overload = findOverload(*signature)) return overload;
+  if (any_of(signature->parameters, std::mem_fn(&ParameterType::isPointer)))
+    if (auto overload = findOverload(*signature)) return overload;
   const std::optional<Signature> scalar = scalarOverload(*signature);
   return scalar ? findOverload(*scalar) : std::nullopt;
 }

@@ -46,6 +46,10 @@ bool isLeftToCompiler(StringRef name) {
          (name.starts_with("__weft_") && !findInLibrary(name));
 }
 
+bool allowsApproximation(const User* call) {
+  return isa<FPMathOperator>(call) && cast<FPMathOperator>(call)->hasApproxFunc();
+}
+
 // The name of the library's faster and less accurate form of a built-in, if it has one.
 std::optional<std::string> relaxedForm(StringRef name) {
   const std::optional<Signature> signature = parseSignature(name);
@@ -95,12 +99,12 @@ Linker::~Linker() {
 
 void Linker::resolve(Function& declaration, StringRef name) {
   FunctionType* type = declaration.getFunctionType();
-  const std::optional<std::string> relaxed = relaxedForm(name);
+  const std::optional<std::string> relaxed =
+      any_of(declaration.users(), allowsApproximation) ? relaxedForm(name) : std::nullopt;
   for (Use& use : make_early_inc_range(declaration.uses())) {
     auto* call = dyn_cast<CallInst>(use.getUser());
     if (!call || !call->isCallee(&use)) continue;
-    const bool isRelaxed = relaxed && isa<FPMathOperator>(call) && call->hasApproxFunc();
-    Function& definition = provide(isRelaxed ? *relaxed : name, type);
+    Function& definition = provide(relaxed && allowsApproximation(call) ? *relaxed : name, type);
     use = &definition;
     call->setCallingConv(definition.getCallingConv());
   }
@@ -155,10 +159,10 @@ void Linker::adoptReferences(User& user) {
       if (function->getParent() != &module_) adopt(*function);
     } else if (auto* variable = dyn_cast<GlobalVariable>(operand)) {
       if (variable->getParent() == &module_) continue;
+      adoptReferences(*variable);
       variable->removeFromParent();
       variable->setLinkage(GlobalValue::PrivateLinkage);
       module_.insertGlobalVariable(variable);
-      adoptReferences(*variable);
     } else if (auto* constant = dyn_cast<Constant>(operand)) {
       adoptReferences(*constant);
     }
@@ -174,11 +178,12 @@ void Linker::adopt(Function& function) {
     return;
   }
   checkRead(function.materialize());
+  // Callees move first, so that after a failure nothing in the module refers to a library file.
+  for (Instruction& instruction : instructions(function)) adoptReferences(instruction);
   if (!function.hasLocalLinkage()) provided_[function.getName()] = &function;
   function.removeFromParent();
   function.setLinkage(Function::InternalLinkage);
   module_.getFunctionList().push_back(&function);
-  for (Instruction& instruction : instructions(function)) adoptReferences(instruction);
   added_.push_back(&function);
 }
 
