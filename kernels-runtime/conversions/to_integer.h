@@ -1,22 +1,14 @@
 // Conversions to an integer type. Each size has a file of its own, which keeps loading quick.
 #pragma once
 
-#define FROM_INTEGER_ROUNDING(From, To, mode)         \
-  BUILTIN To convert_##To##mode(From x) { return x; } \
-  BUILTIN To convert_##To##_sat##mode(From x) { return saturate_##To(x); }
-
 #define FROM_INTEGER(From, To)                                                                     \
-  HELPER To saturate_##To(From x) {                                                                \
+  BUILTIN To convert_##To(From x) { return x; }                                                    \
+  BUILTIN To convert_##To##_sat(From x) {                                                          \
     if ((long)LOWEST(From) < (long)LOWEST(To)) x = __builtin_elementwise_max(x, (From)LOWEST(To)); \
     if ((ulong)HIGHEST(From) > (ulong)HIGHEST(To))                                                 \
       x = __builtin_elementwise_min(x, (From)HIGHEST(To));                                         \
     return x;                                                                                      \
-  }                                                                                                \
-  FROM_INTEGER_ROUNDING(From, To, )                                                                \
-  FROM_INTEGER_ROUNDING(From, To, _rte)                                                            \
-  FROM_INTEGER_ROUNDING(From, To, _rtz)                                                            \
-  FROM_INTEGER_ROUNDING(From, To, _rtp)                                                            \
-  FROM_INTEGER_ROUNDING(From, To, _rtn)
+  }
 
 // LLVM has saturating conversions, but x86 does them one element at a time. The comparisons here
 // are those of the min and max instructions. If From cannot hold the highest value of To, that
