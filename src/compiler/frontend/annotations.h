@@ -1,0 +1,15 @@
+// What a compilation notes in its module for the linker to read.
+#pragma once
+
+#include <llvm/ADT/StringRef.h>
+
+namespace weft {
+
+// On the declaration of a function that the language provides.
+inline constexpr llvm::StringLiteral builtinAttribute = "weft-builtin";
+// On a kernel that was compiled with -cl-kernel-arg-info.
+inline constexpr llvm::StringLiteral argumentInfoAttribute = "weft-argument-info";
+// A module flag: 1 if every unit allows non-uniform work-groups.
+inline constexpr llvm::StringLiteral nonUniformFlag = "weft-non-uniform";
+
+}  // namespace weft

@@ -1,0 +1,81 @@
+#include "compiler/frontend/clang_arguments.h"
+
+#include <fmt/format.h>
+
+#include "compiler/features.h"
+#include "compiler/frontend/source_files.h"
+
+namespace weft {
+namespace {
+
+constexpr const char* fixedArguments[] = {
+    "-triple=spir64-unknown-unknown", "-xcl", "-fdeclare-opencl-builtins",
+    // No pass runs here. The level makes Clang emit alias information and lifetimes.
+    "-O2", "-no-pointer-tbaa", "-ffp-contract=on", "-cl-fp32-correctly-rounded-divide-sqrt",
+    // A function named like one of the C library's is the program's own.
+    "-fno-builtin",
+    // Kernels pass unset values to collectives, which must not make the path to them unreachable.
+    "-no-enable-noundef-analysis",
+    // The names of arguments also serve error messages.
+    "-cl-kernel-arg-info", "-nostdsysteminc", "-nobuiltininc", "-disable-pragma-debug-crash",
+    "-ferror-limit", "20", "-Wno-unknown-warning-option"};
+
+// Modern C forbids these, but the compilers of GPU drivers accept them.
+constexpr const char* laxWarnings[] = {"implicit-int", "incompatible-pointer-types",
+                                       "int-conversion", "return-mismatch"};
+
+// Clang knows no 3.1, and its 2.0 always has pipes and blocks. Both are compiled as 3.0.
+unsigned clangVersion(const CompileOptions& options) {
+  return options.languageVersion >= 200 ? 300 : options.languageVersion;
+}
+
+}  // namespace
+
+std::vector<std::string> clangArguments(const CompileOptions& options) {
+  std::vector<std::string> arguments(std::begin(fixedArguments), std::end(fixedArguments));
+  const unsigned version = clangVersion(options);
+  arguments.push_back(fmt::format("-cl-std=CL{}.{}", version / 100, version / 10 % 10));
+
+  std::string extensions = "-cl-ext=-all";
+  for (const Feature& feature : features())
+    if (feature.kind != Feature::Kind::apiExtension) extensions.append(",+").append(feature.name);
+  arguments.push_back(extensions);
+
+  arguments.push_back(("-I" + programFolder).str());
+  for (const std::string& folder : options.includeFolders)
+    if (!folder.empty()) arguments.insert(arguments.end(), {"-I", folder});
+  arguments.emplace_back("-I.");
+
+  if (options.warningsAreErrors) {
+    arguments.emplace_back("-Werror");
+  } else {
+    for (const char* warning : laxWarnings)
+      arguments.push_back(fmt::format("-Wno-error={}", warning));
+  }
+  llvm::append_range(arguments, options.clangFlags);
+  return arguments;
+}
+
+std::string preamble(const CompileOptions& options) {
+  std::string text = "# 1 \"<built-in>\" 1 3\n";
+  const auto define = [&](std::string_view name, unsigned value) {
+    fmt::format_to(std::back_inserter(text), "#undef {0}\n#define {0} {1}\n", name, value);
+  };
+  define("__OPENCL_VERSION__", 300);
+  define("__OPENCL_C_VERSION__", options.languageVersion);
+  define("CL_VERSION_3_1", 310);
+  define("__IMAGE_SUPPORT__", 1);
+  // Clang defines only the macros that it knows, and most of those only from OpenCL C 2.0 on.
+  for (const Feature& feature : features()) {
+    if (feature.kind == Feature::Kind::languageExtension ||
+        (feature.kind == Feature::Kind::languageFeature && clangVersion(options) == 300))
+      define(feature.name, 1);
+  }
+  // The sub-group extensions build on these functions, so older versions get them too.
+  define("__opencl_subgroup_builtins", 1);
+
+  text += ("#include \"" + preludePath + "\"\n# 1 \"<built-in>\" 2\n").str();
+  return text + "# 1 \"<command line>\" 1\n" + options.macros + "# 1 \"<built-in>\" 2\n";
+}
+
+}  // namespace weft

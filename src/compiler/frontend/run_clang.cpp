@@ -1,0 +1,137 @@
+// Drives Clang's parser and IR generator directly. Its usual front-end actions would bring in
+// LLVM's whole pass pipeline, print to stderr, and move deep recursion to a small stack.
+#include "compiler/frontend/run_clang.h"
+
+#include <clang/AST/ASTConsumer.h>
+#include <clang/AST/Attr.h>
+#include <clang/Basic/DiagnosticParse.h>
+#include <clang/CodeGen/ModuleBuilder.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/MultiplexConsumer.h>
+#include <clang/Frontend/TextDiagnosticPrinter.h>
+#include <clang/Lex/Preprocessor.h>
+#include <clang/Parse/ParseAST.h>
+#include <llvm/ADT/SmallVectorExtras.h>
+
+#include "compiler/features.h"
+#include "compiler/frontend/annotations.h"
+#include "compiler/frontend/clang_arguments.h"
+
+namespace weft {
+namespace {
+
+// Clang's IR generator calls these for language constructs.
+constexpr llvm::StringRef unmangledBuiltins[] = {"printf", "__to_global", "__to_local",
+                                                 "__to_private", "__translate_sampler_initializer"};
+
+// The kernel compiler inlines every function, and needs its body for that.
+class DropInliningLimits final : public clang::ASTConsumer {
+  bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
+    for (clang::Decl* declaration : group)
+      declaration->dropAttrs<clang::NoInlineAttr, clang::OptimizeNoneAttr>();
+    return true;
+  }
+};
+
+// Stands in for Clang's check, which also warns of extensions that the device has.
+class CheckExtensionPragmas final : public clang::PPCallbacks {
+ public:
+  explicit CheckExtensionPragmas(clang::DiagnosticsEngine& diagnostics)
+      : diagnostics_(diagnostics) {
+    for (const unsigned id : {clang::diag::warn_pragma_unknown_extension,
+                              clang::diag::warn_pragma_unsupported_extension})
+      diagnostics.setSeverity(id, clang::diag::Severity::Ignored, {});
+  }
+
+  void PragmaOpenCLExtension(clang::SourceLocation location, const clang::IdentifierInfo* name,
+                             clang::SourceLocation, unsigned state) override {
+    const std::string_view extension = name->getName();
+    const bool enables = state == 1;
+    if (!enables || std::ranges::count(features(), extension, &Feature::name)) return;
+    const unsigned id = diagnostics_.getCustomDiagID(clang::DiagnosticsEngine::Warning,
+                                                     "the device does not have extension %0");
+    diagnostics_.Report(location, id) << name;
+  }
+
+ private:
+  clang::DiagnosticsEngine& diagnostics_;
+};
+
+bool configure(clang::CompilerInvocation& invocation, const CompileOptions& options,
+               llvm::raw_ostream& log) {
+  const std::vector<std::string> arguments = clangArguments(options);
+  const auto pointers =
+      llvm::map_to_vector(arguments, [](const auto& text) { return text.c_str(); });
+  clang::DiagnosticOptions diagnosticOptions;
+  clang::TextDiagnosticPrinter printer(log, diagnosticOptions);
+  clang::DiagnosticsEngine diagnostics(clang::DiagnosticIDs::create(), diagnosticOptions, &printer,
+                                       /*ShouldOwnClient=*/false);
+  return clang::CompilerInvocation::CreateFromArgs(invocation, pointers, diagnostics);
+}
+
+bool isBuiltin(const llvm::Function& function, clang::CodeGenerator& generator,
+               const clang::SourceManager& sources) {
+  if (llvm::is_contained(unmangledBuiltins, function.getName())) return true;
+  const clang::Decl* declaration = generator.GetDeclForMangledName(function.getName());
+  if (!declaration || !declaration->hasAttr<clang::OverloadableAttr>()) return false;
+  const clang::Decl* first = declaration->getCanonicalDecl();
+  return first->isImplicit() ||
+         sources.getFilename(sources.getExpansionLoc(first->getLocation())) == preludePath;
+}
+
+void annotate(llvm::Module& module, const CompileOptions& options, clang::CodeGenerator& generator,
+              const clang::SourceManager& sources) {
+  for (llvm::Function& function : module) {
+    if (function.isDeclaration()) {
+      if (isBuiltin(function, generator, sources)) function.addFnAttr(builtinAttribute);
+    } else if (function.hasAvailableExternallyLinkage()) {
+      // C99 leaves the external definition of an inline function to another unit. Few give one.
+      function.setLinkage(llvm::Function::InternalLinkage);
+    } else if (options.keepsArgumentInfo &&
+               function.getCallingConv() == llvm::CallingConv::SPIR_KERNEL) {
+      function.addFnAttr(argumentInfoAttribute);
+    }
+  }
+  module.addModuleFlag(llvm::Module::Min, nonUniformFlag,
+                       options.languageVersion >= 200 && !options.requiresUniformGroups);
+}
+
+}  // namespace
+
+std::unique_ptr<llvm::Module> runClang(SourceUnit& unit, const CompileOptions& options,
+                                       Includes includes, llvm::LLVMContext& context,
+                                       llvm::raw_ostream& log) {
+  clang::CompilerInstance compiler;
+  if (!configure(compiler.getInvocation(), options, log)) return nullptr;
+  compiler.setVirtualFileSystem(sourceFiles(unit, includes));
+  compiler.createDiagnostics(new clang::TextDiagnosticPrinter(log, compiler.getDiagnosticOpts()));
+  if (!compiler.createTarget()) return nullptr;
+  compiler.createFileManager();
+  compiler.createSourceManager();
+  if (!compiler.InitializeSourceManager({sourcePath, clang::Language::OpenCL})) return nullptr;
+
+  compiler.createPreprocessor(clang::TU_Complete);
+  clang::Preprocessor& preprocessor = compiler.getPreprocessor();
+  preprocessor.setPredefines(preprocessor.getPredefines() + preamble(options));
+  preprocessor.getBuiltinInfo().initializeBuiltins(preprocessor.getIdentifierTable(),
+                                                   compiler.getLangOpts());
+  preprocessor.addPPCallbacks(std::make_unique<CheckExtensionPragmas>(compiler.getDiagnostics()));
+  compiler.createASTContext();
+
+  std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
+  consumers.push_back(std::make_unique<DropInliningLimits>());
+  consumers.push_back(clang::CreateLLVMCodeGen(compiler, "program", context));
+  auto& generator = static_cast<clang::CodeGenerator&>(*consumers.back());
+  clang::MultiplexConsumer consumer(std::move(consumers));
+  consumer.Initialize(compiler.getASTContext());
+
+  compiler.getDiagnosticClient().BeginSourceFile(compiler.getLangOpts(), &preprocessor);
+  clang::ParseAST(preprocessor, &consumer, compiler.getASTContext());
+  compiler.getDiagnosticClient().EndSourceFile();
+  if (compiler.getDiagnostics().hasErrorOccurred()) return nullptr;
+
+  annotate(*generator.GetModule(), options, generator, compiler.getSourceManager());
+  return generator.ReleaseModule();
+}
+
+}  // namespace weft

@@ -1,0 +1,16 @@
+// Compiles one unit of OpenCL C to unoptimised spir64 IR.
+#pragma once
+
+#include <llvm/IR/Module.h>
+
+#include "compiler/frontend/options.h"
+#include "compiler/frontend/source_files.h"
+
+namespace weft {
+
+// Returns null if it wrote an error to the log.
+std::unique_ptr<llvm::Module> runClang(SourceUnit& unit, const CompileOptions& options,
+                                       Includes includes, llvm::LLVMContext& context,
+                                       llvm::raw_ostream& log);
+
+}  // namespace weft

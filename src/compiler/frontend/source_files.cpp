@@ -1,0 +1,105 @@
+#include "compiler/frontend/source_files.h"
+
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/xxhash.h>
+
+#include "compiler/frontend/source_text.h"
+#include "embedded/weft_kernel_headers.h"
+
+namespace weft {
+
+using namespace llvm;
+
+namespace {
+
+// As for GCC's `#pragma once`, files are the same if their contents are.
+vfs::Status statusOf(const Twine& path, StringRef identity, sys::fs::file_type type) {
+  const sys::fs::UniqueID id(static_cast<uint64_t>(type), xxh3_64bits(identity));
+  return {path, id, {}, 0, 0, identity.size(), type, sys::fs::all_all};
+}
+
+class OpenFile final : public vfs::File {
+ public:
+  OpenFile(std::string path, StringRef text) : path_(std::move(path)), text_(text) {}
+
+  ErrorOr<vfs::Status> status() override {
+    return statusOf(path_, text_, sys::fs::file_type::regular_file);
+  }
+  ErrorOr<std::unique_ptr<MemoryBuffer>> getBuffer(const Twine&, int64_t, bool, bool) override {
+    return MemoryBuffer::getMemBuffer(text_, path_);
+  }
+  std::error_code close() override { return {}; }
+
+ private:
+  std::string path_;
+  StringRef text_;
+};
+
+// Only the disk has symbolic links, which give ".." a meaning of its own.
+std::string canonical(const Twine& path) {
+  SmallString<256> result;
+  path.toVector(result);
+  sys::path::remove_dots(result, result.starts_with(programFolder));
+  return result.str().str();
+}
+
+class SourceFiles final : public vfs::FileSystem {
+ public:
+  SourceFiles(SourceUnit& unit, Includes includes) : unit_(unit), includes_(includes) {
+    for (const auto& [name, contents] : kernelHeaders())
+      add(sys::path::parent_path(preludePath) + "/" + name, contents);
+    add(sourcePath, "#line 1 \"<source>\"\n" + unit.text);
+    for (const auto& [name, text] : unit.embeddedHeaders)
+      add(sys::path::is_absolute(name) ? name : (programFolder + "/" + name).str(), text);
+    for (const auto& [path, text] : unit.includedFiles) add(path, text);
+  }
+
+  // Whatever is not a file passes for a folder, so that only files need be recorded.
+  ErrorOr<vfs::Status> status(const Twine& path) override {
+    if (auto file = openFileForRead(path)) return (*file)->status();
+    return statusOf(path, canonical(path), sys::fs::file_type::directory_file);
+  }
+
+  ErrorOr<std::unique_ptr<vfs::File>> openFileForRead(const Twine& path) override {
+    const std::string name = canonical(path);
+    if (!files_.contains(name))
+      if (const std::error_code error = readFromDisk(name)) return error;
+    return std::make_unique<OpenFile>(path.str(), files_[name]);
+  }
+
+  vfs::directory_iterator dir_begin(const Twine&, std::error_code&) override { return {}; }
+  std::error_code setCurrentWorkingDirectory(const Twine&) override { return {}; }
+  ErrorOr<std::string> getCurrentWorkingDirectory() const override { return "/"; }
+
+ private:
+  // The first file of a name stays.
+  void add(const Twine& path, std::string_view text) { files_.try_emplace(canonical(path), text); }
+
+  // Reading a device or a pipe might never end.
+  std::error_code readFromDisk(const std::string& path) {
+    if (includes_ == Includes::recorded || path.starts_with("/<") ||
+        !sys::fs::is_regular_file(path))
+      return std::make_error_code(std::errc::no_such_file_or_directory);
+    // A volatile file is copied, not mapped, so nothing happens if it shrinks meanwhile.
+    const auto contents =
+        MemoryBuffer::getFile(path, /*IsText=*/false,
+                              /*RequiresNullTerminator=*/true, /*IsVolatile=*/true);
+    if (!contents) return contents.getError();
+    unit_.includedFiles.push_back({path, decodeSource((*contents)->getBuffer())});
+    add(path, unit_.includedFiles.back().text);
+    return {};
+  }
+
+  SourceUnit& unit_;
+  Includes includes_;
+  StringMap<std::string> files_;
+};
+
+}  // namespace
+
+IntrusiveRefCntPtr<vfs::FileSystem> sourceFiles(SourceUnit& unit, Includes includes) {
+  return makeIntrusiveRefCnt<SourceFiles>(unit, includes);
+}
+
+}  // namespace weft
