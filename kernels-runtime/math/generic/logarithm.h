@@ -60,7 +60,8 @@ HELPER real log1pDoubled(real x, real doublings) {
   real lost = mad(exponent, LN2_LOW, (x - (sum - 1)) / sum);
   real result = mad(exponent, LN2_HIGH, parts.offset + logTail(parts.offset, lost));
   // The sum is never denormal.
-  return isPositiveNormal(sum) ? result : sum == 0 ? -INFINITY : sum < 0 ? NAN : sum;
+  if (UNLIKELY(!isPositiveNormal(sum))) result = sum == 0 ? -INFINITY : sum < 0 ? NAN : sum;
+  return result;
 }
 
 BUILTIN real log1p(real x) { return copysign(log1pDoubled(x, 0), x); }

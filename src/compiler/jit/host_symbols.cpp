@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "compiler/jit/software_fma.h"
+
 // Each list applies X to the names of its symbols.
 // clang-format off
 #define WEFT_MEMORY_SYMBOLS(X) X(memcpy) X(memmove) X(memset) X(memcmp) X(bcmp)
@@ -12,8 +14,7 @@
   X(__fixsfti) X(__fixdfti) X(__fixunssfti) X(__fixunsdfti) \
   X(__floattisf) X(__floattidf) X(__floatuntisf) X(__floatuntidf)
 
-// The built-in library needs only fma, at SSE4.2. A kernel reaches the rest through Clang's own
-// built-ins, such as __builtin_sinf.
+// A kernel reaches these through Clang's own built-ins, such as __builtin_sinf.
 #define WEFT_LIBM(X, name) X(name) X(name##f)
 #define WEFT_LIBM_SYMBOLS(X) \
   WEFT_LIBM(X, fma) WEFT_LIBM(X, fmod) WEFT_LIBM(X, fmin) WEFT_LIBM(X, fmax) \
@@ -51,6 +52,9 @@ namespace weft {
 WEFT_HOST_SYMBOLS(WEFT_DECLARE)
 
 void* hostSymbol(std::string_view name) {
+  if (name == softwareFmaFloatName) return reinterpret_cast<void*>(softwareFmaFloat);
+  if (name == softwareFmaDoubleName) return reinterpret_cast<void*>(softwareFmaDouble);
+
   struct Entry {
     std::string_view name;
     void (*function)();

@@ -9,6 +9,7 @@
 #include <array>
 #include <bit>
 
+#include "compiler/jit/software_fma.h"
 #include "compiler/primitives.h"
 
 namespace weft {
@@ -80,21 +81,17 @@ Function& declareEstimate(Function& primitive, const Estimate& estimate, CpuLeve
                                                                        : estimate.plain[index]);
 }
 
-// SLEEF's forms for different instruction sets differ in the last bit, so even a scalar takes the
-// form for a whole register.
-Function& declareSleef(Function& primitive, StringRef name, CpuLevel level) {
-  constexpr std::array instructionSets = {"sse2", "sse4", "avx2", "avx512f"};
-  Type* element = primitive.getReturnType()->getScalarType();
-  const unsigned lanes = registerBytes(level) * 8 / element->getScalarSizeInBits();
-  const auto [stem, rest] = name.split('_');
-  const auto [ulp, letter] = rest.split('_');
-  const std::string symbol = fmt::format("Sleef_{}{}{}_{}{}", stem.str(), letter.str(), lanes,
-                                         ulp.str(), instructionSets[static_cast<size_t>(level)]);
+unsigned registerLanes(const Function& function, CpuLevel level) {
+  return registerBytes(level) * 8 / function.getReturnType()->getScalarSizeInBits();
+}
 
-  Type* vector = FixedVectorType::get(element, lanes);
-  auto* type = FunctionType::get(vector, SmallVector<Type*>(primitive.arg_size(), vector), false);
+// A function of the host that does for one register what `original` does for its operands.
+Function& declareForRegister(Function& original, StringRef symbol, CpuLevel level) {
+  Type* vector = FixedVectorType::get(original.getReturnType()->getScalarType(),
+                                      registerLanes(original, level));
+  auto* type = FunctionType::get(vector, SmallVector<Type*>(original.arg_size(), vector), false);
   auto* callee =
-      cast<Function>(primitive.getParent()->getOrInsertFunction(symbol, type).getCallee());
+      cast<Function>(original.getParent()->getOrInsertFunction(symbol, type).getCallee());
   callee->setDoesNotAccessMemory();
   callee->setDoesNotThrow();
   callee->setWillReturn();
@@ -102,24 +99,46 @@ Function& declareSleef(Function& primitive, StringRef name, CpuLevel level) {
   return *callee;
 }
 
+// SLEEF's forms for different instruction sets differ in the last bit, so even a scalar takes the
+// form for a whole register.
+Function& declareSleef(Function& primitive, StringRef name, CpuLevel level) {
+  constexpr std::array instructionSets = {"sse2", "sse4", "avx2", "avx512f"};
+  const auto [stem, rest] = name.split('_');
+  const auto [ulp, letter] = rest.split('_');
+  const std::string symbol =
+      fmt::format("Sleef_{}{}{}_{}{}", stem.str(), letter.str(), registerLanes(primitive, level),
+                  ulp.str(), instructionSets[static_cast<size_t>(level)]);
+  return declareForRegister(primitive, symbol, level);
+}
+
+// Null if calls of `function` can stay as they are.
+Function* replacementFor(Function& function, CpuLevel level) {
+  if (function.getIntrinsicID() == Intrinsic::fma && level < CpuLevel::avx2) {
+    const Type* element = function.getReturnType()->getScalarType();
+    if (element->isFloatTy()) return &declareForRegister(function, softwareFmaFloatName, level);
+    if (element->isDoubleTy()) return &declareForRegister(function, softwareFmaDoubleName, level);
+  }
+
+  StringRef name = function.getName().split('.').first;
+  if (!function.isDeclaration() || !name.consume_front(elementWisePrefix)) return nullptr;
+  const Estimate* estimate = std::ranges::find(estimates, name, &Estimate::name);
+  return estimate != std::end(estimates) ? &declareEstimate(function, *estimate, level)
+                                         : &declareSleef(function, name, level);
+}
+
 }  // namespace
 
 void bindVectorMath(Module& module, CpuLevel level) {
-  for (Function& primitive : make_early_inc_range(module)) {
-    StringRef name = primitive.getName().split('.').first;
-    if (!primitive.isDeclaration() || !name.consume_front(elementWisePrefix)) continue;
-
-    const Estimate* estimate = std::ranges::find(estimates, name, &Estimate::name);
-    Function& callee = estimate != std::end(estimates)
-                           ? declareEstimate(primitive, *estimate, level)
-                           : declareSleef(primitive, name, level);
-    for (User* user : make_early_inc_range(primitive.users())) {
+  for (Function& function : make_early_inc_range(module)) {
+    Function* replacement = replacementFor(function, level);
+    if (!replacement) continue;
+    for (User* user : make_early_inc_range(function.users())) {
       auto& call = cast<CallInst>(*user);
       // A limit below the register's width would pass each vector in two halves.
       call.getFunction()->removeFnAttr("min-legal-vector-width");
-      callByRegister(call, callee);
+      callByRegister(call, *replacement);
     }
-    primitive.eraseFromParent();
+    function.eraseFromParent();
   }
 }
 

@@ -4,6 +4,8 @@
 //   __weft_each_rsqrt, __weft_each_rcp    The processor's estimates for float, good to 11 bits.
 //   __weft_each_<name>_<ulp>_<f or d>     SLEEF's function, such as __weft_each_sin_u10_f. It must
 //                                         be listed in jit/host_symbols.cpp.
+//
+// At SSE4.2, llvm.fma is bound in the same way, to jit/software_fma.h.
 #pragma once
 
 #include <llvm/IR/Module.h>
