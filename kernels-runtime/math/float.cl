@@ -60,9 +60,10 @@ BUILTIN float rsqrt(float x) {
   // Newton's step alone would leave over 3 ulp of an 11-bit estimate; this one is of second order.
   float estimate = __weft_each_rsqrt(x);
   float error = mad(x * estimate, -estimate, 1.0f);
-  float result = mad(estimate * error, mad(error, 0.375f, 0.5f), estimate);
-  // Zeros, denormals and infinities all leave an error that is not finite.
-  if (UNLIKELY(!(error > -1))) result = 1 / sqrt(x);
+  float step = estimate * error;
+  float result = mad(step, mad(error, 0.375f, 0.5f), estimate);
+  // Zeros, denormals and infinities all give a step that is NaN or minus infinity.
+  if (UNLIKELY(!(step > -INFINITY))) result = 1 / sqrt(x);
   return result;
 }
 

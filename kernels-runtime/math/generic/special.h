@@ -16,12 +16,21 @@ BUILTIN real erfc(real x) {
   return x < 0 ? 2 - tail : tail;
 }
 
-BUILTIN real tgamma(real x) { return SLEEF(tgamma_u10)(x); }
+// Zero at the poles.
+HELPER int signOfGamma(real x) {
+  real whole = floor(x);
+  return x > 0 ? 1 : !(x > whole) ? 0 : floor(0.5f * whole) == 0.5f * whole ? 1 : -1;
+}
+
+BUILTIN real tgamma(real x) {
+  real result = SLEEF(tgamma_u10)(x);
+  // SLEEF loses the sign of a result that underflows.
+  return result == 0 ? copysign(result, (real)signOfGamma(x)) : result;
+}
+
 BUILTIN real lgamma(real x) { return SLEEF(lgamma_u10)(x); }
 
 BUILTIN real lgamma_r(real x, int* sign) {
-  real whole = floor(x);
-  bool isOdd = floor(0.5f * whole) != 0.5f * whole;
-  *sign = x > 0 ? 1 : !(x > whole) ? 0 : isOdd ? -1 : 1;
+  *sign = signOfGamma(x);
   return lgamma(x);
 }
