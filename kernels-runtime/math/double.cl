@@ -88,12 +88,12 @@ static constant double erfcDenominator[] = {1.0,
                                             0.002100816736231379,
                                             0.00011036780765718204};
 
+#include "generic/erfc.h"
 #include "generic/exact.h"
 #include "generic/exponential.h"
 #include "generic/inverse_trigonometric.h"
 #include "generic/logarithm.h"
 #include "generic/power.h"
-#include "generic/special.h"
 #include "generic/trigonometric.h"
 
 PURE double SLEEF(erf_u10)(double);

@@ -46,12 +46,12 @@ static constant float erfNumerator[] = {1.1283791f,    0.19056769f,    0.0527664
 static constant float erfDenominator[] = {1.0f,        0.50221896f,   0.11417249f,
                                           0.01498126f, 0.0011636766f, 3.805406e-05f};
 
+#include "generic/erfc.h"
 #include "generic/exact.h"
 #include "generic/exponential.h"
 #include "generic/inverse_trigonometric.h"
 #include "generic/logarithm.h"
 #include "generic/power.h"
-#include "generic/special.h"
 #include "generic/trigonometric.h"
 
 PURE float __weft_each_rsqrt(float);

@@ -64,29 +64,15 @@ template <typename T>
 void addEdges(Inputs<T>& inputs) {
   using F = Format<T>;
   const Real largest = ldexpl(1 - ldexpl(1, -F::digits), F::maxExponent);
-  std::vector<Real> edges = {NAN};
-  for (const Real edge : std::initializer_list<Real>{0,
-                                                     ldexpl(1, F::lowestExponent),
-                                                     ldexpl(3, F::lowestExponent + 4),
-                                                     ldexpl(1, F::minExponent),
-                                                     0.5,
-                                                     1 - F::ulpOf(0.5),
-                                                     1,
-                                                     1 + F::ulpOf(1),
-                                                     1.5,
-                                                     M_PI / 2,
-                                                     2,
-                                                     2.5,
-                                                     3,
-                                                     logl(largest),
-                                                     acoshl(largest),
-                                                     F::maxExponent,
-                                                     -F::lowestExponent,
-                                                     ldexpl(1, F::digits) - 1,
-                                                     sqrtl(largest),
-                                                     largest,
-                                                     INFINITY})
-    edges.insert(edges.end(), {edge, -edge});
+  std::vector<Real> edges = {0, 0.5, 1, 1.5, M_PI / 2, 2, 2.5, 3, INFINITY};
+  edges.insert(edges.end(), {1 - F::ulpOf(0.5), 1 + F::ulpOf(1), ldexpl(1, F::digits) - 1});
+  edges.insert(edges.end(), {F::ulpOf(0), 48 * F::ulpOf(0), ldexpl(1, F::minExponent), largest});
+  edges.insert(edges.end(), {logl(largest), acoshl(largest), sqrtl(largest)});
+  edges.insert(edges.end(), {F::maxExponent, F::lowestExponent});
+  // Where tgamma is about to overflow, and where it is denormal.
+  edges.insert(edges.end(), {35.04, 171.62, 37.0001, 175.003});
+  for (size_t i = edges.size(); i-- > 0;) edges.push_back(-edges[i]);
+  edges.push_back(NAN);
   for (const Real x : edges)
     for (const Real y : edges) inputs.add(x, y, edges[inputs.x.size() * 5 % (edges.size() - 1)]);
 }
