@@ -15,7 +15,9 @@
 
 #include "compiler/features.h"
 #include "compiler/frontend/annotations.h"
+#include "compiler/frontend/builtin_names.h"
 #include "compiler/frontend/clang_arguments.h"
+#include "support/large_stack.h"
 
 namespace weft {
 namespace {
@@ -47,7 +49,9 @@ class CheckExtensionPragmas final : public clang::PPCallbacks {
                              clang::SourceLocation, unsigned state) override {
     const std::string_view extension = name->getName();
     const bool enables = state == 1;
-    if (!enables || std::ranges::count(features(), extension, &Feature::name)) return;
+    if (!enables || diagnostics_.getIgnoreAllWarnings() ||
+        std::ranges::count(features(), extension, &Feature::name))
+      return;
     const unsigned id = diagnostics_.getCustomDiagID(clang::DiagnosticsEngine::Warning,
                                                      "the device does not have extension %0");
     diagnostics_.Report(location, id) << name;
@@ -55,6 +59,51 @@ class CheckExtensionPragmas final : public clang::PPCallbacks {
 
  private:
   clang::DiagnosticsEngine& diagnostics_;
+};
+
+// Ends the parse before the source can exhaust the stack or the memory.
+class SourceLimits {
+ public:
+  explicit SourceLimits(clang::DiagnosticsEngine& diagnostics) : diagnostics_(diagnostics) {}
+
+  void operator()(const clang::Token& token) {
+    if (!hasEnded_) {
+      count(token);
+      const char* excess = findExcess();
+      if (!excess) return;
+      const unsigned id = diagnostics_.getCustomDiagID(clang::DiagnosticsEngine::Fatal, "%0");
+      diagnostics_.Report(token.getLocation(), id) << excess;
+      hasEnded_ = true;
+    }
+    // This is the parser's own token, and the only way to stop it in the middle of a construct.
+    const_cast<clang::Token&>(token).setKind(clang::tok::eof);
+  }
+
+ private:
+  // The parser reads a chain of operators in a loop, but what follows recurses along it.
+  void count(const clang::Token& token) {
+    using namespace clang::tok;
+    ++tokens_;
+    ++statementTokens_;
+    if (token.is(l_brace) && previous_ == equal) isInList_ = true;
+    if (token.is(semi)) isInList_ = false;
+    if (token.is(semi) || (token.is(comma) && isInList_)) statementTokens_ = 0;
+    previous_ = token.getKind();
+  }
+
+  const char* findExcess() const {
+    if (tokens_ > 16'000'000) return "the source has more than 16 million tokens, macros expanded";
+    if (statementTokens_ > 250'000) return "this statement has more than 250,000 tokens";
+    if (largeStackDepth() > size_t{32} << 20) return "the source is nested too deeply";
+    return nullptr;
+  }
+
+  clang::DiagnosticsEngine& diagnostics_;
+  size_t tokens_ = 0;
+  size_t statementTokens_ = 0;
+  clang::tok::TokenKind previous_ = clang::tok::unknown;
+  bool isInList_ = false;
+  bool hasEnded_ = false;
 };
 
 bool configure(clang::CompilerInvocation& invocation, const CompileOptions& options,
@@ -116,9 +165,11 @@ std::unique_ptr<llvm::Module> runClang(SourceUnit& unit, const CompileOptions& o
   preprocessor.getBuiltinInfo().initializeBuiltins(preprocessor.getIdentifierTable(),
                                                    compiler.getLangOpts());
   preprocessor.addPPCallbacks(std::make_unique<CheckExtensionPragmas>(compiler.getDiagnostics()));
+  preprocessor.setTokenWatcher(SourceLimits(compiler.getDiagnostics()));
   compiler.createASTContext();
 
   std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
+  consumers.push_back(shareBuiltinNames(compiler.getLangOpts()));
   consumers.push_back(std::make_unique<DropInliningLimits>());
   consumers.push_back(clang::CreateLLVMCodeGen(compiler, "program", context));
   auto& generator = static_cast<clang::CodeGenerator&>(*consumers.back());
@@ -126,7 +177,8 @@ std::unique_ptr<llvm::Module> runClang(SourceUnit& unit, const CompileOptions& o
   consumer.Initialize(compiler.getASTContext());
 
   compiler.getDiagnosticClient().BeginSourceFile(compiler.getLangOpts(), &preprocessor);
-  clang::ParseAST(preprocessor, &consumer, compiler.getASTContext());
+  clang::ParseAST(preprocessor, &consumer, compiler.getASTContext(), /*PrintStats=*/false,
+                  clang::TU_Complete, /*CompletionConsumer=*/nullptr, /*SkipFunctionBodies=*/true);
   compiler.getDiagnosticClient().EndSourceFile();
   if (compiler.getDiagnostics().hasErrorOccurred()) return nullptr;
 

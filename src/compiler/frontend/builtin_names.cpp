@@ -1,0 +1,79 @@
+// Clang declares a built-in when it fails to find a name. So a program-scope variable would clash
+// with the built-in that its own declaration summons, and a function would hide every overload.
+#include "compiler/frontend/builtin_names.h"
+
+#include <clang/AST/Attr.h>
+#include <clang/Sema/Lookup.h>
+#include <clang/Sema/SemaConsumer.h>
+
+namespace weft {
+
+using namespace clang;
+
+namespace {
+
+bool haveSameParameters(const FunctionDecl& a, const FunctionDecl& b) {
+  const auto bareType = [&](const ParmVarDecl* parameter) {
+    return a.getASTContext().getCanonicalParamType(parameter->getType());
+  };
+  return std::ranges::equal(a.parameters(), b.parameters(), {}, bareType, bareType);
+}
+
+// A plain function takes every call that it could, as it would in C, where arguments convert.
+bool hides(const FunctionDecl& own, const FunctionDecl& builtin) {
+  const bool isPlain = !own.hasAttr<OverloadableAttr>() && !own.hasAttr<DeviceKernelAttr>();
+  return isPlain ? own.getNumParams() == builtin.getNumParams() : haveSameParameters(own, builtin);
+}
+
+class BuiltinNames final : public SemaConsumer {
+ public:
+  explicit BuiltinNames(LangOptions& language) : language_(language) {}
+
+  void InitializeSema(Sema& sema) override {
+    sema_ = &sema;
+    language_.DeclareOpenCLBuiltins = false;
+  }
+
+  bool shouldSkipFunctionBody(Decl* function) override {
+    keepOverloadsVisible(function);
+    language_.DeclareOpenCLBuiltins = true;
+    return false;
+  }
+
+  bool HandleTopLevelDecl(DeclGroupRef group) override {
+    for (Decl* declaration : group) keepOverloadsVisible(declaration);
+    language_.DeclareOpenCLBuiltins = false;
+    return true;
+  }
+
+ private:
+  void keepOverloadsVisible(Decl* declaration) {
+    auto* own = dyn_cast<FunctionDecl>(declaration);
+    if (!own || !seen_.insert(own->getDeclName()).second) return;
+    language_.DeclareOpenCLBuiltins = true;
+    LookupResult builtins(*sema_, own->getDeclName(), own->getLocation(), Sema::LookupOrdinaryName);
+    sema_->LookupBuiltin(builtins);
+
+    for (NamedDecl* found : builtins) {
+      if (!found->hasAttr<OverloadableAttr>()) continue;
+      if (!hides(*own, *cast<FunctionDecl>(found))) {
+        sema_->TUScope->AddDecl(found);
+        sema_->IdResolver.tryAddTopLevelDecl(found, found->getDeclName());
+      } else if (own->hasAttr<OverloadableAttr>()) {
+        own->setImplicit();  // Unless it gets a body, it only repeats the built-in's declaration.
+      }
+    }
+  }
+
+  LangOptions& language_;
+  Sema* sema_ = nullptr;
+  llvm::DenseSet<DeclarationName> seen_;
+};
+
+}  // namespace
+
+std::unique_ptr<ASTConsumer> shareBuiltinNames(LangOptions& language) {
+  return std::make_unique<BuiltinNames>(language);
+}
+
+}  // namespace weft

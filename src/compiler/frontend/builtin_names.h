@@ -1,0 +1,14 @@
+// Lets a program use the name of a built-in for a variable, a function, a kernel or an overload.
+#pragma once
+
+#include <clang/AST/ASTConsumer.h>
+#include <clang/Basic/LangOptions.h>
+
+#include <memory>
+
+namespace weft {
+
+// The parser must be told that it may skip function bodies: it then asks the consumer before each.
+std::unique_ptr<clang::ASTConsumer> shareBuiltinNames(clang::LangOptions& language);
+
+}  // namespace weft
