@@ -7,7 +7,7 @@ set(options
   -I${CMAKE_CURRENT_SOURCE_DIR}/include
   -O2 -fno-vectorize -fno-slp-vectorize -mllvm -disable-vector-combine
   -ffp-contract=off -cl-fp32-correctly-rounded-divide-sqrt -fno-strict-aliasing
-  -fomit-frame-pointer -fno-ident -Xclang -no-emit-llvm-uselists
+  -fomit-frame-pointer -fno-ident -Xclang -no-emit-llvm-uselists -Xclang -no-enable-noundef-analysis
   -Wall -Wextra -Wno-unused-parameter -Wno-unused-function -Werror)
 
 # Files see Clang's full header. With -fdeclare-opencl-builtins, defining one overload of a
