@@ -30,4 +30,15 @@ Function& elementWiseAt(Function& primitive, unsigned count) {
   return *result;
 }
 
+void freePurePrimitives(Module& module) {
+  for (Function& function : module) {
+    if (!function.getName().starts_with(elementWisePrefix) && function.getName() != groupSlotsName)
+      continue;
+    function.setNotConvergent();
+    function.setDoesNotAccessMemory();
+    function.setWillReturn();
+    for (User* call : function.users()) cast<CallInst>(call)->setNotConvergent();
+  }
+}
+
 }  // namespace weft

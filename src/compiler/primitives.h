@@ -2,6 +2,9 @@
 // A primitive's kind is in its name:
 //
 //   __weft_barrier       The work-group barrier.
+//   __weft_all_lanes     True only if its operand is true in every active lane. Uniform.
+//   __weft_group_slots   Local memory for the work-group collectives.
+//   __weft_is_local      Whether a generic pointer is local; likewise __weft_is_private.
 //   __weft_each_*        Pure, safe on any input, and applied to each element of its operands.
 //   __weft_sub_group_*   Works across the active lanes of a sub-group.
 //   __weft_host_*        A function of the driver, called once for each work-item.
@@ -14,6 +17,10 @@
 namespace weft {
 
 inline constexpr llvm::StringLiteral barrierName = "__weft_barrier";
+inline constexpr llvm::StringLiteral allLanesName = "__weft_all_lanes";
+inline constexpr llvm::StringLiteral groupSlotsName = "__weft_group_slots";
+inline constexpr llvm::StringLiteral isLocalName = "__weft_is_local";
+inline constexpr llvm::StringLiteral isPrivateName = "__weft_is_private";
 inline constexpr llvm::StringLiteral elementWisePrefix = "__weft_each_";
 inline constexpr llvm::StringLiteral subGroupPrefix = "__weft_sub_group_";
 inline constexpr llvm::StringLiteral hostPrefix = "__weft_host_";
@@ -23,5 +30,8 @@ bool callsPrimitive(const llvm::Instruction& instruction, llvm::StringRef prefix
 
 // Declares an element-wise primitive for vectors of `count` elements, as "<name>.v<count>".
 llvm::Function& elementWiseAt(llvm::Function& primitive, unsigned count);
+
+// Clang marks every call as convergent, which would keep the optimiser from moving the pure ones.
+void freePurePrimitives(llvm::Module& module);
 
 }  // namespace weft

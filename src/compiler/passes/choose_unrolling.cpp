@@ -1,0 +1,72 @@
+#include "compiler/passes/choose_unrolling.h"
+
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
+
+#include "compiler/primitives.h"
+
+namespace weft {
+
+using namespace llvm;
+
+namespace {
+
+// In instructions, after unrolling.
+constexpr uint64_t sizeLimit = 2000;
+// A larger array would not stay in registers anyway.
+constexpr uint64_t arrayByteLimit = 1024;
+
+bool indexesSmallArray(const Instruction& instruction, const Loop& loop,
+                       ScalarEvolution& evolution) {
+  const Value* pointer = getLoadStorePointerOperand(&instruction);
+  const auto* array = pointer ? dyn_cast<AllocaInst>(getUnderlyingObject(pointer)) : nullptr;
+  if (!array || *array->getAllocationSize(array->getDataLayout()) > arrayByteLimit) return false;
+  return !evolution.isLoopInvariant(evolution.getSCEV(const_cast<Value*>(pointer)), &loop);
+}
+
+void mark(Loop& loop, StringRef property) {
+  LLVMContext& context = loop.getHeader()->getContext();
+  loop.setLoopID(
+      makePostTransformationMetadata(context, loop.getLoopID(), {"llvm.loop.unroll."},
+                                     {MDNode::get(context, MDString::get(context, property))}));
+}
+
+// Returns the loop's size once it and its inner loops have been dealt with.
+uint64_t choose(Loop& loop, const LoopInfo& loops, ScalarEvolution& evolution) {
+  uint64_t size = 0;
+  for (Loop* inner : loop) size += choose(*inner, loops, evolution);
+  bool hasBarrier = false;
+  bool hasArray = false;
+  for (const BasicBlock* block : loop.blocks()) {
+    if (loops.getLoopFor(block) == &loop) size += block->size();
+    for (const Instruction& instruction : *block) {
+      hasBarrier |= callsPrimitive(instruction, barrierName);
+      hasArray = hasArray || indexesSmallArray(instruction, loop, evolution);
+    }
+  }
+
+  const uint64_t trips = evolution.getSmallConstantTripCount(&loop);
+  const TransformationMode asked = hasUnrollTransformation(&loop);
+  if (asked & TM_Disable) return size;
+  if (asked == TM_ForcedByUser) return size * std::max<uint64_t>(trips, 1);
+  if (hasBarrier) {
+    mark(loop, "llvm.loop.unroll.disable");
+  } else if (hasArray && trips != 0 && size * trips <= sizeLimit) {
+    mark(loop, "llvm.loop.unroll.full");
+    return size * trips;
+  }
+  return size;
+}
+
+}  // namespace
+
+PreservedAnalyses ChooseUnrolling::run(Function& function, FunctionAnalysisManager& analyses) {
+  const LoopInfo& loops = analyses.getResult<LoopAnalysis>(function);
+  for (Loop* loop : loops)
+    choose(*loop, loops, analyses.getResult<ScalarEvolutionAnalysis>(function));
+  return PreservedAnalyses::all();
+}
+
+}  // namespace weft

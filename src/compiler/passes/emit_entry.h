@@ -1,0 +1,17 @@
+// Vectorises the regions, and puts the loops over groups and packets around them.
+// Needs: normalised regions, and a finished scratch layout.
+// Leaves: one exported function, a KernelEntry named entryName.
+#pragma once
+
+#include "compiler/kernel_info.h"
+#include "compiler/passes/split_barriers.h"
+#include "support/cpu_level.h"
+
+namespace weft {
+
+inline constexpr llvm::StringLiteral entryName = "weft.entry";
+
+void emitEntry(const Regions& regions, const KernelInfo& info, const Plan& plan,
+               const VariantKey& key, uint64_t scratchBytes, CpuLevel level);
+
+}  // namespace weft

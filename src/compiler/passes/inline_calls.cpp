@@ -1,0 +1,107 @@
+#include "compiler/passes/inline_calls.h"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+#include "compiler/item_parameters.h"
+#include "compiler/passes/remove_unused.h"
+#include "compiler/primitives.h"
+#include "support/error.h"
+
+namespace weft {
+
+using namespace llvm;
+
+namespace {
+
+// In instructions: what the extra copies of one function may add, and what a function may grow to
+// by calls that have to be inlined.
+constexpr uint64_t copyBudget = 3000;
+constexpr uint64_t sizeLimit = 1'000'000;
+
+Function* calleeWithBody(const Instruction& instruction) {
+  const auto* call = dyn_cast<CallInst>(&instruction);
+  Function* callee = call ? call->getCalledFunction() : nullptr;
+  return callee && !callee->isDeclaration() ? callee : nullptr;
+}
+
+// Most of such a callee falls away as it is inlined.
+bool switchesOnConstant(const CallInst& call) {
+  return any_of(call.getCalledFunction()->args(), [&](const Argument& parameter) {
+    return isa<ConstantInt>(call.getArgOperand(parameter.getArgNo())) &&
+           any_of(parameter.users(), IsaPred<SwitchInst>);
+  });
+}
+
+class Inliner {
+ public:
+  void run(Function& kernel) {
+    const uint64_t size = survey(kernel).size;
+    require(size <= sizeLimit, CL_OUT_OF_RESOURCES,
+            "with the functions that hold barriers inlined, the kernel has over {} instructions",
+            sizeLimit);
+    remaining_.insert(&kernel);
+    for (size_t i = 0; i < remaining_.size(); ++i) inlineInto(*remaining_[i]);
+  }
+
+ private:
+  struct Facts {
+    uint64_t size = 0;  // With its own calls inlined.
+    bool hasBarrier = false;
+    bool staysApart = false;
+  };
+
+  Facts survey(const Function& function) {
+    if (const auto known = facts_.find(&function); known != facts_.end()) return known->second;
+    Facts facts;
+    for (const Instruction& instruction : instructions(function)) {
+      facts.hasBarrier |= callsPrimitive(instruction, barrierName);
+      const Function* callee = calleeWithBody(instruction);
+      const Facts called = callee ? survey(*callee) : Facts{};
+      facts.hasBarrier |= called.hasBarrier;
+      facts.size = SaturatingAdd(facts.size, called.staysApart ? 1 : called.size, uint64_t{1});
+    }
+    constexpr uint64_t costOfCall = 40;
+    const uint64_t extraCopies = std::max(function.getNumUses(), 1U) - 1;
+    facts.staysApart = !facts.hasBarrier && facts.size > costOfCall &&
+                       SaturatingMultiply(facts.size, extraCopies) > copyBudget;
+    return facts_[&function] = facts;
+  }
+
+  // From the outside in, so that constant arguments prune each callee before its calls are seen.
+  void inlineInto(Function& function) {
+    SmallVector<CallInst*> calls;
+    for (Instruction& instruction : instructions(function))
+      if (calleeWithBody(instruction)) calls.push_back(cast<CallInst>(&instruction));
+    // Last call first: a split then moves only the instructions since the call before.
+    while (!calls.empty()) {
+      CallInst* call = calls.pop_back_val();
+      Function* callee = call->getCalledFunction();
+      const bool isException =
+          facts_[callee].staysApart && exceptions_ > 0 && switchesOnConstant(*call);
+      exceptions_ -= isException;
+      InlineFunctionInfo info;
+      if ((facts_[callee].staysApart && !isException) || !InlineFunction(*call, info).isSuccess()) {
+        remaining_.insert(callee);
+        continue;
+      }
+      for (CallBase* inner : info.InlinedCallSites)
+        if (calleeWithBody(*inner)) calls.push_back(cast<CallInst>(inner));
+    }
+  }
+
+  DenseMap<const Function*, Facts> facts_;
+  SetVector<Function*> remaining_;
+  unsigned exceptions_ = 256;
+};
+
+}  // namespace
+
+void inlineCalls(Module& module) {
+  Inliner().run(*module.getFunction(kernelName));
+  removeUnused(module);
+}
+
+}  // namespace weft

@@ -1,0 +1,11 @@
+// Inlines every call, except where the copies would make compile time outgrow the source.
+// Needs: no recursion.  Leaves: no barrier outside the kernel itself.
+#pragma once
+
+#include <llvm/IR/Module.h>
+
+namespace weft {
+
+void inlineCalls(llvm::Module& module);
+
+}  // namespace weft

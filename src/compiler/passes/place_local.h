@@ -1,0 +1,17 @@
+// Moves `local` variables, and the slots of the work-group collectives, to scratch.
+// Needs: item parameters.
+#pragma once
+
+#include <llvm/IR/Module.h>
+
+#include "compiler/scratch_layout.h"
+
+namespace weft {
+
+void placeLocal(llvm::Module& module, ScratchLayout& scratch);
+
+// Answers __weft_is_local and __weft_is_private. Private memory is the given part of scratch, and
+// any other pointer into scratch is local.
+void lowerSpaceTests(llvm::Module& module, uint64_t privateBegin, uint64_t privateEnd);
+
+}  // namespace weft

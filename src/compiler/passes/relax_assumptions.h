@@ -1,0 +1,15 @@
+// Takes back what Clang promises LLVM but a kernel does not keep to, before anything relies on it.
+#pragma once
+
+#include <llvm/IR/Module.h>
+
+namespace weft {
+
+// Integer division by zero, and of the least value by -1, gives some value in OpenCL. In LLVM it is
+// undefined, and on the host it traps.
+void guardDivisions(llvm::Module& module);
+
+// `restrict` speaks of one work-item's accesses, but across a barrier others write there too.
+void dropRestrict(llvm::Module& module);
+
+}  // namespace weft

@@ -1,0 +1,133 @@
+#include "compiler/passes/standard_passes.h"
+
+#include <llvm/Analysis/AliasAnalysis.h>
+#include <llvm/Analysis/BasicAliasAnalysis.h>
+#include <llvm/Analysis/ScopedNoAliasAA.h>
+#include <llvm/Analysis/TypeBasedAliasAnalysis.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Transforms/InstCombine/InstCombine.h>
+#include <llvm/Transforms/Scalar/ADCE.h>
+#include <llvm/Transforms/Scalar/EarlyCSE.h>
+#include <llvm/Transforms/Scalar/GVN.h>
+#include <llvm/Transforms/Scalar/IndVarSimplify.h>
+#include <llvm/Transforms/Scalar/InferAddressSpaces.h>
+#include <llvm/Transforms/Scalar/InstSimplifyPass.h>
+#include <llvm/Transforms/Scalar/LICM.h>
+#include <llvm/Transforms/Scalar/LoopDeletion.h>
+#include <llvm/Transforms/Scalar/LoopRotation.h>
+#include <llvm/Transforms/Scalar/LoopUnrollPass.h>
+#include <llvm/Transforms/Scalar/SROA.h>
+#include <llvm/Transforms/Scalar/Scalarizer.h>
+#include <llvm/Transforms/Scalar/SimplifyCFG.h>
+#include <llvm/Transforms/Utils/FixIrreducible.h>
+#include <llvm/Transforms/Utils/LCSSA.h>
+#include <llvm/Transforms/Utils/Local.h>
+#include <llvm/Transforms/Utils/LoopSimplify.h>
+#include <llvm/Transforms/Utils/LowerSwitch.h>
+#include <llvm/Transforms/Utils/UnifyFunctionExitNodes.h>
+
+#include "compiler/address_space.h"
+#include "compiler/passes/address_space_aliasing.h"
+#include "compiler/passes/choose_unrolling.h"
+
+namespace weft {
+
+using namespace llvm;
+
+namespace {
+
+enum class Aliasing { byAddressSpace, flat };
+
+template <class... Passes>
+void run(Module& module, TargetMachine* machine, Aliasing aliasing, Passes&&... passes) {
+  LoopAnalysisManager loops;
+  FunctionAnalysisManager functions;
+  CGSCCAnalysisManager callGraph;
+  ModuleAnalysisManager modules;
+  functions.registerPass([] { return AddressSpaceAliasing(); });
+  functions.registerPass([&] {
+    AAManager rules;
+    if (aliasing == Aliasing::byAddressSpace)
+      rules.registerFunctionAnalysis<AddressSpaceAliasing>();
+    rules.registerFunctionAnalysis<BasicAA>();
+    rules.registerFunctionAnalysis<ScopedNoAliasAA>();
+    rules.registerFunctionAnalysis<TypeBasedAA>();
+    return rules;
+  });
+  PassBuilder builder(machine);
+  builder.registerModuleAnalyses(modules);
+  builder.registerFunctionAnalyses(functions);
+  builder.registerLoopAnalyses(loops);
+  builder.crossRegisterProxies(loops, functions, callGraph, modules);
+
+  FunctionPassManager pipeline;
+  (pipeline.addPass(std::forward<Passes>(passes)), ...);
+  for (Function& function : module)
+    if (!function.isDeclaration()) pipeline.run(function, functions);
+}
+
+template <class... Passes>
+FunctionToLoopPassAdaptor onLoops(bool needsMemorySsa, Passes&&... passes) {
+  LoopPassManager pipeline;
+  (pipeline.addPass(std::forward<Passes>(passes)), ...);
+  return createFunctionToLoopPassAdaptor(std::move(pipeline), needsMemorySsa);
+}
+
+SROAPass promote() { return SROAPass(SROAOptions::ModifyCFG); }
+
+// Code that cannot be reached ends the work-item, so that its lanes leave with the others.
+void returnFromDeadEnds(Function& function) {
+  removeUnreachableBlocks(function);
+  Type* type = function.getReturnType();
+  for (BasicBlock& block : function)
+    if (isa<UnreachableInst>(block.getTerminator())) {
+      block.getTerminator()->eraseFromParent();
+      ReturnInst::Create(function.getContext(), type->isVoidTy() ? nullptr : PoisonValue::get(type),
+                         &block);
+    }
+}
+
+struct ReturnFromDeadEnds : PassInfoMixin<ReturnFromDeadEnds> {
+  static PreservedAnalyses run(Function& function, FunctionAnalysisManager&) {
+    returnFromDeadEnds(function);
+    return PreservedAnalyses::none();
+  }
+};
+
+}  // namespace
+
+void promoteVariables(Module& module) {
+  run(module, nullptr, Aliasing::flat, promote(), InstSimplifyPass());
+}
+
+void simplify(Module& module, TargetMachine& machine) {
+  run(module, &machine, Aliasing::byAddressSpace, promote(), EarlyCSEPass(), SimplifyCFGPass(),
+      InferAddressSpacesPass(genericSpace), InstCombinePass(), promote(), SimplifyCFGPass(),
+      onLoops(true, LoopRotatePass(), LICMPass(LICMOptions())), SimplifyCFGPass(),
+      InstCombinePass(), ChooseUnrolling(),
+      onLoops(false, LoopDeletionPass(), LoopFullUnrollPass()), promote(),
+      InferAddressSpacesPass(genericSpace), GVNPass(GVNOptions().setPRE(false).setLoadPRE(false)),
+      InstCombinePass(), onLoops(true, LICMPass(LICMOptions())), ADCEPass(), SimplifyCFGPass());
+}
+
+void splitVectors(Module& module, TargetMachine& machine) {
+  run(module, &machine, Aliasing::flat, ScalarizerPass(), EarlyCSEPass(), InstCombinePass(),
+      ADCEPass());
+}
+
+void normalize(Module& module) {
+  run(module, nullptr, Aliasing::flat, LowerSwitchPass(), ReturnFromDeadEnds(),
+      UnifyFunctionExitNodesPass(), FixIrreduciblePass(), ADCEPass(), ReturnFromDeadEnds(),
+      LoopSimplifyPass(), LCSSAPass());
+}
+
+// A packet may write its neighbours in scratch back unchanged, so address spaces prove nothing
+// here.
+void cleanUp(Module& module, TargetMachine& machine) {
+  run(module, &machine, Aliasing::flat, promote(), ADCEPass(), EarlyCSEPass(true),
+      SimplifyCFGPass(), onLoops(true, LICMPass(LICMOptions())),
+      onLoops(false, IndVarSimplifyPass(), LoopDeletionPass()), EarlyCSEPass(), ADCEPass(),
+      SimplifyCFGPass());
+}
+
+}  // namespace weft

@@ -1,0 +1,24 @@
+// The runs of LLVM's own passes between Weft's. Each works on every function of a module.
+#pragma once
+
+#include <llvm/IR/Module.h>
+#include <llvm/Target/TargetMachine.h>
+
+namespace weft {
+
+// Turns variables into registers, and little else. Works on a module for any target.
+void promoteVariables(llvm::Module& module);
+
+// Optimises the code of one work-item, in ways that leave its strides and branches readable.
+void simplify(llvm::Module& module, llvm::TargetMachine& machine);
+
+// Takes arithmetic on vectors apart into scalars. Loads and stores stay whole.
+void splitVectors(llvm::Module& module, llvm::TargetMachine& machine);
+
+// Gives control flow the form that Schedule and ShapeAnalysis need.
+void normalize(llvm::Module& module);
+
+// A brief pass over the finished code.
+void cleanUp(llvm::Module& module, llvm::TargetMachine& machine);
+
+}  // namespace weft

@@ -1,0 +1,124 @@
+#include "compiler/pipeline.h"
+
+#include <llvm/Bitcode/BitcodeReader.h>
+
+#include "compiler/builtins/link_builtins.h"
+#include "compiler/jit/target.h"
+#include "compiler/passes/bind_vector_math.h"
+#include "compiler/passes/derive_ids.h"
+#include "compiler/passes/emit_entry.h"
+#include "compiler/passes/inline_calls.h"
+#include "compiler/passes/isolate_kernel.h"
+#include "compiler/passes/lower_images.h"
+#include "compiler/passes/lower_opaque_types.h"
+#include "compiler/passes/lower_printf.h"
+#include "compiler/passes/lower_work_items.h"
+#include "compiler/passes/place_local.h"
+#include "compiler/passes/place_private.h"
+#include "compiler/passes/program_variables.h"
+#include "compiler/passes/relax_assumptions.h"
+#include "compiler/passes/remove_unused.h"
+#include "compiler/passes/standard_passes.h"
+#include "compiler/passes/unlock_local_atomics.h"
+#include "compiler/primitives.h"
+#include "compiler/vectorize/choose_plan.h"
+#include "support/error.h"
+
+namespace weft {
+namespace {
+
+llvm::Function& kernelOf(const Compilation& job) { return *job.module.getFunction(kernelName); }
+
+void isolate(Compilation& job) {
+  if (job.program.variableBytes != 0) importVariables(job.module);
+  isolateKernel(job.module, job.kernel);
+}
+
+void relaxAssumptions(Compilation& job) {
+  guardDivisions(job.module);
+  if (job.info().seesGroups) dropRestrict(job.module);
+}
+
+void inlineOwnFunctions(Compilation& job) {
+  promoteVariables(job.module);
+  inlineCalls(job.module);
+  promoteVariables(job.module);
+}
+
+void addBuiltins(Compilation& job) {
+  lowerImages(kernelOf(job), job.key.imageWords);
+  lowerPrintf(job.module);
+  linkBuiltins(job.module);
+  inlineCalls(job.module);
+  lowerOpaqueTypes(job.module);
+  retarget(job.module, job.machine);
+}
+
+void lowerItems(Compilation& job) {
+  job.usesSubGroups = usesSubGroups(job.module);
+  lowerWorkItems(job.module, job.key);
+  freePurePrimitives(job.module);
+}
+
+void plan(Compilation& job) {
+  removeUnused(job.module);
+  normalize(job.module);
+  job.plan = choosePlan(kernelOf(job), job.key,
+                        {job.level, job.info().seesGroups, job.usesSubGroups, job.forcedWidth});
+}
+
+void placeMemory(Compilation& job) {
+  placeLocal(job.module, job.scratch);
+  const uint64_t privateBegin = job.scratch.end();
+  const uint64_t packets = llvm::divideCeil(job.key.groupCapacity, job.plan.layout.lanes());
+  const bool hasBarrier = job.module.getFunction(barrierName) != nullptr;
+  placePrivate(job.module, job.plan, hasBarrier ? packets : 1, job.scratch);
+  lowerSpaceTests(job.module, privateBegin, job.scratch.end());
+  require(job.scratch.end() <= 2 * limits::privateBytes, CL_OUT_OF_RESOURCES,
+          "the kernel needs {} bytes of private memory at once", job.scratch.end() - privateBegin);
+}
+
+void splitBarriers(Compilation& job) {
+  if (job.plan.runsByGroup) deriveIds(kernelOf(job), job.key);
+  normalize(job.module);
+  job.regions = splitAtBarriers(kernelOf(job), job.plan, job.key, job.scratch);
+  if (job.regions.regions.size() > 1) normalize(job.module);
+}
+
+void vectorize(Compilation& job) {
+  emitEntry(job.regions, job.info(), job.plan, job.key, job.scratch.totalBytes(), job.level);
+  unlockLocalAtomics(job.module);
+}
+
+constexpr Step steps[] = {
+    {"isolate-kernel", isolate},
+    {"relax-assumptions", relaxAssumptions},
+    {"inline", inlineOwnFunctions},
+    {"add-built-ins", addBuiltins},
+    {"lower-work-items", lowerItems},
+    {"simplify", [](Compilation& job) { simplify(job.module, job.machine); }},
+    {"plan", plan},
+    {"place-memory", placeMemory},
+    {"split-vectors",
+     [](Compilation& job) {
+       if (job.plan.splitsVectors) splitVectors(job.module, job.machine);
+     }},
+    {"split-barriers", splitBarriers},
+    {"vectorize", vectorize},
+    {"clean-up", [](Compilation& job) { cleanUp(job.module, job.machine); }},
+    {"bind-math", [](Compilation& job) { bindVectorMath(job.module, job.level); }},
+};
+
+}  // namespace
+
+std::span<const Step> pipeline() { return steps; }
+
+std::unique_ptr<llvm::Module> openProgram(const PortableProgram& program,
+                                          llvm::LLVMContext& context) {
+  auto module = llvm::getLazyBitcodeModule({program.bitcode, "program"}, context);
+  if (!module)
+    fail(CL_OUT_OF_RESOURCES, "the program cannot be read: {}", toString(module.takeError()));
+  return std::move(*module);
+}
+
+}  // namespace weft

@@ -1,0 +1,44 @@
+// The steps from a portable program to the IR of one variant of one kernel, ready for the backend.
+#pragma once
+
+#include <llvm/IR/Module.h>
+#include <llvm/Target/TargetMachine.h>
+
+#include <span>
+
+#include "compiler/passes/split_barriers.h"
+#include "compiler/portable_program.h"
+#include "support/cpu_level.h"
+
+namespace weft {
+
+struct Compilation {
+  llvm::Module& module;
+  llvm::TargetMachine& machine;
+  CpuLevel level;
+  const PortableProgram& program;
+  size_t kernel;
+  VariantKey key;
+  unsigned forcedWidth = 0;
+
+  // What earlier steps leave for later ones.
+  bool usesSubGroups = false;
+  Plan plan{};
+  ScratchLayout scratch{};
+  Regions regions{};
+
+  const KernelInfo& info() const { return program.kernels[kernel]; }
+};
+
+struct Step {
+  const char* name;
+  void (*run)(Compilation&);
+};
+
+std::span<const Step> pipeline();
+
+// Reads function bodies only when they are asked for.
+std::unique_ptr<llvm::Module> openProgram(const PortableProgram& program,
+                                          llvm::LLVMContext& context);
+
+}  // namespace weft

@@ -1,0 +1,37 @@
+// Hands out places in a thread's scratch memory while a kernel is compiled.
+#pragma once
+
+#include <llvm/IR/IRBuilder.h>
+
+#include "compiler/address_space.h"
+#include "compiler/item_parameters.h"
+#include "support/kernel_abi.h"
+#include "support/limits.h"
+
+namespace weft {
+
+class ScratchLayout {
+ public:
+  // Returns the offset.
+  uint64_t reserve(uint64_t bytes, llvm::Align alignment) {
+    constexpr uint64_t cacheLine = 64;
+    const uint64_t offset = llvm::alignTo(end_, std::max(alignment.value(), cacheLine));
+    end_ = llvm::SaturatingAdd(offset, bytes);
+    return offset;
+  }
+
+  uint64_t end() const { return end_; }
+  uint64_t totalBytes() const { return llvm::alignTo(end_ + scratchMargin, limits::alignment); }
+
+ private:
+  uint64_t end_ = scratchMargin;
+};
+
+inline llvm::Value* scratchAddress(llvm::IRBuilder<>& builder, uint64_t offset,
+                                   AddressSpace space) {
+  llvm::Value* scratch = itemParameter(*builder.GetInsertBlock()->getParent(), scratchParameter);
+  return builder.CreateInBoundsPtrAdd(builder.CreateAddrSpaceCast(scratch, builder.getPtrTy(space)),
+                                      builder.getInt64(offset));
+}
+
+}  // namespace weft

@@ -1,0 +1,31 @@
+// The addresses of an access whose lanes do not follow a known stride, in the cheapest form:
+// where possible one uniform base and a vector of 32-bit indices.
+#pragma once
+
+#include "compiler/vectorize/packet.h"
+
+namespace weft {
+
+class LaneAddresses {
+ public:
+  LaneAddresses(Packet& packet, llvm::Value* pointer);
+
+  // A vector of pointers.
+  llvm::Value* all() const;
+  llvm::Value* of(llvm::Value* lane) const;
+  // An i1: whether each active lane lies a multiple of `stride` from the first lane of its row.
+  llvm::Value* follow(int64_t stride) const;
+  // Gives the inactive lanes the address of an active one.
+  void copyToInactiveLanes();
+
+ private:
+  bool takeApart(llvm::Value* pointer);
+  llvm::Value* addressAt(llvm::Value* index) const;
+
+  Packet& packet_;
+  llvm::Value* base_ = nullptr;  // Without one, the indices are the pointers themselves.
+  llvm::Value* indices_ = nullptr;
+  int64_t scale_ = 1;
+};
+
+}  // namespace weft

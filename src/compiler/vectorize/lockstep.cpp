@@ -1,0 +1,53 @@
+#include "compiler/vectorize/lockstep.h"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
+
+#include "compiler/address_space.h"
+
+namespace weft {
+
+using namespace llvm;
+
+namespace {
+
+bool watchesOthers(const Instruction& instruction) {
+  if (instruction.use_empty()) return false;
+  const auto* load = dyn_cast<LoadInst>(&instruction);
+  return instruction.isAtomic() ||
+         (load && load->isVolatile() && load->getPointerAddressSpace() != privateSpace);
+}
+
+bool steers(const Instruction& source, const Loop& loop) {
+  SetVector<const Instruction*> reached;
+  reached.insert(&source);
+  for (size_t i = 0; i < reached.size(); ++i)
+    for (const User* user : reached[i]->users()) {
+      const auto* reader = cast<Instruction>(user);
+      if (!loop.contains(reader)) continue;
+      if (reader->isTerminator()) return true;
+      reached.insert(reader);
+    }
+  return false;
+}
+
+}  // namespace
+
+bool mayDeadlockInLockstep(Module& module) {
+  for (Function& function : module) {
+    if (none_of(instructions(function), watchesOthers)) continue;
+    // What a callee reads may steer a loop of its caller.
+    if (!function.use_empty()) return true;
+    const LoopInfo loops{DominatorTree(function)};
+    for (const Instruction& instruction : instructions(function))
+      if (const Loop* loop = loops.getLoopFor(instruction.getParent());
+          loop && watchesOthers(instruction) && steers(instruction, *loop->getOutermostLoop()))
+        return true;
+  }
+  return false;
+}
+
+}  // namespace weft

@@ -1,0 +1,11 @@
+// A lane that spins until another lane of its packet lets go of a lock would spin for ever.
+#pragma once
+
+#include <llvm/IR/Module.h>
+
+namespace weft {
+
+// Whether some loop branches on what an atomic or volatile access in it has read.
+bool mayDeadlockInLockstep(llvm::Module& module);
+
+}  // namespace weft

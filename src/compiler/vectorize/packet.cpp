@@ -1,0 +1,179 @@
+#include "compiler/vectorize/packet.h"
+
+#include <llvm/IR/MDBuilder.h>
+
+#include "compiler/vectorize/transpose.h"
+#include "compiler/vectorize/wide_values.h"
+#include "support/kernel_abi.h"
+#include "support/limits.h"
+
+namespace weft {
+
+using namespace llvm;
+
+Packet::Packet(const ShapeAnalysis& shapes, CpuLevel level, Function& target)
+    : shapes_(shapes), level_(level), target_(target), builder_(newBlock("entry")) {}
+
+bool Packet::isFull() const {
+  const auto* constant = dyn_cast<Constant>(mask_);
+  return constant && constant->isAllOnesValue();
+}
+
+Value* Packet::rowMask(unsigned row) {
+  return slice(builder_, mask_, row * layout().columns, layout().columns);
+}
+
+SmallVector<Type*, 1> Packet::partTypes(Type* type, Shape shape, Layout layout) {
+  if (!shape.isRegular()) return {wideType(type, layout.lanes())};
+  return SmallVector<Type*, 1>(shape.baseCount(layout), type);
+}
+
+Packet::Parts Packet::partsAs(Value* value, Shape shape) {
+  if (!shape.isRegular()) return {wide(value)};
+  Parts parts;
+  for (unsigned row = 0; row < shape.baseCount(layout()); ++row) parts.push_back(base(value, row));
+  return parts;
+}
+
+Type* Packet::offsetType(Type* type) { return type->isPointerTy() ? builder_.getInt64Ty() : type; }
+
+Value* Packet::offsetBy(Value* base, Value* offset) {
+  if (auto* constant = dyn_cast<Constant>(offset);
+      constant && constant->isNullValue() && !offset->getType()->isVectorTy())
+    return base;
+  if (base->getType()->isPtrOrPtrVectorTy()) return builder_.CreatePtrAdd(base, offset);
+  return builder_.CreateAdd(base, offset);
+}
+
+Value* Packet::base(Value* value, unsigned row) {
+  if (!isa<Instruction, Argument>(value)) return value;
+  const Parts& parts = parts_.at(value);
+  const std::optional<int64_t> rowStep = shapeOf(value).rowStep;
+  if (!rowStep) return parts[row];
+  if (row == 0 || *rowStep == 0) return parts[0];
+  const uint64_t offset = static_cast<uint64_t>(*rowStep) * row;
+  return offsetBy(parts[0], ConstantInt::get(offsetType(value->getType()), offset, false, true));
+}
+
+Value* Packet::spread(Value* base, int64_t stride, int64_t rowStep, Layout layout) {
+  Value* bases = splat(builder_, base, layout.lanes());
+  if (stride == 0 && rowStep == 0) return bases;
+  SmallVector<Constant*, 32> offsets;
+  for (uint64_t row = 0; row < layout.rows; ++row)
+    for (uint64_t column = 0; column < layout.columns; ++column)
+      offsets.push_back(ConstantInt::get(offsetType(base->getType()),
+                                         row * rowStep + column * stride, false, true));
+  return offsetBy(bases, ConstantVector::get(offsets));
+}
+
+Value* Packet::wide(Value* value) {
+  const Shape shape = shapeOf(value);
+  if (!shape.isRegular()) return parts_.at(value)[0];
+  if (shape.rowStep) return spread(base(value), shape.stride, *shape.rowStep, layout());
+  SmallVector<Value*> rows;
+  for (unsigned row = 0; row < layout().rows; ++row)
+    rows.push_back(spread(base(value, row), shape.stride, 0, {1, layout().columns}));
+  return concatenate(builder_, rows);
+}
+
+Value* Packet::item(Value* value, Value* lane) {
+  const Shape shape = shapeOf(value);
+  if (shape.isUniform()) return base(value);
+  const auto* known = dyn_cast<ConstantInt>(lane);
+  if (!known || !shape.isRegular())
+    return extractLane(builder_, wide(value), value->getType(), lane);
+  Value* rowBase = base(value, known->getZExtValue() / layout().columns);
+  if (shape.stride == 0) return rowBase;
+  const uint64_t offset = known->getZExtValue() % layout().columns * shape.stride;
+  return offsetBy(rowBase, ConstantInt::get(offsetType(value->getType()), offset, false, true));
+}
+
+Value* Packet::element(Value* vector, unsigned index) {
+  if (auto* insertion = dyn_cast<InsertElementInst>(vector))
+    if (const auto* place = dyn_cast<ConstantInt>(insertion->getOperand(2)))
+      return place->equalsInt(index) ? wide(insertion->getOperand(1))
+                                     : element(insertion->getOperand(0), index);
+  if (shapeOf(vector).isUniform())
+    return splat(builder_, builder_.CreateExtractElement(base(vector), index), lanes());
+  auto& elements = elements_[{vector, builder_.GetInsertBlock()}];
+  if (elements.empty())
+    elements = splitElements(builder_, wide(vector), elementCount(vector->getType()));
+  return elements[index];
+}
+
+Instruction* Packet::copyForRow(const Instruction& instruction, unsigned row) {
+  Instruction* copy = instruction.clone();
+  for (Use& operand : copy->operands()) operand.set(base(operand, row));
+  return builder_.Insert(copy, instruction.getName());
+}
+
+BasicBlock* Packet::newBlock(const Twine& name) {
+  return BasicBlock::Create(target_.getContext(), name, &target_);
+}
+
+AllocaInst* Packet::newVariable(Type* type) {
+  BasicBlock& entry = target_.getEntryBlock();
+  return IRBuilder<>(&entry, entry.begin()).CreateAlloca(type);
+}
+
+Value* Packet::harmlessAddress(Type* pointerType) {
+  if (!harmless_) {
+    harmless_ = newVariable(ArrayType::get(builder_.getInt8Ty(), 2 * scratchMargin));
+    harmless_->setAlignment(Align(limits::alignment));
+  }
+  Value* middle = builder_.CreatePtrAdd(harmless_, builder_.getInt64(scratchMargin));
+  return builder_.CreatePointerBitCastOrAddrSpaceCast(middle, pointerType);
+}
+
+Value* Packet::either(Value* condition, Emitter usual, Emitter otherwise) {
+  const std::array sides = {newBlock("usual"), newBlock("otherwise")};
+  BasicBlock* after = newBlock("after");
+  builder_.CreateCondBr(condition, sides[0], sides[1],
+                        MDBuilder(target_.getContext()).createBranchWeights(8, 1));
+  SmallVector<std::pair<Value*, BasicBlock*>, 2> results;
+  for (auto [side, emit] : zip(sides, std::array{usual, otherwise})) {
+    builder_.SetInsertPoint(side);
+    Value* result = emit();
+    results.emplace_back(result, builder_.GetInsertBlock());
+    builder_.CreateBr(after);
+  }
+  builder_.SetInsertPoint(after);
+  if (!results[0].first || results[0].first->getType()->isVoidTy()) return nullptr;
+  PHINode* merged = builder_.CreatePHI(results[0].first->getType(), 2);
+  for (auto [result, block] : results) merged->addIncoming(result, block);
+  return merged;
+}
+
+Value* Packet::forEachLane(Type* itemType, function_ref<Value*(Value*)> body) {
+  Value* bits = builder_.CreateZExt(laneBits(builder_, mask_), builder_.getInt64Ty());
+  BasicBlock* before = builder_.GetInsertBlock();
+  BasicBlock* loop = newBlock("lane");
+  builder_.CreateBr(loop);
+  builder_.SetInsertPoint(loop);
+  PHINode* remaining = builder_.CreatePHI(bits->getType(), 2);
+  PHINode* results =
+      itemType->isVoidTy() ? nullptr : builder_.CreatePHI(wideType(itemType, lanes()), 2);
+
+  Value* lane = builder_.CreateBinaryIntrinsic(Intrinsic::cttz, remaining, builder_.getTrue());
+  Value* result = body(lane);
+  if (results) {
+    result = insertLane(builder_, results, result, lane);
+    results->addIncoming(Constant::getNullValue(results->getType()), before);
+    results->addIncoming(result, builder_.GetInsertBlock());
+  }
+  Value* rest = builder_.CreateAnd(remaining, builder_.CreateSub(remaining, builder_.getInt64(1)));
+  remaining->addIncoming(bits, before);
+  remaining->addIncoming(rest, builder_.GetInsertBlock());
+  BasicBlock* after = newBlock("lanes.done");
+  builder_.CreateCondBr(builder_.CreateIsNotNull(rest), loop, after);
+  builder_.SetInsertPoint(after);
+  return results ? result : nullptr;
+}
+
+Value* Packet::forAllLanes(function_ref<Value*(Value*)> body) {
+  SmallVector<Value*, 32> results;
+  for (unsigned lane = 0; lane < lanes(); ++lane) results.push_back(body(builder_.getInt64(lane)));
+  return results[0]->getType()->isVoidTy() ? nullptr : fromLanes(builder_, results);
+}
+
+}  // namespace weft

@@ -1,0 +1,23 @@
+#include "compiler/vectorize/plan.h"
+
+#include "compiler/item_parameters.h"
+
+namespace weft {
+
+ShapeOptions shapeOptions(llvm::Function& function, const Plan& plan, Layout layout,
+                          const VariantKey& key) {
+  ShapeOptions options{layout, std::vector(function.arg_size(), Shape::uniform()),
+                       key.hasSmallBuffers};
+  const auto shapeOf = [&](unsigned which) -> Shape& {
+    return options.parameters[itemParameter(function, which)->getArgNo()];
+  };
+  shapeOf(laneParameter) = shapeOf(linearIdParameter) = Shape::laneIndex(layout);
+  if (layout.lanes() == plan.layout.lanes()) shapeOf(laneParameter).zeroBits = 32;
+  if (!plan.runsByGroup) {
+    shapeOf(globalIdParameter + plan.dimensions[0]).stride = 1;
+    shapeOf(globalIdParameter + plan.dimensions[1]).rowStep = layout.rows > 1 ? 1 : 0;
+  }
+  return options;
+}
+
+}  // namespace weft

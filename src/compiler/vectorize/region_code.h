@@ -1,0 +1,21 @@
+// Makes the two forms of a region: a fast one for whole packets, which may guess, and one that can
+// run any packet.
+#pragma once
+
+#include "compiler/vectorize/plan.h"
+#include "compiler/vectorize/vectorizer.h"
+
+namespace weft {
+
+struct RegionCode {
+  llvm::Function* fast = nullptr;      // Null if no packet is whole.
+  llvm::Function* fallback = nullptr;  // Null if the fast form always finishes.
+};
+
+// Whether a run of `lanes` work-items may be cut short by the end of a group or of a row.
+bool hasPartialPackets(const Plan& plan, unsigned lanes, const VariantKey& key);
+
+RegionCode vectorizeRegion(Vectorizer& vectorizer, llvm::Function& region, const Plan& plan,
+                           const VariantKey& key, bool isWholeKernel);
+
+}  // namespace weft

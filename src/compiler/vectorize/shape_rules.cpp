@@ -1,0 +1,257 @@
+#include "compiler/vectorize/shape_rules.h"
+
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/GetElementPtrTypeIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/PatternMatch.h>
+#include <llvm/Support/KnownBits.h>
+
+#include "compiler/address_space.h"
+#include "compiler/primitives.h"
+#include "compiler/vectorize/sub_group_operations.h"
+
+namespace weft {
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+namespace {
+
+constexpr StringLiteral shapeMark = "weft.shape";
+
+// The mark was made for a packet of which this one is a part.
+Shape markedShape(const MDNode& mark, Layout layout) {
+  const auto number = [&](unsigned i) {
+    return mdconst::extract<ConstantInt>(mark.getOperand(i))->getSExtValue();
+  };
+  if (!number(0)) return Shape::likely(number(1));
+  if (layout.rows == 1) return {Shape::Kind::regular, number(1)};
+  return {Shape::Kind::regular, number(1),
+          mark.getNumOperands() > 2 ? std::optional(number(2)) : std::nullopt};
+}
+
+class Rules {
+ public:
+  Rules(const Instruction& instruction, const ShapeAnalysis& shapes)
+      : instruction_(instruction), shapes_(shapes), layout_(shapes.layout()) {}
+
+  // The shape of an integer or pointer that is linear in its operands, or else varying.
+  Shape linear() const {
+    const Type* type = instruction_.getType();
+    if (!type->isPointerTy() && (!type->isIntegerTy() || bits() < 8 || bits() > 64))
+      return Shape::varying();
+    const ConstantInt* constant = instruction_.getNumOperands() == 2
+                                      ? dyn_cast<ConstantInt>(instruction_.getOperand(1))
+                                      : nullptr;
+    switch (instruction_.getOpcode()) {
+      case Instruction::Add: return sum(operand(0), operand(1), bits());
+      case Instruction::Sub: return sum(operand(0), product(operand(1), -1, bits()), bits());
+      case Instruction::Or:
+        if (!cast<PossiblyDisjointInst>(instruction_).isDisjoint()) break;
+        return sum(operand(0), operand(1), bits());
+      case Instruction::GetElementPtr: return ofAddress(cast<GEPOperator>(instruction_));
+      case Instruction::Select:
+        if (!operand(0).isUniform()) break;
+        return meet(operand(1), operand(2));
+      case Instruction::SExt:
+      case Instruction::ZExt:
+        if (operand(0).kind == Shape::Kind::likely) return operand(0);
+        return staysInRange() ? operand(0) : Shape::varying();
+      case Instruction::IntToPtr:
+        return instruction_.getOperand(0)->getType()->isIntegerTy(64) ? operand(0)
+                                                                      : Shape::varying();
+      case Instruction::Trunc:
+      case Instruction::PtrToInt:
+      case Instruction::AddrSpaceCast:
+      case Instruction::Freeze: return product(operand(0), 1, bits());
+      default: break;
+    }
+    return constant && isa<BinaryOperator>(instruction_) ? withConstant(constant->getValue())
+                                                         : Shape::varying();
+  }
+
+ private:
+  unsigned bits() const {
+    return instruction_.getType()->isPointerTy() ? 64
+                                                 : instruction_.getType()->getIntegerBitWidth();
+  }
+
+  // Flags such as nuw say nothing of a lane whose result goes unused, so they are left out.
+  KnownBits knownBits(const Value* value) const {
+    return computeKnownBits(value, instruction_.getDataLayout(), nullptr, nullptr, nullptr,
+                            /*UseInstrInfo=*/false);
+  }
+
+  Shape shapeOf(const Value* value) const {
+    Shape shape = shapes_.of(value);
+    if (shape.isUniform() && value->getType()->isIntegerTy())
+      shape.zeroBits = knownBits(value).countMinTrailingZeros();
+    return shape;
+  }
+
+  Shape operand(unsigned index) const { return shapeOf(instruction_.getOperand(index)); }
+
+  // Whether the first operand wraps between no two lanes, read as signed or as unsigned.
+  bool staysInRange() const {
+    const Value* value = instruction_.getOperand(0);
+    return operand(0).isRegular() && value->getType()->getIntegerBitWidth() >= 32 &&
+           operand(0).hasSmallSteps() && knownBits(value).isNonNegative();
+  }
+
+  Shape withConstant(const APInt& constant) const {
+    const Shape value = operand(0);
+    switch (instruction_.getOpcode()) {
+      case Instruction::Mul: return product(value, constant.getSExtValue(), bits());
+      case Instruction::Shl:
+        if (constant.uge(bits())) break;
+        return product(value, uint64_t{1} << constant.getZExtValue(), bits());
+      case Instruction::Xor:
+        if (!constant.isAllOnes()) break;
+        return sum(product(value, -1, bits()), Shape::uniform(), bits());
+      case Instruction::And: return masked(value, constant.getZExtValue());
+      case Instruction::LShr:
+      case Instruction::AShr:
+        if (constant.uge(bits() - 1)) break;
+        return divided(value, uint64_t{1} << constant.getZExtValue());
+      case Instruction::UDiv: return divided(value, constant.getZExtValue());
+      case Instruction::URem: return remainder(value, constant.getZExtValue());
+      default: break;
+    }
+    return Shape::varying();
+  }
+
+  // How many low bits differ between the lanes of the packet, where no carry leaves those bits.
+  std::optional<unsigned> packetBits(const Shape& value) const {
+    if (!value.rowStep || *value.rowStep < 0 || !rowBits(value)) return std::nullopt;
+    const uint64_t span =
+        value.stride * (layout_.columns - 1) + *value.rowStep * (layout_.rows - 1);
+    const unsigned count = std::bit_width(span);
+    return count <= value.zeroBits ? std::optional(count) : std::nullopt;
+  }
+
+  // The same for the lanes of each row.
+  std::optional<unsigned> rowBits(const Shape& value) const {
+    if (!value.isRegular() || value.stride < 0 || !value.hasSmallSteps()) return std::nullopt;
+    const unsigned count = std::bit_width<uint64_t>(value.stride * (layout_.columns - 1));
+    return count <= value.rowZeroBits() ? std::optional(count) : std::nullopt;
+  }
+
+  static bool isMultiple(uint64_t divisor, std::optional<unsigned> lowBits) {
+    return lowBits && divisor != 0 && std::cmp_greater_equal(std::countr_zero(divisor), *lowBits);
+  }
+
+  bool rowStepDivides(const Shape& value, uint64_t divisor) const {
+    return value.rowStep >= 0 && *value.rowStep % divisor == 0 && staysInRange();
+  }
+
+  Shape divided(const Shape& value, uint64_t divisor) const {
+    if (isMultiple(divisor, packetBits(value))) return Shape::uniform();
+    if (!isMultiple(divisor, rowBits(value))) return Shape::varying();
+    if (!rowStepDivides(value, divisor)) return Shape::uniformInRows();
+    const unsigned shift = std::countr_zero(divisor);
+    const bool keepsZeros = std::has_single_bit(divisor) && value.zeroBits > shift;
+    return {Shape::Kind::regular, 0, *value.rowStep / divisor,
+            keepsZeros ? value.zeroBits - shift : 0};
+  }
+
+  Shape remainder(Shape value, uint64_t divisor) const {
+    if (!isMultiple(divisor, rowBits(value))) return Shape::varying();
+    if (!isMultiple(divisor, packetBits(value))) {
+      value.zeroBits = value.rowZeroBits();
+      value.rowStep = rowStepDivides(value, divisor) ? std::optional<int64_t>(0) : std::nullopt;
+    }
+    value.zeroBits = std::min<unsigned>(value.zeroBits, std::countr_zero(divisor));
+    return value;
+  }
+
+  Shape masked(Shape value, uint64_t mask) const {
+    if (isMultiple(mask, packetBits(value))) return Shape::uniform();
+    if (isMultiple(mask + 1, packetBits(value))) return value;
+    if (isMultiple(mask, rowBits(value))) return Shape::uniformInRows();
+    if (!isMultiple(mask + 1, rowBits(value))) return Shape::varying();
+    if (std::has_single_bit(mask + 1)) return remainder(value, mask + 1);
+    return {Shape::Kind::regular, value.stride, std::nullopt, value.rowZeroBits()};
+  }
+
+  Shape ofAddress(const GEPOperator& gep) const {
+    Shape result = shapes_.of(gep.getPointerOperand());
+    for (auto step = gep_type_begin(gep); step != gep_type_end(gep); ++step) {
+      if (step.isStruct()) continue;
+      const Value* narrow = narrowIndex(gep, step.getOperand(), shapes_);
+      const Value* index = narrow ? narrow : step.getOperand();
+      // The address extends any other index that is not 64 bits wide, which might wrap.
+      if (!narrow && !index->getType()->isIntegerTy(64) && !shapes_.of(index).isUniform())
+        return Shape::varying();
+      const int64_t scale = step.getSequentialElementStride(instruction_.getDataLayout());
+      result = sum(result, product(shapes_.of(index), scale, 64), 64);
+    }
+    result.zeroBits = 0;
+    return result;
+  }
+
+  const Instruction& instruction_;
+  const ShapeAnalysis& shapes_;
+  Layout layout_;
+};
+
+}  // namespace
+
+bool runsInEachLane(const Instruction& instruction) {
+  if (instruction.isAtomic()) return !isa<FenceInst>(instruction);
+  const auto* call = dyn_cast<CallInst>(&instruction);
+  return call && !isa<IntrinsicInst>(call) && !callsPrimitive(*call, elementWisePrefix);
+}
+
+bool isInSmallObject(const GEPOperator& gep, const ShapeAnalysis& shapes) {
+  const bool isInScratch =
+      is_contained({privateSpace, localSpace, laneSpace}, gep.getPointerAddressSpace());
+  return gep.isInBounds() && (isInScratch || shapes.options().hasSmallBuffers);
+}
+
+void markShape(LoadInst& load, const Shape& shape) {
+  if (!shape.hasStride()) return;
+  const auto number = [&](int64_t value) {
+    return ConstantAsMetadata::get(
+        ConstantInt::getSigned(Type::getInt64Ty(load.getContext()), value));
+  };
+  SmallVector<Metadata*> fields = {number(shape.isRegular()), number(shape.stride)};
+  if (shape.rowStep) fields.push_back(number(*shape.rowStep));
+  load.setMetadata(shapeMark, MDNode::get(load.getContext(), fields));
+}
+
+Value* narrowIndex(const GEPOperator& gep, Value* index, const ShapeAnalysis& shapes) {
+  if (!isInSmallObject(gep, shapes)) return nullptr;
+  Value* narrow = index;
+  match(index, m_ZExtOrSExt(m_Value(narrow)));
+  const Shape shape = shapes.of(narrow);
+  const bool differs = !shape.isUniform() && shape.hasSmallSteps();
+  return narrow->getType()->isIntegerTy(32) && differs ? narrow : nullptr;
+}
+
+Shape provenShape(const Instruction& instruction, const ShapeAnalysis& shapes) {
+  if (callsPrimitive(instruction, allLanesName)) return Shape::uniform();
+  if (callsPrimitive(instruction, subGroupPrefix))
+    return hasUniformResult(cast<CallInst>(instruction)) && !shapes.options().spansGroup
+               ? Shape::uniform()
+               : Shape::varying();
+  if (runsInEachLane(instruction) ||
+      (shapes.options().spansGroup && instruction.mayHaveSideEffects()))
+    return Shape::varying();
+
+  if (const MDNode* mark =
+          isa<LoadInst>(instruction) ? instruction.getMetadata(shapeMark) : nullptr)
+    return markedShape(*mark, shapes.layout());
+
+  const auto allOperands = [&](bool (Shape::*test)() const) {
+    return all_of(instruction.operands(), [&](const Use& use) { return (shapes.of(use).*test)(); });
+  };
+  if (allOperands(&Shape::isUniform)) return Shape::uniform();
+  const Shape linear = Rules(instruction, shapes).linear();
+  // A row with no active lane computes its base too, so that must not trap. Loads get a safe place.
+  const bool isSafe = isa<LoadInst>(instruction) || isSafeToSpeculativelyExecute(&instruction);
+  if (!linear.isRegular() && isSafe && allOperands(&Shape::isUniformInRows))
+    return Shape::uniformInRows();
+  return linear;
+}
+
+}  // namespace weft

@@ -1,0 +1,27 @@
+// What can be proven about an instruction's shape from the shapes of its operands.
+#pragma once
+
+#include <llvm/IR/IRBuilder.h>
+
+#include "compiler/vectorize/shape_analysis.h"
+
+namespace weft {
+
+// For any instruction but a phi.
+Shape provenShape(const llvm::Instruction& instruction, const ShapeAnalysis& shapes);
+
+// Whether every lane has to carry it out, even with the same operands as the others.
+bool runsInEachLane(const llvm::Instruction& instruction);
+
+// If index `index` of `gep` extends a 32-bit value, and the small buffers keep that value so far
+// from wrapping that sign extension serves for all lanes, active or not: that value.
+llvm::Value* narrowIndex(const llvm::GEPOperator& gep, llvm::Value* index,
+                         const ShapeAnalysis& shapes);
+
+// Whether the result of `gep` lies in an object of less than smallIndexLimit bytes.
+bool isInSmallObject(const llvm::GEPOperator& gep, const ShapeAnalysis& shapes);
+
+// Records that a load brings back a value that had this shape when it was stored.
+void markShape(llvm::LoadInst& load, const Shape& shape);
+
+}  // namespace weft

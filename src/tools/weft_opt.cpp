@@ -1,0 +1,156 @@
+// weft-opt: runs steps of the kernel compiler on a file, and prints the IR or the assembly.
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/IR/Verifier.h>
+#include <llvm/IRReader/IRReader.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/SourceMgr.h>
+
+#include <chrono>
+
+#include "compiler/executable.h"
+#include "compiler/frontend/frontend.h"
+#include "compiler/frontend/source_text.h"
+#include "compiler/jit/target.h"
+#include "compiler/pipeline.h"
+#include "support/error.h"
+
+namespace weft {
+namespace {
+
+namespace cl = llvm::cl;
+
+cl::OptionCategory category("weft-opt");
+const cl::cat own(category);
+cl::opt<std::string> input(cl::Positional, cl::Required, cl::desc("<kernel.cl | module.ll>"), own);
+cl::list<std::string> passes("passes", cl::CommaSeparated, cl::desc("Run only these steps"), own);
+cl::opt<std::string> until("until", cl::desc("Stop after this step"), own);
+cl::opt<std::string> kernelWanted("kernel", cl::desc("The kernel's name (default: the first)"),
+                                  own);
+cl::opt<std::string> buildOptions("options", cl::desc("OpenCL build options"), own);
+cl::opt<std::string> cpu("cpu", cl::init("avx2"), cl::desc("sse4.2, avx2 (default) or avx512"),
+                         own);
+cl::opt<unsigned> width("width", cl::desc("Work-items in a packet (default: the model's)"), own);
+cl::list<size_t> globalSize("global", cl::CommaSeparated, cl::desc("The global size"), own);
+cl::list<size_t> localSize("local", cl::CommaSeparated, cl::desc("The local size"), own);
+cl::list<unsigned> imageWords("image-words", cl::CommaSeparated, cl::desc("Formats and samplers"),
+                              own);
+cl::opt<bool> largeBuffers("large-buffers", cl::desc("Assume nothing of buffers' sizes"), own);
+cl::opt<bool> assembly("asm", cl::desc("Print assembly"), own);
+cl::opt<bool> times("times", cl::desc("Print each step's time to stderr"), own);
+
+PortableProgram buildProgram() {
+  const auto file = llvm::MemoryBuffer::getFile(input);
+  if (!file) fail(CL_INVALID_VALUE, "{}: {}", input.getValue(), file.getError().message());
+  const BuildResult result = buildSource({decodeSource((*file)->getBuffer().str()), buildOptions});
+  require(result.binary != nullptr, CL_BUILD_PROGRAM_FAILURE, "{}", result.log);
+  return result.binary->code;
+}
+
+size_t findKernel(const PortableProgram& program) {
+  for (size_t i = 0; i < program.kernels.size(); ++i)
+    if (kernelWanted.empty() || program.kernels[i].name == kernelWanted) return i;
+  fail(CL_INVALID_KERNEL_NAME, "the program has no kernel '{}'", kernelWanted.getValue());
+}
+
+Size3 sizeOf(const cl::list<size_t>& given, size_t otherwise) {
+  require(given.size() <= 3 && !llvm::is_contained(given, 0), CL_INVALID_VALUE,
+          "--{} takes up to three positive numbers", given.ArgStr.str());
+  Size3 size = {otherwise, 1, 1};
+  llvm::copy(given, size.begin());
+  return size;
+}
+
+VariantKey keyOf(const KernelInfo& kernel) {
+  Launch launch{};
+  launch.globalSize = sizeOf(globalSize, 1 << 20);
+  launch.localSize = launch.enqueuedLocalSize = sizeOf(localSize, 256);
+  const std::vector<uint32_t> words(imageWords.begin(), imageWords.end());
+  return keyFor(kernel, {launch, !largeBuffers, words});
+}
+
+const Step& stepNamed(const std::string& name) {
+  std::string names;
+  for (const Step& step : pipeline()) {
+    if (step.name == name) return step;
+    names += fmt::format(" {}", step.name);
+  }
+  fail(CL_INVALID_VALUE, "there is no step '{}'; the steps are{}", name, names);
+}
+
+std::vector<Step> chosenSteps() {
+  if (passes.empty())
+    return {pipeline().data(),
+            until.empty() ? std::to_address(pipeline().end()) : &stepNamed(until) + 1};
+  std::vector<Step> steps;
+  for (const std::string& name : passes) steps.push_back(stepNamed(name));
+  return steps;
+}
+
+void timed(const char* name, llvm::function_ref<void()> work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  const std::chrono::duration<double, std::milli> taken = std::chrono::steady_clock::now() - start;
+  if (times) fmt::print(stderr, "{:20}{:8.2f} ms\n", name, taken.count());
+}
+
+void printAssembly(llvm::Module& module, llvm::TargetMachine& machine) {
+  llvm::legacy::PassManager backend;
+  machine.addPassesToEmitFile(backend, llvm::outs(), nullptr, llvm::CodeGenFileType::AssemblyFile);
+  backend.run(module);
+}
+
+void run() {
+  const std::optional<CpuLevel> level = cpuLevelNamed(cpu);
+  require(level.has_value(), CL_INVALID_VALUE, "'{}' is no level of --cpu", cpu.getValue());
+  require(width == 0 || (llvm::isPowerOf2_32(width) && width <= 64), CL_INVALID_VALUE,
+          "--width takes a power of two from 1 to 64");
+  llvm::LLVMContext context;
+  PortableProgram program;
+  std::unique_ptr<llvm::Module> module;
+  if (input.ends_with(".ll")) {
+    llvm::SMDiagnostic problem;
+    module = llvm::parseIRFile(input, problem, context);
+    require(module != nullptr, CL_INVALID_VALUE, "line {}: {}", problem.getLineNo(),
+            problem.getMessage().str());
+    program.kernels.push_back({.seesGroups = !localSize.empty()});
+  } else {
+    timed("front end", [&] { program = buildProgram(); });
+    module = openProgram(program, context);
+  }
+
+  const size_t kernel = findKernel(program);
+  const std::unique_ptr<llvm::TargetMachine> machine = createTargetMachine(*level);
+  Compilation job{*module, *machine, *level, program, kernel, keyOf(program.kernels[kernel]),
+                  width};
+  for (const Step& step : chosenSteps()) {
+    timed(step.name, [&] { step.run(job); });
+    if (llvm::verifyModule(*module, &llvm::errs())) {
+      llvm::outs() << *module;
+      fail(CL_OUT_OF_RESOURCES, "the IR is broken after step '{}'", step.name);
+    }
+  }
+  llvm::outs() << fmt::format("{} packet: {}x{} along dimension {}\n", assembly ? '#' : ';',
+                              job.plan.layout.rows, job.plan.layout.columns,
+                              job.plan.dimensions[0]);
+  if (assembly) {
+    timed("backend", [&] { printAssembly(*module, *machine); });
+  } else {
+    llvm::outs() << *module;
+  }
+}
+
+}  // namespace
+}  // namespace weft
+
+int main(int argc, char** argv) {
+  llvm::cl::HideUnrelatedOptions(weft::category);
+  llvm::cl::ParseCommandLineOptions(argc, argv, "Runs steps of Weft's kernel compiler\n");
+  try {
+    weft::run();
+    return 0;
+  } catch (const std::exception& error) {
+    llvm::errs() << "weft-opt: " << error.what() << '\n';
+    return 1;
+  }
+}
