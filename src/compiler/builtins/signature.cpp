@@ -18,8 +18,9 @@ std::string takeText(char* text) {
   return result;
 }
 
+// _Atomic is among them because Clang declares atomic_store to take its value as an atomic_half.
 bool isQualifier(StringRef word) {
-  return word == "const" || word == "volatile" || word == "restrict" ||
+  return word == "const" || word == "volatile" || word == "restrict" || word == "_Atomic" ||
          (word.consume_front("AS") && all_of(word, isDigit));
 }
 
