@@ -64,8 +64,9 @@ class Program final : public ContextObject<_cl_program> {
   bool hasDevice(const Device& device) const;
 
   Build lastBuild(const Device& device) const;
-  // Those of the devices that have one, each once. Fails with CL_INVALID_PROGRAM_EXECUTABLE.
-  std::vector<std::shared_ptr<Executable>> executables() const;
+  // These two fail with CL_INVALID_PROGRAM_EXECUTABLE if no device has an executable.
+  void requireExecutable() const;
+  std::vector<std::string> kernelNames() const;
 
   // Runs `step` and records its outcome for `devices`. Returns the log if it found an error. Fails
   // with CL_INVALID_OPERATION if kernels are attached or another build is under way.
@@ -74,8 +75,11 @@ class Program final : public ContextObject<_cl_program> {
 
  private:
   size_t indexOf(const Device& device) const;
+  void record(std::span<const Ref<Device>> devices, const std::shared_ptr<const Binary>& binary,
+              const std::shared_ptr<Executable>& executable, std::string_view log);
+  // These two need the mutex.
+  bool isBuilding() const;
   std::shared_ptr<Executable> firstExecutable() const;
-  void record(std::span<const Ref<Device>> devices, Build outcome);
 
   const Origin origin_;
   const Source source_;

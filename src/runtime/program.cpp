@@ -1,0 +1,136 @@
+#include "runtime/program.h"
+
+#include <algorithm>
+
+#include "support/error.h"
+
+namespace weft {
+namespace {
+
+[[noreturn]] void rejectUnbuilt() {
+  fail(CL_INVALID_PROGRAM_EXECUTABLE, "program has not been built or linked into an executable");
+}
+
+}  // namespace
+
+Program::Attachment::Attachment(Program& program) : program_(program) {
+  const std::scoped_lock lock(program.mutex_);
+  executable_ = program.firstExecutable();
+  if (!executable_ || program.isBuilding()) rejectUnbuilt();
+  ++program.attachedKernels_;
+}
+
+Program::Attachment::~Attachment() {
+  const std::scoped_lock lock(program_->mutex_);
+  --program_->attachedKernels_;
+}
+
+const std::shared_ptr<Executable>& Program::Attachment::executableFor(const Device& device) const {
+  for (const Device* candidate = &device; candidate; candidate = candidate->parent()) {
+    if (!program_->hasDevice(*candidate)) continue;
+    if (const auto& own = program_->builds_[program_->indexOf(*candidate)].executable) return own;
+  }
+  return executable_;
+}
+
+Program::Program(Context& context, Source source)
+    : ContextObject(context),
+      origin_(Origin::source),
+      source_(std::move(source)),
+      devices_(context.devices().begin(), context.devices().end()),
+      builds_(devices_.size()) {}
+
+Program::Program(Context& context, std::vector<Ref<Device>> devices,
+                 std::span<const std::shared_ptr<const Binary>> binaries)
+    : ContextObject(context), origin_(Origin::binary), devices_(std::move(devices)) {
+  for (const auto& binary : binaries) builds_.push_back({.binary = binary});
+}
+
+Program::Program(Context& context, std::vector<Ref<Device>> devices)
+    : ContextObject(context),
+      origin_(Origin::link),
+      devices_(std::move(devices)),
+      builds_(devices_.size()) {}
+
+size_t Program::indexOf(const Device& device) const {
+  return std::ranges::find(devices_, &device, &Ref<Device>::get) - devices_.begin();
+}
+
+bool Program::hasDevice(const Device& device) const { return indexOf(device) < devices_.size(); }
+
+Program::Build Program::lastBuild(const Device& device) const {
+  const std::scoped_lock lock(mutex_);
+  return hasDevice(device) ? builds_[indexOf(device)] : Build{};
+}
+
+bool Program::isBuilding() const {
+  return std::ranges::count(builds_, CL_BUILD_IN_PROGRESS, &Build::status) > 0;
+}
+
+std::shared_ptr<Executable> Program::firstExecutable() const {
+  for (const Build& build : builds_)
+    if (build.executable) return build.executable;
+  return nullptr;
+}
+
+void Program::requireExecutable() const {
+  const std::scoped_lock lock(mutex_);
+  if (!firstExecutable()) rejectUnbuilt();
+}
+
+std::vector<std::string> Program::kernelNames() const {
+  requireExecutable();
+  const std::scoped_lock lock(mutex_);
+  std::vector<std::string> names;
+  for (const Build& build : builds_) {
+    if (!build.executable) continue;
+    const size_t ofEarlierDevices = names.size();
+    for (const KernelInfo& kernel : build.executable->program().kernels)
+      if (!std::count(names.begin(), names.begin() + ofEarlierDevices, kernel.name))
+        names.push_back(kernel.name);
+  }
+  return names;
+}
+
+std::optional<std::string> Program::build(std::span<const Ref<Device>> devices,
+                                          std::string_view options,
+                                          const std::function<BuildResult()>& step) {
+  {
+    const std::scoped_lock lock(mutex_);
+    require(attachedKernels_ == 0, CL_INVALID_OPERATION,
+            "program still has {} kernel objects attached", attachedKernels_);
+    require(!isBuilding(), CL_INVALID_OPERATION, "program is being built by another call");
+    for (const auto& device : devices) builds_[indexOf(*device)].options = options;
+    for (const auto& device : devices) builds_[indexOf(*device)].status = CL_BUILD_IN_PROGRESS;
+  }
+
+  try {
+    const BuildResult result = step();
+    const bool isExecutable =
+        result.binary && result.binary->type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE;
+    record(devices, result.binary,
+           isExecutable ? std::make_shared<Executable>(codeOf(result.binary)) : nullptr,
+           result.log);
+    return result.binary ? std::nullopt : std::optional(result.log);
+  } catch (const std::exception& error) {
+    record(devices, nullptr, nullptr, "");  // This needs no memory, of which there may be none.
+    record(devices, nullptr, nullptr, fmt::format("error: {}\n", error.what()));
+    throw;
+  }
+}
+
+void Program::record(std::span<const Ref<Device>> devices,
+                     const std::shared_ptr<const Binary>& binary,
+                     const std::shared_ptr<Executable>& executable, std::string_view log) {
+  const std::scoped_lock lock(mutex_);
+  for (const auto& device : devices) {
+    Build& build = builds_[indexOf(*device)];
+    build.status = binary ? CL_BUILD_SUCCESS : CL_BUILD_ERROR;
+    // A program made from a binary needs that for its next try.
+    if (binary || origin_ != Origin::binary) build.binary = binary;
+    build.executable = executable;
+    build.log = log;
+  }
+}
+
+}  // namespace weft
