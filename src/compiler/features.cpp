@@ -86,7 +86,8 @@ constexpr Feature table[] = {
 };
 
 constexpr cl_version versions[] = {CL_MAKE_VERSION(1, 0, 0), CL_MAKE_VERSION(1, 1, 0),
-                                   CL_MAKE_VERSION(1, 2, 0), CL_MAKE_VERSION(3, 0, 0)};
+                                   CL_MAKE_VERSION(1, 2, 0), CL_MAKE_VERSION(3, 0, 0),
+                                   CL_MAKE_VERSION(3, 1, 0)};
 
 }  // namespace
 

@@ -13,6 +13,7 @@
 #include <clang/Parse/ParseAST.h>
 #include <llvm/ADT/SmallVectorExtras.h>
 
+#include "compiler/address_space.h"
 #include "compiler/features.h"
 #include "compiler/frontend/annotations.h"
 #include "compiler/frontend/builtin_names.h"
@@ -23,8 +24,8 @@ namespace weft {
 namespace {
 
 // Clang's IR generator calls these for language constructs.
-constexpr llvm::StringRef unmangledBuiltins[] = {"printf", "__to_global", "__to_local",
-                                                 "__to_private", "__translate_sampler_initializer"};
+constexpr llvm::StringRef unmangledBuiltins[] = {"__to_global", "__to_local", "__to_private",
+                                                 "__translate_sampler_initializer"};
 
 // The kernel compiler inlines every function, and needs its body for that.
 class DropInliningLimits final : public clang::ASTConsumer {
@@ -118,8 +119,17 @@ bool configure(clang::CompilerInvocation& invocation, const CompileOptions& opti
   return clang::CompilerInvocation::CreateFromArgs(invocation, pointers, diagnostics);
 }
 
+// Before OpenCL C 1.2, a program must declare printf itself.
+bool hasTypeOfPrintf(const llvm::Function& function) {
+  llvm::LLVMContext& context = function.getContext();
+  return function.getFunctionType() ==
+         llvm::FunctionType::get(llvm::Type::getInt32Ty(context),
+                                 llvm::PointerType::get(context, constantSpace), /*isVarArg=*/true);
+}
+
 bool isBuiltin(const llvm::Function& function, clang::CodeGenerator& generator,
                const clang::SourceManager& sources) {
+  if (function.getName() == "printf") return hasTypeOfPrintf(function);
   if (llvm::is_contained(unmangledBuiltins, function.getName())) return true;
   const clang::Decl* declaration = generator.GetDeclForMangledName(function.getName());
   if (!declaration || !declaration->hasAttr<clang::OverloadableAttr>()) return false;

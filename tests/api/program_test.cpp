@@ -1,0 +1,261 @@
+// Creating, building, compiling and linking programs, and their binaries.
+#include <filesystem>
+#include <fstream>
+
+#include "support/fixture.h"
+
+namespace weft::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using Bytes = std::vector<unsigned char>;
+
+const std::string storeValue = "kernel void k(global int* out) { *out = VALUE; }";
+
+// Its name has a space and an accent.
+class TemporaryFolder {
+ public:
+  TemporaryFolder() { EXPECT_TRUE(mkdtemp(path_.data())); }
+  ~TemporaryFolder() { std::filesystem::remove_all(path_); }
+  void write(const std::string& name, const std::string& text) const {
+    std::ofstream(path_ + "/" + name) << text;
+  }
+  std::string option() const { return "-I\"" + path_ + "\""; }
+
+ private:
+  std::string path_ = testing::TempDir() + "weft é XXXXXX";
+};
+
+class Programs : public Fixture {
+ protected:
+  static cl_int build(cl_program program, const std::string& options = "") {
+    return clBuildProgram(program, 0, nullptr, options.c_str(), nullptr, nullptr);
+  }
+
+  ProgramHandle compile(const std::string& source) const {
+    ProgramHandle program = createProgram(source);
+    check(clCompileProgram(program, 0, nullptr, nullptr, 0, nullptr, nullptr, nullptr, nullptr));
+    return program;
+  }
+
+  cl_int link(std::vector<cl_program> inputs, const char* options, ProgramHandle& result) const {
+    cl_int status = CL_SUCCESS;
+    result = clLinkProgram(context, 0, nullptr, options, inputs.size(), inputs.data(), nullptr,
+                           nullptr, &status);
+    return status;
+  }
+
+  template <class T>
+  T buildInfo(cl_program program, cl_program_build_info name) const {
+    return info<T>(clGetProgramBuildInfo, program, device, name);
+  }
+
+  std::vector<int> resultsOf(cl_program program, size_t count = 1) const {
+    const KernelHandle kernel = create(clCreateKernel, program, "k");
+    std::vector<int> out(count);
+    run(kernel.get(), {count, count}, out);
+    return out;
+  }
+
+  static Bytes binaryOf(cl_program program) {
+    Bytes bytes(info<size_t>(clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES));
+    unsigned char* destination = bytes.data();
+    check(
+        clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof(destination), &destination, nullptr));
+    return bytes;
+  }
+
+  cl_int load(const Bytes& bytes, ProgramHandle& result) const {
+    const size_t size = bytes.size();
+    const unsigned char* start = bytes.data();
+    cl_int status = CL_SUCCESS;
+    cl_int binaryStatus = CL_INVALID_DEVICE;
+    result = clCreateProgramWithBinary(context, 1, &device, &size, &start, &binaryStatus, &status);
+    EXPECT_EQ(binaryStatus, status);
+    return status;
+  }
+};
+
+TEST_F(Programs, JoinCountedPieces) {
+  const char* pieces[] = {"\xEF\xBB\xBFkernel void k(global int* ou###", "t) { *out = 4;", "}"};
+  const size_t lengths[] = {31, 0, 2};
+  const ProgramHandle program = create(clCreateProgramWithSource, context, 3, &pieces[0], lengths);
+  EXPECT_EQ(info<std::string>(clGetProgramInfo, program, CL_PROGRAM_SOURCE),
+            "\xEF\xBB\xBFkernel void k(global int* out) { *out = 4;}");
+  ASSERT_OK(build(program));
+  EXPECT_THAT(resultsOf(program), ElementsAre(4));
+
+  pieces[1] = nullptr;
+  EXPECT_REFUSED(errorOf(clCreateProgramWithSource, context, 3, &pieces[0], nullptr),
+                 CL_INVALID_VALUE, "strings[1]");
+}
+
+TEST_F(Programs, CanBeBuiltAgainAfterAFailure) {
+  const ProgramHandle program = createProgram(storeValue);
+  EXPECT_EQ(buildInfo<cl_build_status>(program, CL_PROGRAM_BUILD_STATUS), CL_BUILD_NONE);
+  EXPECT_REFUSED(build(program), CL_BUILD_PROGRAM_FAILURE, "undeclared identifier 'VALUE'");
+  EXPECT_EQ(buildInfo<cl_build_status>(program, CL_PROGRAM_BUILD_STATUS), CL_BUILD_ERROR);
+  EXPECT_REFUSED(clGetProgramInfo(program, CL_PROGRAM_NUM_KERNELS, 0, nullptr, nullptr),
+                 CL_INVALID_PROGRAM_EXECUTABLE, "not been built");
+  EXPECT_REFUSED(build(program, "-nonsense"), CL_INVALID_BUILD_OPTIONS, "-nonsense");
+  EXPECT_THAT(buildLog(program), HasSubstr("-nonsense"));
+
+  for (const int value : {5, 6}) {
+    const std::string options = "-D VALUE=" + std::to_string(value);
+    ASSERT_OK(build(program, options));
+    EXPECT_EQ(buildLog(program), "");
+    EXPECT_EQ(buildInfo<std::string>(program, CL_PROGRAM_BUILD_OPTIONS), options);
+    EXPECT_THAT(resultsOf(program), ElementsAre(value));
+  }
+  const KernelHandle kernel = create(clCreateKernel, program, "k");
+  EXPECT_REFUSED(build(program), CL_INVALID_OPERATION, "kernel objects");
+}
+
+TEST_F(Programs, ListTheirKernelsAndVariables) {
+  const ProgramHandle program = buildProgram(
+      "global int counts[10]; kernel void declared(); kernel void a() {} kernel void b() { a(); }",
+      "-cl-std=CL3.0");
+  EXPECT_EQ(info<std::string>(clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES), "a;b");
+  EXPECT_EQ(buildInfo<size_t>(program, CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE), 40);
+}
+
+TEST_F(Programs, CallBackWithTheOutcomeAndMayBeReleasedThere) {
+  struct Seen {
+    cl_device_id device;
+    std::vector<cl_build_status> statuses;
+  } seen{device};
+  const auto callback = [](cl_program program, void* data) {
+    auto& [device, statuses] = *static_cast<Seen*>(data);
+    statuses.push_back(
+        info<cl_build_status>(clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_STATUS));
+    clReleaseProgram(program);
+  };
+  EXPECT_OK(
+      clBuildProgram(createProgram(storeValue).take(), 1, &device, "-DVALUE", callback, &seen));
+  EXPECT_REFUSED(clBuildProgram(createProgram(storeValue).take(), 1, &device, "", callback, &seen),
+                 CL_BUILD_PROGRAM_FAILURE, "VALUE");
+  EXPECT_THAT(seen.statuses, ElementsAre(CL_BUILD_SUCCESS, CL_BUILD_ERROR));
+  EXPECT_REFUSED(clBuildProgram(createProgram(storeValue), 0, nullptr, "", nullptr, &seen),
+                 CL_INVALID_VALUE, "user_data");
+  EXPECT_REFUSED(clBuildProgram(createProgram(storeValue), 1, nullptr, "", nullptr, nullptr),
+                 CL_INVALID_VALUE, "device_list");
+}
+
+TEST_F(Programs, BuildOnASmallStack) {
+  std::string sum = "1";
+  for (int i = 1; i < 3000; ++i) sum += "+*out";
+  const ProgramHandle program = createProgram("#define VALUE " + sum + "\n" + storeValue);
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, size_t{64} << 10);
+  pthread_t thread;
+  const auto work = [](void* handle) -> void* {
+    build(static_cast<cl_program>(handle));
+    return nullptr;
+  };
+  ASSERT_EQ(pthread_create(&thread, &attributes, work, program.get()), 0);
+  pthread_join(thread, nullptr);
+  EXPECT_THAT(resultsOf(program), ElementsAre(1));
+}
+
+TEST_F(Programs, FindEmbeddedHeadersBeforeFilesAndSeeAChangedFile) {
+  const TemporaryFolder folder;
+  folder.write("tens.h", "#error the embedded header comes first");
+  const ProgramHandle program = createProgram(
+      "#include <tens.h>\n#include \"ones.h\"\n#include \"./ones.h\"\n"
+      "#define VALUE TENS + ones()\n" +
+      storeValue);
+  const ProgramHandle outer = createProgram("#include \"deep/../deep/inner.h\"");
+  const ProgramHandle inner = createProgram("#define TENS 20");
+  const cl_program headers[] = {outer, inner, outer};
+  const char* names[] = {"tens.h", "deep/inner.h", "deep/inner.h"};
+
+  for (const int ones : {1, 2}) {
+    folder.write("ones.h", "\xEF\xBB\xBF#pragma once\r\nint ones(void) { return " +
+                               std::to_string(ones) + "; }");
+    ASSERT_OK(clCompileProgram(program, 0, nullptr, folder.option().c_str(), 3, headers, names,
+                               nullptr, nullptr));
+    ProgramHandle linked;
+    ASSERT_OK(link({program}, "", linked));
+    EXPECT_THAT(resultsOf(linked), ElementsAre(20 + ones));
+  }
+  EXPECT_REFUSED(clCompileProgram(program, 0, nullptr, "", 1, headers, nullptr, nullptr, nullptr),
+                 CL_INVALID_VALUE, "header_include_names");
+}
+
+TEST_F(Programs, LinkThroughLibrariesAndBinaries) {
+  const ProgramHandle callee = compile(
+      "constant int base = 30; inline int own(void) { return 1; }"
+      "kernel void store(global int* out, int n) { *out = n + own(); }");
+  ProgramHandle library;
+  ASSERT_OK(link({callee}, "-create-library -enable-link-options", library));
+  ASSERT_OK(load(binaryOf(library), library));
+  EXPECT_EQ(buildInfo<cl_uint>(library, CL_PROGRAM_BINARY_TYPE), CL_PROGRAM_BINARY_TYPE_LIBRARY);
+  EXPECT_REFUSED(build(library), CL_INVALID_BINARY, "clLinkProgram");
+
+  const ProgramHandle caller = compile(
+      "extern constant int base; inline int own(void) { return 4; } void store(global int*, int);"
+      "kernel void k(global int* out) { store(out, base + own()); }");
+  ProgramHandle program;
+  ASSERT_OK(link({caller, library}, "-cl-fast-relaxed-math", program));
+  EXPECT_THAT(resultsOf(program), ElementsAre(35));
+  EXPECT_REFUSED(build(program), CL_INVALID_OPERATION, "clLinkProgram");
+
+  ASSERT_OK(load(binaryOf(program), program));
+  ASSERT_OK(build(program));
+  EXPECT_THAT(resultsOf(program), ElementsAre(35));
+}
+
+TEST_F(Programs, ThatFailToLinkStillHaveALog) {
+  const ProgramHandle caller =
+      compile("int f(int); kernel void k(global int* out) { *out = f(1); }");
+  const ProgramHandle callee = compile("int f(float x) { return x; }");
+  ProgramHandle program;
+  EXPECT_REFUSED(link({caller}, "", program), CL_LINK_PROGRAM_FAILURE,
+                 "'f' is called but never defined");
+  EXPECT_THAT(buildLog(program), HasSubstr("'f'"));
+  EXPECT_REFUSED(link({caller, callee}, "", program), CL_LINK_PROGRAM_FAILURE, "does not match");
+  EXPECT_REFUSED(link({callee, callee}, "", program), CL_LINK_PROGRAM_FAILURE, "multiply defined");
+  EXPECT_REFUSED(link({callee}, "-enable-link-options", program), CL_INVALID_LINKER_OPTIONS,
+                 "-create-library");
+  EXPECT_EQ(program.get(), nullptr);
+  EXPECT_REFUSED(link({callee, createProgram("")}, "", program), CL_INVALID_OPERATION,
+                 "1 of the 2");
+}
+
+TEST_F(Programs, RefuseADamagedBinary) {
+  const Bytes good = binaryOf(buildProgram(storeValue, "-DVALUE"));
+  ProgramHandle program;
+  for (size_t at = 1; at < good.size(); at += 1 + at / 16) {
+    Bytes changed = good;
+    changed[at] ^= 4;
+    EXPECT_EQ(load(changed, program), CL_INVALID_BINARY) << at;
+    EXPECT_EQ(load({good.begin(), good.begin() + at}, program), CL_INVALID_BINARY) << at;
+  }
+  EXPECT_THAT(lastMessage(), HasSubstr("checksum"));
+}
+
+// The file must never change. It is linked from three units, with options of their own, an embedded
+// header and a file that no longer exists. It names a producer that no release is.
+TEST_F(Programs, RunAStoredBinaryOfVersion1) {
+  std::ifstream file(WEFT_TESTS_DIR "/fixtures/linked_program.v1", std::ios::binary);
+  ProgramHandle program;
+  ASSERT_OK(load({std::istreambuf_iterator<char>(file), {}}, program));
+  ASSERT_OK(build(program));
+  EXPECT_EQ(info<std::string>(clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES), "k;paint");
+  EXPECT_THAT(resultsOf(program, 4), ElementsAre(1123, 1062, 1021, 1020));
+}
+
+TEST_F(Programs, ReportWhatTheDeviceLacks) {
+  const ProgramHandle program = createProgram("");
+  EXPECT_REFUSED(errorOf(clCreateProgramWithIL, context, "il", 2), CL_INVALID_OPERATION,
+                 "intermediate");
+  EXPECT_REFUSED(clSetProgramSpecializationConstant(program, 0, 1, ""), CL_INVALID_OPERATION,
+                 "intermediate");
+  EXPECT_REFUSED(errorOf(clCreateProgramWithBuiltInKernels, context, 1, &device, "k"),
+                 CL_INVALID_VALUE, "no built-in kernels");
+}
+
+}  // namespace
+}  // namespace weft::test
