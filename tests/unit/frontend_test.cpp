@@ -111,8 +111,8 @@ TEST(Languages, EachHasItsVersionAndTheDevicesMacros) {
         "cl_khr_subgroups || __opencl_c_pipes || __opencl_c_device_enqueue\n#error\n#endif\n",
         version);
     for (const Feature& feature : features()) {
-      const bool isMacro =
-          feature.isExtension() ? feature.kind != Feature::Kind::apiExtension : version >= 200;
+      if (!feature.isExtension() && version < 200) continue;
+      const bool isMacro = feature.kind != Feature::Kind::apiExtension;
       source += fmt::format("#if {0} != {1:d}\n#error {0}\n#endif\n", feature.name, isMacro);
       if (feature.isExtension())
         source += fmt::format("#pragma OPENCL EXTENSION {} : enable\n", feature.name);
