@@ -35,12 +35,12 @@ class ConversionParser {
 
   std::optional<Conversion> parse() {
     Conversion conversion;
-    const char* start = rest_.data();
+    const std::string_view whole = rest_;
     skip("%");
     rest_.remove_prefix(std::min(rest_.find_first_not_of("-+ #0"), rest_.size()));
     const unsigned width = number();
     const unsigned precision = skip(".") ? number() : 0;
-    conversion.layout = {start, rest_.data()};
+    conversion.layout = whole.substr(0, whole.size() - rest_.size());
     if (skip("v")) conversion.vectorLength = number();
     conversion.integerBits = lengthModifier();
     if (rest_.empty()) return std::nullopt;
@@ -88,10 +88,10 @@ class Formatter {
       format.remove_prefix(plain.size());
       if (format.empty()) return isGood;
 
-      const char* start = format.data();
+      const std::string_view whole = format;
       const auto conversion = ConversionParser(format).parse();
       if (conversion && convert(*conversion)) continue;
-      text_.append(start, format.data());
+      text_ += whole.substr(0, whole.size() - format.size());
       isGood = false;
     }
   }

@@ -29,6 +29,7 @@ constexpr llvm::StringRef unmangledBuiltins[] = {"__to_global", "__to_local", "_
 
 // The kernel compiler inlines every function, and needs its body for that.
 class DropInliningLimits final : public clang::ASTConsumer {
+ public:
   bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
     for (clang::Decl* declaration : group)
       declaration->dropAttrs<clang::NoInlineAttr, clang::OptimizeNoneAttr>();
