@@ -1,0 +1,21 @@
+# libweft.so, and the file through which loaders find it.
+
+include(GNUInstallDirs)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(weft SHARED ${sources} $<TARGET_OBJECTS:weft_api>)
+target_link_libraries(weft PRIVATE weft_runtime)
+
+# The driver is a guest. It shows no symbol of LLVM, calls its own entry points and not a loader's,
+# and stays mapped after dlclose, since its threads may still be running.
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+target_link_options(weft PRIVATE
+  LINKER:--version-script=${exports} LINKER:--exclude-libs,ALL LINKER:-Bsymbolic LINKER:-z,nodelete)
+set_target_properties(weft PROPERTIES LINK_DEPENDS ${exports})
+
+# OCL_ICD_VENDORS=<build folder>/vendors selects the driver without installing it.
+file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/vendors/weft.icd CONTENT "$<TARGET_FILE:weft>\n")
+
+install(TARGETS weft LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
+configure_file(install_icd.cmake.in install_icd.cmake @ONLY)
+install(SCRIPT ${CMAKE_CURRENT_BINARY_DIR}/install_icd.cmake)

@@ -10,6 +10,9 @@ namespace weft {
 // Fails with CL_INVALID_VALUE for unknown or contradictory flags.
 void checkMemoryFlags(cl_mem_flags flags);
 
+// Fails with CL_INVALID_BUFFER_SIZE for zero, and for more than the device allows.
+void checkAllocationSize(size_t size);
+
 // Fails with CL_INVALID_HOST_PTR unless host_ptr is given exactly when the flags use it.
 void checkHostPointer(cl_mem_flags flags, const void* hostPointer);
 
@@ -19,6 +22,10 @@ cl_mem_flags inheritMemoryFlags(const Memory& parent, cl_mem_flags flags);
 
 // A copy of the list for the object to keep. Fails with CL_INVALID_PROPERTY.
 std::vector<cl_mem_properties> checkedMemoryProperties(const cl_mem_properties* properties);
+
+// These fail with CL_INVALID_VALUE.
+void checkMapFlags(cl_map_flags flags);
+void checkMigrationFlags(cl_mem_migration_flags flags);
 
 // These fail with CL_INVALID_OPERATION if the object's flags forbid the access.
 void checkHostMayRead(const Memory& memory);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/command.h"
+#include "runtime/memory.h"
 
 namespace weft {
 
@@ -17,9 +18,8 @@ struct EventParameters {
 void submit(Ref<Command> command, const EventParameters& events, bool blocking = false);
 
 // Submits a map command for `pointer`, which lies in `memory`, and records the mapping. Checks
-// `flags` first. Returns `pointer`.
-class Memory;
+// `flags` first. Two mappings of `size` contiguous bytes may not both write one. Returns `pointer`.
 void* submitMap(Queue& queue, cl_command_type type, Memory& memory, void* pointer,
-                cl_map_flags flags, const EventParameters& events, bool blocking);
+                cl_map_flags flags, const EventParameters& events, bool blocking, size_t size = 0);
 
 }  // namespace weft

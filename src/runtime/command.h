@@ -2,6 +2,8 @@
 #pragma once
 
 #include <optional>
+#include <span>
+#include <vector>
 
 #include "runtime/event.h"
 #include "runtime/queue.h"
@@ -10,7 +12,16 @@ namespace weft {
 
 class Command : public Event {
  public:
+  struct Times {
+    cl_ulong queued, submitted, started, ended;
+  };
+
   Queue& queue() const { return *queue_; }
+  // Recorded if the queue profiles, and valid once the command is complete.
+  const Times& times() const { return times_; }
+
+  // The events that it waits for, and fails with. Set before the command is enqueued.
+  void setWaitList(std::span<const cl_event> events);
 
  protected:
   Command(Queue& queue, cl_command_type type);
@@ -22,7 +33,22 @@ class Command : public Event {
   virtual void discardWork() noexcept = 0;
 
  private:
+  friend class CommandGraph;
+  friend class Scheduler;
+
+  // Does the work, unless an event in the wait list failed, and returns the final status.
+  cl_int execute() noexcept;
+  void stamp(cl_ulong& time) const;
+
   Ref<Queue> queue_;
+  Times times_{};
+  std::vector<Dependency> waitList_;
+  Dependency onBarrier_;
+  Link<Command> inQueue_;
+  Link<Command> inStage_;  // Among the ready commands, and then the running ones.
+  uint64_t number_ = 0;    // Counts the commands of its queue.
+  unsigned blockers_ = 0;
+  bool followsAll_ = false;  // It waits for every earlier command of its queue.
 };
 
 // `work` is a function without parameters. It captures a Ref to each object that it needs.

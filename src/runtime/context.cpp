@@ -11,7 +11,10 @@ Context::Context(std::vector<Ref<Device>> devices, std::vector<cl_context_proper
   errorSink = &errors_;
 }
 
-Context::~Context() { destructorCallbacks_.call(this); }
+Context::~Context() {
+  destructorCallbacks_.call(this);
+  Storage::releaseSpares();
+}
 
 bool Context::hasDevice(const Device& device) const {
   return std::ranges::any_of(devices_,

@@ -7,6 +7,7 @@
 #include "runtime/destructor_callbacks.h"
 #include "runtime/device.h"
 #include "runtime/object.h"
+#include "runtime/scheduler.h"
 #include "runtime/svm_allocations.h"
 
 namespace weft {
@@ -22,6 +23,7 @@ class Context final : public Object<_cl_context> {
   // As the application gave them: empty for NULL, and otherwise with the final zero.
   std::span<const cl_context_properties> properties() const { return properties_; }
   const ErrorSink& errors() const { return errors_; }
+  Scheduler& scheduler() { return scheduler_; }
   SvmAllocations& svm() { return svm_; }
   DestructorCallbacks<cl_context>& destructorCallbacks() { return destructorCallbacks_; }
 
@@ -29,6 +31,7 @@ class Context final : public Object<_cl_context> {
   std::vector<Ref<Device>> devices_;
   std::vector<cl_context_properties> properties_;
   ErrorSink errors_;
+  Scheduler scheduler_;
   SvmAllocations svm_;
   DestructorCallbacks<cl_context> destructorCallbacks_;
 };

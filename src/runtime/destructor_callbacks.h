@@ -7,6 +7,8 @@
 #include <mutex>
 #include <utility>
 
+#include "support/error.h"
+
 namespace weft {
 
 template <class HandleType>
@@ -15,6 +17,7 @@ class DestructorCallbacks {
   using Callback = void(CL_CALLBACK*)(HandleType, void*);
 
   void add(Callback callback, void* userData) {
+    require(callback != nullptr, CL_INVALID_VALUE, "pfn_notify is NULL");
     const std::scoped_lock lock(mutex_);
     newestFirst_.emplace_front(callback, userData);
   }

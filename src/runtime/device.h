@@ -1,42 +1,47 @@
 // The processor as an OpenCL device: the root device has every permitted CPU, a sub-device some.
 #pragma once
 
-#include <memory>
-#include <span>
 #include <vector>
 
+#include "exec/executor.h"
 #include "runtime/object.h"
 
 namespace weft {
 
-class Executor;
-
 class Device final : public Object<_cl_device_id> {
  public:
+  using Cpus = std::vector<unsigned>;
+  using PartitionType = std::vector<cl_device_partition_property>;
+
   // Never destroyed. Starts no thread.
   static Device& root();
 
-  Device();
-  Device(Device& parent, std::vector<unsigned> cpus,
-         std::vector<cl_device_partition_property> partitionType);
-  ~Device() override;
+  Device(Device& parent, const Cpus& cpus, PartitionType partitionType);
 
   Device* parent() const { return parent_.get(); }
-  bool isAvailable() const;
-  unsigned computeUnits() const;
-  std::span<const unsigned> cpus() const { return cpus_; }
-  std::span<const cl_device_partition_property> partitionType() const { return partitionType_; }
-  size_t globalMemoryBytes() const;
-  size_t maxAllocationBytes() const;
+  unsigned computeUnits() const { return cpus_.size(); }
+  // One for each compute unit.
+  const Cpus& cpus() const { return cpus_; }
+  const PartitionType& partitionType() const { return partitionType_; }
 
-  // Runs parallel work on this device's CPUs.
-  Executor& executor() const { return *executor_; }
+  // The CPUs of each sub-device that one CL_DEVICE_AFFINITY_DOMAIN_* bit would give.
+  std::vector<Cpus> splitBy(cl_device_affinity_domain domain) const;
+  // The domains that give at least two. Lower bits are wider domains.
+  cl_device_affinity_domain partitionableDomains() const;
+
+  static bool isAvailable();
+  static size_t globalMemoryBytes();
+  static size_t maxAllocationBytes();
+
+  Executor& executor() const { return executor_; }
 
  private:
+  Device();
+
   Ref<Device> parent_;
-  std::vector<unsigned> cpus_;
-  std::vector<cl_device_partition_property> partitionType_;
-  std::unique_ptr<Executor> executor_;
+  Cpus cpus_;
+  PartitionType partitionType_;
+  mutable Executor executor_;
 };
 
 }  // namespace weft

@@ -1,21 +1,48 @@
-// Events: a status that only advances, and what follows from each step.
+// Events: a status that only advances, and whatever waits for it. The context's scheduler moves it.
 #pragma once
 
+#include "runtime/chain.h"
 #include "runtime/context.h"
+#include "runtime/event_callbacks.h"
 
 namespace weft {
+
+class Command;
+
+// One reason why a command cannot start yet.
+struct Dependency {
+  Ref<Event> event;  // Null if only the order matters, and not whether the event fails.
+  Command* waiter = nullptr;
+  Link<Dependency> link;
+};
 
 class Event : public ContextObject<_cl_event> {
  public:
   cl_command_type type() const { return type_; }
   cl_int status() const { return status_.load(std::memory_order_acquire); }
+  bool isFinished() const { return status() <= CL_COMPLETE; }
+  // Null for a user event.
+  Command* command();
 
  protected:
-  Event(Context& context, cl_command_type type);
+  Event(Context& context, cl_command_type type) : ContextObject(context), type_(type) {}
 
  private:
+  friend class CommandGraph;
+  friend class Scheduler;
+
   cl_command_type type_;
-  std::atomic<cl_int> status_;
+  // Nothing lies between a queue and the device, so a command is submitted as it is queued.
+  std::atomic<cl_int> status_ = CL_SUBMITTED;
+  bool hasSleeper_ = false;
+  Chain<Dependency> dependents_;
+  EventCallbacks whenRunning_;
+  EventCallbacks whenFinished_;
+};
+
+class UserEvent final : public Event {
+ public:
+  explicit UserEvent(Context& context) : Event(context, CL_COMMAND_USER) {}
 };
 
 }  // namespace weft

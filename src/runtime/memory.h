@@ -26,12 +26,16 @@ class Memory : public ContextObject<_cl_mem> {
   bool contains(size_t offset, size_t size) const {
     return offset <= size_ && size <= size_ - offset;
   }
+  // True of an object and itself, its parent and its siblings, even where they do not overlap.
+  bool sharesBytesWith(const Memory& other) const { return &root() == &other.root(); }
   bool hostMayRead() const { return !(flags_ & (CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS)); }
   bool hostMayWrite() const { return !(flags_ & (CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS)); }
 
   // Mapping copies nothing; the pointers are only recorded, so that unmapping can be checked.
-  void addMapping(void* pointer);
-  bool removeMapping(void* pointer);
+  // Fails with CL_INVALID_OPERATION if another mapping writes any of the `writtenBytes`.
+  void addMapping(void* pointer, size_t writtenBytes);
+  void removeMapping(void* pointer);
+  bool isMappedAt(const void* pointer) const;
   size_t mapCount() const;
 
   DestructorCallbacks<cl_mem>& destructorCallbacks() { return destructorCallbacks_; }
@@ -46,6 +50,15 @@ class Memory : public ContextObject<_cl_mem> {
   ~Memory() override;
 
  private:
+  struct Mapping {
+    const Memory* object;
+    std::byte* pointer;
+    size_t writtenBytes;
+  };
+
+  // The object that owns the bytes. It records the mappings of all that share them.
+  const Memory& root() const { return parent_ ? parent_->root() : *this; }
+
   cl_mem_object_type type_;
   cl_mem_flags flags_;
   Ref<Memory> parent_;
@@ -54,7 +67,7 @@ class Memory : public ContextObject<_cl_mem> {
   size_t size_;
   std::vector<cl_mem_properties> properties_;
   mutable std::mutex mappingsMutex_;
-  std::vector<void*> mappings_;
+  mutable std::vector<Mapping> mappings_;
   DestructorCallbacks<cl_mem> destructorCallbacks_;
 };
 

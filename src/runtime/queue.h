@@ -1,16 +1,50 @@
-// A command queue.
+// A command queue. The context's scheduler keeps its commands in order and runs them.
 #pragma once
 
+#include <span>
+#include <vector>
+
+#include "runtime/chain.h"
 #include "runtime/context.h"
 
 namespace weft {
 
+class Command;
+
 class Queue final : public ContextObject<_cl_command_queue> {
  public:
+  Queue(Context& context, Device& device, cl_command_queue_properties flags,
+        std::vector<cl_queue_properties> properties)
+      : ContextObject(context),
+        device_(device),
+        flags_(flags),
+        properties_(std::move(properties)) {}
+
   Device& device() const { return *device_; }
+  cl_command_queue_properties flags() const { return flags_; }
+  bool isInOrder() const { return !(flags_ & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE); }
+  bool isProfiling() const { return flags_ & CL_QUEUE_PROFILING_ENABLE; }
+  // As the application gave them: empty for NULL, and otherwise with the final zero.
+  std::span<const cl_queue_properties> properties() const { return properties_; }
 
  private:
+  friend class CommandGraph;
+  friend class Scheduler;
+
   Ref<Device> device_;
+  cl_command_queue_properties flags_;
+  std::vector<cl_queue_properties> properties_;
+
+  Chain<Command> unfinished_;  // Oldest first. Each holds a reference.
+  Chain<Command> ready_;
+  Command* barrier_ = nullptr;  // The newest unfinished one, in an out-of-order queue.
+  uint64_t commandCount_ = 0;
+  Link<Queue> inBusyQueues_;
+
+  // The ProcessWatch::generation() of a task that the executor has yet to start, or zero.
+  unsigned postedIn_ = 0;
+  uint64_t countWhenPosted_ = 0;
+  unsigned deferrals_ = 0;
 };
 
 }  // namespace weft

@@ -18,6 +18,9 @@ class Storage {
 
   std::span<std::byte> bytes() const { return bytes_; }
 
+  // Large blocks are kept for reuse, within a bound. This gives them back to the system.
+  static void releaseSpares();
+
  private:
   struct Release {
     void operator()(std::byte* block) const;

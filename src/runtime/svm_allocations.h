@@ -12,8 +12,8 @@ namespace weft {
 class SvmAllocations {
  public:
   void* allocate(size_t size, size_t alignment);
-  // False if `pointer` is not the start of an allocation.
-  bool free(void* pointer);
+  // Fails with CL_INVALID_VALUE if `pointer` is neither null nor the start of an allocation.
+  void free(void* pointer);
   // The allocation that holds `pointer`. Empty for the application's own memory.
   std::span<std::byte> find(const void* pointer) const;
 

@@ -1,0 +1,39 @@
+// Looking up extension functions by name.
+#include <string_view>
+
+#include "api/boundary.h"
+#include "api/handles.h"
+#include "api/newer_declarations.h"
+#include "runtime/platform.h"
+
+using namespace weft;
+
+namespace {
+
+void* findFunction(const char* name) {
+  if (!name) return nullptr;
+#define WEFT_FUNCTION(function)                  \
+  {                                              \
+    #function, reinterpret_cast<void*>(function) \
+  }
+  const std::pair<std::string_view, void*> functions[] = {
+      WEFT_FUNCTION(clIcdGetPlatformIDsKHR),
+      WEFT_FUNCTION(clCreateCommandQueueWithPropertiesKHR),
+      WEFT_FUNCTION(clGetKernelSuggestedLocalWorkSizeKHR),
+  };
+#undef WEFT_FUNCTION
+  for (const auto& [known, address] : functions)
+    if (known == name) return address;
+  return nullptr;
+}
+
+}  // namespace
+
+void* clGetExtensionFunctionAddress(const char* name) { return findFunction(name); }
+
+void* clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char* name) {
+  return apiCreate(platform, nullptr, [&] {
+    checked<Platform>(platform);
+    return findFunction(name);
+  });
+}

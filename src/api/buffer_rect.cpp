@@ -1,0 +1,176 @@
+// Reading, writing and copying rectangles of a buffer.
+#include "api/boundary.h"
+#include "api/byte_commands.h"
+#include "api/handles.h"
+#include "api/memory_flags.h"
+#include "api/submit.h"
+#include "exec/transfer.h"
+#include "runtime/buffer.h"
+
+using namespace weft;
+
+namespace {
+
+// One side of a copy, as the application gives it. Its parameters' names start with `prefix`.
+struct Layout {
+  const char* prefix;
+  const size_t* origin;
+  size_t rowPitch;
+  size_t slicePitch;
+};
+
+// One side of a copy, with every pitch filled in.
+struct Rect {
+  Place place;
+  size_t rowPitch;
+  size_t slicePitch;
+  size_t extent;  // From its first byte to just past its last.
+};
+
+Size3 checkedRegion(const size_t* region) {
+  require(region != nullptr, CL_INVALID_VALUE, "region is NULL");
+  require(region[0] && region[1] && region[2], CL_INVALID_VALUE,
+          "region is {{{}, {}, {}}}, and no element may be 0", region[0], region[1], region[2]);
+  return {region[0], region[1], region[2]};
+}
+
+// `size` is the number of bytes at `base`.
+Rect checkedRect(Place base, size_t size, const Layout& layout, const Size3& region) {
+  const char* prefix = layout.prefix;
+  const size_t* origin = layout.origin;
+  require(origin != nullptr, CL_INVALID_VALUE, "{}_origin is NULL", prefix);
+  const auto multiplyAdd = [&](size_t count, size_t pitch, size_t rest) {
+    size_t result = 0;
+    require(!__builtin_mul_overflow(count, pitch, &result) &&
+                !__builtin_add_overflow(result, rest, &result),
+            CL_INVALID_VALUE, "{0}_origin, region and the {0} pitches reach beyond any address",
+            prefix);
+    return result;
+  };
+
+  const size_t rowPitch = layout.rowPitch ? layout.rowPitch : region[0];
+  require(rowPitch >= region[0], CL_INVALID_VALUE, "{}_row_pitch {} is less than region[0], {}",
+          prefix, rowPitch, region[0]);
+  const size_t sliceBytes = multiplyAdd(region[1], rowPitch, 0);
+  const size_t slicePitch = layout.slicePitch ? layout.slicePitch : sliceBytes;
+  require(slicePitch >= sliceBytes, CL_INVALID_VALUE,
+          "{}_slice_pitch {} is less than the {} bytes of region[1] rows", prefix, slicePitch,
+          sliceBytes);
+  require(slicePitch % rowPitch == 0, CL_INVALID_VALUE,
+          "{}_slice_pitch {} is not a multiple of the row pitch, {}", prefix, slicePitch, rowPitch);
+
+  const auto offsetOf = [&](size_t x, size_t y, size_t z) {
+    return multiplyAdd(z, slicePitch, multiplyAdd(y, rowPitch, x));
+  };
+  const size_t offset = offsetOf(origin[0], origin[1], origin[2]);
+  const size_t extent = offsetOf(region[0], region[1] - 1, region[2] - 1);
+  const size_t end = multiplyAdd(1, offset, extent);
+  require(end <= size, CL_INVALID_VALUE, "region at {}_origin ends at byte {} of a buffer of {}",
+          prefix, end, size);
+  base.start += offset;
+  return {std::move(base), rowPitch, slicePitch, extent};
+}
+
+Rect checkedRect(Buffer& buffer, const Layout& layout, const Size3& region) {
+  return checkedRect({buffer, 0}, buffer.size(), layout, region);
+}
+
+Rect checkedRect(const void* ptr, const Layout& layout, const Size3& region) {
+  require(ptr != nullptr, CL_INVALID_VALUE, "ptr is NULL");
+  return checkedRect(ptr, SIZE_MAX, layout, region);
+}
+
+// The rows of each side rise in address, so one pass over both finds any that meet.
+bool overlap(const Rect& a, const Rect& b, const Size3& region) {
+  if (a.place.start + a.extent <= b.place.start || b.place.start + b.extent <= a.place.start)
+    return false;
+  const auto rowStart = [&](const Rect& rect, size_t row) {
+    return rect.place.start + row / region[1] * rect.slicePitch + row % region[1] * rect.rowPitch;
+  };
+  const size_t rows = region[1] * region[2];
+  for (size_t rowOfA = 0, rowOfB = 0; rowOfA < rows && rowOfB < rows;) {
+    const ptrdiff_t distance = rowStart(a, rowOfA) - rowStart(b, rowOfB);
+    if (static_cast<size_t>(std::abs(distance)) < region[0]) return true;
+    ++(distance < 0 ? rowOfA : rowOfB);
+  }
+  return false;
+}
+
+Ref<Command> makeRectCopy(Queue& queue, cl_command_type type, const Rect& target,
+                          const Rect& source, const Size3& region) {
+  return makeCommand(queue, type, [&queue, target, source, region] {
+    copyRect(queue.device().executor(), {target.place.start, target.rowPitch, target.slicePitch},
+             {source.place.start, source.rowPitch, source.slicePitch}, region);
+  });
+}
+
+// A read and a write differ only in direction.
+Ref<Command> makeHostCopy(cl_command_queue queueHandle, cl_command_type type, cl_mem bufferHandle,
+                          const Layout& bufferLayout, const void* ptr, const Layout& hostLayout,
+                          const size_t* regionValues) {
+  auto& queue = checked<Queue>(queueHandle);
+  auto& buffer = checkedIn<Buffer>(queue.context(), bufferHandle, "buffer");
+  const Size3 region = checkedRegion(regionValues);
+  const Rect inBuffer = checkedRect(buffer, bufferLayout, region);
+  const Rect inHost = checkedRect(ptr, hostLayout, region);
+  if (type == CL_COMMAND_READ_BUFFER_RECT) {
+    checkHostMayRead(buffer);
+    return makeRectCopy(queue, type, inHost, inBuffer, region);
+  }
+  checkHostMayWrite(buffer);
+  return makeRectCopy(queue, type, inBuffer, inHost, region);
+}
+
+}  // namespace
+
+cl_int clEnqueueReadBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
+                               const size_t* bufferOrigin, const size_t* hostOrigin,
+                               const size_t* region, size_t bufferRowPitch, size_t bufferSlicePitch,
+                               size_t hostRowPitch, size_t hostSlicePitch, void* ptr,
+                               cl_uint numEvents, const cl_event* waitList, cl_event* event) {
+  return apiCall(queue, [&] {
+    submit(makeHostCopy(queue, CL_COMMAND_READ_BUFFER_RECT, buffer,
+                        {"buffer", bufferOrigin, bufferRowPitch, bufferSlicePitch}, ptr,
+                        {"host", hostOrigin, hostRowPitch, hostSlicePitch}, region),
+           {numEvents, waitList, event}, blocking);
+  });
+}
+
+cl_int clEnqueueWriteBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
+                                const size_t* bufferOrigin, const size_t* hostOrigin,
+                                const size_t* region, size_t bufferRowPitch,
+                                size_t bufferSlicePitch, size_t hostRowPitch, size_t hostSlicePitch,
+                                const void* ptr, cl_uint numEvents, const cl_event* waitList,
+                                cl_event* event) {
+  return apiCall(queue, [&] {
+    submit(makeHostCopy(queue, CL_COMMAND_WRITE_BUFFER_RECT, buffer,
+                        {"buffer", bufferOrigin, bufferRowPitch, bufferSlicePitch}, ptr,
+                        {"host", hostOrigin, hostRowPitch, hostSlicePitch}, region),
+           {numEvents, waitList, event}, blocking);
+  });
+}
+
+cl_int clEnqueueCopyBufferRect(cl_command_queue queueHandle, cl_mem sourceHandle,
+                               cl_mem targetHandle, const size_t* sourceOrigin,
+                               const size_t* targetOrigin, const size_t* regionValues,
+                               size_t sourceRowPitch, size_t sourceSlicePitch,
+                               size_t targetRowPitch, size_t targetSlicePitch, cl_uint numEvents,
+                               const cl_event* waitList, cl_event* event) {
+  return apiCall(queueHandle, [&] {
+    auto& queue = checked<Queue>(queueHandle);
+    auto& sourceBuffer = checkedIn<Buffer>(queue.context(), sourceHandle, "src_buffer");
+    auto& targetBuffer = checkedIn<Buffer>(queue.context(), targetHandle, "dst_buffer");
+    const Size3 region = checkedRegion(regionValues);
+    const Rect source =
+        checkedRect(sourceBuffer, {"src", sourceOrigin, sourceRowPitch, sourceSlicePitch}, region);
+    const Rect target =
+        checkedRect(targetBuffer, {"dst", targetOrigin, targetRowPitch, targetSlicePitch}, region);
+    require(sourceHandle != targetHandle ||
+                (source.rowPitch == target.rowPitch && source.slicePitch == target.slicePitch),
+            CL_INVALID_VALUE, "src_buffer and dst_buffer are the same, but their pitches differ");
+    require(!sourceBuffer.sharesBytesWith(targetBuffer) || !overlap(source, target, region),
+            CL_MEM_COPY_OVERLAP, "the regions at src_origin and dst_origin share bytes");
+    submit(makeRectCopy(queue, CL_COMMAND_COPY_BUFFER_RECT, target, source, region),
+           {numEvents, waitList, event});
+  });
+}

@@ -1,0 +1,28 @@
+// Copies and fills of plain ranges, which buffers and shared virtual memory have in common.
+#pragma once
+
+#include "runtime/command.h"
+#include "runtime/memory.h"
+
+namespace weft {
+
+// An address, and the memory object that has to stay alive for it, if there is one.
+struct Place {
+  Place(const void* pointer) : start(static_cast<std::byte*>(const_cast<void*>(pointer))) {}
+  Place(Memory& memory, size_t offset) : start(memory.data() + offset), owner(memory) {}
+
+  std::byte* start;
+  Ref<Memory> owner;
+};
+
+// Fails with CL_MEM_COPY_OVERLAP.
+void checkApart(const Place& target, const Place& source, size_t size);
+
+Ref<Command> makeCopy(Queue& queue, cl_command_type type, Place target, Place source, size_t size);
+
+// Checks the pattern, and that `position` and `size` are multiples of it, and takes a copy of it.
+Ref<Command> makeFill(Queue& queue, cl_command_type type, Place target, size_t size,
+                      const void* pattern, size_t patternSize, const char* positionName,
+                      size_t position);
+
+}  // namespace weft

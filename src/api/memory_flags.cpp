@@ -1,0 +1,88 @@
+#include "api/memory_flags.h"
+
+#include <bit>
+
+#include "api/property_list.h"
+
+namespace weft {
+namespace {
+
+constexpr cl_mem_flags kernelAccess = CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY;
+constexpr cl_mem_flags hostAccess =
+    CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS;
+constexpr cl_mem_flags placement =
+    CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR;
+
+void checkKnown(const char* argument, cl_bitfield flags, cl_bitfield known) {
+  require(!(flags & ~known), CL_INVALID_VALUE, "{} has the bits {:#x}, which mean nothing here",
+          argument, flags & ~known);
+}
+
+}  // namespace
+
+void checkMemoryFlags(cl_mem_flags flags) {
+  checkKnown("flags", flags, kernelAccess | hostAccess | placement);
+  require(std::popcount(flags & kernelAccess) <= 1, CL_INVALID_VALUE,
+          "flags has more than one of CL_MEM_READ_WRITE, CL_MEM_WRITE_ONLY and CL_MEM_READ_ONLY");
+  require(std::popcount(flags & hostAccess) <= 1, CL_INVALID_VALUE,
+          "flags has more than one of the CL_MEM_HOST_* bits");
+  require(!(flags & CL_MEM_USE_HOST_PTR) || (flags & placement) == CL_MEM_USE_HOST_PTR,
+          CL_INVALID_VALUE,
+          "flags has CL_MEM_USE_HOST_PTR with CL_MEM_ALLOC_HOST_PTR or CL_MEM_COPY_HOST_PTR");
+}
+
+void checkAllocationSize(size_t size) {
+  require(size > 0 && size <= Device::maxAllocationBytes(), CL_INVALID_BUFFER_SIZE,
+          "size is {}, and not between 1 and CL_DEVICE_MAX_MEM_ALLOC_SIZE, which is {}", size,
+          Device::maxAllocationBytes());
+}
+
+void checkHostPointer(cl_mem_flags flags, const void* hostPointer) {
+  const bool isNeeded = flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR);
+  require(hostPointer || !isNeeded, CL_INVALID_HOST_PTR,
+          "host_ptr is NULL, but flags has CL_MEM_USE_HOST_PTR or CL_MEM_COPY_HOST_PTR");
+  require(!hostPointer || isNeeded, CL_INVALID_HOST_PTR,
+          "host_ptr is given, but flags has neither CL_MEM_USE_HOST_PTR nor CL_MEM_COPY_HOST_PTR");
+}
+
+cl_mem_flags inheritMemoryFlags(const Memory& parent, cl_mem_flags flags) {
+  checkMemoryFlags(flags);
+  require(!(flags & placement), CL_INVALID_VALUE,
+          "flags has a CL_MEM_*_HOST_PTR bit, which can only come from the parent object");
+  const cl_mem_flags parentKernel = parent.flags() & kernelAccess;
+  const cl_mem_flags parentHost = parent.flags() & hostAccess;
+  const cl_mem_flags kernel = flags & kernelAccess ? flags & kernelAccess : parentKernel;
+  const cl_mem_flags host = flags & hostAccess ? flags & hostAccess : parentHost;
+  require(kernel == parentKernel || parentKernel == 0 || parentKernel == CL_MEM_READ_WRITE,
+          CL_INVALID_VALUE, "flags gives kernels access that the parent object's flags forbid");
+  require(host == parentHost || parentHost == 0 || host == CL_MEM_HOST_NO_ACCESS, CL_INVALID_VALUE,
+          "flags gives the host access that the parent object's flags forbid");
+  return kernel | host | (parent.flags() & placement);
+}
+
+std::vector<cl_mem_properties> checkedMemoryProperties(const cl_mem_properties* properties) {
+  return readProperties(properties, CL_INVALID_PROPERTY, [](cl_mem_properties name, auto) {
+    fail(CL_INVALID_PROPERTY, "properties has the unknown name {:#x}", name);
+  });
+}
+
+void checkMapFlags(cl_map_flags flags) {
+  checkKnown("map_flags", flags, CL_MAP_READ | CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION);
+  require(!(flags & CL_MAP_WRITE_INVALIDATE_REGION) || flags == CL_MAP_WRITE_INVALIDATE_REGION,
+          CL_INVALID_VALUE,
+          "map_flags has CL_MAP_WRITE_INVALIDATE_REGION with CL_MAP_READ or CL_MAP_WRITE");
+}
+
+void checkMigrationFlags(cl_mem_migration_flags flags) {
+  checkKnown("flags", flags, CL_MIGRATE_MEM_OBJECT_HOST | CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED);
+}
+
+void checkHostMayRead(const Memory& memory) {
+  require(memory.hostMayRead(), CL_INVALID_OPERATION, "the object's flags forbid host reads");
+}
+
+void checkHostMayWrite(const Memory& memory) {
+  require(memory.hostMayWrite(), CL_INVALID_OPERATION, "the object's flags forbid host writes");
+}
+
+}  // namespace weft

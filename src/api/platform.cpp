@@ -1,0 +1,87 @@
+// Finding the platform and its device.
+#include "api/platform.h"
+
+#include <CL/cl_ext.h>
+
+#include "api/answer.h"
+#include "api/boundary.h"
+#include "api/handles.h"
+#include "api/identity.h"
+#include "runtime/platform.h"
+
+namespace weft {
+
+Device& deviceOfType(cl_device_type type) {
+  constexpr cl_device_type matching = CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_DEFAULT;
+  constexpr cl_device_type known =
+      matching | CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_ACCELERATOR | CL_DEVICE_TYPE_CUSTOM;
+  require(type & known, CL_INVALID_DEVICE_TYPE, "device_type {:#x} names no type of device", type);
+  require(type & matching, CL_DEVICE_NOT_FOUND,
+          "device_type {:#x} leaves out the CPU, which is Weft's only device", type);
+  return Device::root();
+}
+
+namespace {
+
+// NULL stands for the only platform.
+void checkPlatform(cl_platform_id handle) {
+  if (handle) checked<Platform>(handle);
+}
+
+template <class HandleType>
+void listOne(HandleType only, const char* listName, cl_uint capacity, HandleType* list,
+             cl_uint* count) {
+  require(list || count, CL_INVALID_VALUE, "{0} and num_{0} are both NULL", listName);
+  require(!list || capacity > 0, CL_INVALID_VALUE, "num_entries is 0, but {} is not NULL",
+          listName);
+  if (list) *list = only;
+  if (count) *count = 1;
+}
+
+void answerPlatformQuery(cl_platform_info name, const Answer& answer) {
+  switch (name) {
+    case CL_PLATFORM_NAME: return answer.setString("Weft");
+    case CL_PLATFORM_VENDOR: return answer.setString(vendorName);
+    case CL_PLATFORM_PROFILE: return answer.setString(profileName);
+    case CL_PLATFORM_VERSION: return answer.setString(versionName);
+    case CL_PLATFORM_NUMERIC_VERSION: return answer.set<cl_version>(numericVersion);
+    case CL_PLATFORM_EXTENSIONS: return answer.setString(extensionNames());
+    case CL_PLATFORM_EXTENSIONS_WITH_VERSION: return answer.setArray(extensionsWithVersion());
+    case CL_PLATFORM_HOST_TIMER_RESOLUTION: return answer.set<cl_ulong>(timerResolution());
+    case CL_PLATFORM_ICD_SUFFIX_KHR: return answer.setString("WEFT");
+    default: rejectQuery(name);
+  }
+}
+
+}  // namespace
+}  // namespace weft
+
+using namespace weft;
+
+cl_int clGetPlatformIDs(cl_uint capacity, cl_platform_id* platforms, cl_uint* count) {
+  return apiCall(nullptr, [&] {
+    listOne(Platform::instance().handle(), "platforms", capacity, platforms, count);
+  });
+}
+
+cl_int clIcdGetPlatformIDsKHR(cl_uint capacity, cl_platform_id* platforms, cl_uint* count) {
+  return clGetPlatformIDs(capacity, platforms, count);
+}
+
+cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info name, size_t capacity,
+                         void* value, size_t* sizeResult) {
+  return apiCall(platform, [&] {
+    checkPlatform(platform);
+    answerPlatformQuery(name, {capacity, value, sizeResult});
+  });
+}
+
+cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint capacity,
+                      cl_device_id* devices, cl_uint* count) {
+  return apiCall(platform, [&] {
+    checkPlatform(platform);
+    // Many programs read the count without looking at the error code.
+    if (count) *count = 0;
+    listOne(deviceOfType(type).handle(), "devices", capacity, devices, count);
+  });
+}

@@ -1,0 +1,54 @@
+#include "api/submit.h"
+
+#include "api/handles.h"
+#include "api/memory_flags.h"
+
+namespace weft {
+namespace {
+
+std::span<const cl_event> checkedWaitList(const Context& context, const EventParameters& events) {
+  require((events.waitCount == 0) == (events.waitList == nullptr), CL_INVALID_EVENT_WAIT_LIST,
+          "num_events_in_wait_list is {}, but event_wait_list is {}NULL", events.waitCount,
+          events.waitList ? "not " : "");
+  const std::span waitList(events.waitList, events.waitCount);
+  constexpr const char* argument = "an element of event_wait_list";
+  for (cl_event handle : waitList)
+    if (&checked<Event>(handle, argument, CL_INVALID_EVENT_WAIT_LIST).context() != &context)
+      rejectContext(ObjectKind::event, argument);
+  return waitList;
+}
+
+}  // namespace
+
+void submit(Ref<Command> command, const EventParameters& events, bool blocking) {
+  Context& context = command->context();
+  command->setWaitList(checkedWaitList(context, events));
+  if (blocking) {
+    context.scheduler().enqueueAndWait(*command);
+    const cl_int status = command->status();
+    require(status != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, status,
+            "an event in event_wait_list failed");
+    require(status == CL_COMPLETE, status, "the command failed while it ran");
+  } else {
+    context.scheduler().enqueue(*command);
+  }
+  if (events.event) *events.event = handOut(command);
+}
+
+void* submitMap(Queue& queue, cl_command_type type, Memory& memory, void* pointer,
+                cl_map_flags flags, const EventParameters& events, bool blocking, size_t size) {
+  checkMapFlags(flags);
+  const bool writes = flags & (CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION);
+  if (flags & CL_MAP_READ) checkHostMayRead(memory);
+  if (writes) checkHostMayWrite(memory);
+  memory.addMapping(pointer, writes ? size : 0);
+  try {
+    submit(makeCommand(queue, type, [held = Ref(memory)] {}), events, blocking);
+  } catch (...) {
+    memory.removeMapping(pointer);
+    throw;
+  }
+  return pointer;
+}
+
+}  // namespace weft

@@ -1,0 +1,135 @@
+// Shared virtual memory. Kernels see the whole process, so any pointer will do, and maps and
+// migrations only take their place in the order.
+#include <bit>
+
+#include "api/boundary.h"
+#include "api/byte_commands.h"
+#include "api/handles.h"
+#include "api/memory_flags.h"
+#include "api/submit.h"
+
+using namespace weft;
+
+namespace {
+
+constexpr size_t maxAlignment = 4096;
+
+void checkSvmFlags(cl_svm_mem_flags flags) {
+  constexpr cl_svm_mem_flags sharing = CL_MEM_SVM_FINE_GRAIN_BUFFER | CL_MEM_SVM_ATOMICS;
+  constexpr cl_svm_mem_flags access = CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY;
+  require(!(flags & ~(sharing | access)), CL_INVALID_VALUE,
+          "flags has the bits {:#x}, which shared memory cannot have", flags & ~(sharing | access));
+  checkMemoryFlags(flags & access);
+  require((flags & sharing) != CL_MEM_SVM_ATOMICS, CL_INVALID_VALUE,
+          "flags has CL_MEM_SVM_ATOMICS without CL_MEM_SVM_FINE_GRAIN_BUFFER");
+}
+
+// The extent of the application's own memory is unknown.
+void checkWithinAllocation(Context& context, const void* pointer, size_t size) {
+  const std::span<const std::byte> allocation = context.svm().find(pointer);
+  if (allocation.empty()) return;
+  const size_t offset = static_cast<const std::byte*>(pointer) - allocation.data();
+  require(size <= allocation.size() - offset, CL_INVALID_VALUE,
+          "{} bytes at offset {} do not fit in a shared allocation of {}", size, offset,
+          allocation.size());
+}
+
+Place checkedPlace(const Queue& queue, const char* argument, const void* pointer, size_t size) {
+  require(pointer != nullptr, CL_INVALID_VALUE, "{} is NULL", argument);
+  checkWithinAllocation(queue.context(), pointer, size);
+  return pointer;
+}
+
+}  // namespace
+
+void* clSVMAlloc(cl_context contextHandle, cl_svm_mem_flags flags, size_t size, cl_uint alignment) {
+  return apiCreate(contextHandle, nullptr, [&] {
+    auto& context = checked<Context>(contextHandle);
+    checkSvmFlags(flags);
+    checkAllocationSize(size);
+    require(alignment == 0 || (std::has_single_bit(alignment) && alignment <= maxAlignment),
+            CL_INVALID_VALUE, "alignment is {}, not 0 or a power of two up to {}", alignment,
+            maxAlignment);
+    return context.svm().allocate(size, alignment);
+  });
+}
+
+void clSVMFree(cl_context context, void* pointer) {
+  apiCall(context, [&] { checked<Context>(context).svm().free(pointer); });
+}
+
+cl_int clEnqueueSVMFree(cl_command_queue queueHandle, cl_uint count, void** pointers,
+                        void(CL_CALLBACK* freeFunction)(cl_command_queue, cl_uint, void**, void*),
+                        void* userData, cl_uint numEvents, const cl_event* waitList,
+                        cl_event* event) {
+  return apiCall(queueHandle, [&] {
+    auto& queue = checked<Queue>(queueHandle);
+    require((count == 0) == (pointers == nullptr), CL_INVALID_VALUE,
+            "num_svm_pointers is {}, but svm_pointers is {}NULL", count, pointers ? "not " : "");
+    auto work = [&queue, freeFunction, userData,
+                 list = std::vector(pointers, pointers + count)]() mutable {
+      if (freeFunction) return freeFunction(&queue, list.size(), list.data(), userData);
+      for (void* pointer : list) queue.context().svm().free(pointer);
+    };
+    submit(makeCommand(queue, CL_COMMAND_SVM_FREE, std::move(work)), {numEvents, waitList, event});
+  });
+}
+
+cl_int clEnqueueSVMMemcpy(cl_command_queue queueHandle, cl_bool blocking, void* targetPointer,
+                          const void* sourcePointer, size_t size, cl_uint numEvents,
+                          const cl_event* waitList, cl_event* event) {
+  return apiCall(queueHandle, [&] {
+    auto& queue = checked<Queue>(queueHandle);
+    const Place target = checkedPlace(queue, "dst_ptr", targetPointer, size);
+    const Place source = checkedPlace(queue, "src_ptr", sourcePointer, size);
+    checkApart(target, source, size);
+    submit(makeCopy(queue, CL_COMMAND_SVM_MEMCPY, target, source, size),
+           {numEvents, waitList, event}, blocking);
+  });
+}
+
+cl_int clEnqueueSVMMemFill(cl_command_queue queueHandle, void* pointer, const void* pattern,
+                           size_t patternSize, size_t size, cl_uint numEvents,
+                           const cl_event* waitList, cl_event* event) {
+  return apiCall(queueHandle, [&] {
+    auto& queue = checked<Queue>(queueHandle);
+    submit(makeFill(queue, CL_COMMAND_SVM_MEMFILL, checkedPlace(queue, "svm_ptr", pointer, size),
+                    size, pattern, patternSize, "svm_ptr", reinterpret_cast<uintptr_t>(pointer)),
+           {numEvents, waitList, event});
+  });
+}
+
+cl_int clEnqueueSVMMap(cl_command_queue queueHandle, cl_bool blocking, cl_map_flags flags,
+                       void* pointer, size_t size, cl_uint numEvents, const cl_event* waitList,
+                       cl_event* event) {
+  return apiCall(queueHandle, [&] {
+    auto& queue = checked<Queue>(queueHandle);
+    checkedPlace(queue, "svm_ptr", pointer, size);
+    require(size > 0, CL_INVALID_VALUE, "size is 0");
+    checkMapFlags(flags);
+    submit(makeEmptyCommand(queue, CL_COMMAND_SVM_MAP), {numEvents, waitList, event}, blocking);
+  });
+}
+
+cl_int clEnqueueSVMUnmap(cl_command_queue queueHandle, void* pointer, cl_uint numEvents,
+                         const cl_event* waitList, cl_event* event) {
+  return apiCall(queueHandle, [&] {
+    auto& queue = checked<Queue>(queueHandle);
+    require(pointer != nullptr, CL_INVALID_VALUE, "svm_ptr is NULL");
+    submit(makeEmptyCommand(queue, CL_COMMAND_SVM_UNMAP), {numEvents, waitList, event});
+  });
+}
+
+cl_int clEnqueueSVMMigrateMem(cl_command_queue queueHandle, cl_uint count, const void** pointers,
+                              const size_t* sizes, cl_mem_migration_flags flags, cl_uint numEvents,
+                              const cl_event* waitList, cl_event* event) {
+  return apiCall(queueHandle, [&] {
+    auto& queue = checked<Queue>(queueHandle);
+    require(count > 0, CL_INVALID_VALUE, "num_svm_pointers is 0");
+    require(pointers != nullptr, CL_INVALID_VALUE, "svm_pointers is NULL");
+    for (size_t i = 0; i < count; ++i)
+      checkedPlace(queue, "an element of svm_pointers", pointers[i], sizes ? sizes[i] : 0);
+    checkMigrationFlags(flags);
+    submit(makeEmptyCommand(queue, CL_COMMAND_SVM_MIGRATE_MEM), {numEvents, waitList, event});
+  });
+}

@@ -1,0 +1,62 @@
+#include "runtime/command.h"
+
+#include <algorithm>
+
+#include "runtime/platform.h"
+
+namespace weft {
+namespace {
+
+// A command fails after its enqueue call has returned, so the report says what it was.
+const char* describeWork(cl_command_type type) {
+  switch (type) {
+    case CL_COMMAND_NDRANGE_KERNEL: return "A command from clEnqueueNDRangeKernel";
+    case CL_COMMAND_TASK: return "A command from clEnqueueTask";
+    case CL_COMMAND_NATIVE_KERNEL: return "A command from clEnqueueNativeKernel";
+    case CL_COMMAND_SVM_FREE: return "A command from clEnqueueSVMFree";
+    default: return "A command that copies or fills memory";
+  }
+}
+
+}  // namespace
+
+Command* Event::command() {
+  return type_ == CL_COMMAND_USER ? nullptr : static_cast<Command*>(this);
+}
+
+Command::Command(Queue& queue, cl_command_type type) : Event(queue.context(), type), queue_(queue) {
+  stamp(times_.queued);
+}
+
+void Command::setWaitList(std::span<const cl_event> events) {
+  waitList_.reserve(events.size());
+  for (cl_event event : events) waitList_.push_back({static_cast<Event*>(event)});
+}
+
+cl_int Command::execute() noexcept {
+  const auto hasFailed = [](const Dependency& awaited) { return awaited.event->status() < 0; };
+  cl_int status = CL_COMPLETE;
+  stamp(times_.started);
+  try {
+    if (std::ranges::any_of(waitList_, hasFailed))
+      status = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+    else
+      run();
+  } catch (...) {
+    status = context().errors().reportException(describeWork(type()));
+  }
+  stamp(times_.ended);
+  discardWork();
+  waitList_.clear();
+  return status;
+}
+
+void Command::stamp(cl_ulong& time) const {
+  if (queue_->isProfiling()) time = timerNanoseconds();
+}
+
+Ref<Command> makeEmptyCommand(Queue& queue, cl_command_type type) {
+  return makeCommand(queue, type, [] {});
+}
+
+}  // namespace weft

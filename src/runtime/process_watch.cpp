@@ -1,0 +1,79 @@
+#include "runtime/process_watch.h"
+
+#include <pthread.h>
+
+#include <chrono>
+#include <cstdlib>
+#include <mutex>
+#include <thread>
+
+#include "runtime/scheduler.h"
+
+namespace weft {
+namespace {
+
+using namespace std::chrono_literals;
+
+// None of these has a destructor to run at exit.
+constinit std::mutex watchesMutex;
+constinit Chain<ProcessWatch> watches;
+constinit std::atomic<bool> exiting = false;
+constinit std::atomic<unsigned> currentGeneration = 1;
+alignas(64) constinit std::atomic<unsigned> taskCount = 0;
+thread_local unsigned ownTaskCount = 0;
+
+// A kernel that never ends must not hold up the exit for ever.
+void awaitTasks() {
+  exiting = true;
+  const auto deadline = std::chrono::steady_clock::now() + 2s;
+  while (taskCount > ownTaskCount && std::chrono::steady_clock::now() < deadline)
+    std::this_thread::sleep_for(100us);
+}
+
+}  // namespace
+
+ProcessWatch::Task::Task() {
+  ++taskCount;
+  ++ownTaskCount;
+}
+
+ProcessWatch::Task::~Task() {
+  --ownTaskCount;
+  --taskCount;
+}
+
+ProcessWatch::ProcessWatch(Scheduler& scheduler) : scheduler_(scheduler) {
+  [[maybe_unused]] static const int forkStatus =
+      pthread_atfork(beforeFork, afterFork, afterForkInChild);
+  [[maybe_unused]] static const int exitStatus = std::atexit(awaitTasks);
+  const std::scoped_lock lock(watchesMutex);
+  watches.append(*this, link_);
+}
+
+ProcessWatch::~ProcessWatch() {
+  const std::scoped_lock lock(watchesMutex);
+  watches.remove(link_);
+}
+
+bool ProcessWatch::isExiting() { return exiting; }
+
+unsigned ProcessWatch::generation() { return currentGeneration.load(std::memory_order_relaxed); }
+
+void ProcessWatch::beforeFork() {
+  watchesMutex.lock();
+  for (ProcessWatch& watch : watches) watch.scheduler_.mutex_.lock();
+}
+
+void ProcessWatch::afterFork() {
+  for (ProcessWatch& watch : watches) watch.scheduler_.mutex_.unlock();
+  watchesMutex.unlock();
+}
+
+void ProcessWatch::afterForkInChild() {
+  ++currentGeneration;
+  taskCount = ownTaskCount;
+  for (ProcessWatch& watch : watches) watch.scheduler_.recoverFromFork();
+  afterFork();
+}
+
+}  // namespace weft

@@ -1,0 +1,41 @@
+// Keeps schedulers sound when the application forks or exits.
+#pragma once
+
+#include <atomic>
+
+#include "runtime/chain.h"
+
+namespace weft {
+
+class Scheduler;
+
+class ProcessWatch {
+ public:
+  // Marks a thread of the driver as running commands. An exit gives these a moment to finish, since
+  // it goes on to destroy libraries and memory that they may be using.
+  class Task {
+   public:
+    Task();
+    ~Task();
+  };
+
+  explicit ProcessWatch(Scheduler& scheduler);
+  ProcessWatch(const ProcessWatch&) = delete;
+  ~ProcessWatch();
+
+  // From then on, commands run only on threads that wait for them.
+  static bool isExiting();
+
+  // Changes in the child of each fork, where the parent's tasks are gone. Never zero.
+  static unsigned generation();
+
+ private:
+  static void beforeFork();
+  static void afterFork();
+  static void afterForkInChild();
+
+  Scheduler& scheduler_;
+  Link<ProcessWatch> link_;
+};
+
+}  // namespace weft

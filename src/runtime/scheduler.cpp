@@ -1,0 +1,226 @@
+#include "runtime/scheduler.h"
+
+#include "exec/spin.h"
+#include "runtime/command.h"
+
+namespace weft {
+namespace {
+
+// How often a queue's task steps back for an application that is still enqueuing. Each time takes a
+// few microseconds, and two threads at either end of a short queue mostly trade cache lines.
+constexpr unsigned maxDeferrals = 64;
+
+}  // namespace
+
+// A thread's hold on the scheduler's lock. Dropping a command can destroy its queue and context and
+// call the application, so the last command to finish is kept here until the lock is next let go.
+class Scheduler::Turn {
+ public:
+  explicit Turn(Scheduler& scheduler) : lock_(scheduler.mutex_, std::defer_lock) { lock(); }
+
+  // The lock is only ever held briefly, so a short spin saves both threads a system call.
+  void lock() {
+    Spin spin;
+    for (int attempt = 0; attempt < 256; ++attempt, spin.pause())
+      if (lock_.try_lock()) return;
+    lock_.lock();
+  }
+
+  template <class Action>
+  void unlocked(const Action& action) {
+    lock_.unlock();
+    retired_ = {};
+    action();
+    lock();
+  }
+
+  void sleepOn(std::condition_variable& condition) { condition.wait(lock_); }
+  void retire(Command& command) { retired_ = Ref<Command>::adopt(&command); }
+
+ private:
+  Ref<Command> retired_;
+  std::unique_lock<std::mutex> lock_;
+};
+
+void Scheduler::enqueue(Command& command) {
+  command.stamp(command.times_.submitted);
+  const Turn turn(*this);
+  graph_.add(command);
+  offer(command.queue());
+}
+
+void Scheduler::enqueueAndWait(Command& command) {
+  command.stamp(command.times_.submitted);
+  Turn turn(*this);
+  graph_.add(command);
+  await(command, turn);
+  offer(command.queue());
+}
+
+void Scheduler::wait(Event& event) {
+  if (event.isFinished()) return;
+  Turn turn(*this);
+  await(event, turn);
+  if (Command* command = event.command()) offer(command->queue());
+}
+
+void Scheduler::finish(Queue& queue) {
+  Ref<Command> target;
+  Turn turn(*this);
+  const uint64_t last = queue.commandCount_;
+  while (!queue.unfinished_.empty() && queue.unfinished_.front()->number_ <= last) {
+    if (target) {
+      turn.unlocked([&] { target = {}; });
+      continue;
+    }
+    target = queue.isInOrder() ? queue.unfinished_.back() : queue.unfinished_.front();
+    await(*target, turn);
+  }
+  offer(queue);
+}
+
+void Scheduler::flush(Queue& queue) {
+  {
+    const Turn turn(*this);
+    if (!queue.ready_.empty()) queue.deferrals_ = maxDeferrals;
+  }
+  ensureProgress();
+}
+
+void Scheduler::ensureProgress() {
+  if (!mayHaveUnattended_.load(std::memory_order_relaxed) && !ProcessWatch::isExiting()) return;
+  Turn turn(*this);
+  mayHaveUnattended_ = false;
+  while (Command* command = findUnattended()) run(*command, turn);
+}
+
+bool Scheduler::setUserEvent(Event& event, cl_int status) {
+  Turn turn(*this);
+  if (event.isFinished()) return false;
+  conclude(event, status, turn);
+  return true;
+}
+
+void Scheduler::addCallback(EventCallback callback) {
+  Event& event = *callback.event;
+  const cl_int trigger = callback.trigger;
+  EventCallbacks added;
+  added.push_front(std::move(callback));
+  {
+    const Turn turn(*this);
+    EventCallbacks& later = trigger == CL_RUNNING ? event.whenRunning_ : event.whenFinished_;
+    if (event.status() > trigger) later.splice_after(later.before_begin(), added);
+  }
+  callAll(added);
+}
+
+// Only work that the event needs is run here: anything else might take longer, or never end.
+void Scheduler::await(Event& event, Turn& turn) {
+  Command* target = event.command();
+  bool shouldHelp = target != nullptr;
+  while (!event.isFinished()) {
+    Command* next = target ? CommandGraph::nextStepTowards(*target) : nullptr;
+    if (!next) next = findUnattended();
+    if (next) {
+      run(*next, turn);
+    } else if (std::exchange(shouldHelp, false)) {
+      turn.unlocked([&] {
+        target->queue().device().executor().helpUntil([&] { return event.isFinished(); });
+      });
+    } else {
+      event.hasSleeper_ = true;
+      turn.sleepOn(sleepers_);
+    }
+  }
+}
+
+// Leaves the next command of the same queue for the caller to run or to offer.
+void Scheduler::run(Command& command, Turn& turn) {
+  graph_.start(command);
+  command.queue().deferrals_ = 0;
+  offer(command.queue());
+  EventCallbacks due = std::exchange(command.whenRunning_, {});
+  cl_int status = CL_COMPLETE;
+  turn.unlocked([&] {
+    callAll(due);
+    status = command.execute();
+  });
+  conclude(command, status, turn);
+  turn.retire(command);
+}
+
+void Scheduler::conclude(Event& event, cl_int status, Turn& turn) {
+  Queue* own = event.command() ? &event.command()->queue() : nullptr;
+  graph_.finish(event, status, [&](Queue& queue) {
+    if (&queue != own) offer(queue);
+  });
+  if (event.hasSleeper_) sleepers_.notify_all();
+
+  // A user event skips the running state.
+  if (event.whenFinished_.empty() && event.whenRunning_.empty()) return;
+  EventCallbacks due = std::exchange(event.whenRunning_, {});
+  due.splice_after(due.before_begin(), event.whenFinished_);
+  if (own) offer(*own);
+  turn.unlocked([&] { callAll(due); });
+}
+
+bool Scheduler::isPosted(const Queue& queue) {
+  return queue.postedIn_ == ProcessWatch::generation();
+}
+
+// Makes sure that a thread will come for the queue's ready commands. False if none can.
+bool Scheduler::offer(Queue& queue) {
+  if (queue.ready_.empty()) return true;
+  if (!ProcessWatch::isExiting()) {
+    if (isPosted(queue)) return true;
+    try {
+      // The task cannot get past the lock before its reference is added.
+      queue.device().executor().post([this, &queue] { serve(queue); });
+      queue.addReference();
+      queue.postedIn_ = ProcessWatch::generation();
+      queue.countWhenPosted_ = queue.commandCount_;
+      ++postedQueues_;
+      return true;
+    } catch (const std::exception&) {
+      mayHaveUnattended_ = true;
+    }
+  }
+  sleepers_.notify_all();
+  return false;
+}
+
+// The task that offer() posts.
+void Scheduler::serve(Queue& queue) {
+  const ProcessWatch::Task task;
+  const auto reference = Ref<Queue>::adopt(&queue);
+  Turn turn(*this);
+  queue.postedIn_ = 0;
+  --postedQueues_;
+  const bool isFilling = queue.commandCount_ != queue.countWhenPosted_;
+  if (!isFilling || queue.deferrals_++ >= maxDeferrals) {
+    while (!queue.ready_.empty() && !ProcessWatch::isExiting()) {
+      run(*queue.ready_.front(), turn);
+      // Queues take turns when there are more of them than threads.
+      if (postedQueues_ > (isPosted(queue) ? 1 : 0)) break;
+    }
+  }
+  offer(queue);
+}
+
+Command* Scheduler::findUnattended() {
+  for (Queue& queue : graph_.busyQueues())
+    if (!offer(queue)) return queue.ready_.front();
+  return nullptr;
+}
+
+// The child of a fork has none of the threads that were running commands or waiting for them.
+// What those held is abandoned, since it may be half changed.
+void Scheduler::recoverFromFork() {
+  std::construct_at(&sleepers_);
+  while (Command* lost = graph_.running().front())
+    graph_.finish(*lost, CL_OUT_OF_RESOURCES, [](Queue&) {});
+  postedQueues_ = 0;
+  mayHaveUnattended_ = true;
+}
+
+}  // namespace weft

@@ -1,0 +1,59 @@
+// Runs a context's commands. It has no threads of its own.
+//
+// A caller who waits runs the commands that it is waiting for, and the thread that finishes a
+// command starts the next. So that work also proceeds when nobody waits, each queue with a ready
+// command has a task posted to its device's executor; that task usually finds the work done.
+#pragma once
+
+#include <condition_variable>
+#include <mutex>
+
+#include "runtime/command_graph.h"
+#include "runtime/event_callbacks.h"
+#include "runtime/process_watch.h"
+
+namespace weft {
+
+// The caller of each function holds a reference to its argument.
+class Scheduler {
+ public:
+  void enqueue(Command& command);
+  void enqueueAndWait(Command& command);
+  void wait(Event& event);
+  // Waits for the commands that the queue holds now.
+  void finish(Queue& queue);
+  // Has the queue's commands start without delay.
+  void flush(Queue& queue);
+  // For a caller who polls instead of waiting.
+  void ensureProgress();
+
+  // False if its status was set before.
+  bool setUserEvent(Event& event, cl_int status);
+  // Calls it at once if the event has reached the trigger.
+  void addCallback(EventCallback callback);
+
+ private:
+  friend class ProcessWatch;
+  class Turn;
+
+  void await(Event& event, Turn& turn);
+  void run(Command& command, Turn& turn);
+  void conclude(Event& event, cl_int status, Turn& turn);
+
+  static bool isPosted(const Queue& queue);
+  bool offer(Queue& queue);
+  void serve(Queue& queue);
+  Command* findUnattended();
+  void recoverFromFork();
+
+  // Guards the scheduling state of the context's queues, commands and events.
+  std::mutex mutex_;
+  std::condition_variable sleepers_;
+  CommandGraph graph_;
+  unsigned postedQueues_ = 0;
+  // A ready command may have no task, because the system refused one, or after a fork.
+  std::atomic<bool> mayHaveUnattended_ = false;
+  ProcessWatch watch_{*this};
+};
+
+}  // namespace weft
