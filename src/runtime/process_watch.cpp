@@ -1,6 +1,7 @@
 #include "runtime/process_watch.h"
 
 #include <pthread.h>
+#include <unistd.h>
 
 #include <chrono>
 #include <cstdlib>
@@ -24,10 +25,22 @@ thread_local unsigned ownTaskCount = 0;
 
 // A kernel that never ends must not hold up the exit for ever.
 void awaitTasks() {
-  exiting = true;
+  if (exiting.exchange(true)) return;
   const auto deadline = std::chrono::steady_clock::now() + 2s;
   while (taskCount > ownTaskCount && std::chrono::steady_clock::now() < deadline)
     std::this_thread::sleep_for(100us);
+}
+
+// A static that is built after the handler below was registered is destroyed before it runs. The
+// main thread's own variables are destroyed first of all, and only by exit.
+void watchForExit() {
+  struct Sentinel {
+    ~Sentinel() { awaitTasks(); }
+  };
+  [[maybe_unused]] static const int status = std::atexit(awaitTasks);
+  if (gettid() == getpid()) {
+    thread_local const Sentinel sentinel;
+  }
 }
 
 }  // namespace
@@ -43,9 +56,9 @@ ProcessWatch::Task::~Task() {
 }
 
 ProcessWatch::ProcessWatch(Scheduler& scheduler) : scheduler_(scheduler) {
-  [[maybe_unused]] static const int forkStatus =
+  [[maybe_unused]] static const int status =
       pthread_atfork(beforeFork, afterFork, afterForkInChild);
-  [[maybe_unused]] static const int exitStatus = std::atexit(awaitTasks);
+  watchForExit();
   const std::scoped_lock lock(watchesMutex);
   watches.append(*this, link_);
 }
