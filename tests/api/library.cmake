@@ -1,4 +1,4 @@
-# Checks what the library exports, and how it is installed. Needs BUILD, LIBRARY and NM.
+# Checks what the library exports, and how it is installed. Needs BUILD, LIBRARY, NM and READELF.
 
 function(expect what actual expected)
   if(NOT actual STREQUAL expected)
@@ -11,6 +11,10 @@ execute_process(COMMAND ${NM} --dynamic --defined-only --just-symbol-name ${LIBR
 string(REGEX MATCHALL "[^\n]+" symbols "${symbols}")
 list(FILTER symbols EXCLUDE REGEX "^cl[A-Z]")
 expect("What is exported besides entry points" "${symbols}" "")
+
+execute_process(COMMAND ${READELF} --dynamic ${LIBRARY} OUTPUT_VARIABLE tags COMMAND_ERROR_IS_FATAL ANY)
+string(REGEX MATCH NODELETE flag "${tags}")
+expect("The flag that makes dlclose safe" "${flag}" NODELETE)
 
 # Installs to a staging folder, where the ICD file has to be in `etc` and name the final path.
 set(stage ${BUILD}/tests/stage)

@@ -1,4 +1,5 @@
 // The driver as a guest: settings, exit and fork. Each test runs in a fresh process of its own.
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -105,6 +106,24 @@ TEST(Process, SleepsWhileItWaitsForAUserEvent) {
     // This thread is the one that runs.
     while (std::ranges::count(threadStates(), 'R') > 1) std::this_thread::yield();
     return clSetUserEventStatus(gate, CL_COMPLETE) == CL_SUCCESS;
+  });
+}
+
+TEST(Process, GetsAnErrorWhenTheSystemRefusesMemory) {
+  inFreshProcess([] {
+    const Rig rig;
+    size_t pages = 0;
+    std::ifstream("/proc/self/statm") >> pages;
+    const rlimit limit{pages * getpagesize() + (48 << 20), RLIM_INFINITY};
+    setrlimit(RLIMIT_AS, &limit);
+    const auto attempt = [&](size_t mebibytes) {
+      cl_int status = CL_SUCCESS;
+      const MemHandle buffer = clCreateBuffer(rig.context, 0, mebibytes << 20, nullptr, &status);
+      return status;
+    };
+    // The second fits only if the first, which is kept for reuse, is given back.
+    return attempt(24) == CL_SUCCESS && attempt(32) == CL_SUCCESS &&
+           attempt(64) == CL_MEM_OBJECT_ALLOCATION_FAILURE;
   });
 }
 
