@@ -135,6 +135,11 @@ void addCoreEntries(cl_icd_dispatch& table) {
   table.clGetKernelSubGroupInfoKHR = clGetKernelSubGroupInfo;
 }
 
+template <class Function, class Slot>
+void setUntyped(Slot& slot, Function* function) {
+  slot = reinterpret_cast<Slot>(function);
+}
+
 void addAbsentEntries(cl_icd_dispatch& table) {
 #define ABSENT(name, extension, code) table.name = refuse<#name, #extension, code>
   ABSENT(clCreateFromGLBuffer, cl_khr_gl_sharing, CL_INVALID_CONTEXT);
@@ -157,9 +162,9 @@ void addAbsentEntries(cl_icd_dispatch& table) {
   ABSENT(clCreateEventFromEGLSyncKHR, cl_khr_egl_event, CL_INVALID_OPERATION);
 #undef ABSENT
 
-#define WINDOWS_ONLY(name, extension, Type)                                                  \
-  table.name = reinterpret_cast<decltype(table.name)>(static_cast<std::add_pointer_t<Type>>( \
-      refuse<#name, #extension ", which needs Windows", CL_INVALID_OPERATION>))
+#define WINDOWS_ONLY(name, extension, Type) \
+  setUntyped<Type>(table.name,              \
+                   refuse<#name, #extension ", which needs Windows", CL_INVALID_OPERATION>)
   WINDOWS_ONLY(clGetDeviceIDsFromD3D10KHR, cl_khr_d3d10_sharing, ListDevices);
   WINDOWS_ONLY(clCreateFromD3D10BufferKHR, cl_khr_d3d10_sharing, ShareBuffer);
   WINDOWS_ONLY(clCreateFromD3D10Texture2DKHR, cl_khr_d3d10_sharing, ShareTexture);

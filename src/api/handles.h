@@ -6,6 +6,9 @@
 
 namespace weft {
 
+template <class T>
+using HandleTo = T::HandleType;
+
 struct KindDescription {
   cl_int invalidCode;
   const char* argument;  // What the specification usually calls such a parameter.
@@ -20,7 +23,7 @@ const KindDescription& describe(ObjectKind kind);
 [[noreturn]] void rejectContext(ObjectKind kind, const char* argument);
 
 template <class T>
-T& checked(typename T::HandleType handle, const char* argument = nullptr, cl_int code = 0) {
+T& checked(HandleTo<T> handle, const char* argument = nullptr, cl_int code = 0) {
   if (!handle || handle->dispatch != &dispatchTable || handle->kind != T::expectedKind) [[unlikely]]
     rejectHandle(handle, T::expectedKind, argument, code);
   if constexpr (requires { T::noun; }) {
@@ -32,8 +35,7 @@ T& checked(typename T::HandleType handle, const char* argument = nullptr, cl_int
 
 // Also fails, with CL_INVALID_CONTEXT, if the object belongs to another context.
 template <class T>
-T& checkedIn(const Context& context, typename T::HandleType handle,
-             const char* argument = nullptr) {
+T& checkedIn(const Context& context, HandleTo<T> handle, const char* argument = nullptr) {
   T& object = checked<T>(handle, argument);
   if (&object.context() != &context) [[unlikely]]
     rejectContext(T::expectedKind, argument);
@@ -46,12 +48,12 @@ Device& checkedDeviceOf(const Context& context, cl_device_id handle,
 
 // The bodies of clRetain* and clRelease*.
 template <class T>
-void retainHandle(typename T::HandleType handle) {
+void retainHandle(HandleTo<T> handle) {
   checked<T>(handle).retain();
 }
 
 template <class T>
-void releaseHandle(typename T::HandleType handle) {
+void releaseHandle(HandleTo<T> handle) {
   checked<T>(handle).release(describe(T::expectedKind).invalidCode);
 }
 

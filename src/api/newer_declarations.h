@@ -10,6 +10,7 @@ extern "C" cl_int clGetKernelSuggestedLocalWorkSize(cl_command_queue queue, cl_k
                                                     const size_t* globalSize, size_t* localSize);
 #endif
 
+// NOLINTBEGIN(modernize-macro-to-enum): these stand in for the headers' macros.
 #ifndef CL_DEVICE_KERNEL_CLOCK_CAPABILITIES_KHR
 #define CL_DEVICE_KERNEL_CLOCK_CAPABILITIES_KHR 0x1076
 #define CL_DEVICE_KERNEL_CLOCK_SCOPE_DEVICE_KHR (1 << 0)
@@ -28,3 +29,4 @@ extern "C" cl_int clGetKernelSuggestedLocalWorkSize(cl_command_queue queue, cl_k
 #define CL_DEVICE_LOCAL_FP_ATOMIC_ADD_EXT (1 << 17)
 #define CL_DEVICE_LOCAL_FP_ATOMIC_MIN_MAX_EXT (1 << 18)
 #endif
+// NOLINTEND(modernize-macro-to-enum)

@@ -20,7 +20,7 @@ std::span<const cl_event> checkedWaitList(const Context& context, const EventPar
 
 }  // namespace
 
-void submit(Ref<Command> command, const EventParameters& events, bool blocking) {
+void submit(const Ref<Command>& command, const EventParameters& events, bool blocking) {
   Context& context = command->context();
   command->setWaitList(checkedWaitList(context, events));
   if (blocking) {

@@ -15,7 +15,7 @@ struct EventParameters {
 
 // Checks the wait list and puts the command on its queue. If `blocking`, waits for it, and fails if
 // it does.
-void submit(Ref<Command> command, const EventParameters& events, bool blocking = false);
+void submit(const Ref<Command>& command, const EventParameters& events, bool blocking = false);
 
 // Submits a map command for `pointer`, which lies in `memory`, and records the mapping. Checks
 // `flags` first. Two mappings of `size` contiguous bytes may not both write one. Returns `pointer`.

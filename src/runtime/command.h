@@ -59,10 +59,11 @@ Ref<Command> makeCommand(Queue& queue, cl_command_type type, Work work) {
     WorkCommand(Queue& queue, cl_command_type type, Work&& work)
         : Command(queue, type), work_(std::move(work)) {}
 
-   private:
+   protected:
     void run() override { (*work_)(); }
     void discardWork() noexcept override { work_.reset(); }
 
+   private:
     std::optional<Work> work_;
   };
   return make<WorkCommand>(queue, type, std::move(work));

@@ -145,7 +145,7 @@ Ref<T> make(Arguments&&... arguments) {
 
 // Gives the application a reference of its own.
 template <class T>
-typename T::HandleType handOut(const Ref<T>& object) {
+T::HandleType handOut(const Ref<T>& object) {
   object->retain();
   return object.get();
 }

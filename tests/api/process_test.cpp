@@ -79,10 +79,10 @@ TEST(Process, MayMakeItsFirstCallsFromManyThreads) {
   inFreshProcess([] {
     std::latch start(8);
     std::atomic<int> successes = 0;
-    std::vector<std::jthread> threads;
+    std::vector<std::jthread> threads(8);
     for (int i = 0; i < 8; ++i)
-      threads.emplace_back(
-          [&, i] { start.arrive_and_wait(), successes += fillsABuffer(Rig(), i); });
+      threads[i] =
+          std::jthread([&, i] { start.arrive_and_wait(), successes += fillsABuffer(Rig(), i); });
     threads.clear();
     return successes == 8;
   });

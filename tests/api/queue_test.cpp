@@ -34,7 +34,7 @@ class Queues : public Fixture {
     return event;
   }
 
-  void on(cl_event event, cl_int trigger, std::function<void(cl_int)> callback) {
+  static void on(cl_event event, cl_int trigger, std::function<void(cl_int)> callback) {
     const auto call = [](cl_event, cl_int status, void* function) {
       using Callback = std::function<void(cl_int)>;
       (*std::unique_ptr<Callback>(static_cast<Callback*>(function)))(status);
@@ -232,8 +232,8 @@ TEST_F(Queues, HonourRandomDependenciesFromManyThreads) {
     }
     for (cl_command_queue target : targets) check(clFinish(target));
   };
-  std::vector<std::jthread> threads;
-  for (unsigned seed = 0; seed < 4; ++seed) threads.emplace_back(work, seed);
+  std::vector<std::jthread> threads(4);
+  for (unsigned seed = 0; seed < threads.size(); ++seed) threads[seed] = std::jthread(work, seed);
   threads.clear();
   EXPECT_EQ(early, 0);
   EXPECT_EQ(runs, 8000);
