@@ -1,0 +1,26 @@
+# The random-kernel test. docs/testing.md describes it.
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(random_kernels ${sources})
+target_link_libraries(random_kernels PRIVATE test_support weft)
+target_precompile_headers(random_kernels PRIVATE precompiled.h)
+set_target_properties(random_kernels PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+# The interpreter is the one piece of test code that runs for long.
+set_source_files_properties(interpreter.cpp values.cpp PROPERTIES
+  COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
+
+# The driver reads its settings once, so each needs a run of its own. Each gets other seeds.
+set(first_seed 0)
+macro(random_kernels_test name count)
+  add_test(NAME random_kernels.${name} COMMAND random_kernels ${first_seed} ${count})
+  set_tests_properties(random_kernels.${name} PROPERTIES ENVIRONMENT "${ARGN}")
+  math(EXPR first_seed "${first_seed} + 1000")
+endmacro()
+
+random_kernels_test(default 150)
+foreach(width 1 4 8 16 32)
+  random_kernels_test(width${width} 40 WEFT_WIDTH=${width})
+endforeach()
+foreach(level ${lower_cpu_levels})
+  random_kernels_test(${level} 50 WEFT_CPU=${level})
+endforeach()

@@ -1,0 +1,209 @@
+// Chooses the launch, the types and the arguments, and writes the kernel's opening lines.
+#include "random/generator.h"
+
+#include "random/indices.h"
+#include "random/interpreter.h"
+#include "random/statements.h"
+
+namespace weft::random {
+namespace {
+
+using Role = Symbol::Role;
+
+Launch chooseLaunch(Dice& dice, bool needsLocalSize) {
+  Launch launch;
+  launch.dimensions = dice.pick({1, 1, 1, 2, 2, 3});
+  Size3 local = {1, 1, 1};
+  const bool nonUniform = dice.chance(25);
+  for (unsigned d = 0; d < launch.dimensions; ++d) {
+    if (launch.dimensions == 1) {
+      local[d] = dice.pick({1, 3, 5, 8, 16, 17, 24, 32, 48, 61, 64, 100, 128});
+    } else {
+      local[d] = d == 0 ? dice.pick({1, 2, 3, 4, 7, 8, 16, 19, 32}) : dice.between(1, 4);
+    }
+    const int64_t groups =
+        d == 0 ? std::max<int64_t>(2, 120 / launch.dimensions / launch.dimensions / local[d]) : 2;
+    launch.global[d] = local[d] * dice.between(1, groups) + (nonUniform ? dice.below(local[d]) : 0);
+  }
+  if (needsLocalSize || dice.chance(50)) launch.local = local;
+  if (dice.chance(30)) {
+    for (unsigned d = 0; d < launch.dimensions; ++d) launch.offset[d] = dice.below(40);
+    // Ids that pass the end of int or of uint.
+    if (dice.chance(20)) launch.offset[0] = (size_t{1} << dice.pick({31, 32})) - dice.below(20);
+  }
+  return launch;
+}
+
+std::vector<Type> choosePalette(Dice& dice) {
+  std::vector<Type> palette = {dice.pick({intType, uintType})};
+  const bool hasVectors = dice.chance(40);
+  for (int count = dice.between(1, 3); count > 0; --count) {
+    const Scalar scalar = dice.chance(25) ? Scalar::f32 : static_cast<Scalar>(dice.below(10));
+    const unsigned width = dice.weighted<unsigned>({{4, 2}, {3, 3}, {8, 4}, {2, 8}, {1, 16}});
+    palette.push_back({scalar, hasVectors && dice.chance(60) ? width : 1});
+  }
+  if (dice.chance(20)) palette.push_back({Scalar::record});
+  return palette;
+}
+
+// The host does not lay out records, so arguments have the other types.
+Type argumentType(const Scope& scope) {
+  const Type type = scope.dice.pick(scope.draft.palette);
+  return type.isRecord() ? uintType : type;
+}
+
+// Makes the newest symbol an argument of the kernel, with random contents.
+void pass(const Scope& scope) {
+  Kernel& kernel = scope.draft.kernel;
+  const VariableId id = scope.symbols.back().variable;
+  Variable& argument = kernel.variables[id];
+  argument.contents.resize(std::max<size_t>(argument.length, 1));
+  for (Value& value : argument.contents) value = scope.dice.value(argument.type);
+  argument.isRestrict = scope.dice.chance(25);
+  kernel.functions[0].parameters.push_back(id);
+}
+
+// The work-items that do the work, numbered from zero.
+struct Items {
+  Expression id;
+  int64_t count = 1;
+  std::optional<Expression> boundsCheck;
+};
+
+Items addIds(Scope& scope, Block& block, bool checksBounds) {
+  const Launch& launch = scope.draft.kernel.launch;
+  const Type type = scope.dice.indexType();
+  Items items;
+  for (unsigned d = launch.dimensions; d-- > 0;) {
+    Expression id = query(Query::globalId, d);
+    if (scope.draft.seesGroup && scope.dice.chance(30)) {
+      const Expression first = apply(
+          Op::multiply, {query(Query::groupId, d), scope.known(sizeType, (*launch.local)[d])});
+      id = apply(Op::add, {first, query(Query::localId, d)});
+    } else if (launch.offset[d] != 0) {
+      id = apply(Op::subtract, {id, query(Query::globalOffset, d)});
+    }
+    const int64_t size = launch.global[d];
+    const int64_t used = checksBounds ? scope.dice.between((size + 1) / 2, size) : size;
+    const Expression coordinate = scope.read(scope.declare(Role::index, type, false, used));
+    block.push_back(assign(coordinate, converted(id, type)));
+
+    const Expression extent = scope.known(type, used);
+    const bool isOutermost = d + 1 == launch.dimensions;
+    items.id = isOutermost ? coordinate
+                           : apply(Op::add, {apply(Op::multiply, {items.id, extent}), coordinate});
+    items.count *= used;
+    if (!checksBounds) continue;
+    const Expression inside = apply(Op::less, {coordinate, extent});
+    items.boundsCheck =
+        isOutermost ? inside
+                    : Expression{Expression::Kind::both, intType, {inside, *items.boundsCheck}};
+  }
+  const Expression linear = scope.read(scope.declare(Role::index, type, false, items.count));
+  block.push_back(assign(linear, items.id));
+  items.id = linear;
+  return items;
+}
+
+// Each work-item's place is read from a buffer.
+Ranged scattered(Scope scope, const Items& items) {
+  const Symbol order = scope.declareArray(Role::table, items.id.type, Space::global, items.count);
+  pass(scope);
+  std::vector<Value>& places = scope.draft.kernel.variables[order.variable].contents;
+  for (int64_t i = 0; i < items.count; ++i) {
+    places[i] = {Word(i)};
+    if (scope.dice.chance(10)) std::swap(places[i], places[scope.dice.below(i + 1)]);
+  }
+  return {scope.element(order, items.id), 0, items.count - 1};
+}
+
+Symbol addOutput(Scope& scope, const Items& items, Type type, int64_t slots) {
+  Dice& dice = scope.dice;
+  const Type indexType = items.id.type;
+  const Ranged place =
+      dice.chance(8) ? scattered(scope, items) : permuted(scope, items.id, items.count);
+  Symbol& output = scope.declareArray(Role::output, type, Space::global, (place.high + 1) * slots);
+  output.bound = slots;
+  if (slots > 1 && dice.chance(60)) {
+    output.first = apply(Op::multiply, {place.value, scope.known(indexType, slots)});
+    output.step = literal(indexType, 1);
+  } else {
+    output.first = place.value;
+    output.step = scope.known(indexType, place.high + 1);
+  }
+  pass(scope);
+  return output;
+}
+
+void addArguments(Scope& scope, const Items& items) {
+  Dice& dice = scope.dice;
+  const int64_t n = items.count;
+  for (int count = dice.between(1, 3); count > 0; --count) {
+    const Type type = argumentType(scope);
+    const int64_t length = dice.pick<int64_t>({n, n, n + 9, 5 * n + 40, 5 * n + 40, 11});
+    const bool isConstant = length * type.bytes() < 20'000 && dice.chance(15);
+    scope.declareArray(Role::table, type, isConstant ? Space::constant : Space::global, length);
+    pass(scope);
+  }
+  for (int count = dice.between(1, 2); count > 0; --count) {
+    scope.declare(Role::value, argumentType(scope), true);
+    pass(scope);
+  }
+  for (int count = dice.between(0, 2); count > 0; --count) {
+    addOutput(scope, items, argumentType(scope), dice.pick({1, 1, 2, 3, 4, 7}));
+  }
+  if (dice.chance(35)) {
+    // One more element hands out tickets.
+    const int64_t bins = dice.pick({1, 3, 40});
+    Symbol& tally =
+        scope.declareArray(Role::tally, dice.pick({intType, uintType}), Space::global, bins + 1);
+    tally.bound = bins;
+    tally.op = dice.pick(
+        {Op::add, Op::add, Op::subtract, Op::min, Op::max, Op::bitAnd, Op::bitOr, Op::bitXor});
+    pass(scope);
+  }
+}
+
+Kernel draftKernel(uint64_t seed) {
+  Draft draft = {Dice(seed)};
+  Dice& dice = draft.dice;
+  Scope scope = {draft, dice, 0, dice.chance(40)};
+  draft.seesGroup = scope.waits || dice.chance(30);
+  draft.usesCollectives = dice.chance(25);
+  draft.palette = choosePalette(dice);
+  draft.statementsLeft = dice.pick({4, 8, 12, 16, 24, 32});
+  draft.kernel.launch = chooseLaunch(dice, draft.seesGroup);
+  Block& body = draft.kernel.functions.emplace_back().body;
+
+  const Items items = addIds(scope, body, !scope.waits && dice.chance(50));
+  const Symbol result = addOutput(scope, items, uintType, 1);
+  scope.checksum = scope.read(scope.declare(Role::value, uintType, false));
+  scope.symbols.resize(scope.symbols.size() - 2);
+  addArguments(scope, items);
+
+  Block work = {assign(scope.checksum, literal(uintType, 0))};
+  for (int count = scope.waits ? dice.between(0, 2) : 0; count > 0; --count)
+    addSharedArray(scope, work);
+  addFunctionBody(scope, work,
+                  {assign(scope.element(result, {}), scope.checksum), {Statement::Kind::leave}});
+  if (items.boundsCheck) work = {branch(*items.boundsCheck, work)};
+  body.insert(body.end(), work.begin(), work.end());
+  return std::move(draft.kernel);
+}
+
+}  // namespace
+
+Kernel generate(uint64_t seed) {
+  // The rules of Symbol aim at defined kernels, but the interpreter has the last word.
+  for (Dice seeds(seed);;) {
+    Kernel kernel = draftKernel(seeds.bits());
+    try {
+      interpret(kernel);
+      return kernel;
+    } catch (const Undefined&) {
+      continue;
+    }
+  }
+}
+
+}  // namespace weft::random

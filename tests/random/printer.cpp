@@ -1,0 +1,248 @@
+#include "random/printer.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace weft::random {
+namespace {
+
+using fmt::format;
+
+// The name of an operator within that of an atomic or a collective function.
+const char* suffixOf(Op op) {
+  switch (op) {
+    case Op::add: return "add";
+    case Op::subtract: return "sub";
+    case Op::bitAnd: return "and";
+    case Op::bitOr: return "or";
+    case Op::bitXor: return "xor";
+    default: return spellingOf(op);
+  }
+}
+
+std::string queryText(Query query, Word dimension) {
+  constexpr std::array names = {"global_id",     "local_id",         "group_id",
+                                "global_size",   "local_size",       "num_groups",
+                                "global_offset", "global_linear_id", "local_linear_id"};
+  return format("get_{}({})", names[static_cast<int>(query)],
+                query < Query::globalLinearId ? std::to_string(dimension) : "");
+}
+
+std::string collectiveName(const Collective& collective) {
+  constexpr std::array folds = {"reduce", "scan_inclusive", "scan_exclusive"};
+  return format("{}_group_{}_{}", collective.wholeGroup ? "work" : "sub",
+                folds[static_cast<int>(collective.fold)], suffixOf(collective.op));
+}
+
+class Printer {
+ public:
+  explicit Printer(const Kernel& kernel) : kernel_(kernel) {}
+
+  std::string print() {
+    printLaunch();
+    line("#pragma OPENCL FP_CONTRACT OFF");
+    std::string members;
+    for (size_t i = 0; i < recordMembers.size(); ++i) {
+      members += format("{} m{}; ", Type{recordMembers[i]}.name(), i);
+    }
+    line(format("typedef struct {{ {}}} Record;", members));
+    printFunction(0);
+    return source_;
+  }
+
+ private:
+  void line(const std::string& text) { source_ += std::string(indent_, ' ') + text + '\n'; }
+
+  void printLaunch() {
+    const Launch& launch = kernel_.launch;
+    const auto sizes = [&](const Size3& size) {
+      return format("{}", fmt::join(std::span(size).first(launch.dimensions), " x "));
+    };
+    line(format("// global {}, local {}, offset {}", sizes(launch.global),
+                launch.local ? sizes(*launch.local) : "NULL", sizes(launch.offset)));
+    for (const VariableId id : kernel_.functions[0].parameters) {
+      const Variable& argument = kernel_.variables[id];
+      if (argument.length != 0 || argument.type.components() != 1) continue;
+      line(
+          format("// {} = {}", argument.name, literalText(argument.type, argument.contents[0][0])));
+    }
+  }
+
+  std::string declaration(const Variable& variable, bool isParameter) const {
+    const std::string type = variable.type.name();
+    if (variable.length == 0) return format("{} {}", type, variable.name);
+    if (isParameter) {
+      return format("{}{}* {}{}", qualifierOf(variable.space), type,
+                    variable.isRestrict ? "restrict " : "", variable.name);
+    }
+    return format("{}{} {}[{}]", qualifierOf(variable.space), type, variable.name, variable.length);
+  }
+
+  void printFunction(size_t number) {
+    if (!printed_.insert(number).second) return;
+    const Function& function = kernel_.functions[number];
+    Uses uses(function.body);
+    for (const size_t callee : uses.functions) printFunction(callee);
+
+    std::vector<std::string> parameters;
+    for (const VariableId id : function.parameters) {
+      parameters.push_back(declaration(kernel_.variables[id], true));
+      uses.variables.erase(id);
+    }
+    const char* attribute = function.noInline ? "__attribute__((noinline)) " : "";
+    const std::string head = function.result
+                                 ? format("{}{} f{}", attribute, function.result->name(), number)
+                                 : "kernel void test";
+    line("");
+    line(format("{}({}) {{", head, fmt::join(parameters, ", ")));
+    for (const VariableId id : uses.variables) {
+      line(format("  {};", declaration(kernel_.variables[id], false)));
+    }
+    print(function.body);
+    line("}");
+  }
+
+  void print(const Block& block) {
+    indent_ += 2;
+    for (const Statement& statement : block) print(statement);
+    indent_ -= 2;
+  }
+
+  void print(const Statement& statement) {
+    using enum Statement::Kind;
+    const std::vector<std::string> parts = texts(statement.expressions);
+    switch (statement.kind) {
+      case assign: line(assignment(statement.expressions[0], parts[1]) + ";"); break;
+      case discard: line(parts[0] + ";"); break;
+      case branch:
+        line(format("if ({}) {{", parts[0]));
+        print(statement.blocks[0]);
+        if (!statement.blocks[1].empty()) line("} else {");
+        print(statement.blocks[1]);
+        line("}");
+        break;
+      case dispatch:
+        line(format("switch ({}) {{", parts[0]));
+        for (size_t i = 0; i < statement.blocks.size(); ++i) {
+          line(i < statement.cases.size() ? format("case {}:;", statement.cases[i]) : "default:;");
+          print(statement.blocks[i]);
+        }
+        line("}");
+        break;
+      case forLoop:
+        line(format("for (; {}; {} = {}) {{", parts[0], parts[1], parts[2]));
+        print(statement.blocks[0]);
+        line("}");
+        break;
+      case doLoop:
+        line("do {");
+        print(statement.blocks[0]);
+        line(format("}} while ({} = {}, {});", parts[1], parts[2], parts[0]));
+        break;
+      case breakOut: line("break;"); break;
+      case continueLoop: line("continue;"); break;
+      case leave: line(parts.empty() ? "return;" : format("return {};", parts[0])); break;
+      case label: line(format("label{}:;", statement.number)); break;
+      case jump: line(format("goto label{};", statement.number)); break;
+      case call:
+        line(format("{} = f{}({});", parts[0], statement.number,
+                    fmt::join(std::span(parts).subspan(1), ", ")));
+        break;
+      case barrier: line("barrier(CLK_LOCAL_MEM_FENCE);"); break;
+      case collective:
+        line(format("{} = {}({});", parts[0], collectiveName(statement.collective), parts[1]));
+        break;
+    }
+  }
+
+  std::string assignment(const Expression& target, const std::string& value) const {
+    if (target.kind != Expression::Kind::vector) return format("{} = {}", text(target), value);
+    return format("vstore{}({}, 0, {})", target.type.width, value, text(target.operands[0]));
+  }
+
+  std::vector<std::string> texts(const std::vector<Expression>& expressions) const {
+    std::vector<std::string> result;
+    result.reserve(expressions.size());
+    for (const Expression& expression : expressions) result.push_back(text(expression));
+    return result;
+  }
+
+  // Something that can be indexed, for the variable that an address starts from.
+  std::string base(const Expression& address) const {
+    const Variable& variable = kernel_.variables[address.variable];
+    const bool isPlain = variable.length == 0 && !variable.type.isPointer();
+    return isPlain ? format("(&{})", variable.name) : variable.name;
+  }
+
+  static std::string operationText(Op op, const std::vector<std::string>& parts) {
+    if (isInfix(op)) return format("({} {} {})", parts[0], spellingOf(op), parts[1]);
+    if (op != Op::selectIfLess) return format("{}({})", spellingOf(op), fmt::join(parts, ", "));
+    return format("select({}, {}, {} < {})", parts[0], parts[1], parts[2], parts[3]);
+  }
+
+  // The result binds as tightly as a postfix expression does.
+  std::string text(const Expression& expression) const {
+    using enum Expression::Kind;
+    if (expression.kind == element && expression.operands[0].kind == address) {
+      const Expression& place = expression.operands[0];
+      return format("{}[{}]", base(place), text(place.operands[0]));
+    }
+    const std::string type = expression.type.name();
+    const std::vector<std::string> parts = texts(expression.operands);
+    switch (expression.kind) {
+      case literal: return literalText(expression.type, expression.word);
+      case query: return queryText(expression.query, expression.word);
+      case variable: return kernel_.variables[expression.variable].name;
+      case address: return format("({} + {})", base(expression), parts[0]);
+      case element: return format("(*{})", parts[0]);
+      case vector: return format("vload{}(0, {})", expression.type.width, parts[0]);
+      case swizzle:
+        return format("{}.{}{:x}", parts[0], expression.operands[0].type.isRecord() ? 'm' : 's',
+                      fmt::join(expression.components, ""));
+      case compose:
+        if (expression.type.isRecord()) return format("((Record){{{}}})", fmt::join(parts, ", "));
+        return format("(({})({}))", type, fmt::join(parts, ", "));
+      case operation: return operationText(expression.op, parts);
+      case convert:
+        if (expression.type.width == 1 || expression.type.isPointer()) {
+          return format("(({}){})", type, parts[0]);
+        }
+        return format("convert_{}({})", type, parts[0]);
+      case saturate: return format("convert_{}_sat({})", type, parts[0]);
+      case reinterpret: return format("as_{}({})", type, parts[0]);
+      case choose: return format("({} ? {} : {})", parts[0], parts[1], parts[2]);
+      case both: return format("({} && {})", parts[0], parts[1]);
+      case either: return format("({} || {})", parts[0], parts[1]);
+      case atomic: return format("atomic_{}({}, {})", suffixOf(expression.op), parts[0], parts[1]);
+    }
+    return {};
+  }
+
+  const Kernel& kernel_;
+  std::set<size_t> printed_;
+  std::string source_;
+  unsigned indent_ = 0;
+};
+
+}  // namespace
+
+std::string sourceOf(const Kernel& kernel) { return Printer(kernel).print(); }
+
+std::string literalText(Type type, Word word) {
+  if (type.width > 1)
+    return format("(({})({}))", type.name(), literalText(type.component(0), word));
+  const auto integer = static_cast<int64_t>(word);
+  switch (type.scalar) {
+    case Scalar::f32: return format("({:#}f)", float(realOf(word)));
+    case Scalar::f64: return format("({:#})", realOf(word));
+    case Scalar::u32: return format("{}u", word);
+    case Scalar::u64: return format("{}ul", word);
+    default: break;
+  }
+  if (type == intType && integer >= 0) return format("{}", integer);
+  if (integer == INT64_MIN) return "LONG_MIN";
+  return format("(({}){})", type.name(), integer);
+}
+
+}  // namespace weft::random

@@ -1,0 +1,36 @@
+// Generates statements. Each function appends to a block, and to the scope what it declares.
+#pragma once
+
+#include "random/scope.h"
+
+namespace weft::random {
+
+// Up to `count` statements of any kind, and then what makes their variables count in the result.
+void addStatements(Scope& scope, Block& block, int count);
+
+// Statements that all work-items reach together, then some in which any may leave, then `end`.
+void addFunctionBody(Scope& scope, Block& block, const Block& end);
+
+// Folds a value into the function's checksum.
+void addObservation(const Scope& scope, Block& block, const Expression& value);
+
+// In control_flow.cpp.
+void addBranch(Scope& scope, Block& block);
+void addSwitch(Scope& scope, Block& block);
+void addLoop(Scope& scope, Block& block);
+void addForwardGoto(Scope& scope, Block& block);
+void addGotoLoop(Scope& scope, Block& block);
+void addCall(Scope& scope, Block& block);
+
+// In synchronization.cpp. These need scope.canWait().
+void addSharedArray(Scope& scope, Block& block);
+void addExchange(Scope& scope, Block& block);
+void addUnevenLoop(Scope& scope, Block& block);
+void addCollective(Scope& scope, Block& block);
+
+// for (; counter < limit; counter += step) body
+Statement countingLoop(const Expression& counter, Expression limit, Expression step, Block body);
+
+Expression atomicUpdate(Op op, Expression address, Expression value);
+
+}  // namespace weft::random

@@ -1,0 +1,153 @@
+// Generates what the work-items of a group do together: barriers, local memory and collectives.
+//
+// Shared arrays are written only between two barriers, so they can be read anywhere else.
+#include <bit>
+
+#include "random/expressions.h"
+#include "random/indices.h"
+#include "random/statements.h"
+
+namespace weft::random {
+namespace {
+
+using Role = Symbol::Role;
+
+const Statement barrier = {Statement::Kind::barrier};
+
+int64_t largestGroup(const Scope& scope) { return volumeOf(*scope.draft.kernel.launch.local); }
+
+Scope withoutSharedArrays(Scope scope) {
+  std::erase_if(scope.symbols, [](const Symbol& symbol) { return symbol.role == Role::shared; });
+  return scope;
+}
+
+// The group fills the whole array, each work-item taking every n-th element.
+void addFill(Scope scope, Block& block, const Symbol& array) {
+  const Type type = scope.dice.indexType();
+  const Expression counter = scope.read(scope.declare(Role::index, type, false, array.bound));
+  const Statement store = assign(scope.element(array, counter),
+                                 expression(scope, scope.elementTypeOf(array), false, 1));
+  block.push_back(assign(counter, localLinearId(scope, type)));
+  block.push_back(
+      countingLoop(counter, scope.known(type, array.bound), groupVolume(scope, type), {store}));
+}
+
+void addOwnWrite(const Scope& scope, Block& block, const Symbol& array) {
+  const Ranged own =
+      permuted(scope, localLinearId(scope, scope.dice.indexType()), largestGroup(scope));
+  Statement store =
+      assign(scope.element(array, own.value), expression(scope, scope.elementTypeOf(array), false));
+  if (!own.isWithin(array.bound)) store = branch(apply(Op::less, own.value, array.bound), {store});
+  block.push_back(scope.dice.chance(30) ? branch(condition(scope, false), {store}) : store);
+}
+
+void addSingleWrite(const Scope& scope, Block& block, const Symbol& array) {
+  const Type type = scope.dice.indexType();
+  const Expression writer = scope.dice.chance(50)
+                                ? literal(type, 0)
+                                : converted(indexBelow(scope, largestGroup(scope), true), type);
+  const Expression target =
+      scope.element(array, indexBelow(scope, array.bound, scope.dice.chance(70)));
+  block.push_back(branch(apply(Op::equal, {localLinearId(scope, type), writer}),
+                         {assign(target, expression(scope, target.type, false))}));
+}
+
+void addTreeReduction(Scope scope, Block& block, const Symbol& array) {
+  const Type type = scope.dice.indexType();
+  const int64_t half = std::bit_floor(uint64_t(std::min(array.bound / 2, largestGroup(scope))));
+  const Expression stride = scope.read(scope.declare(Role::index, type, true, half + 1));
+  const Expression id = localLinearId(scope, type);
+  const Expression own = scope.element(array, id);
+  const Expression other = scope.element(array, apply(Op::add, {id, stride}));
+  const Statement fold =
+      branch(apply(Op::less, {id, stride}), {assign(own, combined(scope, own, other))});
+  block.push_back(assign(stride, scope.known(type, half)));
+  block.push_back({Statement::Kind::forLoop,
+                   {apply(Op::notEqual, stride, 0), stride, apply(Op::shiftRight, stride, 1)},
+                   {{fold, barrier}}});
+}
+
+void addLocalAtomic(const Scope& scope, Block& block, const Symbol& array) {
+  const Type type = scope.elementTypeOf(array);
+  if ((type != intType && type != uintType) || scope.spaceOf(array) != Space::local) {
+    addOwnWrite(scope, block, array);
+    return;
+  }
+  const Op op = scope.dice.pick({Op::add, Op::add, Op::min, Op::max, Op::bitXor});
+  const Expression place =
+      scope.addressOf(array, indexBelow(scope, array.bound, scope.dice.chance(40)));
+  const Statement update = {Statement::Kind::discard,
+                            {atomicUpdate(op, place, expression(scope, type, false, 1))}};
+  block.push_back(scope.dice.chance(40) ? branch(condition(scope, false), {update}) : update);
+}
+
+}  // namespace
+
+void addSharedArray(Scope& scope, Block& block) {
+  Dice& dice = scope.dice;
+  const Scope writing = withoutSharedArrays(scope);
+  const int64_t group = largestGroup(scope);
+  const Type type = dice.chance(35) ? uintType : dice.pick(scope.draft.palette);
+  const Symbol array = scope.declareArray(Role::shared, type, Space::local,
+                                          dice.pick<int64_t>({group, group + 21, 2 * group, 5}));
+  if (!type.isRecord() && dice.chance(35))
+    scope.draft.kernel.functions[0].parameters.push_back(array.variable);
+  addFill(writing, block, array);
+  block.push_back(barrier);
+}
+
+void addExchange(Scope& scope, Block& block) {
+  const auto array = scope.find(Role::shared);
+  block.push_back(barrier);
+  if (!array) return;
+  const Scope writing = withoutSharedArrays(scope);
+  switch (scope.dice.below(8)) {
+    case 0: addFill(writing, block, *array); break;
+    case 1: addSingleWrite(writing, block, *array); break;
+    case 2: addTreeReduction(writing, block, *array); break;
+    case 3:
+    case 4: addLocalAtomic(writing, block, *array); break;
+    default: addOwnWrite(writing, block, *array);
+  }
+  block.push_back(barrier);
+  const Expression value =
+      scope.element(*array, indexBelow(scope, array->bound, scope.dice.chance(20)));
+  block.push_back(assign(scope.read(scope.declare(Role::value, value.type, false)), value));
+}
+
+// Work-items make different numbers of passes, but all make those that have barriers.
+void addUnevenLoop(Scope& scope, Block& block) {
+  const Expression common = scope.known(intType, scope.dice.between(1, 3));
+  const Expression limit =
+      apply(Op::add, {common, converted(indexBelow(scope, 4, false), intType)});
+  const Expression end = scope.read(scope.declare(Role::index, intType, false, 7));
+  const Expression counter = scope.read(scope.declare(Role::index, intType, false, 7));
+  Scope together = scope.nested(false);
+  together.exits.clear();
+  Scope apart = together.nested(true);
+
+  Block shared;
+  addExchange(together, shared);
+  addObservation(together, shared, expression(together, uintType, false));
+  Block body = {branch(apply(Op::less, {counter, common}), shared)};
+  addStatements(apart, body, 2);
+  block.push_back(assign(end, limit));
+  block.push_back(assign(counter, literal(intType, 0)));
+  block.push_back(countingLoop(counter, end, literal(intType, 1), body));
+}
+
+void addCollective(Scope& scope, Block& block) {
+  using Fold = Collective::Fold;
+  Dice& dice = scope.dice;
+  const Collective collective = {
+      dice.chance(50), dice.pick({Fold::reduce, Fold::scanInclusive, Fold::scanExclusive}),
+      dice.pick({Op::add, Op::add, Op::min, Op::max})};
+  const Expression value = expression(scope, uintType, false, 1);
+  const bool uniform = collective.wholeGroup && collective.fold == Fold::reduce;
+  const Expression target = scope.read(scope.declare(Role::value, uintType, uniform));
+  block.push_back({.kind = Statement::Kind::collective,
+                   .expressions = {target, value},
+                   .collective = collective});
+}
+
+}  // namespace weft::random

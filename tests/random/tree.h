@@ -1,0 +1,146 @@
+// A generated kernel with its launch and its arguments: what is printed, interpreted and shrunk.
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <set>
+#include <vector>
+
+#include "random/values.h"
+
+namespace weft::random {
+
+using VariableId = size_t;
+using Size3 = std::array<size_t, 3>;
+
+// Every variable is declared at the top of its function, so statements can be moved at will.
+struct Variable {
+  std::string name;
+  Type type;
+  size_t length = 0;  // Zero unless it is an array or a buffer.
+  Space space = Space::privateMemory;
+  std::vector<Value> contents;  // Of a kernel argument.
+  bool isRestrict = false;
+};
+
+// clang-format off
+enum class Query {
+  globalId, localId, groupId, globalSize, localSize, groupCount, globalOffset,
+  globalLinearId, localLinearId,
+};
+// clang-format on
+
+struct Expression {
+  enum class Kind {
+    literal,      // `word` in every component
+    query,        // `query`, of the dimension `word`
+    variable,     // `variable`
+    address,      // &variable[operand]
+    element,      // *operand
+    vector,       // vloadn or vstoren at the operand
+    swizzle,      // `components` of the operand
+    compose,      // a vector or a record of its operands, or a splat of one
+    operation,    // `op`
+    convert,      // as a cast does
+    saturate,     // convert_T_sat
+    reinterpret,  // as_T
+    choose,       // ?:
+    both,         // &&
+    either,       // ||
+    atomic,       // `op` of an address and a value
+  };
+
+  Kind kind = Kind::literal;
+  Type type;
+  std::vector<Expression> operands;
+  Word word = 0;
+  VariableId variable = 0;
+  Op op = Op::add;
+  Query query = Query::globalId;
+  std::vector<unsigned> components;
+};
+
+struct Collective {
+  enum class Fold { reduce, scanInclusive, scanExclusive };
+  bool wholeGroup = true;
+  Fold fold = Fold::reduce;
+  Op op = Op::add;
+};
+
+struct Statement;
+using Block = std::vector<Statement>;
+
+struct Statement {
+  enum class Kind {
+    assign,    // {target, value}
+    discard,   // {value}
+    branch,    // {condition}, with two blocks
+    dispatch,  // {selector}: a block for each of `cases`, and one for default
+    forLoop,   // {condition, counter, its next value}, with one block
+    doLoop,    // likewise
+    breakOut,
+    continueLoop,
+    leave,  // {} or {result}
+    label,  // `number`
+    jump,   // to the label `number`
+    call,   // {target, arguments...} of the function `number`
+    barrier,
+    collective,  // {target, value}
+  };
+
+  Kind kind = Kind::barrier;
+  std::vector<Expression> expressions;
+  std::vector<Block> blocks;
+  size_t number = 0;
+  std::vector<int> cases;
+  Collective collective;
+};
+
+struct Function {
+  std::optional<Type> result;
+  std::vector<VariableId> parameters;
+  Block body;
+  bool noInline = false;
+};
+
+struct Launch {
+  unsigned dimensions = 1;
+  Size3 global = {1, 1, 1};
+  Size3 offset = {0, 0, 0};
+  std::optional<Size3> local;
+};
+
+constexpr size_t volumeOf(const Size3& size) { return size[0] * size[1] * size[2]; }
+
+struct Kernel {
+  Launch launch;
+  std::deque<Variable> variables;
+  std::deque<Function> functions;  // The first is the kernel itself.
+};
+
+// What a block names, at any depth.
+struct Uses {
+  explicit Uses(const Block& block);
+
+  std::set<VariableId> variables;
+  std::set<size_t> functions;
+};
+
+// These build expressions, and check nothing.
+Expression literal(Type type, int64_t value);
+Expression query(Query query, unsigned dimension = 0);
+Expression converted(Expression value, Type type);
+Expression swizzle(Expression value, std::vector<unsigned> components);
+Expression choose(Expression condition, Expression ifTrue, Expression ifFalse);
+Expression elementAt(Expression address);
+// Narrow scalars are promoted and converted back, as C would do unseen.
+Expression apply(Op op, std::vector<Expression> operands);
+// The second operand is a literal of the first one's type.
+Expression apply(Op op, const Expression& a, int64_t b);
+// Signed integers are computed as unsigned ones, so that they cannot overflow.
+Expression applyWrapping(Op op, Expression a, Expression b);
+
+Statement assign(Expression target, Expression value);
+Statement branch(Expression condition, Block ifTrue, Block ifFalse = {});
+
+}  // namespace weft::random

@@ -1,0 +1,172 @@
+#include "random/values.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+namespace weft::random {
+namespace {
+
+// Holds every value of every integer type, and every signed product.
+using Wide = __int128;
+
+Wide widen(Type type, Word word) { return type.isSigned() ? Wide{int64_t(word)} : Wide{word}; }
+Wide highest(Type type) { return (Wide{1} << (type.bits() - type.isSigned())) - 1; }
+Wide lowest(Type type) { return type.isSigned() ? -highest(type) - 1 : 0; }
+Wide product(Wide a, Wide b) { return Wide(static_cast<unsigned __int128>(a) * b); }
+
+Wide checked(Type type, Wide result) {
+  if (type.isSigned() && (result < lowest(type) || result > highest(type))) {
+    throw Undefined("signed overflow");
+  }
+  return result;
+}
+
+Wide quotient(Type type, Wide a, Wide b) {
+  if (b == 0) throw Undefined("division by zero");
+  return checked(type, a / b);
+}
+
+Wide computeInteger(Op op, Type type, Wide a, Wide b, Wide c) {
+  const unsigned bits = type.bits();
+  const unsigned shift = b & (bits - 1);
+  const Wide pattern = encode(type, a);
+  switch (op) {
+    case Op::add: return checked(type, a + b);
+    case Op::subtract: return checked(type, a - b);
+    case Op::multiply: return checked(type, product(a, b));
+    case Op::divide: return quotient(type, a, b);
+    case Op::remainder: return a - quotient(type, a, b) * b;
+    case Op::bitAnd: return a & b;
+    case Op::bitOr: return a | b;
+    case Op::bitXor: return a ^ b;
+    case Op::shiftLeft: return checked(type, a << shift);
+    case Op::shiftRight: return a >> shift;
+    case Op::min: return std::min(a, b);
+    case Op::max: return std::max(a, b);
+    case Op::clamp:
+      if (b > c) throw Undefined("clamp to an empty range");
+      return std::clamp(a, b, c);
+    case Op::popcount: return std::popcount(uint64_t(pattern));
+    case Op::clz: return bits - std::bit_width(uint64_t(pattern));
+    case Op::mulHi: return product(a, b) >> bits;
+    case Op::addSat: return std::clamp(a + b, lowest(type), highest(type));
+    case Op::rotate: return pattern << shift | pattern >> (bits - shift);
+    default: throw std::logic_error("not an operation on integers");
+  }
+}
+
+template <typename Real>
+Real computeReal(Op op, Real a, Real b, Real c) {
+  switch (op) {
+    case Op::add: return a + b;
+    case Op::subtract: return a - b;
+    case Op::multiply: return a * b;
+    case Op::divide: return a / b;
+    case Op::fabs: return std::fabs(a);
+    case Op::floor: return std::floor(a);
+    case Op::sqrt: return std::sqrt(a);
+    case Op::fma: return std::fma(a, b, c);
+    default: throw std::logic_error("not an operation on floating-point numbers");
+  }
+}
+
+bool compare(Op op, Type type, Word a, Word b) {
+  const std::partial_ordering order =
+      type.isFloat() ? realOf(a) <=> realOf(b) : widen(type, a) <=> widen(type, b);
+  switch (op) {
+    case Op::less: return std::is_lt(order);
+    case Op::lessOrEqual: return std::is_lteq(order);
+    case Op::equal: return std::is_eq(order);
+    default: return std::is_neq(order);
+  }
+}
+
+}  // namespace
+
+unsigned Type::bits() const {
+  if (isFloat()) return scalar == Scalar::f32 ? 32 : 64;
+  return 8 << static_cast<int>(scalar) / 2;
+}
+
+Type Type::asInteger(bool isSigned) const {
+  return {static_cast<Scalar>(2 * std::countr_zero(bits() / 8) + !isSigned), width};
+}
+
+std::string Type::name() const {
+  if (isPointer()) return qualifierOf(pointsInto) + pointee().name() + "*";
+  constexpr std::array names = {"char", "uchar", "short", "ushort", "int",   "uint",
+                                "long", "ulong", "float", "double", "Record"};
+  return names[static_cast<int>(scalar)] + (width == 1 ? "" : std::to_string(width));
+}
+
+const char* qualifierOf(Space space) {
+  constexpr std::array qualifiers = {"", "private ", "local ", "global ", "constant ", ""};
+  return qualifiers[static_cast<int>(space)];
+}
+
+const char* spellingOf(Op op) {
+  constexpr std::array spellings = {
+      "+",   "-",      "*",       "/",      "%",    "&",     "|",    "^",     "<<",
+      ">>",  "<",      "<=",      "==",     "!=",   "min",   "max",  "clamp", "popcount",
+      "clz", "mul_hi", "add_sat", "rotate", "fabs", "floor", "sqrt", "fma",   "select"};
+  return spellings[static_cast<int>(op)];
+}
+
+Word wordOf(Type type, int64_t integer) {
+  if (type.isFloat()) return wordOfReal(type, double(integer));
+  const unsigned unused = 64 - type.bits();
+  return type.isSigned() ? integer << unused >> unused : Word(integer) << unused >> unused;
+}
+
+Word wordOfReal(Type type, double real) {
+  return std::bit_cast<Word>(type.scalar == Scalar::f32 ? double(float(real)) : real);
+}
+
+double realOf(Word word) { return std::bit_cast<double>(word); }
+
+uint64_t encode(Type type, Word word) {
+  if (type.scalar == Scalar::f32) return std::bit_cast<uint32_t>(float(realOf(word)));
+  return wordOf(type.asInteger(false), word);
+}
+
+Word decode(Type type, uint64_t bits) {
+  if (type.scalar == Scalar::f32) return wordOfReal(type, std::bit_cast<float>(uint32_t(bits)));
+  return type.isFloat() ? bits : wordOf(type, bits);
+}
+
+Word convert(Type from, Type to, Word word) {
+  if (from.isInteger()) {
+    if (to.isInteger()) return wordOf(to, word);
+    // Going through double would round twice.
+    const Wide integer = widen(from, word);
+    return wordOfReal(to, to.scalar == Scalar::f32 ? float(integer) : double(integer));
+  }
+  if (to.isFloat()) return wordOfReal(to, realOf(word));
+  const double whole = std::trunc(realOf(word));
+  const bool fits = whole >= double(lowest(to)) && whole < double(highest(to) + 1);
+  if (!fits) throw Undefined("conversion out of range");
+  return Wide(whole);
+}
+
+Word convertSaturating(Type to, Word real) {
+  if (std::isnan(realOf(real))) return 0;
+  return std::clamp(Wide(std::clamp(realOf(real), -0x1p100, 0x1p100)), lowest(to), highest(to));
+}
+
+Word compute(Op op, Type type, const std::array<Word, 4>& operands) {
+  const auto [a, b, c, d] = operands;
+  if (op == Op::selectIfLess) return compare(Op::less, type, c, d) ? b : a;
+  if (isComparison(op)) {
+    const Word truth = type.width == 1 ? 1 : ~Word{0};
+    return compare(op, type, a, b) ? truth : 0;
+  }
+  if (type.isInteger()) {
+    return wordOf(type, computeInteger(op, type, widen(type, a), widen(type, b), widen(type, c)));
+  }
+  return wordOfReal(type, type.scalar == Scalar::f32
+                              ? computeReal<float>(op, realOf(a), realOf(b), realOf(c))
+                              : computeReal<double>(op, realOf(a), realOf(b), realOf(c)));
+}
+
+}  // namespace weft::random
