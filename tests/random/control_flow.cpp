@@ -117,6 +117,13 @@ void addBranch(Scope& scope, Block& block) {
   block.push_back(branch(test, arms[0], arms[1]));
 }
 
+void addGuardedExit(Scope& scope, Block& block) {
+  const auto& [statements, level] = scope.exits[std::max(scope.dice.below(scope.exits.size()),
+                                                         scope.dice.below(scope.exits.size()))];
+  if (level.value_or(scope.level) != scope.level) return;
+  block.push_back(branch(condition(scope, level || scope.dice.chance(20)), statements));
+}
+
 void addSwitch(Scope& scope, Block& block) {
   Dice& dice = scope.dice;
   const bool uniform = chooseTogether(scope);

@@ -169,9 +169,9 @@ Kernel draftKernel(uint64_t seed) {
   Dice& dice = draft.dice;
   Scope scope = {draft, dice, 0, dice.chance(40)};
   draft.seesGroup = scope.waits || dice.chance(30);
-  draft.usesCollectives = dice.chance(25);
+  draft.usesCollectives = dice.chance(35);
   draft.palette = choosePalette(dice);
-  draft.statementsLeft = dice.pick({4, 8, 12, 16, 24, 32});
+  draft.statementsLeft = dice.pick({5, 10, 15, 20, 30, 40});
   draft.kernel.launch = chooseLaunch(dice, draft.seesGroup);
   Block& body = draft.kernel.functions.emplace_back().body;
 

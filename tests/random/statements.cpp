@@ -143,6 +143,7 @@ void addBarrier(Scope&, Block& block) { block.push_back({Statement::Kind::barrie
 
 void addStatement(Scope& scope, Block& block) {
   const int nests = scope.depth < 4;
+  const int leaves = scope.exits.size() > 1 ? 25 : scope.exits.size();
   const int waits = scope.canWait();
   const int collects = waits && scope.draft.usesCollectives;
   const auto add = scope.dice.weighted<void (*)(Scope&, Block&)>({
@@ -155,6 +156,7 @@ void addStatement(Scope& scope, Block& block) {
       {4, addAtomic},
       {6, addObservedExpression},
       {18 * nests, addBranch},
+      {leaves, addGuardedExit},
       {3 * nests, addSwitch},
       {12 * nests, addLoop},
       {1 * nests, addForwardGoto},

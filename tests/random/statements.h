@@ -16,6 +16,7 @@ void addObservation(const Scope& scope, Block& block, const Expression& value);
 
 // In control_flow.cpp.
 void addBranch(Scope& scope, Block& block);
+void addGuardedExit(Scope& scope, Block& block);
 void addSwitch(Scope& scope, Block& block);
 void addLoop(Scope& scope, Block& block);
 void addForwardGoto(Scope& scope, Block& block);
