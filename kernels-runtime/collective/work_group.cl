@@ -20,17 +20,12 @@ enum Slot { RUNNING, RESULT };
 // Signed integers wrap, as they do within a sub-group.
 #define INTEGER_OPERATORS(T)                                    \
   HELPER T combine_add(T a, T b) { return (UNSIGNED(T))a + b; } \
-  HELPER T combine_mul(T a, T b) { return (UNSIGNED(T))a * b; } \
   HELPER T combine_min(T a, T b) { return min(a, b); }          \
-  HELPER T combine_max(T a, T b) { return max(a, b); }          \
-  HELPER T combine_and(T a, T b) { return a & b; }              \
-  HELPER T combine_or(T a, T b) { return a | b; }               \
-  HELPER T combine_xor(T a, T b) { return a ^ b; }
+  HELPER T combine_max(T a, T b) { return max(a, b); }
 FOR_GROUP_INTEGERS(INTEGER_OPERATORS)
 
 #define FLOAT_OPERATORS(T)                                                      \
   HELPER T combine_add(T a, T b) { return a + b; }                              \
-  HELPER T combine_mul(T a, T b) { return a * b; }                              \
   HELPER T combine_min(T a, T b) { return __builtin_elementwise_minnum(a, b); } \
   HELPER T combine_max(T a, T b) { return __builtin_elementwise_maxnum(a, b); }
 FOR_FLOATS(FLOAT_OPERATORS)
@@ -85,23 +80,12 @@ FOR_GROUP_TYPES(BROADCASTS)
     handOnLastLane(combine_##op(result, value));                        \
     return result;                                                      \
   }
-FOR_GROUP_TYPES(FOR_ARITHMETIC_OF, FOLDS)
-FOR_GROUP_INTEGERS(FOR_BITWISE_OF, FOLDS)
-
-#define LOGICAL(T, op)                                            \
-  BUILTIN T work_group_reduce_logical_##op(T predicate) {         \
-    return work_group_reduce_##op(predicate != 0);                \
-  }                                                               \
-  BUILTIN T work_group_scan_inclusive_logical_##op(T predicate) { \
-    return work_group_scan_inclusive_##op(predicate != 0);        \
-  }                                                               \
-  BUILTIN T work_group_scan_exclusive_logical_##op(T predicate) { \
-    return work_group_scan_exclusive_##op(predicate != 0) & 1;    \
-  }
-FOR_BITWISE_OF(int, LOGICAL)
+FOR_GROUP_TYPES(FOLDS, add)
+FOR_GROUP_TYPES(FOLDS, min)
+FOR_GROUP_TYPES(FOLDS, max)
 
 BUILTIN int work_group_any(int predicate) {
-  return finish(afterEarlier_or((int)lanesBallot(predicate))) != 0;
+  return finish(afterEarlier_max(lanesBallot(predicate))) != 0;
 }
 
 BUILTIN int work_group_all(int predicate) { return !work_group_any(!predicate); }
