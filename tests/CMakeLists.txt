@@ -53,6 +53,12 @@ if(TARGET weft)
   weft_test_program(api_tests api weft)
   weft_test_program(kernel_tests kernels weft)
   add_subdirectory(random)
+
+  weft_test_program(loader_tests loader OpenCL::OpenCL)
+  add_dependencies(loader_tests weft)
+  add_test(NAME mandelbrot COMMAND mandelbrot)
+  set_tests_properties(loader_tests mandelbrot PROPERTIES
+    ENVIRONMENT OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/vendors)
 endif()
 if(TARGET kernel_tests)
   foreach(level ${lower_cpu_levels})
