@@ -1,0 +1,145 @@
+// Barriers wherever control flow can put them, at awkward local sizes.
+#include <fmt/format.h>
+
+#include <numeric>
+#include <span>
+
+#include "support/fixture.h"
+
+namespace weft::test {
+namespace {
+
+using Values = std::vector<cl_uint>;
+
+// PASS gives each work-item the value of the next one in its group.
+const std::string passing = R"(
+  #define PASS(v) \
+    do { \
+      ring[get_local_id(0)] = v; \
+      barrier(CLK_LOCAL_MEM_FENCE); \
+      v = ring[(get_local_id(0) + 1) % get_local_size(0)]; \
+      barrier(CLK_LOCAL_MEM_FENCE); \
+    } while (0)
+  __attribute__((noinline)) uint passed(local uint* ring, uint v) { PASS(v); return v; }
+)";
+
+// The host's model of one work-group.
+struct Group {
+  void pass() { std::ranges::rotate(values, values.begin() + 1); }
+  void each(const std::function<cl_uint(cl_uint value, cl_uint id)>& next) {
+    for (cl_uint id = 0; id < values.size(); ++id) values[id] = next(values[id], id);
+  }
+
+  cl_uint id;
+  std::span<cl_uint> values;
+};
+
+class Barriers : public Fixture {
+ protected:
+  // `body` works on v, which starts as the global id. It sees id, group, ring and n, which is 5.
+  void expectSame(const std::string& body, const std::function<void(Group)>& model) {
+    const KernelHandle kernel = buildKernel(passing + R"(
+      kernel void test(global uint* out, local uint* ring, uint n) {
+        uint v = out[get_global_id(0)], id = get_local_id(0), group = get_group_id(0);
+      )" + body + "out[get_global_id(0)] = v; }");
+    const auto largest =
+        info<size_t>(clGetKernelWorkGroupInfo, kernel, device, CL_KERNEL_WORK_GROUP_SIZE);
+    for (const size_t size : {size_t{1}, size_t{5}, size_t{61}, largest}) {
+      Values values(3 * size);
+      std::iota(values.begin(), values.end(), 0);
+      Values expected = values;
+      for (cl_uint group = 0; group < 3; ++group)
+        model({group, std::span(expected).subspan(group * size, size)});
+      run(kernel, {values.size(), size}, values, LocalBytes{size * sizeof(cl_uint)}, 5U);
+      EXPECT_EQ(values, expected) << "at local size " << size;
+    }
+  }
+};
+
+TEST_F(Barriers, InBothArmsOfABranch) {
+  expectSame("if (group & 1) { v *= 3; PASS(v); } else { PASS(v); v += id; PASS(v); }",
+             [](Group group) {
+               if (group.id & 1) {
+                 group.each([](cl_uint v, cl_uint) { return v * 3; });
+               } else {
+                 group.pass();
+                 group.each(std::plus());
+               }
+               group.pass();
+             });
+}
+
+TEST_F(Barriers, InALoopWithBreakAndContinue) {
+  expectSame(R"(
+    for (uint r = 0; r < n; ++r) {
+      if (r == group) continue;
+      PASS(v);
+      if (r == 2 + group) break;
+      if (id & 1) v = v * 5 + r;
+    })",
+             [](Group group) {
+               for (cl_uint r = 0; r < 5; ++r) {
+                 if (r == group.id) continue;
+                 group.pass();
+                 if (r == 2 + group.id) break;
+                 group.each([&](cl_uint v, cl_uint id) { return id & 1 ? v * 5 + r : v; });
+               }
+             });
+}
+
+TEST_F(Barriers, InACalleeThatIsCalledFromSeveralPlaces) {
+  expectSame("v = passed(ring, v) + id; for (uint r = 0; r < group; ++r) v = passed(ring, v);",
+             [](Group group) {
+               group.pass();
+               group.each(std::plus());
+               for (cl_uint r = 0; r < group.id; ++r) group.pass();
+             });
+}
+
+TEST_F(Barriers, AfterAnEarlyReturn) {
+  expectSame("if (group == 1) return; PASS(v); if (id % 3 == 0) return;", [](Group group) {
+    if (group.id == 1) return;
+    const Values before(group.values.begin(), group.values.end());
+    group.pass();
+    group.each([&](cl_uint v, cl_uint id) { return id % 3 == 0 ? before[id] : v; });
+  });
+}
+
+// A compiler that copies the code after each conditional barrier would need 2^40 copies.
+TEST_F(Barriers, ManyConditionalOnes) {
+  constexpr cl_uint count = 40;
+  std::string body;
+  for (cl_uint i = 0; i < count; ++i) {
+    body += fmt::format("if ((n + group) * {0} & 4) PASS(v); v += id * {0};\n", i);
+  }
+  expectSame(body, [](Group group) {
+    for (cl_uint i = 0; i < count; ++i) {
+      if ((5 + group.id) * i & 4) group.pass();
+      group.each([&](cl_uint v, cl_uint id) { return v + id * i; });
+    }
+  });
+}
+
+TEST_F(Barriers, SharedByLoopsOfDifferentLengths) {
+  Values out(5);
+  run(R"(
+    kernel void uneven(global uint* out, uint n) {
+      local uint ring[5];
+      uint id = get_local_id(0), v = id + 1;
+      for (uint r = 0; r < n + id % 4; r++) {
+        if (r < n) {
+          ring[id] = v;
+          barrier(CLK_LOCAL_MEM_FENCE);
+          v = ring[(id + 1) % 5];
+          barrier(CLK_LOCAL_MEM_FENCE);
+        }
+        v += r;
+      }
+      out[id] = v;
+    })",
+      {5, 5}, out, 2U);
+  EXPECT_THAT(out, testing::ElementsAre(4, 7, 11, 11, 3));
+}
+
+}  // namespace
+}  // namespace weft::test
