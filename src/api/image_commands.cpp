@@ -1,0 +1,200 @@
+// Reading, writing, copying, filling and mapping images.
+
+#include "api/boundary.h"
+#include "api/handles.h"
+#include "api/memory_flags.h"
+#include "api/submit.h"
+#include "runtime/buffer.h"
+#include "runtime/image.h"
+#include "runtime/image_format.h"
+
+using namespace weft;
+
+namespace {
+
+// One end of a copy. `owner` is null for the application's own memory.
+struct Place {
+  Memory* owner;
+  Pitched<std::byte> bytes;
+};
+
+struct Region {
+  Place place() const { return {&image, image.pixelsFrom(origin)}; }
+  Size3 bytes() const { return image.inBytes(size); }
+
+  Image& image;
+  Size3 origin;
+  Size3 size;
+};
+
+// An unused axis has size 1, so the bounds also give the rules for each type of image.
+Region checkedRegion(const Queue& queue, cl_mem handle, const size_t* origin, const size_t* size,
+                     const char* imageName = "image", const char* originName = "origin") {
+  Image& image = checkedIn<Image>(queue.context(), handle, imageName);
+  require(origin, CL_INVALID_VALUE, "{} is NULL", originName);
+  require(size, CL_INVALID_VALUE, "region is NULL");
+  for (size_t axis = 0; axis < 3; ++axis) {
+    const size_t limit = image.layout().size[axis];
+    require(size[axis] > 0, CL_INVALID_VALUE, "region[{}] is 0", axis);
+    require(origin[axis] < limit && size[axis] <= limit - origin[axis], CL_INVALID_VALUE,
+            "{0}[{1}] is {2} and region[{1}] is {3}, but along that axis {4} has size {5}",
+            originName, axis, origin[axis], size[axis], imageName, limit);
+  }
+  return {image, {origin[0], origin[1], origin[2]}, {size[0], size[1], size[2]}};
+}
+
+Place checkedHostPlace(const Region& region, const void* pointer, ImagePitches given) {
+  const ImageLayout& layout = region.image.layout();
+  require(pointer, CL_INVALID_VALUE, "ptr is NULL");
+  const size_t rowBytes = region.bytes()[0], row = given.row ? given.row : rowBytes;
+  require(row >= rowBytes, CL_INVALID_VALUE, "row_pitch is {}, and a row of the region takes {}",
+          row, rowBytes);
+  require(given.slice == 0 || layout.shape.hasSlices(), CL_INVALID_VALUE,
+          "slice_pitch is {}, and must be 0 for {}", given.slice, layout.shape.noun);
+  const size_t sliceBytes = layout.isRowArray() ? row : row * region.size[1];
+  const size_t slice = given.slice ? given.slice : sliceBytes;
+  require(slice >= sliceBytes, CL_INVALID_VALUE,
+          "slice_pitch is {}, and a slice of the region takes {}", slice, sliceBytes);
+  return {nullptr,
+          layout.pitched(static_cast<std::byte*>(const_cast<void*>(pointer)), {row, slice})};
+}
+
+Place checkedBufferPlace(const Region& region, cl_mem handle, size_t offset, const char* name) {
+  Buffer& buffer = checkedIn<Buffer>(region.image.context(), handle, name);
+  require(region.image.type() != CL_MEM_OBJECT_IMAGE1D_BUFFER || region.image.parent() != &buffer,
+          CL_INVALID_MEM_OBJECT, "the image is a 1D image buffer made from {}", name);
+  const auto [row, rows, slices] = region.bytes();
+  require(buffer.contains(offset, row * rows * slices), CL_INVALID_VALUE,
+          "{} bytes at offset {} do not fit in {}, which has {}", row * rows * slices, offset, name,
+          buffer.size());
+  return {&buffer, {buffer.data() + offset, row, row * rows}};
+}
+
+bool overlap(const Region& a, const Region& b) {
+  for (size_t axis = 0; axis < 3; ++axis)
+    if (std::max(a.origin[axis], b.origin[axis]) - std::min(a.origin[axis], b.origin[axis]) >=
+        a.size[axis])
+      return false;
+  return &a.image == &b.image;
+}
+
+Ref<Command> copy(Queue& queue, cl_command_type type, const Place& target, const Place& source,
+                  const Size3& bytes) {
+  const Pitched<const std::byte> from = {source.bytes.start, source.bytes.rowPitch,
+                                         source.bytes.slicePitch};
+  return makeCommand(queue, type,
+                     [&executor = queue.device().executor(), to = target.bytes, from, bytes,
+                      owners = std::array<Ref<Memory>, 2>{target.owner, source.owner}] {
+                       copyRect(executor, to, from, bytes);
+                     });
+}
+
+}  // namespace
+
+cl_int clEnqueueReadImage(cl_command_queue queueHandle, cl_mem image, cl_bool blocking,
+                          const size_t* origin, const size_t* size, size_t rowPitch,
+                          size_t slicePitch, void* ptr, cl_uint numEvents, const cl_event* waitList,
+                          cl_event* event) {
+  return apiCall(queueHandle, [&] {
+    Queue& queue = checked<Queue>(queueHandle);
+    const Region source = checkedRegion(queue, image, origin, size);
+    const Place host = checkedHostPlace(source, ptr, {rowPitch, slicePitch});
+    checkHostMayRead(source.image);
+    submit(copy(queue, CL_COMMAND_READ_IMAGE, host, source.place(), source.bytes()),
+           {numEvents, waitList, event}, blocking);
+  });
+}
+
+cl_int clEnqueueWriteImage(cl_command_queue queueHandle, cl_mem image, cl_bool blocking,
+                           const size_t* origin, const size_t* size, size_t rowPitch,
+                           size_t slicePitch, const void* ptr, cl_uint numEvents,
+                           const cl_event* waitList, cl_event* event) {
+  return apiCall(queueHandle, [&] {
+    Queue& queue = checked<Queue>(queueHandle);
+    const Region target = checkedRegion(queue, image, origin, size);
+    const Place host = checkedHostPlace(target, ptr, {rowPitch, slicePitch});
+    checkHostMayWrite(target.image);
+    submit(copy(queue, CL_COMMAND_WRITE_IMAGE, target.place(), host, target.bytes()),
+           {numEvents, waitList, event}, blocking);
+  });
+}
+
+cl_int clEnqueueCopyImage(cl_command_queue queueHandle, cl_mem sourceImage, cl_mem targetImage,
+                          const size_t* sourceOrigin, const size_t* targetOrigin,
+                          const size_t* size, cl_uint numEvents, const cl_event* waitList,
+                          cl_event* event) {
+  return apiCall(queueHandle, [&] {
+    Queue& queue = checked<Queue>(queueHandle);
+    const Region source =
+        checkedRegion(queue, sourceImage, sourceOrigin, size, "src_image", "src_origin");
+    const Region target =
+        checkedRegion(queue, targetImage, targetOrigin, size, "dst_image", "dst_origin");
+    const cl_image_format &from = source.image.layout().format, &to = target.image.layout().format;
+    require(from.image_channel_order == to.image_channel_order &&
+                from.image_channel_data_type == to.image_channel_data_type,
+            CL_IMAGE_FORMAT_MISMATCH, "src_image and dst_image differ in format");
+    require(!overlap(source, target), CL_MEM_COPY_OVERLAP,
+            "src_image and dst_image are the same, and the regions overlap");
+    submit(copy(queue, CL_COMMAND_COPY_IMAGE, target.place(), source.place(), source.bytes()),
+           {numEvents, waitList, event});
+  });
+}
+
+cl_int clEnqueueCopyImageToBuffer(cl_command_queue queueHandle, cl_mem image, cl_mem buffer,
+                                  const size_t* origin, const size_t* size, size_t offset,
+                                  cl_uint numEvents, const cl_event* waitList, cl_event* event) {
+  return apiCall(queueHandle, [&] {
+    Queue& queue = checked<Queue>(queueHandle);
+    const Region source = checkedRegion(queue, image, origin, size, "src_image", "src_origin");
+    const Place target = checkedBufferPlace(source, buffer, offset, "dst_buffer");
+    submit(copy(queue, CL_COMMAND_COPY_IMAGE_TO_BUFFER, target, source.place(), source.bytes()),
+           {numEvents, waitList, event});
+  });
+}
+
+cl_int clEnqueueCopyBufferToImage(cl_command_queue queueHandle, cl_mem buffer, cl_mem image,
+                                  size_t offset, const size_t* origin, const size_t* size,
+                                  cl_uint numEvents, const cl_event* waitList, cl_event* event) {
+  return apiCall(queueHandle, [&] {
+    Queue& queue = checked<Queue>(queueHandle);
+    const Region target = checkedRegion(queue, image, origin, size, "dst_image", "dst_origin");
+    const Place source = checkedBufferPlace(target, buffer, offset, "src_buffer");
+    submit(copy(queue, CL_COMMAND_COPY_BUFFER_TO_IMAGE, target.place(), source, target.bytes()),
+           {numEvents, waitList, event});
+  });
+}
+
+cl_int clEnqueueFillImage(cl_command_queue queueHandle, cl_mem image, const void* colour,
+                          const size_t* origin, const size_t* size, cl_uint numEvents,
+                          const cl_event* waitList, cl_event* event) {
+  return apiCall(queueHandle, [&] {
+    Queue& queue = checked<Queue>(queueHandle);
+    const Region target = checkedRegion(queue, image, origin, size);
+    require(colour, CL_INVALID_VALUE, "fill_color is NULL");
+    auto fill = [&executor = queue.device().executor(), target, owner = Ref(target.image),
+                 pixel = encodePixel(target.image.layout().format, colour)] {
+      fillRect(executor, target.place().bytes, target.bytes(), pixel);
+    };
+    submit(makeCommand(queue, CL_COMMAND_FILL_IMAGE, std::move(fill)),
+           {numEvents, waitList, event});
+  });
+}
+
+void* clEnqueueMapImage(cl_command_queue queueHandle, cl_mem image, cl_bool blocking,
+                        cl_map_flags flags, const size_t* origin, const size_t* size,
+                        size_t* rowPitch, size_t* slicePitch, cl_uint numEvents,
+                        const cl_event* waitList, cl_event* event, cl_int* errorCode) {
+  return apiCreate(queueHandle, errorCode, [&] {
+    Queue& queue = checked<Queue>(queueHandle);
+    const Region region = checkedRegion(queue, image, origin, size);
+    const ImageLayout& layout = region.image.layout();
+    require(rowPitch, CL_INVALID_VALUE, "image_row_pitch is NULL");
+    require(slicePitch || !layout.shape.hasSlices(), CL_INVALID_VALUE,
+            "image_slice_pitch is NULL, and image is {}", layout.shape.noun);
+    void* pointer = submitMap(queue, CL_COMMAND_MAP_IMAGE, region.image, region.place().bytes.start,
+                              flags, {numEvents, waitList, event}, blocking);
+    *rowPitch = layout.pitches.row;
+    if (slicePitch) *slicePitch = layout.shape.hasSlices() ? layout.pitches.slice : 0;
+    return pointer;
+  });
+}

@@ -1,0 +1,161 @@
+// Creating kernel objects, and asking about them.
+
+#include "runtime/kernel.h"
+
+#include <cstring>
+
+#include "api/answer.h"
+#include "api/boundary.h"
+#include "api/handles.h"
+#include "runtime/local_size.h"
+#include "support/limits.h"
+
+using namespace weft;
+
+namespace {
+
+const KernelInfo& infoOnDevice(const Kernel& kernel, cl_device_id deviceHandle) {
+  const std::span<const Ref<Device>> devices = kernel.program().devices();
+  require(deviceHandle || devices.size() == 1, CL_INVALID_DEVICE,
+          "device is NULL, and the kernel has {} devices", devices.size());
+  if (!deviceHandle) return kernel.info();
+  const Device& device = checkedDeviceOf(kernel.context(), deviceHandle);
+  require(kernel.program().hasDevice(device), CL_INVALID_DEVICE,
+          "device is not one of the program's");
+  return kernel.code().definitions.size() == 1 ? kernel.info()
+                                               : kernel.definitionFor(device).info();
+}
+
+size_t subGroupsIn(size_t items) {
+  return (items + limits::subGroupSize - 1) / limits::subGroupSize;
+}
+
+// The number of work-items in a local size that is given as input_value.
+size_t checkedGroupSize(size_t inputSize, const void* input) {
+  require(input, CL_INVALID_VALUE, "input_value is NULL");
+  require(inputSize > 0 && inputSize <= sizeof(Size3) && inputSize % sizeof(size_t) == 0,
+          CL_INVALID_VALUE, "input_value_size is {}, which is not that of one to three size_t",
+          inputSize);
+  Size3 size = {1, 1, 1};
+  std::memcpy(size.data(), input, inputSize);
+  return size[0] * size[1] * size[2];
+}
+
+Size3 localSizeForSubGroups(const KernelInfo& kernel, size_t inputSize, const void* input) {
+  require(input, CL_INVALID_VALUE, "input_value is NULL");
+  require(inputSize == sizeof(size_t), CL_INVALID_VALUE,
+          "input_value_size is {}, which is not that of a size_t", inputSize);
+  const size_t count = *static_cast<const size_t*>(input);
+  if (count == 0 || count > maxWorkGroupSize(kernel) / limits::subGroupSize) return {};
+  const Size3 size = {count * limits::subGroupSize, 1, 1};
+  return kernel.requiredLocalSize.value_or(size) == size ? size : Size3{};
+}
+
+}  // namespace
+
+cl_kernel clCreateKernel(cl_program programHandle, const char* name, cl_int* errorCode) {
+  return apiCreate(programHandle, errorCode, [&] {
+    const Program::Attachment attachment(checked<Program>(programHandle));
+    require(name, CL_INVALID_VALUE, "kernel_name is NULL");
+    return make<Kernel>(attachment, name);
+  });
+}
+
+cl_int clCreateKernelsInProgram(cl_program programHandle, cl_uint capacity, cl_kernel* kernels,
+                                cl_uint* countResult) {
+  return apiCall(programHandle, [&] {
+    const Program::Attachment attachment(checked<Program>(programHandle));
+    std::vector<Ref<Kernel>> created;
+    for (const KernelInfo& info : attachment.executable()->program().kernels) {
+      try {
+        created.push_back(make<Kernel>(attachment, info.name));
+      } catch (const Error& error) {
+        if (error.code() != CL_INVALID_KERNEL_DEFINITION) throw;
+      }
+    }
+    require(!kernels || capacity >= created.size(), CL_INVALID_VALUE,
+            "num_kernels is {}, and the program has {} kernels", capacity, created.size());
+    if (kernels) std::ranges::transform(created, kernels, handOut<Kernel>);
+    if (countResult) *countResult = created.size();
+  });
+}
+
+cl_kernel clCloneKernel(cl_kernel sourceHandle, cl_int* errorCode) {
+  return apiCreate(sourceHandle, errorCode,
+                   [&] { return make<Kernel>(checked<Kernel>(sourceHandle, "source_kernel")); });
+}
+
+cl_int clRetainKernel(cl_kernel kernel) {
+  return apiCall(kernel, [&] { retainHandle<Kernel>(kernel); });
+}
+
+cl_int clReleaseKernel(cl_kernel kernel) {
+  return apiCall(kernel, [&] { releaseHandle<Kernel>(kernel); });
+}
+
+cl_int clGetKernelInfo(cl_kernel kernelHandle, cl_kernel_info name, size_t capacity, void* value,
+                       size_t* sizeResult) {
+  return apiCall(kernelHandle, [&] {
+    const Kernel& kernel = checked<Kernel>(kernelHandle);
+    const KernelInfo& info = kernel.info();
+    const bool isFromSource = kernel.program().origin() == Program::Origin::source;
+    const Answer answer(capacity, value, sizeResult);
+    switch (name) {
+      case CL_KERNEL_FUNCTION_NAME: return answer.setString(info.name);
+      case CL_KERNEL_NUM_ARGS: return answer.set<cl_uint>(info.arguments.size());
+      case CL_KERNEL_REFERENCE_COUNT: return answer.set<cl_uint>(kernel.applicationCount());
+      case CL_KERNEL_CONTEXT: return answer.set<cl_context>(&kernel.context());
+      case CL_KERNEL_PROGRAM: return answer.set<cl_program>(&kernel.program());
+      case CL_KERNEL_ATTRIBUTES: return answer.setString(isFromSource ? info.attributes : "");
+      default: rejectQuery(name);
+    }
+  });
+}
+
+cl_int clGetKernelWorkGroupInfo(cl_kernel kernelHandle, cl_device_id device,
+                                cl_kernel_work_group_info name, size_t capacity, void* value,
+                                size_t* sizeResult) {
+  return apiCall(kernelHandle, [&] {
+    const Kernel& kernel = checked<Kernel>(kernelHandle);
+    const KernelInfo& info = infoOnDevice(kernel, device);
+    const Answer answer(capacity, value, sizeResult);
+    switch (name) {
+      case CL_KERNEL_WORK_GROUP_SIZE: return answer.set<size_t>(maxWorkGroupSize(info));
+      case CL_KERNEL_COMPILE_WORK_GROUP_SIZE:
+        return answer.set<Size3>(info.requiredLocalSize.value_or(Size3{}));
+      case CL_KERNEL_LOCAL_MEM_SIZE:
+        return answer.set<cl_ulong>(info.localBytes + kernel.arguments().localBytes());
+      case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
+        return answer.set<size_t>(limits::subGroupSize);
+      case CL_KERNEL_PRIVATE_MEM_SIZE: return answer.set<cl_ulong>(info.privateBytes);
+      case CL_KERNEL_GLOBAL_WORK_SIZE:
+        fail(CL_INVALID_VALUE, "param_name CL_KERNEL_GLOBAL_WORK_SIZE is for built-in kernels");
+      default: rejectQuery(name);
+    }
+  });
+}
+
+cl_int clGetKernelSubGroupInfo(cl_kernel kernelHandle, cl_device_id device,
+                               cl_kernel_sub_group_info name, size_t inputSize, const void* input,
+                               size_t capacity, void* value, size_t* sizeResult) {
+  return apiCall(kernelHandle, [&] {
+    const KernelInfo& info = infoOnDevice(checked<Kernel>(kernelHandle), device);
+    const Answer answer(capacity, value, sizeResult);
+    switch (name) {
+      case CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE:
+        checkedGroupSize(inputSize, input);
+        return answer.set<size_t>(limits::subGroupSize);
+      case CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE:
+        return answer.set<size_t>(subGroupsIn(checkedGroupSize(inputSize, input)));
+      case CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT: {
+        const Size3 size = localSizeForSubGroups(info, inputSize, input);
+        const size_t dimensions = value ? std::clamp<size_t>(capacity / sizeof(size_t), 1, 3) : 3;
+        return answer.setArray(std::span(size).first(dimensions));
+      }
+      case CL_KERNEL_MAX_NUM_SUB_GROUPS:
+        return answer.set<size_t>(subGroupsIn(maxWorkGroupSize(info)));
+      case CL_KERNEL_COMPILE_NUM_SUB_GROUPS: return answer.set<size_t>(0);
+      default: rejectQuery(name);
+    }
+  });
+}

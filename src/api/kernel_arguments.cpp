@@ -1,0 +1,149 @@
+// Setting a kernel's arguments, and asking about them.
+
+#include <cstring>
+
+#include "api/answer.h"
+#include "api/boundary.h"
+#include "api/handles.h"
+#include "runtime/buffer.h"
+#include "runtime/image.h"
+#include "runtime/kernel.h"
+#include "runtime/sampler.h"
+
+using namespace weft;
+
+namespace {
+
+const ArgumentInfo& checkedArgument(const Kernel& kernel, cl_uint index) {
+  const KernelInfo& info = kernel.info();
+  require(index < info.arguments.size(), CL_INVALID_ARG_INDEX,
+          "arg_index is {}, and {} has {} arguments", index, info.name, info.arguments.size());
+  return info.arguments[index];
+}
+
+void checkSize(const ArgumentInfo& argument, size_t size, size_t expected) {
+  require(size == expected, CL_INVALID_ARG_SIZE, "arg_size is {}, and {} {} takes {}", size,
+          argument.typeName, argument.name, expected);
+}
+
+// Null if arg_value is NULL or points to NULL.
+template <class HandleType>
+HandleType handleAt(const ArgumentInfo& argument, size_t size, const void* value) {
+  checkSize(argument, size, sizeof(void*));
+  HandleType handle = nullptr;
+  if (value) std::memcpy(&handle, value, sizeof(void*));
+  return handle;
+}
+
+Image& checkedImage(const Context& context, const ArgumentInfo& argument, cl_mem handle) {
+  Image& image = checkedIn<Image>(context, handle, "*arg_value");
+  require(image.type() == argument.imageType, CL_INVALID_MEM_OBJECT,
+          "*arg_value is {}, and {} has type {}", image.layout().shape.noun, argument.name,
+          argument.typeName);
+  require(!argument.typeName.ends_with("_depth_t") ||
+              image.layout().format.image_channel_order == CL_DEPTH,
+          CL_INVALID_MEM_OBJECT, "*arg_value is not a CL_DEPTH image, and {} has type {}",
+          argument.name, argument.typeName);
+  require(argument.accessQualifier != CL_KERNEL_ARG_ACCESS_READ_ONLY ||
+              !(image.flags() & CL_MEM_WRITE_ONLY),
+          CL_INVALID_ARG_VALUE, "*arg_value is CL_MEM_WRITE_ONLY, and {} is read_only",
+          argument.name);
+  require(argument.accessQualifier != CL_KERNEL_ARG_ACCESS_WRITE_ONLY ||
+              !(image.flags() & CL_MEM_READ_ONLY),
+          CL_INVALID_ARG_VALUE, "*arg_value is CL_MEM_READ_ONLY, and {} is write_only",
+          argument.name);
+  return image;
+}
+
+}  // namespace
+
+cl_int clSetKernelArg(cl_kernel kernelHandle, cl_uint index, size_t size, const void* value) {
+  return apiCall(kernelHandle, [&] {
+    Kernel& kernel = checked<Kernel>(kernelHandle);
+    const ArgumentInfo& argument = checkedArgument(kernel, index);
+    const Context& context = kernel.context();
+    KernelArguments& arguments = kernel.arguments();
+    switch (argument.kind) {
+      case ArgumentKind::value:
+        checkSize(argument, size, argument.size);
+        require(value, CL_INVALID_ARG_VALUE, "arg_value is NULL, and {} is passed by value",
+                argument.name);
+        return arguments.setValue(index, value);
+      case ArgumentKind::globalPointer:
+      case ArgumentKind::constantPointer: {
+        cl_mem handle = handleAt<cl_mem>(argument, size, value);
+        return arguments.setBuffer(
+            index, handle ? &checkedIn<Buffer>(context, handle, "*arg_value") : nullptr);
+      }
+      case ArgumentKind::localPointer:
+        require(size > 0, CL_INVALID_ARG_SIZE, "arg_size is 0 for {}, which is in local memory",
+                argument.name);
+        require(!value, CL_INVALID_ARG_VALUE, "arg_value is not NULL, and {} is in local memory",
+                argument.name);
+        return arguments.setLocal(index, size);
+      case ArgumentKind::image:
+        return arguments.setImage(
+            index, checkedImage(context, argument, handleAt<cl_mem>(argument, size, value)));
+      case ArgumentKind::sampler:
+        return arguments.setSampler(
+            index,
+            checkedIn<Sampler>(context, handleAt<cl_sampler>(argument, size, value), "*arg_value"));
+    }
+  });
+}
+
+cl_int clSetKernelArgSVMPointer(cl_kernel kernelHandle, cl_uint index, const void* pointer) {
+  return apiCall(kernelHandle, [&] {
+    Kernel& kernel = checked<Kernel>(kernelHandle);
+    const ArgumentInfo& argument = checkedArgument(kernel, index);
+    require(argument.kind == ArgumentKind::globalPointer ||
+                argument.kind == ArgumentKind::constantPointer,
+            CL_INVALID_ARG_VALUE,
+            "arg_value is a pointer, and {} is not one to global or constant memory",
+            argument.name);
+    kernel.arguments().setSvmPointer(index, pointer);
+  });
+}
+
+// Kernels share the host's address space, so the pointers themselves need no preparing.
+cl_int clSetKernelExecInfo(cl_kernel kernelHandle, cl_kernel_exec_info name, size_t size,
+                           const void* value) {
+  return apiCall(kernelHandle, [&] {
+    Kernel& kernel = checked<Kernel>(kernelHandle);
+    require(value || size == 0, CL_INVALID_VALUE, "param_value is NULL");
+    switch (name) {
+      case CL_KERNEL_EXEC_INFO_SVM_PTRS:
+        require(size % sizeof(void*) == 0, CL_INVALID_VALUE,
+                "param_value_size is {}, which is not that of an array of pointers", size);
+        break;
+      case CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM:
+        require(size == sizeof(cl_bool), CL_INVALID_VALUE,
+                "param_value_size is {}, which is not that of a cl_bool", size);
+        break;
+      default: rejectQuery(name);
+    }
+    kernel.arguments().allowIndirectAccess();
+  });
+}
+
+cl_int clGetKernelArgInfo(cl_kernel kernelHandle, cl_uint index, cl_kernel_arg_info name,
+                          size_t capacity, void* value, size_t* sizeResult) {
+  return apiCall(kernelHandle, [&] {
+    const Kernel& kernel = checked<Kernel>(kernelHandle);
+    const ArgumentInfo& argument = checkedArgument(kernel, index);
+    require(kernel.info().hasArgumentInfo, CL_KERNEL_ARG_INFO_NOT_AVAILABLE,
+            "the kernel's program was built without -cl-kernel-arg-info");
+    const Answer answer(capacity, value, sizeResult);
+    switch (name) {
+      case CL_KERNEL_ARG_ADDRESS_QUALIFIER:
+        return answer.set<cl_kernel_arg_address_qualifier>(argument.addressQualifier);
+      case CL_KERNEL_ARG_ACCESS_QUALIFIER:
+        return answer.set<cl_kernel_arg_access_qualifier>(argument.accessQualifier);
+      case CL_KERNEL_ARG_TYPE_QUALIFIER:
+        return answer.set<cl_kernel_arg_type_qualifier>(argument.typeQualifier);
+      case CL_KERNEL_ARG_TYPE_NAME: return answer.setString(argument.typeName);
+      case CL_KERNEL_ARG_NAME: return answer.setString(argument.name);
+      default: rejectQuery(name);
+    }
+  });
+}

@@ -1,0 +1,56 @@
+#include "runtime/kernel.h"
+
+#include "support/error.h"
+
+namespace weft {
+namespace {
+
+bool isSameArgument(const ArgumentInfo& a, const ArgumentInfo& b) {
+  return a.kind == b.kind && a.size == b.size && a.offset == b.offset && a.typeName == b.typeName &&
+         a.accessQualifier == b.accessQualifier;
+}
+
+Ref<KernelCode> findCode(const Program& program, std::string_view name) {
+  const std::vector<std::shared_ptr<Executable>> executables = program.executables();
+  std::vector<KernelCode::Definition> definitions;
+  for (const std::shared_ptr<Executable>& executable : executables) {
+    const std::vector<KernelInfo>& kernels = executable->program().kernels;
+    const size_t index = std::ranges::find(kernels, name, &KernelInfo::name) - kernels.begin();
+    if (index < kernels.size()) definitions.push_back({executable, index});
+  }
+  require(!definitions.empty(), CL_INVALID_KERNEL_NAME,
+          "kernel_name is \"{}\", and the program has no such kernel", name);
+  const auto matchesFirst = [&](const KernelCode::Definition& definition) {
+    return std::ranges::equal(definition.info().arguments, definitions.front().info().arguments,
+                              isSameArgument);
+  };
+  require(
+      definitions.size() == executables.size() && std::ranges::all_of(definitions, matchesFirst),
+      CL_INVALID_KERNEL_DEFINITION, "kernel {} is not declared alike for all devices", name);
+  return make<KernelCode>(std::move(definitions));
+}
+
+}  // namespace
+
+Kernel::Kernel(const Program::Attachment& attachment, std::string_view name)
+    : ContextObject(attachment.program().context()),
+      attachment_(attachment),
+      code_(findCode(program(), name)),
+      arguments_(info()) {}
+
+Kernel::Kernel(const Kernel& source)
+    : ContextObject(source.context()),
+      attachment_(source.attachment_),
+      code_(source.code_),
+      arguments_(source.arguments_) {}
+
+const KernelCode::Definition& Kernel::definitionFor(const Device& device) const {
+  const std::shared_ptr<Executable>& executable = attachment_.executableFor(device);
+  const auto found =
+      std::ranges::find(code_->definitions, executable, &KernelCode::Definition::executable);
+  require(found != code_->definitions.end(), CL_INVALID_PROGRAM_EXECUTABLE,
+          "the program of kernel {} has not been built for the device", info().name);
+  return *found;
+}
+
+}  // namespace weft

@@ -1,0 +1,49 @@
+// A kernel object: one function of a built program, with the arguments for its next launch.
+#pragma once
+
+#include "exec/ndrange.h"
+#include "runtime/kernel_arguments.h"
+#include "runtime/program.h"
+
+namespace weft {
+
+// The part of a kernel that its queued launches keep alive.
+class KernelCode final : public Counted {
+ public:
+  // One of the program's executables, of which there are several only if it was built for
+  // sub-devices one by one.
+  struct Definition {
+    const KernelInfo& info() const { return executable->program().kernels[index]; }
+
+    std::shared_ptr<Executable> executable;
+    size_t index;
+  };
+
+  explicit KernelCode(std::vector<Definition> all) : definitions(std::move(all)) {}
+
+  const std::vector<Definition> definitions;
+  Pace pace;
+};
+
+class Kernel final : public ContextObject<_cl_kernel> {
+ public:
+  // Fails with CL_INVALID_KERNEL_NAME or CL_INVALID_KERNEL_DEFINITION.
+  Kernel(const Program::Attachment& attachment, std::string_view name);
+  Kernel(const Kernel& source);
+
+  Program& program() const { return attachment_.program(); }
+  KernelCode& code() const { return *code_; }
+  const KernelInfo& info() const { return code_->definitions.front().info(); }
+  // Fails with CL_INVALID_PROGRAM_EXECUTABLE if the program was not built for the device.
+  const KernelCode::Definition& definitionFor(const Device& device) const;
+
+  KernelArguments& arguments() { return arguments_; }
+  const KernelArguments& arguments() const { return arguments_; }
+
+ private:
+  Program::Attachment attachment_;
+  Ref<KernelCode> code_;
+  KernelArguments arguments_;
+};
+
+}  // namespace weft

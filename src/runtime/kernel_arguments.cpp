@@ -1,0 +1,89 @@
+#include "runtime/kernel_arguments.h"
+
+#include <cstring>
+
+#include "compiler/executable.h"
+#include "runtime/image.h"
+#include "runtime/sampler.h"
+#include "support/error.h"
+#include "support/limits.h"
+
+namespace weft {
+
+KernelArguments::KernelArguments(const KernelInfo& kernel)
+    : kernel_(kernel),
+      block_(kernel.argumentBytes),
+      slots_(kernel.arguments.size()),
+      objects_(kernel.arguments.size()) {
+  for (size_t index = 0; index < slots_.size(); ++index) {
+    const ArgumentKind kind = kernel.arguments[index].kind;
+    if (kind != ArgumentKind::image && kind != ArgumentKind::sampler) continue;
+    slots_[index].imageWord = imageWords_.size();
+    imageWords_.emplace_back();
+  }
+}
+
+void KernelArguments::store(size_t index, const void* value, Memory* object) {
+  const ArgumentInfo& argument = kernel_.arguments[index];
+  std::copy_n(static_cast<const std::byte*>(value), argument.size, block_.data() + argument.offset);
+  objects_[index] = object;
+  slots_[index].isSet = true;
+  slots_[index].mayBeLarge = object && object->size() >= smallIndexLimit;
+}
+
+void KernelArguments::setValue(size_t index, const void* value) { store(index, value); }
+
+void KernelArguments::setBuffer(size_t index, Memory* buffer) {
+  const std::byte* address = buffer ? buffer->data() : nullptr;
+  store(index, &address, buffer);
+}
+
+// Even a small allocation may hold pointers to anything in the process.
+void KernelArguments::setSvmPointer(size_t index, const void* pointer) {
+  store(index, &pointer);
+  slots_[index].mayBeLarge = pointer != nullptr;
+}
+
+void KernelArguments::setLocal(size_t index, size_t bytes) {
+  // Far beyond what a launch accepts, and small enough that the sums cannot wrap.
+  constexpr size_t absurd = size_t{1} << 48;
+  slots_[index].isSet = true;
+  slots_[index].localBytes = std::min(bytes, absurd);
+  localBytes_ = alignedLocalBytes_ = 0;
+  for (size_t other = 0; other < slots_.size(); ++other) {
+    const size_t size = slots_[other].localBytes;
+    if (size == 0) continue;
+    store(other, &alignedLocalBytes_);
+    localBytes_ += size;
+    alignedLocalBytes_ += (size + limits::alignment - 1) / limits::alignment * limits::alignment;
+  }
+}
+
+void KernelArguments::setImage(size_t index, Image& image) {
+  const ImageDescriptor descriptor = image.descriptor();
+  store(index, &descriptor, &image);
+  imageWords_[slots_[index].imageWord] = descriptor.format;
+}
+
+void KernelArguments::setSampler(size_t index, const Sampler& sampler) {
+  const size_t bits = sampler.bits();
+  store(index, &bits);
+  imageWords_[slots_[index].imageWord] = bits;
+}
+
+void KernelArguments::checkComplete() const {
+  for (size_t index = 0; index < slots_.size(); ++index) {
+    const std::string& name = kernel_.arguments[index].name;
+    require(slots_[index].isSet, CL_INVALID_KERNEL_ARGS, "argument {} ({}) of {} has not been set",
+            index, name, kernel_.name);
+    require(!objects_[index] || objects_[index]->isLive(), CL_INVALID_MEM_OBJECT,
+            "argument {} ({}) of {} is a memory object that has been released", index, name,
+            kernel_.name);
+  }
+}
+
+bool KernelArguments::hasSmallBuffers() const {
+  return !hasIndirectAccess_ && std::ranges::none_of(slots_, &Slot::mayBeLarge);
+}
+
+}  // namespace weft

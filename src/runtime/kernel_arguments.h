@@ -1,0 +1,63 @@
+// The values that the application has given a kernel's arguments.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "compiler/kernel_info.h"
+#include "runtime/memory.h"
+
+namespace weft {
+
+class Image;
+class Sampler;
+
+// As the specification demands, it holds no reference to the objects. Each setter takes the index
+// of an argument of its own kind.
+class KernelArguments {
+ public:
+  explicit KernelArguments(const KernelInfo& kernel);
+
+  void setValue(size_t index, const void* value);
+  void setBuffer(size_t index, Memory* buffer);
+  void setSvmPointer(size_t index, const void* pointer);
+  void setLocal(size_t index, size_t bytes);
+  void setImage(size_t index, Image& image);
+  void setSampler(size_t index, const Sampler& sampler);
+  // The kernel may follow pointers that are not among its arguments.
+  void allowIndirectAccess() { hasIndirectAccess_ = true; }
+
+  // Fails with CL_INVALID_KERNEL_ARGS if one is unset, or CL_INVALID_MEM_OBJECT if one is released.
+  void checkComplete() const;
+
+  std::span<const std::byte> block() const { return block_; }
+  // One for each argument: its buffer or image, or null.
+  std::span<Memory* const> objects() const { return objects_; }
+  // As in VariantRequest.
+  std::span<const uint32_t> imageWords() const { return imageWords_; }
+  bool hasSmallBuffers() const;
+  // What the application asked for, and what that takes in scratch once each is aligned.
+  size_t localBytes() const { return localBytes_; }
+  size_t alignedLocalBytes() const { return alignedLocalBytes_; }
+
+ private:
+  struct Slot {
+    bool isSet = false;
+    bool mayBeLarge = false;
+    size_t localBytes = 0;
+    size_t imageWord = 0;  // Its index in imageWords_.
+  };
+
+  void store(size_t index, const void* value, Memory* object = nullptr);
+
+  const KernelInfo& kernel_;
+  std::vector<std::byte> block_;
+  std::vector<Slot> slots_;
+  std::vector<Memory*> objects_;
+  std::vector<uint32_t> imageWords_;
+  size_t localBytes_ = 0;
+  size_t alignedLocalBytes_ = 0;
+  bool hasIndirectAccess_ = false;
+};
+
+}  // namespace weft

@@ -1,0 +1,13 @@
+// The size of work-groups: the largest that a kernel allows, and the choice when none is given.
+#pragma once
+
+#include "compiler/kernel_info.h"
+
+namespace weft {
+
+size_t maxWorkGroupSize(const KernelInfo& kernel);
+
+// No global size is zero. The result divides it, unless the kernel needs or allows otherwise.
+Size3 chooseLocalSize(const KernelInfo& kernel, const Size3& globalSize, unsigned computeUnits);
+
+}  // namespace weft
