@@ -1,0 +1,190 @@
+// The executor, copies and fills, and how a range is cut, with plain functions in place of kernels.
+
+#include <gtest/gtest.h>
+
+#include <immintrin.h>
+#include <sched.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <future>
+#include <random>
+
+#include "exec/ndrange.h"
+#include "exec/transfer.h"
+#include "support/cpu_topology.h"
+#include "support/error.h"
+#include "support/limits.h"
+
+namespace weft {
+namespace {
+
+using namespace std::chrono_literals;
+
+bool runsEachChunkOnce(Executor& executor, uint32_t count) {
+  std::vector<int> visits(count);
+  executor.forEachChunk(count, [&](uint32_t chunk) { ++visits[chunk]; });
+  return visits == std::vector(count, 1);
+}
+
+bool runsPostedTask(Executor& executor) {
+  const auto done = std::make_shared<std::promise<void>>();
+  executor.post([done] { done->set_value(); });
+  return done->get_future().wait_for(60s) == std::future_status::ready;
+}
+
+TEST(Executor, RunsEachChunkOnceWhileManyThreadsShareIt) {
+  Executor executor;
+  std::vector<std::jthread> callers(3);
+  for (std::jthread& caller : callers)
+    caller = std::jthread([&] {
+      for (uint32_t count = 0; count < 300; ++count)
+        EXPECT_TRUE(runsEachChunkOnce(executor, count));
+    });
+}
+
+TEST(Executor, UsesEveryCpuThoughNobodyWaitsInIt) {
+  Executor executor;
+  std::atomic<unsigned> arrived = 0;
+  std::promise<void> done;
+  executor.post([&] {
+    executor.forEachChunk(executor.concurrency(), [&](uint32_t) {
+      for (++arrived; arrived < executor.concurrency();) std::this_thread::yield();
+    });
+    done.set_value();
+  });
+  EXPECT_EQ(done.get_future().wait_for(60s), std::future_status::ready);
+}
+
+TEST(Executor, RunsATaskWhileAnotherIsBlocked) {
+  Executor executor;
+  std::promise<void> release;
+  executor.post([released = release.get_future().share()] { released.wait(); });
+  EXPECT_TRUE(runsPostedTask(executor));
+  release.set_value();
+}
+
+TEST(Executor, KeepsToItsCpusAndRestoresTheCallers) {
+  const unsigned cpu = cpuTopology().cpus.back();
+  Executor executor({cpu});
+  cpu_set_t before, after;
+  sched_getaffinity(0, sizeof before, &before);
+  std::promise<unsigned> taskCpu;
+  executor.post([&] { taskCpu.set_value(sched_getcpu()); });
+  EXPECT_EQ(taskCpu.get_future().get(), cpu);
+  executor.forEachChunk(8, [&](uint32_t) { EXPECT_EQ(sched_getcpu(), static_cast<int>(cpu)); });
+  sched_getaffinity(0, sizeof after, &after);
+  EXPECT_TRUE(CPU_EQUAL(&before, &after));
+}
+
+// ThreadSanitizer refuses new threads in the child of a process that has several.
+#if !__has_feature(thread_sanitizer)
+TEST(Executor, WorksInTheChildOfAFork) {
+  Executor executor;
+  ASSERT_TRUE(runsPostedTask(executor) && runsEachChunkOnce(executor, 100));
+  const pid_t child = fork();
+  if (child == 0) _exit(runsPostedTask(executor) && runsEachChunkOnce(executor, 100) ? 0 : 1);
+  int status = -1;
+  waitpid(child, &status, 0);
+  EXPECT_EQ(status, 0);
+}
+#endif
+
+std::vector<std::byte> counting(size_t size) {
+  std::vector<std::byte> bytes(size);
+  for (size_t i = 0; i < size; ++i) bytes[i] = static_cast<std::byte>(i % 251);
+  return bytes;
+}
+
+TEST(Transfer, CopiesAndFillsRegionsAndNothingElse) {
+  Executor executor;
+  const Size3 region = {3003, 50, 3};
+  constexpr size_t row = 3100, slice = row * 52;
+  const std::vector<std::byte> source = counting(region[0] * region[1] * region[2]);
+  const std::vector<std::byte> pattern = counting(7);
+  std::vector<std::byte> copied(slice * 3), filled = copied, wantCopied = copied,
+                                            wantFilled = copied;
+  copyRect(executor, {&copied[5], row, slice}, {source.data(), 3003, 3003 * 50}, region);
+  fillRect(executor, {&filled[5], row, slice}, region, pattern);
+  for (size_t i = 0; i < source.size(); ++i) {
+    const size_t at = 5 + i % 3003 + i / 3003 % 50 * row + i / (3003 * 50) * slice;
+    wantCopied[at] = source[i];
+    wantFilled[at] = pattern[i % 7];
+  }
+  EXPECT_TRUE(copied == wantCopied);
+  EXPECT_TRUE(filled == wantFilled);
+}
+
+TEST(Transfer, StreamsPastTheCacheAtOddAddresses) {
+  Executor executor;
+  const std::vector<std::byte> pattern = counting(127);
+  const size_t size = (cpuTopology().cacheBytes / 2 / 127 + 2000) * 127;
+  std::string filled(size + 2, 'x'), copied(size + 4, 'x');
+  fillBytes(executor, &filled[1], size, pattern);
+  copyBytes(executor, &copied[3], &filled[1], size);
+  EXPECT_EQ(std::memcmp(&copied[3], pattern.data(), 127), 0);
+  EXPECT_EQ(std::memcmp(&copied[3], &copied[3 + 127], size - 127), 0);
+  EXPECT_EQ((std::string{filled.front(), filled.back(), copied[2], copied.back()}), "xxxx");
+}
+
+// The argument block is an array of counts, one for each item.
+void countVisits(const std::byte* arguments, const Launch* launch, const Box* box, std::byte*) {
+  auto* visits = reinterpret_cast<int*>(const_cast<std::byte*>(arguments));
+  const Size3& size = launch->globalSize;
+  for (size_t z = box->begin[2]; z < box->end[2]; ++z)
+    for (size_t y = box->begin[1]; y < box->end[1]; ++y)
+      for (size_t x = box->begin[0]; x < box->end[0]; ++x)
+        ++visits[(z * size[1] + y) * size[0] + x];
+}
+
+TEST(NDRange, CoversEachItemOnceAtAnyPace) {
+  Executor executor;
+  std::mt19937 random(1);
+  const auto upTo = [&](size_t limit) { return 1 + random() % limit; };
+  for (int round = 0; round < 600; ++round) {
+    const Launch launch = {{upTo(150), upTo(round % 2 ? 30 : 2), upTo(5)}};
+    const Variant variant = {countVisits, 0, Variant::Unit::workItem, {upTo(70), upTo(4), upTo(2)}};
+    const size_t items = launch.globalSize[0] * launch.globalSize[1] * launch.globalSize[2];
+    std::vector<int> visits(items);
+    Pace pace = {std::array{0.0f, 1e-3f, 3.0f, 1e2f, 1e7f}[round % 5]};
+    const auto* arguments = reinterpret_cast<const std::byte*>(visits.data());
+    runKernel(executor, {variant, arguments, launch, {{}, launch.globalSize}}, pace);
+    ASSERT_EQ(std::memcmp(visits.data(), std::vector(items, 1).data(), items * sizeof(int)), 0)
+        << "round " << round;
+  }
+}
+
+void runOneItem(KernelEntry entry, size_t scratchBytes) {
+  Executor executor;
+  Pace pace;
+  const Variant variant = {entry, scratchBytes, Variant::Unit::workItem, {1, 1, 1}};
+  runKernel(executor, {variant, nullptr, {}, {{}, {1, 1, 1}}}, pace);
+}
+
+TEST(NDRange, HasItsOwnFloatingPointEnvironment) {
+  const unsigned usual = _mm_getcsr();
+  const unsigned odd = (_MM_MASK_MASK & ~_MM_MASK_DIV_ZERO) | _MM_FLUSH_ZERO_ON | _MM_ROUND_UP;
+  _mm_setcsr(odd);
+  runOneItem([](auto...) { EXPECT_EQ(_mm_getcsr() & ~_MM_EXCEPT_MASK, unsigned{_MM_MASK_MASK}); },
+             0);
+  EXPECT_EQ(_mm_getcsr() & ~_MM_EXCEPT_MASK, odd);
+  _mm_setcsr(usual);
+}
+
+TEST(NDRange, GrowsScratchOrFails) {
+  constexpr size_t size = size_t{100} << 20;
+  const KernelEntry touchEnds = [](auto, auto, auto, std::byte* scratch) {
+    EXPECT_EQ(reinterpret_cast<uintptr_t>(scratch) % limits::alignment, 0u);
+    scratch[0] = scratch[size + scratchMargin - 1] = {};
+  };
+  runOneItem(touchEnds, size);
+  try {
+    runOneItem(touchEnds, size_t{1} << 60);
+    ADD_FAILURE() << "no error";
+  } catch (const Error& error) {
+    EXPECT_EQ(error.code(), CL_OUT_OF_RESOURCES);
+  }
+}
+
+}  // namespace
+}  // namespace weft
