@@ -169,8 +169,9 @@ cl_int clEnqueueNativeKernel(cl_command_queue queueHandle, void(CL_CALLBACK* fun
       std::memcpy(&copy.bytes()[at], &address, sizeof address);
       buffers.emplace_back(buffer);
     }
-    auto work = [function, copy = std::move(copy), buffers = std::move(buffers)] {
-      function(copy.bytes().data());
+    auto work = [&executor = queue.device().executor(), function, copy = std::move(copy),
+                 buffers = std::move(buffers)] {
+      executor.forEachChunk(1, [&](uint32_t) { function(copy.bytes().data()); });
     };
     submit(makeCommand(queue, CL_COMMAND_NATIVE_KERNEL, std::move(work)),
            {numEvents, waitList, event});

@@ -1,5 +1,6 @@
 #include "exec/crew.h"
 
+#include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/task_arena.h>
 
 #include <pthread.h>
@@ -77,9 +78,9 @@ class Crew::Visit {
 Crew::Crew(unsigned concurrency, std::vector<unsigned> pinnedCpus, bool mayBorrow)
     : concurrency_(concurrency),
       pinnedCpus_(std::move(pinnedCpus)),
-      borrowLimit_(mayBorrow ? std::max(concurrency - 1, 1u) : 0),
+      mayBorrow_(mayBorrow),
       loop_(concurrency),
-      recruitable_(borrowLimit_ + 1) {
+      recruitable_(std::max(concurrency, 2u)) {
   const std::vector<unsigned>& cpus = pinnedCpus_.empty() ? cpuTopology().cpus : pinnedCpus_;
   seatOfCpu_.resize(std::ranges::max(cpus) + 1);
   for (size_t i = 0; i < cpus.size(); ++i) seatOfCpu_[cpus[i]] = i % concurrency;
@@ -94,9 +95,9 @@ unsigned Crew::seat() const {
 }
 
 void Crew::post(std::function<void()> task) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   if (freeWorkers_ == 0 && !recruit())
-    require(resident_ == Resident::awake || borrowed_ > 0, CL_OUT_OF_RESOURCES,
+    require(residents_ > sleepingResidents_ || borrowed_ > 0, CL_OUT_OF_RESOURCES,
             "the system refused to start a thread");
   tasks_.push_back(std::move(task));
   hasTasks_.store(true, std::memory_order_relaxed);
@@ -120,7 +121,8 @@ void Crew::forEachChunk(uint32_t count, SharedLoop::Body body) {
   const Visit visit(*this);
   // While another loop has the crew, this one makes headway alone.
   uint32_t next = 0;
-  while (next < count && (concurrency_ == 1 || !loop_.tryOpen(next, count, body))) body(next++);
+  const bool isSerial = concurrency_ == 1 || count == 1;
+  while (next < count && (isSerial || !loop_.tryOpen(next, count, body))) body(next++);
   if (next == count) return;
 
   // Asking again after each chunk replaces a visitor who has left.
@@ -130,47 +132,60 @@ void Crew::forEachChunk(uint32_t count, SharedLoop::Body body) {
 }
 
 void Crew::dismiss() {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   isDismissed_ = true;
-  residentCall_.notify_one();
+  residentCall_.notify_all();
 }
 
 void Crew::recruitUpTo(unsigned threads) {
   const auto isShort = [&] { return present_.load(std::memory_order_relaxed) < threads; };
   if (!isShort() || recruitable_.load(std::memory_order_relaxed) == 0) return;
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   while (isShort() && recruit()) {
   }
 }
 
 bool Crew::recruit() {
+  if (recruitable_ == 0) return false;
   try {
-    if (!wakeResident() && !borrowWorker()) return false;
+    const bool isResidentAwake = residents_ > sleepingResidents_;
+    if (!isResidentAwake || !borrowWorker()) wakeResident();
   } catch (const std::exception&) {
     return false;
   }
-  ++freeWorkers_;
   ++present_;
   --recruitable_;
   return true;
 }
 
-bool Crew::wakeResident() {
-  if (resident_ == Resident::awake || isDismissed_) return false;
-  if (resident_ == Resident::unborn) {
+void Crew::wakeResident() {
+  if (sleepingResidents_ == 0) {
     const ScopedSignalBlock block;
     std::thread([self = shared_from_this()] { self->reside(); }).detach();
+    ++residents_;
+  } else {
+    --sleepingResidents_;
+    residentCall_.notify_one();
   }
-  resident_ = Resident::awake;
-  residentCall_.notify_one();
-  return true;
+  ++calls_;
+  ++freeWorkers_;
 }
 
 bool Crew::borrowWorker() {
-  if (borrowed_ == borrowLimit_) return false;
-  if (!arena_) arena_ = std::make_unique<Arena>(borrowLimit_);
+  using tbb::global_control;
+  // Asked for more workers than it may have, TBB prints a warning and sends none.
+  const unsigned limit = concurrency_ - 1;
+  if (!mayBorrow_ || borrowed_ == limit ||
+      global_control::active_value(global_control::max_allowed_parallelism) <= limit)
+    return false;
+  if (!arena_) arena_ = std::make_unique<Arena>(limit);
   arena_->enqueue([self = shared_from_this()] {
     const ScopedAffinity affinity(self->pinnedCpus_);
+    {
+      // Only now can a task count on it: it may have been busy for the application for long.
+      const std::scoped_lock lock(self->mutex_);
+      ++self->freeWorkers_;
+    }
     self->work(/*isResident=*/false);
   });
   ++borrowed_;
@@ -181,14 +196,19 @@ void Crew::reside() {
   pthread_setname_np(pthread_self(), "weft");
   // The creator may itself have been pinned to one CPU.
   const ScopedAffinity affinity(pinnedCpus_.empty() ? cpuTopology().cpus : pinnedCpus_);
-  while (true) {
-    {
-      std::unique_lock lock(mutex_);
-      residentCall_.wait(lock, [&] { return resident_ == Resident::awake || isDismissed_; });
-      if (resident_ != Resident::awake) return;
-    }
-    work(/*isResident=*/true);
+  while (awaitCall()) work(/*isResident=*/true);
+}
+
+bool Crew::awaitCall() {
+  std::unique_lock lock(mutex_);
+  residentCall_.wait(lock, [&] { return calls_ > 0 || isDismissed_; });
+  if (calls_ > 0) {
+    --calls_;
+    return true;
   }
+  --sleepingResidents_;
+  --residents_;
+  return false;
 }
 
 void Crew::work(bool isResident) {
@@ -204,7 +224,7 @@ void Crew::work(bool isResident) {
       if ((isCrowded() || now - lastWork > patience) && tryLeave(isResident)) break;
     } else if (now - lastWithoutTasks > taskGrace) {
       runTask();
-      lastWork = Clock::now();
+      lastWork = lastWithoutTasks = Clock::now();
     }
   }
   currentCrew = outer;
@@ -226,10 +246,10 @@ void Crew::runTask() {
 }
 
 bool Crew::tryLeave(bool isResident) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   if (!tasks_.empty()) return false;
   if (isResident)
-    resident_ = Resident::asleep;
+    ++sleepingResidents_;
   else
     --borrowed_;
   --freeWorkers_;

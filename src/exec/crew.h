@@ -1,8 +1,9 @@
 // The threads behind an Executor.
 //
 // A worker spins for a short while after each piece of work, so the next costs no system call.
-// Workers are borrowed from a TBB arena, but for one resident thread: TBB keeps one CPU for the
-// application's thread, which need not be waiting for us, and may have lent all its threads out.
+// The first worker is a resident thread of our own: TBB keeps one CPU for the application's thread,
+// which need not be waiting for us, and may have lent all its threads out. The others are borrowed
+// from a TBB arena, and are further residents only where TBB has none to give.
 // An application's thread that runs a loop or waits is a visitor, and takes a worker's place.
 #pragma once
 
@@ -26,31 +27,31 @@ class Crew : public std::enable_shared_from_this<Crew> {
   bool helpUntil(FunctionRef<bool()> isDone);
   void forEachChunk(uint32_t count, SharedLoop::Body body);
 
-  // Lets the resident thread end.
+  // Lets the resident threads end.
   void dismiss();
 
  private:
   class Arena;
   class Visit;
-  enum class Resident { unborn, awake, asleep };
 
   unsigned seat() const;
   bool isCrowded() const { return present_.load(std::memory_order_relaxed) > concurrency_; }
 
-  // These need the lock. They return false if no further thread is to be had.
+  // These three need the lock. False means that no further thread is to be had.
   bool recruit();
-  bool wakeResident();
+  void wakeResident();
   bool borrowWorker();
 
   void recruitUpTo(unsigned threads);
   void reside();
+  bool awaitCall();
   void work(bool isResident);
   void runTask();
   bool tryLeave(bool isResident);
 
   const unsigned concurrency_;
   const std::vector<unsigned> pinnedCpus_;
-  const unsigned borrowLimit_;
+  const bool mayBorrow_;
   std::vector<unsigned> seatOfCpu_;
   SharedLoop loop_;
 
@@ -61,9 +62,11 @@ class Crew : public std::enable_shared_from_this<Crew> {
 
   alignas(falseSharingBytes) std::mutex mutex_;
   std::deque<std::function<void()>> tasks_;
-  unsigned freeWorkers_ = 0;  // Present and not in a task.
+  unsigned freeWorkers_ = 0;  // Sure to come for a task, and not in one.
   unsigned borrowed_ = 0;
-  Resident resident_ = Resident::unborn;
+  unsigned residents_ = 0;
+  unsigned sleepingResidents_ = 0;
+  unsigned calls_ = 0;  // To residents, and not yet answered.
   bool isDismissed_ = false;
   std::condition_variable residentCall_;
   std::unique_ptr<Arena> arena_;

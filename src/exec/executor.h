@@ -24,6 +24,7 @@ class Executor {
   ~Executor();
 
   unsigned concurrency() const { return concurrency_; }
+  bool isPinned() const { return !pinnedCpus_.empty(); }
 
   // Runs `task`, which must not throw, on another thread. A thread that is awake takes it after a
   // few microseconds, so that a caller who is about to wait can do the work first.
@@ -34,7 +35,8 @@ class Executor {
   bool helpUntil(FunctionRef<bool()> isDone);
 
   // Calls `body`, which must not throw, once for each chunk below `count`, and returns when all are
-  // done. The calling thread takes part. A CPU gets the same share of successive loops.
+  // done. The calling thread takes part, on the executor's CPUs. A CPU gets the same share of
+  // successive loops.
   void forEachChunk(uint32_t count, FunctionRef<void(uint32_t)> body);
 
  private:

@@ -187,7 +187,9 @@ void runKernel(Executor& executor, const KernelCall& call, Pace& pace) {
   const float estimate = known > 0 ? known * items : std::max(items, 2 * worthIdleLanes);
 
   KernelRun run(executor, call);
-  const float measured = estimate < worthSharing ? run.startAlone() : run.share(estimate);
+  // On a sub-device, even a short launch has to move to the right CPUs.
+  const bool startsAlone = estimate < worthSharing && !executor.isPinned();
+  const float measured = startsAlone ? run.startAlone() : run.share(estimate);
   require(!run.lackedScratch(), CL_OUT_OF_RESOURCES,
           "there is no memory for {} bytes of local and private variables", run.scratchBytes());
   if (measured > 0) pace.nanosecondsPerItem.store(measured / items, std::memory_order_relaxed);
