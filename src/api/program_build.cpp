@@ -4,6 +4,7 @@
 #include "api/boundary.h"
 #include "api/handles.h"
 #include "api/program_devices.h"
+#include "runtime/platform.h"
 #include "runtime/program.h"
 
 using namespace weft;
@@ -187,7 +188,7 @@ cl_program clLinkProgram(cl_context contextHandle, cl_uint deviceCount,
 
 // The compiler keeps nothing between builds, so there is nothing to unload.
 cl_int clUnloadPlatformCompiler(cl_platform_id platform) {
-  return apiCall(platform, [&] { checked<Object<_cl_platform_id>>(platform); });
+  return apiCall(platform, [&] { checked<Platform>(platform); });
 }
 
 cl_int clUnloadCompiler() { return CL_SUCCESS; }
