@@ -4,14 +4,12 @@
 
 #include "api/boundary.h"
 #include "api/handles.h"
+#include "api/newer_declarations.h"
 #include "api/submit.h"
 #include "runtime/buffer.h"
 #include "runtime/kernel_launch.h"
 #include "runtime/local_size.h"
 #include "support/limits.h"
-
-extern "C" cl_int clGetKernelSuggestedLocalWorkSize(cl_command_queue, cl_kernel, cl_uint,
-                                                    const size_t*, const size_t*, size_t*);
 
 using namespace weft;
 
