@@ -10,8 +10,12 @@ bool isSameArgument(const ArgumentInfo& a, const ArgumentInfo& b) {
          a.accessQualifier == b.accessQualifier;
 }
 
-Ref<KernelCode> findCode(const Program& program, std::string_view name) {
-  const std::vector<std::shared_ptr<Executable>> executables = program.executables();
+Ref<KernelCode> findCode(const Program::Attachment& attachment, std::string_view name) {
+  std::vector executables = {attachment.executable()};
+  for (const Ref<Device>& device : attachment.program().devices())
+    if (const auto& own = attachment.executableFor(*device);
+        std::ranges::count(executables, own) == 0)
+      executables.push_back(own);
   std::vector<KernelCode::Definition> definitions;
   for (const std::shared_ptr<Executable>& executable : executables) {
     const std::vector<KernelInfo>& kernels = executable->program().kernels;
@@ -35,7 +39,7 @@ Ref<KernelCode> findCode(const Program& program, std::string_view name) {
 Kernel::Kernel(const Program::Attachment& attachment, std::string_view name)
     : ContextObject(attachment.program().context()),
       attachment_(attachment),
-      code_(findCode(program(), name)),
+      code_(findCode(attachment, name)),
       arguments_(info()) {}
 
 Kernel::Kernel(const Kernel& source)
