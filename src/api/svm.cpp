@@ -127,8 +127,12 @@ cl_int clEnqueueSVMMigrateMem(cl_command_queue queueHandle, cl_uint count, const
     auto& queue = checked<Queue>(queueHandle);
     require(count > 0, CL_INVALID_VALUE, "num_svm_pointers is 0");
     require(pointers != nullptr, CL_INVALID_VALUE, "svm_pointers is NULL");
-    for (size_t i = 0; i < count; ++i)
-      checkedPlace(queue, "an element of svm_pointers", pointers[i], sizes ? sizes[i] : 0);
+    for (size_t i = 0; i < count; ++i) {
+      const size_t size = sizes ? sizes[i] : 0;
+      checkedPlace(queue, "an element of svm_pointers", pointers[i], size);
+      require(size == 0 || !queue.context().svm().find(pointers[i]).empty(), CL_INVALID_VALUE,
+              "svm_pointers[{}] is not within memory from clSVMAlloc", i);
+    }
     checkMigrationFlags(flags);
     submit(makeEmptyCommand(queue, CL_COMMAND_SVM_MIGRATE_MEM), {numEvents, waitList, event});
   });

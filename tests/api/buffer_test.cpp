@@ -231,6 +231,10 @@ TEST_F(Buffers, RefuseBadSharedAllocations) {
   EXPECT_REFUSED(clSVMAlloc(context, CL_MEM_USE_HOST_PTR, 4, 0), nullptr, "flags");
   EXPECT_REFUSED(clSVMAlloc(context, 0, 0, 0), nullptr, "size is 0");
   EXPECT_REFUSED(clSVMAlloc(context, 0, 4, 3), nullptr, "alignment is 3");
+  const void* own = host.data();
+  const size_t size = 4;
+  EXPECT_REFUSED(clEnqueueSVMMigrateMem(queue, 1, &own, &size, 0, 0, nullptr, nullptr),
+                 CL_INVALID_VALUE, "svm_pointers[0]");
   EXPECT_REFUSED(clEnqueueSVMMemcpy(queue, CL_TRUE, &host[2], &host[1], 2, 0, nullptr, nullptr),
                  CL_MEM_COPY_OVERLAP, "apart");
 }
