@@ -11,6 +11,10 @@ target_link_libraries(weft PRIVATE weft_runtime)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 target_link_options(weft PRIVATE
   LINKER:--version-script=${exports} LINKER:--exclude-libs,ALL LINKER:-Bsymbolic LINKER:-z,nodelete)
+# A sanitizer's symbols come from the program.
+if(NOT WEFT_SANITIZE)
+  target_link_options(weft PRIVATE LINKER:-z,defs)
+endif()
 set_target_properties(weft PROPERTIES LINK_DEPENDS ${exports})
 
 # OCL_ICD_VENDORS=<build folder>/vendors selects the driver without installing it.
