@@ -50,7 +50,7 @@ void answerProgramQuery(const Program& program, cl_program_info name, const Answ
       return answer.setString(fmt::to_string(fmt::join(program.kernelNames(), ";")));
     case CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT:
     case CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT:
-      program.requireExecutable();
+      program.executables();  // Fails if there is none.
       return answer.set<cl_bool>(CL_FALSE);
     default: rejectQuery(name);
   }

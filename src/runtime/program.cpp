@@ -73,19 +73,21 @@ std::shared_ptr<Executable> Program::firstExecutable() const {
   return nullptr;
 }
 
-void Program::requireExecutable() const {
+std::vector<std::shared_ptr<Executable>> Program::executables() const {
   const std::scoped_lock lock(mutex_);
-  if (!firstExecutable()) rejectUnbuilt();
+  std::vector<std::shared_ptr<Executable>> result;
+  for (const Build& build : builds_)
+    if (build.executable && !std::ranges::count(result, build.executable))
+      result.push_back(build.executable);
+  if (result.empty()) rejectUnbuilt();
+  return result;
 }
 
 std::vector<std::string> Program::kernelNames() const {
-  requireExecutable();
-  const std::scoped_lock lock(mutex_);
   std::vector<std::string> names;
-  for (const Build& build : builds_) {
-    if (!build.executable) continue;
+  for (const auto& executable : executables()) {
     const size_t ofEarlierDevices = names.size();
-    for (const KernelInfo& kernel : build.executable->program().kernels)
+    for (const KernelInfo& kernel : executable->program().kernels)
       if (!std::count(names.begin(), names.begin() + ofEarlierDevices, kernel.name))
         names.push_back(kernel.name);
   }

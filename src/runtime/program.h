@@ -65,7 +65,7 @@ class Program final : public ContextObject<_cl_program> {
 
   Build lastBuild(const Device& device) const;
   // These two fail with CL_INVALID_PROGRAM_EXECUTABLE if no device has an executable.
-  void requireExecutable() const;
+  std::vector<std::shared_ptr<Executable>> executables() const;  // Each once.
   std::vector<std::string> kernelNames() const;
 
   // Runs `step` and records its outcome for `devices`. Returns the log if it found an error. Fails
