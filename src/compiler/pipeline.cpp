@@ -10,6 +10,7 @@
 #include "compiler/passes/inline_calls.h"
 #include "compiler/passes/isolate_kernel.h"
 #include "compiler/passes/lower_images.h"
+#include "compiler/passes/lower_masks.h"
 #include "compiler/passes/lower_opaque_types.h"
 #include "compiler/passes/lower_printf.h"
 #include "compiler/passes/lower_work_items.h"
@@ -106,6 +107,10 @@ constexpr Step steps[] = {
     {"split-barriers", splitBarriers},
     {"vectorize", vectorize},
     {"clean-up", [](Compilation& job) { cleanUp(job.module, job.machine); }},
+    {"lower-masks",
+     [](Compilation& job) {
+       if (job.level != CpuLevel::avx512) lowerMasks(job.module);
+     }},
     {"bind-math", [](Compilation& job) { bindVectorMath(job.module, job.level); }},
 };
 

@@ -6,6 +6,7 @@
 #include <llvm/Support/KnownBits.h>
 
 #include "compiler/vectorize/packet.h"
+#include "compiler/vectorize/shape_rules.h"
 
 namespace weft {
 
@@ -211,7 +212,12 @@ std::optional<Shape> guessedShape(const Instruction& instruction, const Shape& p
 bool isSafeBet(const Instruction& instruction, const ShapeAnalysis& shapes) {
   using enum Pattern::Kind;
   const Pattern pattern = *findPattern(instruction, shapes);
-  if (pattern.kind == extension) return true;
+  // An address gets by without a test.
+  if (pattern.kind == extension)
+    return !all_of(instruction.users(), [&](const User* user) {
+      const auto* gep = dyn_cast<GEPOperator>(user);
+      return gep && narrowIndex(*gep, &instruction, shapes);
+    });
   const Value* strided = instruction.getOperand(pattern.operand);
   const Value* other = instruction.getOperand(pattern.kind == choice ? 0 : 1 - pattern.operand);
   // A constant within a short range, such as a sub-group's, splits most packets.
@@ -230,6 +236,17 @@ bool isSafeBet(const Instruction& instruction, const ShapeAnalysis& shapes) {
   const auto* compare = dyn_cast<ICmpInst>(&instruction);
   return pattern.kind == clamp || (compare && !compare->isEquality()) ||
          outermost.isLoopInvariant(strided);
+}
+
+Value* emitHoldsInAllLanes(Packet& packet, const Value& condition) {
+  const auto* compare = dyn_cast<ICmpInst>(&condition);
+  const std::optional<Pattern> pattern =
+      compare ? findPattern(*compare, packet.shapes()) : std::nullopt;
+  if (!pattern || !packet.shapeOf(compare->getOperand(pattern->operand)).isRegular())
+    return nullptr;
+  Value* lanesAgree = emitGuessTest(packet, *compare);
+  return packet.builder().CreateAnd(lanesAgree,
+                                    RowTest(packet, *compare, *pattern, 0).atFirstLane());
 }
 
 Value* emitGuessTest(Packet& packet, const Instruction& instruction) {

@@ -1,5 +1,9 @@
 #include "compiler/vectorize/region_code.h"
 
+#include <llvm/Transforms/Utils/Cloning.h>
+
+#include "compiler/vectorize/peel_full_trips.h"
+
 namespace weft {
 
 using namespace llvm;
@@ -17,9 +21,12 @@ RegionCode vectorizeRegion(Vectorizer& vectorizer, Function& region, const Plan&
     ShapeOptions options = shapeOptions(region, plan, plan.layout, key);
     options.mayGuess = true;
     options.ownsPrivateMemory = isWholeKernel;
-    const ShapeAnalysis shapes(region, options);
-    code.fast = &vectorizer.widen(region, shapes, false);
-    if (!shapes.hasGuesses() && !hasPartialPackets(plan, plan.layout.lanes(), key)) return code;
+    ValueToValueMapTy copies;
+    Function& copy = *CloneFunction(&region, copies);
+    std::optional<ShapeAnalysis> shapes(std::in_place, copy, options);
+    if (peelFullTrips(copy, *shapes)) shapes.emplace(copy, options);
+    code.fast = &vectorizer.widen(copy, *shapes, false);
+    if (!shapes->hasGuesses() && !hasPartialPackets(plan, plan.layout.lanes(), key)) return code;
   }
   const ShapeAnalysis shapes(region, shapeOptions(region, plan, plan.fallbackLayout, key));
   code.fallback =

@@ -3,7 +3,6 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/GetElementPtrTypeIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
-#include <llvm/IR/PatternMatch.h>
 #include <llvm/Support/KnownBits.h>
 
 #include "compiler/address_space.h"
@@ -13,7 +12,6 @@
 namespace weft {
 
 using namespace llvm;
-using namespace llvm::PatternMatch;
 
 namespace {
 
@@ -219,10 +217,10 @@ void markShape(LoadInst& load, const Shape& shape) {
   load.setMetadata(shapeMark, MDNode::get(load.getContext(), fields));
 }
 
-Value* narrowIndex(const GEPOperator& gep, Value* index, const ShapeAnalysis& shapes) {
+Value* narrowIndex(const GEPOperator& gep, const Value* index, const ShapeAnalysis& shapes) {
   if (!isInSmallObject(gep, shapes)) return nullptr;
-  Value* narrow = index;
-  match(index, m_ZExtOrSExt(m_Value(narrow)));
+  if (!isa<ZExtInst, SExtInst>(index)) return nullptr;
+  Value* narrow = cast<CastInst>(index)->getOperand(0);
   const Shape shape = shapes.of(narrow);
   const bool differs = !shape.isUniform() && shape.hasSmallSteps();
   return narrow->getType()->isIntegerTy(32) && differs ? narrow : nullptr;

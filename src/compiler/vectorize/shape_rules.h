@@ -15,7 +15,7 @@ bool runsInEachLane(const llvm::Instruction& instruction);
 
 // If index `index` of `gep` extends a 32-bit value, and the small buffers keep that value so far
 // from wrapping that sign extension serves for all lanes, active or not: that value.
-llvm::Value* narrowIndex(const llvm::GEPOperator& gep, llvm::Value* index,
+llvm::Value* narrowIndex(const llvm::GEPOperator& gep, const llvm::Value* index,
                          const ShapeAnalysis& shapes);
 
 // Whether the result of `gep` lies in an object of less than smallIndexLimit bytes.

@@ -5,6 +5,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "compiler/primitives.h"
+#include "compiler/vectorize/guesses.h"
 #include "compiler/vectorize/shape_rules.h"
 #include "compiler/vectorize/sub_group_operations.h"
 #include "compiler/vectorize/transpose.h"
@@ -228,6 +229,8 @@ class Widener {
 
 Value* emitAcrossLanes(Packet& packet, CallInst& call) {
   IRBuilder<>& builder = packet.builder();
+  if (callsPrimitive(call, allLanesName))
+    if (Value* holds = emitHoldsInAllLanes(packet, *call.getArgOperand(0))) return holds;
   SmallVector<Value*> operands;
   for (Value* argument : call.args()) operands.push_back(packet.wide(argument));
   if (callsPrimitive(call, subGroupPrefix))
