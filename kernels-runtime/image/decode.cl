@@ -2,65 +2,54 @@
 
 #include "image.h"
 
-HELPER uint4 loadWords(global uchar* pixels, long index, int bits) {
-  if (bits == 8) return (uint4)(pixels[index], 0, 0, 0);
-  if (bits == 16) return (uint4)(((global Pixel2*)pixels)[index], 0, 0, 0);
-  if (bits == 32) return (uint4)(((global Pixel4*)pixels)[index], 0, 0, 0);
-  if (bits == 64) return (uint4)(((global Pixel8*)pixels)[index], 0, 0);
-  return ((global Pixel16*)pixels)[index];
+// Both run from 0 to 255. The curve is a least-squares fit that is exact at 255, with a relative
+// error below 0.0001; the specification allows forty times that.
+HELPER float4 linearFromSrgb(float4 value) {
+#pragma OPENCL FP_CONTRACT ON
+  float4 slope = 4.83613474e-16f * value - 3.52931622e-13f;
+  slope = slope * value + 1.1152428e-10f;
+  slope = slope * value - 2.35913669e-8f;
+  slope = slope * value + 7.39409745e-6f;
+  slope = slope * value + 3.77893502e-3f;
+  slope = slope * value + 0.99915121f;
+  return value <= 0.04045f * 255 ? value * (1 / 12.92f) : slope * (value - 255) + 255;
 }
 
-HELPER float linearFromSrgb(float value) {
-  const float curve = powr((value + 0.055f * 255) * (1 / (1.055f * 255)), 2.4f);
-  return value <= 0.04045f * 255 ? value * (1 / 12.92f) : __builtin_fminf(curve * 255, 255);
-}
-
-HELPER uint unpack(uint4 words, int channel, uint order, uint type) {
-  const int bits = channelBits(type);
-  if (bits == 32) return words[channel];
-  const uint word = bits == 16 ? words[channel / 2] : words.x;
-  const int shift = channel * bits % 32;
-  if (type == CLK_HALF_FLOAT) return as_uint((float)as_half((ushort)(word >> shift)));
+uint4 __weft_image_channels(uint4 words, uint order, uint type) {
+  const uint bits = channelBits(type);
+  if (bits == 32) return words;
+  const uint4 holders = bits == 16 ? words.xxyy : words.xxxx;
+  const uint4 shifts = (uint4)(0, 1, 2, 3) * bits % 32;
+  if (type == CLK_HALF_FLOAT)
+    return as_uint4(CONVERT(float4, as_half4(CONVERT(ushort4, holders >> shifts))));
   if (isSnorm(type) || isSignedInteger(type)) {
-    const int value = (int)(word << (32 - bits - shift)) >> (32 - bits);
-    if (!isSnorm(type)) return value;
-    return as_uint((float)__builtin_elementwise_max(value, -channelMaximum(type)));
+    const int4 whole = as_int4(holders << (32 - bits - shifts)) >> (32 - bits);
+    if (!isSnorm(type)) return as_uint4(whole);
+    return as_uint4(CONVERT(float4, __builtin_elementwise_max(whole, -(int4)channelMaximum(type))));
   }
-  const int value = (word >> shift) & channelMaximum(type);
-  if (!isUnorm(type)) return value;
-  return as_uint(isSrgb(order) && channel < 3 ? linearFromSrgb((float)value) : (float)value);
-}
-
-uint4 __weft_image_channels(IMAGE_PARAMETERS, int x, int y, int z, int isInside) {
-  uint4 words = 0;
-  if (isInside)
-    words = loadWords(pixels, pixelIndex(IMAGE, x, y, z), channelCount(order) * channelBits(type));
-  return (uint4)(unpack(words, 0, order, type), unpack(words, 1, order, type),
-                 unpack(words, 2, order, type), unpack(words, 3, order, type));
-}
-
-// For all four ranges, the rounded product takes the greatest value to exactly one.
-HELPER uint scaled(uint channel, uint type) {
-  if (!isUnorm(type) && !isSnorm(type)) return channel;
-  return as_uint(as_float(channel) * (1.0f / channelMaximum(type)));
+  const uint4 whole = holders >> shifts & (uint)channelMaximum(type);
+  if (!isUnorm(type)) return whole;
+  const float4 real = CONVERT(float4, as_int4(whole));
+  return as_uint4(isSrgb(order) ? (float4)(linearFromSrgb(real).xyz, real.w) : real);
 }
 
 // The border colour needs no code: it is what a pixel of zeros gives.
 uint4 __weft_image_colour(uint4 channels, uint order, uint type) {
-  const uint a = scaled(channels.x, type), b = scaled(channels.y, type);
-  const uint c = scaled(channels.z, type), d = scaled(channels.w, type);
+  // For all four ranges, the rounded product takes the greatest value to exactly one.
+  if (isUnorm(type) || isSnorm(type))
+    channels = as_uint4(as_float4(channels) * (1.0f / channelMaximum(type)));
   const bool isInteger = type >= CLK_SIGNED_INT8 && type <= CLK_UNSIGNED_INT32;
   const uint one = isInteger ? 1 : as_uint(1.0f);
   switch (order) {
     case CLK_R:
-    case CLK_DEPTH: return (uint4)(a, 0, 0, one);
-    case CLK_A: return (uint4)(0, 0, 0, a);
-    case CLK_LUMINANCE: return (uint4)(a, a, a, one);
-    case CLK_INTENSITY: return (uint4)(a, a, a, a);
-    case CLK_RG: return (uint4)(a, b, 0, one);
+    case CLK_DEPTH: return (uint4)(channels.x, 0, 0, one);
+    case CLK_A: return (uint4)(0, 0, 0, channels.x);
+    case CLK_LUMINANCE: return (uint4)(channels.xxx, one);
+    case CLK_INTENSITY: return channels.xxxx;
+    case CLK_RG: return (uint4)(channels.xy, 0, one);
     case CLK_BGRA:
-    case CLK_sBGRA: return (uint4)(c, b, a, d);
-    case CLK_ARGB: return (uint4)(b, c, d, a);
-    default: return (uint4)(a, b, c, d);
+    case CLK_sBGRA: return channels.zyxw;
+    case CLK_ARGB: return channels.yzwx;
+    default: return channels;
   }
 }

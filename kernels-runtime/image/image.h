@@ -4,24 +4,28 @@
 #pragma once
 
 // Pitches count pixels. The layers of an array lie along the axis after the last dimension, and
-// any further axis has size 1 and coordinate 0.
+// any further axis has size 1 and coordinate 0. For `isOrdinary`, see src/support/image_abi.h.
 #define IMAGE_PARAMETERS                                                                  \
   global uchar *pixels, long rowPitch, long slicePitch, int width, int height, int depth, \
-      int dimensions, uint order, uint type, int isLarge
-#define IMAGE pixels, rowPitch, slicePitch, width, height, depth, dimensions, order, type, isLarge
+      int dimensions, uint order, uint type, int isOrdinary
+#define IMAGE pixels, rowPitch, slicePitch, width, height, depth, dimensions, order, type, isOrdinary
 
-// A colour is a uint4 that holds the bits of floats, ints or uints, as the channel type has it.
-
-// The channels of a pixel in the order of memory, or zeros if it is not `isInside`. Normalised
-// ones are floats that still have their integer range, so that filtering scales only once.
-uint4 __weft_image_channels(IMAGE_PARAMETERS, int x, int y, int z, int isInside);
+// A pixel takes three forms, each a uint4:
+//   words     its bytes, followed by anything;
+//   channels  the bits of floats, ints or uints, in the order of memory. Normalised ones still have
+//             their integer range, so that filtering scales only once;
+//   colour    what a kernel sees.
+uint4 __weft_image_channels(uint4 words, uint order, uint type);
 uint4 __weft_image_colour(uint4 channels, uint order, uint type);
 
+// Defines a function of which the library holds one copy, so that there is less of it to load.
+#define UNEXPANDED static __attribute__((noinline))
+
 // The application's own memory may be aligned to less than a pixel.
-typedef ushort __attribute__((aligned(1))) Pixel2;
-typedef uint __attribute__((aligned(1))) Pixel4;
-typedef uint2 __attribute__((aligned(1))) Pixel8;
-typedef uint4 __attribute__((aligned(1))) Pixel16;
+typedef ushort __attribute__((aligned(1))) Bytes2;
+typedef uint __attribute__((aligned(1))) Bytes4;
+typedef ulong __attribute__((aligned(1))) Bytes8;
+typedef uint4 __attribute__((aligned(1))) Bytes16;
 
 HELPER int channelCount(uint order) {
   if (order == CLK_RG) return 2;
@@ -37,6 +41,8 @@ HELPER int channelBits(uint type) {
   return isByte ? 8 : 16;
 }
 
+HELPER int pixelBytes(uint order, uint type) { return channelCount(order) * channelBits(type) / 8; }
+
 HELPER bool isUnorm(uint type) { return type == CLK_UNORM_INT8 || type == CLK_UNORM_INT16; }
 HELPER bool isSnorm(uint type) { return type == CLK_SNORM_INT8 || type == CLK_SNORM_INT16; }
 HELPER bool isSignedInteger(uint type) {
@@ -50,22 +56,38 @@ HELPER int channelMaximum(uint type) {
 }
 
 // A gather takes twice as many 32-bit indices as 64-bit ones.
-HELPER long pixelIndex(IMAGE_PARAMETERS, int x, int y, int z) {
-  if (isLarge) return z * slicePitch + y * rowPitch + x;
-  return z * (int)slicePitch + y * (int)rowPitch + x;
+HELPER global uchar* pixelAddress(IMAGE_PARAMETERS, int x, int y, int z) {
+  const long index =
+      isOrdinary ? z * (int)slicePitch + y * (int)rowPitch + x : z * slicePitch + y * rowPitch + x;
+  return pixels + index * pixelBytes(order, type);
+}
+
+HELPER uint4 loadWords(global uchar* address, int bytes) {
+  if (bytes == 1) return (uint4)(*address, 0, 0, 0);
+  if (bytes == 2) return (uint4)(*(global Bytes2*)address, 0, 0, 0);
+  if (bytes == 4) return (uint4)(*(global Bytes4*)address, 0, 0, 0);
+  if (bytes == 16) return *(global Bytes16*)address;
+  const ulong both = *(global Bytes8*)address;
+  return (uint4)(both, both >> 32, 0, 0);
+}
+
+HELPER uint4 wordsAt(IMAGE_PARAMETERS, int x, int y, int z) {
+  return loadWords(pixelAddress(IMAGE, x, y, z), pixelBytes(order, type));
 }
 
 HELPER bool isWithin(int coordinate, int size) { return (uint)coordinate < (uint)size; }
-HELPER bool isInImage(IMAGE_PARAMETERS, int x, int y, int z) {
-  return isWithin(x, width) && isWithin(y, height) && isWithin(z, depth);
-}
 
-HELPER int limit(int value, int low, int high) {
-  return __builtin_elementwise_min(__builtin_elementwise_max(value, low), high);
-}
+#define DEFINE_LIMIT(N)                                                            \
+  HELPER int##N limit(int##N value, int low, int high) {                           \
+    value = __builtin_elementwise_max(value, (int##N)low);                         \
+    return __builtin_elementwise_min(value, (int##N)high);                         \
+  }                                                                                \
+  /* NaN gives `low`. Each line is one x86 instruction, unlike fmax and fmin. */   \
+  HELPER float##N limit(float##N value, float low, float high) {                   \
+    value = value > low ? value : low;                                             \
+    return value < high ? value : high;                                            \
+  }
+DEFINE_LIMIT()
+DEFINE_LIMIT(4)
 
-// NaN gives `low`. Each line is one x86 instruction, which fmax and fmin are not.
-HELPER float limit(float value, float low, float high) {
-  value = value > low ? value : low;
-  return value < high ? value : high;
-}
+#define CONVERT(T, value) __builtin_convertvector((value), T)

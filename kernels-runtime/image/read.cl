@@ -4,6 +4,10 @@
 
 HELPER uint addressing(uint sampler) { return sampler & 0xe; }
 
+HELPER uint4 colourOf(uint4 words, uint order, uint type) {
+  return __weft_image_colour(__weft_image_channels(words, order, type), order, type);
+}
+
 // Without a sampler, as with CLK_ADDRESS_NONE, a test keeps neighbouring lanes' pixels contiguous.
 uint4 __weft_image_read(IMAGE_PARAMETERS, uint sampler, int x, int y, int z) {
   const bool clamps = addressing(sampler) == CLK_ADDRESS_CLAMP_TO_EDGE;
@@ -16,16 +20,14 @@ uint4 __weft_image_read(IMAGE_PARAMETERS, uint sampler, int x, int y, int z) {
   ADDRESS(0, x, width)
   ADDRESS(1, y, height)
   ADDRESS(2, z, depth)
-  return __weft_image_colour(__weft_image_channels(IMAGE, x, y, z, isInside), order, type);
+  return colourOf(isInside ? wordsAt(IMAGE, x, y, z) : 0, order, type);
 }
 
-// The pixels that a coordinate selects along one axis, and their weights.
+// A place along one axis. Even for the border, the index is that of a pixel, so no load is masked.
 typedef struct {
-  int index[2];
-  float weight[2];
-} Taps;
-
-HELPER Taps oneTap(int index) { return (Taps){{index, index}, {1, 0}}; }
+  int index;
+  bool isInside;
+} Tap;
 
 HELPER float inPixels(float coordinate, float size, uint sampler) {
   if (!(sampler & CLK_NORMALIZED_COORDS_TRUE)) return coordinate;
@@ -36,55 +38,110 @@ HELPER float inPixels(float coordinate, float size, uint sampler) {
   return coordinate * size;
 }
 
-HELPER Taps nearestTap(float at, float size, uint mode) {
-  if (mode == CLK_ADDRESS_CLAMP) return oneTap((int)__builtin_floorf(limit(at, -1.0f, size)));
-  if (mode == CLK_ADDRESS_REPEAT && at >= size) at = 0;
-  return oneTap((int)limit(at, 0.0f, size - 1));
+HELPER int layerAt(float coordinate, float count) {
+  return limit(__builtin_rintf(coordinate), 0.0f, count - 1);
 }
 
-HELPER Taps linearTaps(float at, int size, uint mode) {
-  const bool passesEdge = mode == CLK_ADDRESS_CLAMP || mode == CLK_ADDRESS_REPEAT;
-  const float low = passesEdge ? -1 : 0, high = mode == CLK_ADDRESS_CLAMP ? size : size - 0.5f;
-  at = limit(at - 0.5f, low, high);
-  const float whole = __builtin_floorf(at), fraction = at - whole;
-  int first = (int)whole, second = first + 1;
-  if (mode == CLK_ADDRESS_REPEAT) {
-    if (first < 0) first = size - 1;
-    if (second >= size) second = 0;
-  } else if (mode != CLK_ADDRESS_CLAMP) {
-    second = __builtin_elementwise_min(second, size - 1);
+HELPER Tap nearestTap(bool isDimension, float coordinate, float size, uint sampler) {
+  if (!isDimension) return (Tap){layerAt(coordinate, size), true};
+  float at = inPixels(coordinate, size, sampler);
+  if (addressing(sampler) == CLK_ADDRESS_REPEAT && at >= size) at = 0;
+  return (Tap){limit(at, 0.0f, size - 1),
+               addressing(sampler) != CLK_ADDRESS_CLAMP || (at >= 0 && at < size)};
+}
+
+UNEXPANDED uint4 sampleNearest(IMAGE_PARAMETERS, uint sampler, float s, float t, float r) {
+  const Tap x = nearestTap(true, s, width, sampler);
+  const Tap y = nearestTap(dimensions > 1, t, height, sampler);
+  const Tap z = nearestTap(dimensions > 2, r, depth, sampler);
+  const uint4 words = wordsAt(IMAGE, x.index, y.index, z.index);
+  return colourOf(x.isInside && y.isInside && z.isInside ? words : 0, order, type);
+}
+
+// The two places that linear filtering blends along one axis, and the weight of the second.
+typedef struct {
+  Tap first, second;
+  float weight;
+} Taps;
+
+HELPER Taps linearTaps(bool isDimension, float coordinate, int size, uint sampler) {
+  if (!isDimension) return (Taps){.first = {layerAt(coordinate, size), true}};
+  const bool hasBorder = addressing(sampler) == CLK_ADDRESS_CLAMP;
+  const bool repeats = addressing(sampler) == CLK_ADDRESS_REPEAT;
+  const float highest = hasBorder ? size : size - (repeats ? 0.5f : 1.0f);
+  const float at = limit(inPixels(coordinate, size, sampler) - 0.5f, -1.0f, highest);
+  const float whole = __builtin_floorf(at);
+  const int first = whole, second = first + 1, last = size - 1;
+  Taps taps = {{__builtin_elementwise_max(first, 0), true},
+               {__builtin_elementwise_min(second, last), true},
+               at - whole};
+  if (repeats) {
+    taps.first.index = first < 0 ? last : first;
+    taps.second.index = second > last ? 0 : second;
+  } else if (hasBorder) {
+    taps.first = (Tap){limit(first, 0, last), isWithin(first, size)};
+    taps.second.isInside = second <= last;
   }
-  return (Taps){{first, second}, {1 - fraction, fraction}};
+  return taps;
 }
 
-HELPER Taps tapsAlong(bool isDimension, float coordinate, int size, uint sampler) {
-  if (!isDimension) return oneTap((int)limit(__builtin_rintf(coordinate), 0.0f, size - 1.0f));
-  const float at = inPixels(coordinate, size, sampler);
-  if (sampler & CLK_FILTER_LINEAR) return linearTaps(at, size, addressing(sampler));
-  return nearestTap(at, size, addressing(sampler));
+// Two equal values give that value, and no two finite ones overflow.
+HELPER float4 blend(float4 first, float4 second, float weight) {
+#pragma OPENCL FP_CONTRACT ON
+  return weight * second + (first - weight * first);
 }
 
-HELPER uint4 channelsAt(IMAGE_PARAMETERS, uint sampler, int x, int y, int z) {
-  const bool isInside = addressing(sampler) != CLK_ADDRESS_CLAMP || isInImage(IMAGE, x, y, z);
-  return __weft_image_channels(IMAGE, x, y, z, isInside);
+// Of a window of two or four pixels, the one at `place`.
+HELPER uint4 pixelOfWindow(uint4 window, int place, int bytes) {
+  if (bytes == 8) return (uint4)(place == 0 ? window.xy : window.zw, 0, 0);
+  if (bytes == 4) return (uint4)(place == 0 ? window.x : window.y, 0, 0, 0);
+  return (uint4)(window.x >> place * bytes * 8, 0, 0, 0);
+}
+
+// A scattered load costs much the same at any size, so one of at least a word brings both pixels.
+UNEXPANDED float4 blendPair(IMAGE_PARAMETERS, bool repeats, int first, bool isFirstInside,
+                             int second, bool isSecondInside, float weight, int y, int z) {
+  const int bytes = pixelBytes(order, type);
+  uint4 left, right;
+  if (isOrdinary && bytes < 16) {
+    const int count = bytes == 1 ? 4 : 2;
+    const int start = __builtin_elementwise_min(first, width - count);
+    const uint4 window = loadWords(pixelAddress(IMAGE, start, y, z), count * bytes);
+    left = pixelOfWindow(window, first - start, bytes);
+    right = pixelOfWindow(window, second - start, bytes);
+    if (repeats && second == 0) right = wordsAt(IMAGE, 0, y, z);
+  } else {
+    left = wordsAt(IMAGE, first, y, z);
+    right = wordsAt(IMAGE, second, y, z);
+  }
+  return blend(as_float4(__weft_image_channels(isFirstInside ? left : 0, order, type)),
+               as_float4(__weft_image_channels(isSecondInside ? right : 0, order, type)), weight);
+}
+
+HELPER float4 blendInRow(IMAGE_PARAMETERS, uint sampler, Taps x, Tap y, Tap z) {
+  const bool isInside = y.isInside && z.isInside;
+  return blendPair(IMAGE, addressing(sampler) == CLK_ADDRESS_REPEAT, x.first.index,
+                    x.first.isInside && isInside, x.second.index, x.second.isInside && isInside,
+                    x.weight, y.index, z.index);
+}
+
+HELPER float4 blendInSlice(IMAGE_PARAMETERS, uint sampler, Taps x, Taps y, Tap z) {
+  const float4 first = blendInRow(IMAGE, sampler, x, y.first, z);
+  if (dimensions == 1) return first;
+  return blend(first, blendInRow(IMAGE, sampler, x, y.second, z), y.weight);
+}
+
+UNEXPANDED uint4 sampleLinear(IMAGE_PARAMETERS, uint sampler, float s, float t, float r) {
+  const Taps x = linearTaps(true, s, width, sampler);
+  const Taps y = linearTaps(dimensions > 1, t, height, sampler);
+  const Taps z = linearTaps(dimensions > 2, r, depth, sampler);
+  float4 channels = blendInSlice(IMAGE, sampler, x, y, z.first);
+  if (dimensions == 3)
+    channels = blend(channels, blendInSlice(IMAGE, sampler, x, y, z.second), z.weight);
+  return __weft_image_colour(as_uint4(channels), order, type);
 }
 
 uint4 __weft_image_sample(IMAGE_PARAMETERS, uint sampler, float s, float t, float r) {
-#pragma OPENCL FP_CONTRACT ON
-  const Taps x = tapsAlong(true, s, width, sampler);
-  const Taps y = tapsAlong(dimensions > 1, t, height, sampler);
-  const Taps z = tapsAlong(dimensions > 2, r, depth, sampler);
-  uint4 channels = channelsAt(IMAGE, sampler, x.index[0], y.index[0], z.index[0]);
-  if (sampler & CLK_FILTER_LINEAR) {
-    float4 sum = x.weight[0] * y.weight[0] * z.weight[0] * as_float4(channels);
-#pragma unroll
-    for (int corner = 1; corner < 8; corner++) {
-      const int i = corner & 1, j = corner >> 1 & 1, k = corner >> 2;
-      if (corner < 1 << dimensions)
-        sum += x.weight[i] * y.weight[j] * z.weight[k] *
-               as_float4(channelsAt(IMAGE, sampler, x.index[i], y.index[j], z.index[k]));
-    }
-    channels = as_uint4(sum);
-  }
-  return __weft_image_colour(channels, order, type);
+  if (sampler & CLK_FILTER_LINEAR) return sampleLinear(IMAGE, sampler, s, t, r);
+  return sampleNearest(IMAGE, sampler, s, t, r);
 }

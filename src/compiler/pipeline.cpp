@@ -50,6 +50,7 @@ void addBuiltins(Compilation& job) {
   lowerImages(kernelOf(job), job.key.imageWords);
   lowerPrintf(job.module);
   linkBuiltins(job.module);
+  inlineKnownImages(job.module);
   inlineCalls(job.module);
   lowerOpaqueTypes(job.module);
   retarget(job.module, job.machine);

@@ -51,9 +51,9 @@ ImageDescriptor Image::descriptor() const {
   ImageDescriptor result = {pixels.start, pixels.rowPitch / layout_.pixelBytes,
                             pixels.slicePitch / layout_.pixelBytes};
   std::ranges::copy(layout_.size, result.size.begin());
+  const bool isOrdinary = size() < smallIndexLimit && layout_.size[0] >= ordinaryImageWidth;
   result.format = layout_.format.image_channel_order << channelOrderShift |
-                  layout_.format.image_channel_data_type |
-                  (size() >= smallIndexLimit ? largeImageBit : 0);
+                  layout_.format.image_channel_data_type | (isOrdinary ? ordinaryImageBit : 0);
   return result;
 }
 

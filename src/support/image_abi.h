@@ -11,8 +11,10 @@ namespace weft {
 inline constexpr unsigned channelOrderShift = 16;
 inline constexpr uint32_t channelTypeMask = 0xffff;
 inline constexpr uint32_t channelOrderMask = 0x7fff;
-// Also in that word: the image is too large to index with 32 bits.
-inline constexpr uint32_t largeImageBit = uint32_t{1} << 31;
+// Also in that word: 32 bits can index the image, and it is at least ordinaryImageWidth wide, so
+// that one load may take in neighbouring pixels.
+inline constexpr uint32_t ordinaryImageBit = uint32_t{1} << 31;
+inline constexpr size_t ordinaryImageWidth = 4;
 
 // The slot of an image argument. The layers of an array lie along its first unused axis.
 struct ImageDescriptor {

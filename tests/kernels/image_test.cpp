@@ -1,6 +1,7 @@
 // Image reads and writes in kernels, against the specification's formulas.
 
 #include "support/fixture.h"
+#include "support/guarded_memory.h"
 
 namespace weft::test {
 namespace {
@@ -33,52 +34,116 @@ int address(int index, int size, cl_addressing_mode mode) {
   return std::clamp(index, 0, size - 1);
 }
 
-constexpr std::array<int, 3> cubeSize = {8, 4, 2};
+using CubeSize = std::array<int, 3>;
 
-float sampleCube(const std::vector<float>& pixels, const float* at, cl_addressing_mode mode,
-                 bool isLinear) {
+float sampleCube(const std::vector<float>& pixels, CubeSize size, const float* at,
+                 cl_addressing_mode mode, bool isLinear) {
   float sum = 0;
   for (int corner = 0; corner < (isLinear ? 8 : 1); ++corner) {
     float weight = 1;
     int index = 0;
     for (int axis = 2; axis >= 0; --axis) {
-      const float position = at[axis] * cubeSize[axis] - (isLinear ? 0.5f : 0);
+      const float position = at[axis] * size[axis] - (isLinear ? 0.5f : 0);
       const int step = corner >> axis & 1;
       const float fraction = position - std::floor(position);
-      const int pixel =
-          address(static_cast<int>(std::floor(position)) + step, cubeSize[axis], mode);
+      const int pixel = address(static_cast<int>(std::floor(position)) + step, size[axis], mode);
       if (isLinear) weight *= step ? fraction : 1 - fraction;
       if (pixel < 0) weight = 0;
-      index = index * cubeSize[axis] + std::max(pixel, 0);
+      index = index * size[axis] + std::max(pixel, 0);
     }
     sum += weight * pixels[index];
   }
   return sum;
 }
 
-TEST_F(ImageKernels, SampleInEveryMode) {
-  std::mt19937 random(1);
-  std::vector<float> pixels(64), at(4 * 200);
-  for (float& pixel : pixels) pixel = random() % 100;
-  for (float& coordinate : at) coordinate = (random() % 512 + 0.5f) / 128 - 1.5f;
-  const MemHandle cube = imageOf({CL_R, CL_FLOAT}, {CL_MEM_OBJECT_IMAGE3D, 8, 4, 2}, pixels);
-  const KernelHandle kernel = buildKernel(R"(
+class ImageSampling : public Fixture {
+ protected:
+  // Compares the first channel of a random image that ends at an unmapped page.
+  template <typename Channel>
+  void expectFormulas(cl_image_format format, int channels, size_t width, cl_addressing_mode mode,
+                      cl_filter_mode filter) {
+    SCOPED_TRACE(testing::Message() << channels * sizeof(Channel) << " bytes, width " << width
+                                    << std::hex << ", " << mode << ' ' << filter);
+    const cl_image_desc shape = {CL_MEM_OBJECT_IMAGE3D, width, 4, 2};
+    std::vector<float> pixels(width * 4 * 2), at(4 * 200), out(200), expected;
+    const GuardedMemory memory(pixels.size() * channels * sizeof(Channel),
+                               GuardedMemory::Guard::after);
+    const std::span stored(reinterpret_cast<Channel*>(memory.data()), pixels.size() * channels);
+    const float one = std::is_integral_v<Channel> ? std::numeric_limits<Channel>::max() : 1;
+    for (Channel& channel : stored) channel = random_() % 101 * one / 100;
+    for (size_t i = 0; i < pixels.size(); ++i) pixels[i] = stored[i * channels] / one;
+    for (float& coordinate : at) coordinate = (random_() % 512 + 0.5f) / 128 - 1.5f;
+    for (size_t i = 0; i < out.size(); ++i)
+      expected.push_back(sampleCube(pixels, {static_cast<int>(width), 4, 2}, &at[4 * i], mode,
+                                    filter == CL_FILTER_LINEAR));
+
+    const MemHandle cube =
+        create(clCreateImage, context, CL_MEM_USE_HOST_PTR, &format, &shape, memory.data());
+    const SamplerHandle sampler = create(clCreateSampler, context, CL_TRUE, mode, filter);
+    run(kernel_, {200}, out, at, cube, sampler);
+    EXPECT_THAT(out, Pointwise(FloatNear(1e-5), expected));
+
+    // Their values are undefined, but they must not read outside the image.
+    std::vector wild = {NAN, INFINITY, -INFINITY, 0.f, 1e30f, -1e30f, -1e-30f, 0.f};
+    run(kernel_, {2}, out, wild, cube, sampler);
+  }
+
+ private:
+  std::mt19937 random_{1};
+  KernelHandle kernel_ = buildKernel(R"(
     kernel void k(global float* out, global float4* at, image3d_t in, sampler_t s) {
       out[get_global_id(0)] = read_imagef(in, s, at[get_global_id(0)]).x;
     })");
-  for (cl_uint mode = CL_ADDRESS_CLAMP_TO_EDGE; mode <= CL_ADDRESS_MIRRORED_REPEAT; ++mode) {
-    for (const cl_uint filter : {CL_FILTER_NEAREST, CL_FILTER_LINEAR}) {
-      const SamplerHandle sampler = create(clCreateSampler, context, CL_TRUE, mode, filter);
-      std::vector<float> out(200), expected;
-      run(kernel, {200}, out, at, cube, sampler);
-      for (size_t i = 0; i < 200; ++i)
-        expected.push_back(sampleCube(pixels, &at[4 * i], mode, filter == CL_FILTER_LINEAR));
-      EXPECT_THAT(out, Pointwise(FloatNear(1e-3), expected)) << mode << ' ' << filter;
+};
 
-      // Their values are undefined, but they must not read outside the image.
-      std::vector wild = {NAN, INFINITY, -INFINITY, 0.f, 1e30f, -1e30f, -1e-30f, 0.f};
-      run(kernel, {2}, out, wild, cube, sampler);
-    }
+// After eight variants of the kernel, the second width meets the one that takes any format.
+TEST_F(ImageSampling, FollowsEveryMode) {
+  for (const size_t width : {7, 1})
+    for (cl_uint mode = CL_ADDRESS_CLAMP_TO_EDGE; mode <= CL_ADDRESS_MIRRORED_REPEAT; ++mode)
+      for (const cl_uint filter : {CL_FILTER_NEAREST, CL_FILTER_LINEAR})
+        expectFormulas<float>({CL_R, CL_FLOAT}, 1, width, mode, filter);
+}
+
+TEST_F(ImageSampling, FiltersPixelsOfEverySize) {
+  const cl_filter_mode linear = CL_FILTER_LINEAR;
+  expectFormulas<uint8_t>({CL_R, CL_UNORM_INT8}, 1, 3, CL_ADDRESS_CLAMP_TO_EDGE, linear);
+  expectFormulas<uint8_t>({CL_R, CL_UNORM_INT8}, 1, 5, CL_ADDRESS_REPEAT, linear);
+  expectFormulas<uint8_t>({CL_RG, CL_UNORM_INT8}, 2, 4, CL_ADDRESS_CLAMP, linear);
+  expectFormulas<uint16_t>({CL_RGBA, CL_UNORM_INT16}, 4, 5, CL_ADDRESS_CLAMP, linear);
+  expectFormulas<float>({CL_RGBA, CL_FLOAT}, 4, 5, CL_ADDRESS_REPEAT, linear);
+}
+
+TEST_F(ImageKernels, FilterOnlyTheSelectedPixels) {
+  std::vector<float> out(2);
+  run(R"(
+    constant sampler_t s = CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR;
+    kernel void k(global float* out, image1d_t in) {
+      out[get_global_id(0)] = read_imagef(in, s, 0.25f + 3.5f * get_global_id(0)).x;
+    })",
+      {2}, out, imageOf<float>({CL_R, CL_FLOAT}, {CL_MEM_OBJECT_IMAGE1D, 4}, {3, NAN, NAN, 5}));
+  EXPECT_THAT(out, ElementsAre(3, 5));
+}
+
+TEST_F(ImageKernels, ConvertEverySrgbValueBothWays) {
+  constexpr cl_image_format format = {CL_sRGBA, CL_UNORM_INT8};
+  constexpr cl_image_desc shape = {CL_MEM_OBJECT_IMAGE1D, 256};
+  std::vector<uint8_t> ramp;
+  for (int value = 0; value < 256; ++value) ramp.insert(ramp.end(), 4, value);
+  const MemHandle copy = imageOf(format, shape, std::vector<uint8_t>(ramp.size()));
+  std::vector<float> out(256);
+  run(R"(
+    kernel void k(global float* out, image1d_t in, write_only image1d_t copy) {
+      int x = get_global_id(0);
+      float4 colour = read_imagef(in, x);
+      out[x] = colour.y;
+      write_imagef(copy, x, colour);
+    })",
+      {256}, out, imageOf(format, shape, ramp), copy);
+  EXPECT_EQ(bytesOf(copy, {256, 1, 1}), ramp);
+  for (int value = 0; value < 256; ++value) {
+    const double c = value / 255.0;
+    const double linear = c <= 0.04045 ? c / 12.92 : std::pow((c + 0.055) / 1.055, 2.4);
+    EXPECT_NEAR(out[value], linear, linear * 1e-4) << value;
   }
 }
 

@@ -1,7 +1,9 @@
 #include "compiler/passes/lower_images.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/Transforms/Utils/Cloning.h>
 
 #include "compiler/address_space.h"
 #include "support/image_abi.h"
@@ -13,6 +15,10 @@ using namespace llvm;
 namespace {
 
 constexpr StringLiteral samplerInitializer = "__translate_sampler_initializer";
+constexpr StringLiteral readName = "__weft_image_read";
+constexpr StringLiteral sampleName = "__weft_image_sample";
+constexpr StringLiteral writeName = "__weft_image_write";
+constexpr unsigned orderParameter = 7;  // Of those three.
 
 bool isTargetType(const Value* value, StringRef name) {
   const auto* type = dyn_cast<TargetExtType>(value->getType());
@@ -42,7 +48,7 @@ struct ImageValues {
   std::array<Value*, 3> size;
   Value* order;
   Value* type;
-  Value* isLarge;
+  Value* isOrdinary;
 };
 
 // "_Z11read_imagef14ocl_image2d_roDv2_i" gives "read_imagef".
@@ -88,18 +94,38 @@ Value* callLibrary(IRBuilder<>& builder, StringRef name, Type* result, ArrayRef<
   return call;
 }
 
+// Null unless `value` is a sampler that the source spells out.
+const ConstantInt* initialBits(const Value* value) {
+  const auto* call = dyn_cast<CallInst>(value);
+  if (!call || call->getCalledOperand()->getName() != samplerInitializer) return nullptr;
+  return dyn_cast<ConstantInt>(call->getArgOperand(0));
+}
+
+// The values of which `value` is always one, or none if that is not known.
+SmallVector<const Value*> passedOnBy(const Value* value) {
+  if (const auto* phi = dyn_cast<PHINode>(value))
+    return {phi->value_op_begin(), phi->value_op_end()};
+  SmallVector<const Value*> arguments;
+  if (const auto* parameter = dyn_cast<Argument>(value))
+    for (const User* user : parameter->getParent()->users())
+      if (const auto* call = dyn_cast<CallInst>(user))
+        arguments.push_back(call->getArgOperand(parameter->getArgNo()));
+  return arguments;
+}
+
 class ImageLowering {
  public:
   ImageLowering(Function& kernel, std::span<const uint32_t> imageWords) {
     auto word = imageWords.begin();
     for (const Argument& argument : kernel.args())
       if ((isImage(&argument) || isSampler(&argument)) && word != imageWords.end())
-        knownWords_[&argument] = *word++;
+        argumentWords_[&argument] = *word++;
   }
 
   void lower(CallInst& call, StringRef name);
 
  private:
+  std::optional<uint32_t> knownWord(const Value* value) const;
   ImageValues load(IRBuilder<>& builder, Value* image) const;
   ImageValues describe(IRBuilder<>& builder, Value* image);
   SmallVector<Value*, 16> imageArguments(IRBuilder<>& builder, Value* image);
@@ -109,9 +135,29 @@ class ImageLowering {
   Value* write(IRBuilder<>& builder, CallInst& call);
   Value* query(IRBuilder<>& builder, CallInst& call, StringRef what);
 
-  DenseMap<const Value*, uint32_t> knownWords_;
+  DenseMap<const Value*, uint32_t> argumentWords_;
   DenseMap<const Value*, ImageValues> loadedArguments_;
 };
+
+// The format of an image or the bits of a sampler, if all that it may come from agree on them.
+std::optional<uint32_t> ImageLowering::knownWord(const Value* value) const {
+  SmallSetVector<const Value*, 8> sources;
+  sources.insert(value);
+  SmallVector<uint32_t> words;
+  for (size_t i = 0; i < sources.size(); ++i) {
+    const Value* source = sources[i];
+    if (const auto given = argumentWords_.find(source); given != argumentWords_.end()) {
+      words.push_back(given->second);
+    } else if (const ConstantInt* bits = initialBits(source)) {
+      words.push_back(bits->getZExtValue());
+    } else {
+      const SmallVector<const Value*> earlier = passedOnBy(source);
+      if (earlier.empty()) return std::nullopt;
+      sources.insert_range(earlier);
+    }
+  }
+  return !words.empty() && all_equal(words) ? std::optional(words[0]) : std::nullopt;
+}
 
 ImageValues ImageLowering::load(IRBuilder<>& builder, Value* image) const {
   Value* descriptor = reinterpret(builder, image, builder.getPtrTy());
@@ -135,12 +181,12 @@ ImageValues ImageLowering::load(IRBuilder<>& builder, Value* image) const {
                             ? field(int32, offsetof(ImageDescriptor, size) + axis * sizeof(int32_t))
                             : builder.getInt32(1);
 
-  const auto known = knownWords_.find(image);
-  Value* format = known != knownWords_.end() ? builder.getInt32(known->second)
-                                             : field(int32, offsetof(ImageDescriptor, format));
+  const std::optional<uint32_t> known = knownWord(image);
+  Value* format =
+      known ? builder.getInt32(*known) : field(int32, offsetof(ImageDescriptor, format));
   values.order = builder.CreateAnd(builder.CreateLShr(format, channelOrderShift), channelOrderMask);
   values.type = builder.CreateAnd(format, channelTypeMask);
-  values.isLarge = builder.CreateAnd(format, largeImageBit);
+  values.isOrdinary = builder.getInt32(known && (*known & ordinaryImageBit) != 0);
   return values;
 }
 
@@ -169,14 +215,11 @@ SmallVector<Value*, 16> ImageLowering::imageArguments(IRBuilder<>& builder, Valu
           builder.getInt32(Shape(image).dimensions),
           values.order,
           values.type,
-          values.isLarge};
+          values.isOrdinary};
 }
 
 Value* ImageLowering::samplerBits(IRBuilder<>& builder, Value* sampler) const {
-  if (const auto known = knownWords_.find(sampler); known != knownWords_.end())
-    return builder.getInt32(known->second);
-  if (const auto* call = dyn_cast<CallInst>(sampler))
-    if (call->getCalledOperand()->getName() == samplerInitializer) return call->getArgOperand(0);
+  if (const std::optional<uint32_t> known = knownWord(sampler)) return builder.getInt32(*known);
   return builder.CreateTrunc(reinterpret(builder, sampler, builder.getInt64Ty()),
                              builder.getInt32Ty());
 }
@@ -189,10 +232,9 @@ Value* ImageLowering::read(IRBuilder<>& builder, CallInst& call) {
   arguments.push_back(hasSampler ? samplerBits(builder, call.getArgOperand(1))
                                  : builder.getInt32(0));
   arguments.append(elementsOf(builder, coordinate, Shape(image).axes, 3));
-  Value* colour = callLibrary(
-      builder,
-      coordinate->getType()->isFPOrFPVectorTy() ? "__weft_image_sample" : "__weft_image_read",
-      FixedVectorType::get(builder.getInt32Ty(), 4), arguments);
+  Value* colour =
+      callLibrary(builder, coordinate->getType()->isFPOrFPVectorTy() ? sampleName : readName,
+                  FixedVectorType::get(builder.getInt32Ty(), 4), arguments);
 
   Type* result = call.getType();
   if (result->isIntOrIntVectorTy()) return colour;
@@ -210,7 +252,7 @@ Value* ImageLowering::write(IRBuilder<>& builder, CallInst& call) {
   SmallVector<Value*, 16> arguments = imageArguments(builder, image);
   arguments.append(elementsOf(builder, call.getArgOperand(1), Shape(image).axes, 3));
   arguments.push_back(builder.CreateBitCast(colour, FixedVectorType::get(builder.getInt32Ty(), 4)));
-  return callLibrary(builder, "__weft_image_write", builder.getVoidTy(), arguments);
+  return callLibrary(builder, writeName, builder.getVoidTy(), arguments);
 }
 
 Value* ImageLowering::query(IRBuilder<>& builder, CallInst& call, StringRef what) {
@@ -274,6 +316,22 @@ void lowerImages(Function& kernel, std::span<const uint32_t> imageWords) {
   }
   if (Function* initializer = module.getFunction(samplerInitializer))
     lowerSamplerInitializers(*initializer);
+}
+
+void inlineKnownImages(Module& module) {
+  SmallVector<CallBase*> calls;
+  for (const StringRef name : {readName, sampleName, writeName})
+    if (Function* function = module.getFunction(name))
+      for (User* user : function->users())
+        if (auto* call = dyn_cast<CallInst>(user);
+            call && call->arg_size() > orderParameter &&
+            isa<Constant>(call->getArgOperand(orderParameter)))
+          calls.push_back(call);
+  while (!calls.empty()) {
+    InlineFunctionInfo info;
+    InlineFunction(*calls.pop_back_val(), info);
+    calls.append(info.InlinedCallSites);
+  }
 }
 
 }  // namespace weft

@@ -14,4 +14,8 @@ namespace weft {
 // Works on the kernel's whole module. `imageWords` is as in VariantRequest, or empty.
 void lowerImages(llvm::Function& kernel, std::span<const uint32_t> imageWords);
 
+// Inlines each read and write of a known format, once the built-ins are linked. So little is left
+// of one that the inliner's budget, which goes by the size of the general function, does not apply.
+void inlineKnownImages(llvm::Module& module);
+
 }  // namespace weft
