@@ -55,11 +55,18 @@ HELPER int channelMaximum(uint type) {
   return (1u << (channelBits(type) - (isSnorm(type) || isSignedInteger(type)))) - 1;
 }
 
-// A gather takes twice as many 32-bit indices as 64-bit ones.
+// A gather takes twice as many 32-bit indices as 64-bit ones, and the vectoriser sees that an index
+// cannot wrap only where it goes straight into an address.
 HELPER global uchar* pixelAddress(IMAGE_PARAMETERS, int x, int y, int z) {
   const long index =
       isOrdinary ? z * (int)slicePitch + y * (int)rowPitch + x : z * slicePitch + y * rowPitch + x;
-  return pixels + index * pixelBytes(order, type);
+  switch (pixelBytes(order, type)) {
+    case 1: return pixels + index;
+    case 2: return (global uchar*)((global Bytes2*)pixels + index);
+    case 4: return (global uchar*)((global Bytes4*)pixels + index);
+    case 8: return (global uchar*)((global Bytes8*)pixels + index);
+    default: return (global uchar*)((global Bytes16*)pixels + index);
+  }
 }
 
 HELPER uint4 loadWords(global uchar* address, int bytes) {
