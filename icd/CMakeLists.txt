@@ -15,7 +15,12 @@ target_link_options(weft PRIVATE
 if(NOT WEFT_SANITIZE)
   target_link_options(weft PRIVATE LINKER:-z,defs)
 endif()
-set_target_properties(weft PROPERTIES LINK_DEPENDS ${exports})
+target_link_options(weft PRIVATE LINKER:--wrap=__cxa_atexit LINKER:--wrap=atexit)
+
+# Every process that lists OpenCL platforms loads the driver, so loading does as little as it can.
+set(script ${CMAKE_CURRENT_SOURCE_DIR}/late_constructors.ld)
+target_link_options(weft PRIVATE LINKER:-T,${script} LINKER:-z,pack-relative-relocs)
+set_target_properties(weft PROPERTIES LINK_DEPENDS "${exports};${script}")
 
 # OCL_ICD_VENDORS=<build folder>/vendors selects the driver without installing it.
 file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/vendors/weft.icd CONTENT "$<TARGET_FILE:weft>\n")

@@ -29,10 +29,10 @@ std::vector<std::shared_ptr<const Binary>> readBinaries(cl_uint count, const siz
     try {
       require(lengths[i] > 0, CL_INVALID_VALUE, "lengths[{}] is 0", i);
       require(binaries[i] != nullptr, CL_INVALID_VALUE, "binaries[{}] is NULL", i);
-      const std::span bytes(binaries[i], lengths[i]);
+      const std::string_view bytes(reinterpret_cast<const char*>(binaries[i]), lengths[i]);
       // Devices with the same binary are built together, and share their code.
-      const bool repeats = i > 0 && !firstError &&
-                           std::ranges::equal(bytes, std::span(binaries[i - 1], lengths[i - 1]));
+      const bool repeats = i > 0 && !firstError && lengths[i] == lengths[i - 1] &&
+                           std::equal(binaries[i], binaries[i] + lengths[i], binaries[i - 1]);
       result.push_back(repeats ? result.back() : std::make_shared<Binary>(readContainer(bytes)));
       if (statuses) statuses[i] = CL_SUCCESS;
     } catch (const Error& error) {

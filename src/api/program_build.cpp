@@ -128,11 +128,15 @@ cl_int clBuildProgram(cl_program programHandle, cl_uint deviceCount, const cl_de
     const std::string options = optionsOrNull ? optionsOrNull : "";
 
     if (program->origin() == Program::Origin::source) {
-      const auto step = [&] { return buildSource({program->source().decoded, options}); };
+      const auto step = [&] {
+        return buildSource({program->source().decoded, options}, DiskCache::ofUser());
+      };
       completion.note(program->build(devices, options, step));
     } else {
       for (const DeviceGroup& group : storedExecutables(*program, devices)) {
-        const auto step = [&] { return buildBinary(*group.inputs.front(), options); };
+        const auto step = [&] {
+          return buildBinary(*group.inputs.front(), options, DiskCache::ofUser());
+        };
         completion.note(program->build(group.devices, options, step));
       }
     }
@@ -153,7 +157,8 @@ cl_int clCompileProgram(cl_program programHandle, cl_uint deviceCount,
     Completion completion(callback, userData);
     require(program->origin() == Program::Origin::source, CL_INVALID_OPERATION,
             "program was not created from source");
-    completion.note(program->build(devices, unit.options, [&] { return compileSource(unit); }));
+    const auto step = [&] { return compileSource(unit, DiskCache::ofUser()); };
+    completion.note(program->build(devices, unit.options, step));
     completion.report(*program, CL_COMPILE_PROGRAM_FAILURE);
   });
 }
@@ -176,7 +181,7 @@ cl_program clLinkProgram(cl_context contextHandle, cl_uint deviceCount,
 
     program = make<Program>(context, std::move(devices));
     for (const DeviceGroup& group : groups) {
-      const auto step = [&] { return linkBinaries(group.inputs, options); };
+      const auto step = [&] { return linkBinaries(group.inputs, options, DiskCache::ofUser()); };
       completion.note(program->build(group.devices, options, step));
     }
     result = handOut(program);
@@ -186,7 +191,7 @@ cl_program clLinkProgram(cl_context contextHandle, cl_uint deviceCount,
   return result;
 }
 
-// The compiler keeps nothing between builds, so there is nothing to unload.
+// The compiler keeps too little between builds to be worth unloading.
 cl_int clUnloadPlatformCompiler(cl_platform_id platform) {
   return apiCall(platform, [&] { checked<Platform>(platform); });
 }

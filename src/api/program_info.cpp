@@ -1,6 +1,8 @@
 // Queries of programs and of their builds.
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "api/answer.h"
 #include "api/boundary.h"
 #include "api/handles.h"
@@ -21,7 +23,7 @@ auto forEachDevice(const Program& program, Function function) {
 std::vector<size_t> binarySizes(const Program& program) {
   return forEachDevice(program, [&](const Device& device) {
     const auto binary = program.lastBuild(device).binary;
-    return binary ? containerSize(*binary) : 0;
+    return binary ? writeContainer(*binary).size() : 0;
   });
 }
 
@@ -31,7 +33,7 @@ void copyBinaries(const Program& program, const Answer& answer) {
   auto* destinations = static_cast<unsigned char**>(answer.reserve(devices.size() * sizeof(void*)));
   for (size_t i = 0; destinations && i < devices.size(); ++i)
     if (const auto binary = program.lastBuild(*devices[i]).binary; binary && destinations[i])
-      writeContainer(*binary, destinations[i]);
+      std::ranges::copy(writeContainer(*binary), destinations[i]);
 }
 
 void answerProgramQuery(const Program& program, cl_program_info name, const Answer& answer) {

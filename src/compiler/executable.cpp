@@ -3,21 +3,15 @@
 #include <atomic>
 #include <mutex>
 
-#include "compiler/jit/generate_object.h"
+#include "compiler/cache/disk_cache.h"
+#include "compiler/generate_code.h"
 #include "compiler/jit/loaded_object.h"
-#include "compiler/jit/target.h"
-#include "compiler/passes/emit_entry.h"
-#include "compiler/passes/program_variables.h"
-#include "compiler/pipeline.h"
 #include "support/error.h"
 #include "support/kernel_printf.h"
-#include "support/large_stack.h"
 #include "support/settings.h"
 
 namespace weft {
 namespace {
-
-using Imports = std::map<std::string, void*>;
 
 // Past this many variants of a kernel, new launches share general ones.
 constexpr size_t specialisedVariants = 8;
@@ -43,52 +37,51 @@ struct Variants {
   }
 };
 
-std::unique_ptr<Compiled> compile(const PortableProgram& program, size_t kernel,
-                                  const VariantKey& key, const Imports& imports) {
-  llvm::LLVMContext context;
-  context.setDiscardValueNames(true);
-  const std::unique_ptr<llvm::Module> module = openProgram(program, context);
-  const std::unique_ptr<llvm::TargetMachine> machine = createTargetMachine(cpuLevel());
-  Compilation job{*module, *machine, cpuLevel(), program, kernel, key, settings().width};
-  for (const Step& step : pipeline()) step.run(job);
-
-  LoadedObject code(generateObject(*module, *machine), imports);
-  Variant variant{reinterpret_cast<KernelEntry>(code.address(entryName)),
-                  job.scratch.totalBytes(),
-                  job.plan.runsByGroup ? Variant::Unit::workGroup : Variant::Unit::workItem,
-                  {1, 1, 1}};
-  if (!job.plan.runsByGroup) {
-    variant.grain[job.plan.dimensions[0]] = job.plan.layout.columns;
-    variant.grain[job.plan.dimensions[1]] = job.plan.layout.rows;
-  }
-  return std::make_unique<Compiled>(key, std::move(code), variant);
-}
-
-LoadedObject loadVariables(const PortableProgram& program, Imports& imports) {
-  llvm::LLVMContext context;
-  const std::unique_ptr<llvm::Module> module = openProgram(program, context);
-  const std::unique_ptr<llvm::TargetMachine> machine = createTargetMachine(cpuLevel());
-  const std::vector<std::string> names = keepOnlyVariables(*module);
-  retarget(*module, *machine);
-  LoadedObject variables(generateObject(*module, *machine), {});
-  for (const std::string& name : names) imports[name] = variables.address(name);
-  return variables;
+// A setting counts as one that changes code, unless it is cleared here.
+Digest digestOfInputs(const PortableProgram& program) {
+  Settings relevant = settings();
+  relevant.logErrors = false;
+  relevant.cacheBytes = 0;
+  return digestOf(serialize(digestOf(program.bitcode), cpuLevel(), relevant));
 }
 
 }  // namespace
 
 struct Executable::State {
-  explicit State(size_t kernelCount) : kernels(kernelCount) {}
+  State(const PortableProgram& program, const DiskCache& cache)
+      : program(program),
+        cache(cache),
+        inputs(digestOfInputs(program)),
+        kernels(program.kernels.size()) {}
 
-  Imports imports = {{"__weft_host_printf", reinterpret_cast<void*>(&kernelPrintf)}};
+  void loadVariables() {
+    const auto [object, names] =
+        cache.obtain(cacheKey("variables", inputs), [&] { return generateVariables(program); });
+    variables = LoadedObject(object, {});
+    for (const std::string& name : names) imports[name] = variables->address(name);
+  }
+
+  std::unique_ptr<Compiled> loadVariant(size_t kernel, const VariantKey& key) const {
+    const KernelObject made = cache.obtain(cacheKey("kernel", inputs, kernel, key),
+                                           [&] { return generateKernel(program, kernel, key); });
+    LoadedObject code(made.object, imports);
+    const Variant variant{reinterpret_cast<KernelEntry>(code.address(made.entryName)),
+                          made.scratchBytes, made.unit, made.grain};
+    return std::make_unique<Compiled>(key, std::move(code), variant);
+  }
+
+  const PortableProgram& program;
+  const DiskCache& cache;
+  const Digest inputs;
+  std::map<std::string, void*> imports = {
+      {"__weft_host_printf", reinterpret_cast<void*>(&kernelPrintf)}};
   std::optional<LoadedObject> variables;
   std::vector<Variants> kernels;
 };
 
-Executable::Executable(std::shared_ptr<const PortableProgram> program)
-    : program_(std::move(program)), state_(std::make_unique<State>(program_->kernels.size())) {
-  if (program_->variableBytes != 0)
-    onLargeStack([&] { state_->variables = loadVariables(*program_, state_->imports); });
+Executable::Executable(std::shared_ptr<const PortableProgram> program, const DiskCache& cache)
+    : program_(std::move(program)), state_(std::make_unique<State>(*program_, cache)) {
+  if (program_->variableBytes != 0) state_->loadVariables();
 }
 
 Executable::~Executable() = default;
@@ -106,7 +99,7 @@ const Variant& Executable::variant(size_t kernel, const VariantRequest& request)
   if (const Variant* found = variants.find(key)) return *found;
   std::unique_ptr<Compiled> compiled;
   try {
-    onLargeStack([&] { compiled = compile(*program_, kernel, key, state_->imports); });
+    compiled = state_->loadVariant(kernel, key);
   } catch (const Error& error) {
     fail(CL_OUT_OF_RESOURCES, "no code can be generated for kernel '{}': {}",
          program_->kernels[kernel].name, error.what());

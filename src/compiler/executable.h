@@ -10,6 +10,8 @@
 
 namespace weft {
 
+class DiskCache;
+
 // Buffers below this size, and ids below this count, leave 32-bit indices far from wrapping.
 inline constexpr size_t smallIndexLimit = (size_t{1} << 31) - (size_t{1} << 24);
 
@@ -25,8 +27,9 @@ struct VariantRequest {
 
 class Executable {
  public:
-  // Allocates and initialises the program-scope variables. Generates no kernel code.
-  explicit Executable(std::shared_ptr<const PortableProgram> program);
+  // Allocates and initialises the program-scope variables. Generates no kernel code. `cache` must
+  // outlive this object.
+  Executable(std::shared_ptr<const PortableProgram> program, const DiskCache& cache);
   ~Executable();
 
   const PortableProgram& program() const { return *program_; }

@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <csignal>
 #include <thread>
 #include <utility>
 
@@ -15,6 +14,7 @@
 #include "exec/spin.h"
 #include "support/cpu_topology.h"
 #include "support/error.h"
+#include "support/signal_block.h"
 
 namespace weft {
 namespace {
@@ -29,22 +29,6 @@ constexpr auto taskGrace = 3us;
 
 // The crew among whose present threads this one is counted.
 thread_local const Crew* currentCrew = nullptr;
-
-// A thread inherits its creator's mask, and the application's signals are not for ours to take.
-class ScopedSignalBlock {
- public:
-  ScopedSignalBlock() {
-    sigset_t blocked;
-    sigfillset(&blocked);
-    for (const int own : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGPROF})
-      sigdelset(&blocked, own);
-    pthread_sigmask(SIG_BLOCK, &blocked, &previous_);
-  }
-  ~ScopedSignalBlock() { pthread_sigmask(SIG_SETMASK, &previous_, nullptr); }
-
- private:
-  sigset_t previous_;
-};
 
 }  // namespace
 

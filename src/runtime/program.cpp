@@ -111,7 +111,8 @@ std::optional<std::string> Program::build(std::span<const Ref<Device>> devices,
     const bool isExecutable =
         result.binary && result.binary->type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE;
     record(devices, result.binary,
-           isExecutable ? std::make_shared<Executable>(codeOf(result.binary)) : nullptr,
+           isExecutable ? std::make_shared<Executable>(codeOf(result.binary), DiskCache::ofUser())
+                        : nullptr,
            result.log);
     return result.binary ? std::nullopt : std::optional(result.log);
   } catch (const std::exception& error) {

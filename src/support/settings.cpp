@@ -19,6 +19,19 @@ struct Setting {
   bool (*read)(std::string_view value, Settings& into);
 };
 
+std::optional<uint64_t> bytesIn(std::string_view size) {
+  if (size == "0" || size == "off") return 0;
+  uint32_t count = 0;
+  const auto [end, error] = std::from_chars(size.begin(), size.end(), count);
+  const std::string_view unit(end, size.end());
+  for (uint64_t bytes = count; const std::string prefix : {"k", "m", "g"}) {
+    bytes *= 1024;
+    if (error == std::errc() && (unit == prefix || unit == prefix + "b" || unit == prefix + "ib"))
+      return bytes;
+  }
+  return std::nullopt;
+}
+
 constexpr Setting table[] = {
     {"WEFT_LOG", "errors or none",
      [](std::string_view value, Settings& into) {
@@ -38,6 +51,12 @@ constexpr Setting table[] = {
        const bool isValid = isNumber && std::has_single_bit(width) && width <= 64;
        if (isValid) into.width = width;
        return isValid;
+     }},
+    {"WEFT_CACHE_SIZE", "0, or a whole number and a unit, such as 200M or 2G",
+     [](std::string_view value, Settings& into) {
+       const std::optional<uint64_t> bytes = bytesIn(value);
+       into.cacheBytes = bytes.value_or(into.cacheBytes);
+       return bytes.has_value();
      }},
 };
 

@@ -1,5 +1,4 @@
 // weft-opt: runs steps of the kernel compiler on a file, and prints the IR or the assembly.
-#include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/IRReader/IRReader.h>
 #include <llvm/Support/CommandLine.h>
@@ -11,6 +10,7 @@
 #include "compiler/executable.h"
 #include "compiler/frontend/frontend.h"
 #include "compiler/frontend/source_text.h"
+#include "compiler/jit/backend.h"
 #include "compiler/jit/target.h"
 #include "compiler/pipeline.h"
 #include "support/error.h"
@@ -95,9 +95,7 @@ void timed(const char* name, llvm::function_ref<void()> work) {
 }
 
 void printAssembly(llvm::Module& module, llvm::TargetMachine& machine) {
-  llvm::legacy::PassManager backend;
-  machine.addPassesToEmitFile(backend, llvm::outs(), nullptr, llvm::CodeGenFileType::AssemblyFile);
-  backend.run(module);
+  BackendPasses(machine, llvm::outs(), llvm::CodeGenFileType::AssemblyFile).run(module);
 }
 
 void run() {

@@ -1,6 +1,5 @@
 // The driver as a guest: settings, exit and fork. Each test runs in a fresh process of its own.
 #include <sys/resource.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <filesystem>
@@ -8,22 +7,10 @@
 #include <latch>
 
 #include "support/fixture.h"
+#include "support/processes.h"
 
 namespace weft::test {
 namespace {
-
-// `body` says whether all was well. `output` is a pattern for all that goes to stderr.
-void inFreshProcess(const std::function<bool()>& body, const char* output = "^$") {
-  GTEST_FLAG_SET(death_test_style, "threadsafe");
-  EXPECT_EXIT((alarm(120), std::exit(body() ? 0 : 1)), testing::ExitedWithCode(0), output);
-}
-
-bool inForkedChild(const std::function<bool()>& body) {
-  const pid_t child = fork();
-  if (child == 0) alarm(120), _exit(body() ? 0 : 1);
-  int status = 1;
-  return waitpid(child, &status, 0) == child && status == 0;
-}
 
 // Large enough to be shared among threads.
 bool fillsABuffer(const Rig& rig, int value = 7) {

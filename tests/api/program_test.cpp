@@ -1,8 +1,8 @@
 // Creating, building, compiling and linking programs, and their binaries.
-#include <filesystem>
 #include <fstream>
 
 #include "support/fixture.h"
+#include "support/temporary_folder.h"
 
 namespace weft::test {
 namespace {
@@ -12,20 +12,6 @@ using testing::HasSubstr;
 using Bytes = std::vector<unsigned char>;
 
 const std::string storeValue = "kernel void k(global int* out) { *out = VALUE; }";
-
-// Its name has a space and an accent.
-class TemporaryFolder {
- public:
-  TemporaryFolder() { EXPECT_TRUE(mkdtemp(path_.data())); }
-  ~TemporaryFolder() { std::filesystem::remove_all(path_); }
-  void write(const std::string& name, const std::string& text) const {
-    std::ofstream(path_ + "/" + name) << text;
-  }
-  std::string option() const { return "-I\"" + path_ + "\""; }
-
- private:
-  std::string path_ = testing::TempDir() + "weft é XXXXXX";
-};
 
 class Programs : public Fixture {
  protected:
@@ -174,8 +160,8 @@ TEST_F(Programs, FindEmbeddedHeadersBeforeFilesAndSeeAChangedFile) {
   for (const int ones : {1, 2}) {
     folder.write("ones.h", "\xEF\xBB\xBF#pragma once\r\nint ones(void) { return " +
                                std::to_string(ones) + "; }");
-    ASSERT_OK(clCompileProgram(program, 0, nullptr, folder.option().c_str(), 3, headers, names,
-                               nullptr, nullptr));
+    ASSERT_OK(clCompileProgram(program, 0, nullptr, folder.includeOption().c_str(), 3, headers,
+                               names, nullptr, nullptr));
     ProgramHandle linked;
     ASSERT_OK(link({program}, "", linked));
     EXPECT_THAT(resultsOf(linked), ElementsAre(20 + ones));

@@ -2,9 +2,14 @@
 
 #include <fmt/format.h>
 
+#include <cstdlib>
 #include <stdexcept>
 
 namespace weft::test {
+
+// Tests leave the user's cache alone. Those of the cache itself undo this, in a process of their
+// own.
+[[maybe_unused]] const int cacheIsOff = setenv("WEFT_CACHE_SIZE", "0", /*overwrite=*/1);
 
 Rig::Rig() {
   check(clGetPlatformIDs(1, &platform, nullptr));

@@ -8,6 +8,7 @@
 
 namespace weft {
 
+// The fields of these two, in this order, are part of the format of program binaries.
 struct SourceFile {
   std::string name;
   std::string text;

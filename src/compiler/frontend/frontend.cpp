@@ -10,7 +10,8 @@
 #include "compiler/frontend/check_program.h"
 #include "compiler/frontend/describe_program.h"
 #include "compiler/frontend/run_clang.h"
-#include "support/large_stack.h"
+#include "compiler/jit/warm_up.h"
+#include "compiler/start_llvm.h"
 
 namespace weft {
 namespace {
@@ -34,36 +35,45 @@ std::string bitcodeOf(const llvm::Module& module) {
   return {bytes.begin(), bytes.end()};
 }
 
-// Gathers units and binaries into one module, and makes a binary of that.
+// What a job makes, as the cache holds it.
+struct Outcome {
+  std::optional<PortableProgram> code;  // Absent if the log has an error.
+  std::string log;
+  Surroundings surroundings;
+};
+
+// Gathers units and binaries into one module, and makes a program of that.
 class Job {
  public:
-  Job() {
+  explicit Job(cl_program_binary_type type)
+      : isExecutable_(type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE) {
     context_.setDiscardValueNames(true);
     context_.setDiagnosticHandlerCallBack(logDiagnostic, &log_);
   }
 
-  void add(SourceUnit unit, const CompileOptions& options, Includes includes) {
-    link(runClang(unit, options, includes, context_, log_));
-    binary_.units.push_back(std::move(unit));
+  void addOnlyUnit(SourceUnit& unit, const CompileOptions& options) {
+    const ClangInput input{unit, options, &outcome_.surroundings, isExecutable_};
+    link(runClang(input, context_, log_));
   }
 
   void add(const Binary& input) {
     if (ModulePointer module = read(input.code.bitcode)) {
+      // The same bytes as before, so that the cache has the same kernels for them.
+      if (input.type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE) code_.bitcode = input.code.bitcode;
       link(std::move(module));
-      llvm::append_range(binary_.units, input.units);
       return;
     }
-    for (const SourceUnit& unit : input.units)
-      add(unit, parseCompileOptions(unit.options, CL_INVALID_BINARY), Includes::recorded);
+    for (SourceUnit unit : input.units)
+      link(runClang({unit, parseCompileOptions(unit.options, CL_INVALID_BINARY)}, context_, log_));
   }
 
-  BuildResult finish(cl_program_binary_type type) {
-    const bool isExecutable = type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE;
-    if (hasFailed_ || (isExecutable && !checkProgram(*module_, log_))) return {nullptr, logText_};
-    binary_.type = type;
-    binary_.code.bitcode = bitcodeOf(*module_);
-    if (isExecutable) describeProgram(*module_, binary_.code);
-    return {std::make_shared<Binary>(std::move(binary_)), logText_};
+  Outcome finish() {
+    if (!hasFailed_ && (!isExecutable_ || checkProgram(*module_, log_))) {
+      if (code_.bitcode.empty()) code_.bitcode = bitcodeOf(*module_);
+      if (isExecutable_) describeProgram(*module_, code_);
+      outcome_.code = std::move(code_);
+    }
+    return std::move(outcome_);
   }
 
  private:
@@ -82,53 +92,82 @@ class Job {
       hasFailed_ |= llvm::Linker::linkModules(*module_, std::move(module));
   }
 
-  std::string logText_;
-  llvm::raw_string_ostream log_{logText_};
+  const bool isExecutable_;
+  Outcome outcome_;
+  llvm::raw_string_ostream log_{outcome_.log};
   llvm::LLVMContext context_;
   ModulePointer module_;
-  Binary binary_{};
+  PortableProgram code_;
   bool hasFailed_ = false;
 };
 
-BuildResult runJob(cl_program_binary_type type, llvm::function_ref<void(Job&)> addInputs) {
-  BuildResult result;
-  onLargeStack([&] {
-    Job job;
-    addInputs(job);
-    result = job.finish(type);
-  });
-  return result;
+// Runs a job, unless the cache knows its outcome. `binary` lacks only its code and, if it is made
+// from source, the files that this includes.
+BuildResult complete(Binary& binary, const DiskCache& cache, const Digest& key,
+                     llvm::function_ref<void(Job&)> addInputs) {
+  std::optional<Outcome> outcome = cache.load<Outcome>(key);
+  if (!outcome || !readAgain(outcome->surroundings, binary.units.front())) {
+    withLlvm([&] {
+      const std::jthread helper = warmUpBackend();
+      Job job(binary.type);
+      addInputs(job);
+      outcome = job.finish();
+    });
+    if (!outcome->code) return {nullptr, outcome->log};
+    if (!outcome->surroundings.includesClock) cache.store(key, *outcome);
+  }
+  binary.code = std::move(*outcome->code);
+  return {std::make_shared<Binary>(std::move(binary)), outcome->log};
 }
 
-BuildResult fromSource(SourceUnit unit, cl_program_binary_type type, cl_int invalidOptionsCode) {
+BuildResult fromSource(SourceUnit unit, cl_program_binary_type type, cl_int invalidOptionsCode,
+                       const DiskCache& cache) {
   const CompileOptions options = parseCompileOptions(unit.options, invalidOptionsCode);
-  return runJob(type, [&](Job& job) { job.add(std::move(unit), options, Includes::fromDisk); });
+  const Digest key = cacheKey("source", type, unit);
+  Binary binary{type};
+  binary.units.push_back(std::move(unit));
+  return complete(binary, cache, key,
+                  [&](Job& job) { job.addOnlyUnit(binary.units.front(), options); });
+}
+
+BuildResult fromBinaries(std::span<const Binary* const> inputs, cl_program_binary_type type,
+                         const DiskCache& cache) {
+  Binary binary{type};
+  std::vector<Digest> digests;
+  for (const Binary* input : inputs) {
+    llvm::append_range(binary.units, input->units);
+    digests.push_back(digestOf(serialize(input->type, input->code.bitcode, input->units)));
+  }
+  return complete(binary, cache, cacheKey("link", type, digests), [&](Job& job) {
+    for (const Binary* input : inputs) job.add(*input);
+  });
 }
 
 }  // namespace
 
-BuildResult buildSource(SourceUnit unit) {
-  return fromSource(std::move(unit), CL_PROGRAM_BINARY_TYPE_EXECUTABLE, CL_INVALID_BUILD_OPTIONS);
+BuildResult buildSource(SourceUnit unit, const DiskCache& cache) {
+  return fromSource(std::move(unit), CL_PROGRAM_BINARY_TYPE_EXECUTABLE, CL_INVALID_BUILD_OPTIONS,
+                    cache);
 }
 
-BuildResult compileSource(SourceUnit unit) {
+BuildResult compileSource(SourceUnit unit, const DiskCache& cache) {
   return fromSource(std::move(unit), CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT,
-                    CL_INVALID_COMPILER_OPTIONS);
+                    CL_INVALID_COMPILER_OPTIONS, cache);
 }
 
 BuildResult linkBinaries(std::span<const std::shared_ptr<const Binary>> inputs,
-                         std::string_view options) {
+                         std::string_view options, const DiskCache& cache) {
   const cl_program_binary_type type = parseLinkOptions(options).createsLibrary
                                           ? CL_PROGRAM_BINARY_TYPE_LIBRARY
                                           : CL_PROGRAM_BINARY_TYPE_EXECUTABLE;
-  return runJob(type, [&](Job& job) {
-    for (const auto& input : inputs) job.add(*input);
-  });
+  std::vector<const Binary*> pointers;
+  for (const auto& input : inputs) pointers.push_back(input.get());
+  return fromBinaries(pointers, type, cache);
 }
 
-BuildResult buildBinary(const Binary& binary, std::string_view options) {
+BuildResult buildBinary(const Binary& binary, std::string_view options, const DiskCache& cache) {
   parseCompileOptions(options, CL_INVALID_BUILD_OPTIONS);
-  return runJob(CL_PROGRAM_BINARY_TYPE_EXECUTABLE, [&](Job& job) { job.add(binary); });
+  return fromBinaries(std::array{&binary}, CL_PROGRAM_BINARY_TYPE_EXECUTABLE, cache);
 }
 
 }  // namespace weft

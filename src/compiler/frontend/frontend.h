@@ -5,6 +5,7 @@
 #include <span>
 #include <string_view>
 
+#include "compiler/cache/disk_cache.h"
 #include "compiler/frontend/binary.h"
 
 namespace weft {
@@ -15,18 +16,19 @@ struct BuildResult {
 };
 
 // Makes an executable. Fails with CL_INVALID_BUILD_OPTIONS.
-BuildResult buildSource(SourceUnit unit);
+BuildResult buildSource(SourceUnit unit, const DiskCache& cache = {});
 
 // Makes a compiled object. Fails with CL_INVALID_COMPILER_OPTIONS.
-BuildResult compileSource(SourceUnit unit);
+BuildResult compileSource(SourceUnit unit, const DiskCache& cache = {});
 
 // Makes an executable or a library. Fails with CL_INVALID_LINKER_OPTIONS.
 BuildResult linkBinaries(std::span<const std::shared_ptr<const Binary>> inputs,
-                         std::string_view options);
+                         std::string_view options, const DiskCache& cache = {});
 
 // Makes an executable of a binary that the application had stored. The options cannot change it.
 // Fails with CL_INVALID_BUILD_OPTIONS.
-BuildResult buildBinary(const Binary& binary, std::string_view options);
+BuildResult buildBinary(const Binary& binary, std::string_view options,
+                        const DiskCache& cache = {});
 
 // The code of an executable, in the form that Executable takes.
 inline std::shared_ptr<const PortableProgram> codeOf(const std::shared_ptr<const Binary>& binary) {

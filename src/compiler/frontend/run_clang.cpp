@@ -27,14 +27,40 @@ namespace {
 constexpr llvm::StringRef unmangledBuiltins[] = {"__to_global", "__to_local", "__to_private",
                                                  "__translate_sampler_initializer"};
 
-// The kernel compiler inlines every function, and needs its body for that.
-class DropInliningLimits final : public clang::ASTConsumer {
+// Adjusts declarations on their way from the parser to the IR generator.
+class Forwarder final : public clang::MultiplexConsumer {
  public:
+  Forwarder(std::vector<std::unique_ptr<ASTConsumer>> consumers, bool isWholeProgram)
+      : MultiplexConsumer(std::move(consumers)), isWholeProgram_(isWholeProgram) {}
+
   bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
+    // The kernel compiler inlines every function, and needs its body for that.
     for (clang::Decl* declaration : group)
       declaration->dropAttrs<clang::NoInlineAttr, clang::OptimizeNoneAttr>();
-    return true;
+    clang::FunctionDecl* function =
+        group.isSingleDecl() ? group.getSingleDecl()->getAsFunction() : nullptr;
+    if (!isWholeProgram_ || !function || !function->doesThisDeclarationHaveABody() ||
+        function->hasAttr<clang::DeviceKernelAttr>())
+      return MultiplexConsumer::HandleTopLevelDecl(group);
+    heldBack_.push_back(function);
+    return Consumers.front()->HandleTopLevelDecl(group);
   }
+
+  // The generator skips a static function that nothing calls, and large programs are mostly such
+  // functions. To make them static any sooner would change what the parser accepts.
+  void HandleTranslationUnit(clang::ASTContext& context) override {
+    for (clang::FunctionDecl* function : heldBack_) {
+      function->getCanonicalDecl()->setStorageClass(clang::SC_Static);
+      for (clang::FunctionDecl* declaration : function->redecls())
+        declaration->invalidateCachedLinkage();
+      Consumers.back()->HandleTopLevelDecl(clang::DeclGroupRef(function));
+    }
+    MultiplexConsumer::HandleTranslationUnit(context);
+  }
+
+ private:
+  const bool isWholeProgram_;
+  std::vector<clang::FunctionDecl*> heldBack_;
 };
 
 // Stands in for Clang's check, which also warns of extensions that the device has.
@@ -158,12 +184,12 @@ void annotate(llvm::Module& module, const CompileOptions& options, clang::CodeGe
 
 }  // namespace
 
-std::unique_ptr<llvm::Module> runClang(SourceUnit& unit, const CompileOptions& options,
-                                       Includes includes, llvm::LLVMContext& context,
+std::unique_ptr<llvm::Module> runClang(const ClangInput& input, llvm::LLVMContext& context,
                                        llvm::raw_ostream& log) {
+  const CompileOptions& options = input.options;
   clang::CompilerInstance compiler;
   if (!configure(compiler.getInvocation(), options, log)) return nullptr;
-  compiler.setVirtualFileSystem(sourceFiles(unit, includes));
+  compiler.setVirtualFileSystem(sourceFiles(input.unit, input.surroundings));
   compiler.createDiagnostics(new clang::TextDiagnosticPrinter(log, compiler.getDiagnosticOpts()));
   if (!compiler.createTarget()) return nullptr;
   compiler.createFileManager();
@@ -181,10 +207,9 @@ std::unique_ptr<llvm::Module> runClang(SourceUnit& unit, const CompileOptions& o
 
   std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
   consumers.push_back(shareBuiltinNames(compiler.getLangOpts()));
-  consumers.push_back(std::make_unique<DropInliningLimits>());
   consumers.push_back(clang::CreateLLVMCodeGen(compiler, "program", context));
   auto& generator = static_cast<clang::CodeGenerator&>(*consumers.back());
-  clang::MultiplexConsumer consumer(std::move(consumers));
+  Forwarder consumer(std::move(consumers), input.isWholeProgram);
   consumer.Initialize(compiler.getASTContext());
 
   compiler.getDiagnosticClient().BeginSourceFile(compiler.getLangOpts(), &preprocessor);
@@ -193,6 +218,7 @@ std::unique_ptr<llvm::Module> runClang(SourceUnit& unit, const CompileOptions& o
   compiler.getDiagnosticClient().EndSourceFile();
   if (compiler.getDiagnostics().hasErrorOccurred()) return nullptr;
 
+  if (input.surroundings) input.surroundings->includesClock = preprocessor.SawDateOrTime();
   annotate(*generator.GetModule(), options, generator, compiler.getSourceManager());
   return generator.ReleaseModule();
 }

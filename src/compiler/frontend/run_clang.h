@@ -8,9 +8,15 @@
 
 namespace weft {
 
+struct ClangInput {
+  SourceUnit& unit;
+  const CompileOptions& options;
+  Surroundings* surroundings = nullptr;  // As for sourceFiles.
+  bool isWholeProgram = false;           // No other unit can call its functions.
+};
+
 // Returns null if it wrote an error to the log.
-std::unique_ptr<llvm::Module> runClang(SourceUnit& unit, const CompileOptions& options,
-                                       Includes includes, llvm::LLVMContext& context,
+std::unique_ptr<llvm::Module> runClang(const ClangInput& input, llvm::LLVMContext& context,
                                        llvm::raw_ostream& log);
 
 }  // namespace weft

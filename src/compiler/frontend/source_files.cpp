@@ -4,7 +4,6 @@
 #include <llvm/Support/Path.h>
 #include <llvm/Support/xxhash.h>
 
-#include "compiler/frontend/source_text.h"
 #include "embedded/weft_kernel_headers.h"
 
 namespace weft {
@@ -46,7 +45,8 @@ std::string canonical(const Twine& path) {
 
 class SourceFiles final : public vfs::FileSystem {
  public:
-  SourceFiles(SourceUnit& unit, Includes includes) : unit_(unit), includes_(includes) {
+  SourceFiles(SourceUnit& unit, Surroundings* surroundings)
+      : unit_(unit), surroundings_(surroundings) {
     for (const auto& [name, contents] : kernelHeaders())
       add(sys::path::parent_path(preludePath) + "/" + name, contents);
     add(sourcePath, "#line 1 \"<source>\"\n" + unit.text);
@@ -76,30 +76,23 @@ class SourceFiles final : public vfs::FileSystem {
   // The first file of a name stays.
   void add(const Twine& path, std::string_view text) { files_.try_emplace(canonical(path), text); }
 
-  // Reading a device or a pipe might never end.
   std::error_code readFromDisk(const std::string& path) {
-    if (includes_ == Includes::recorded || path.starts_with("/<") ||
-        !sys::fs::is_regular_file(path))
+    if (!surroundings_ || path.starts_with("/<"))
       return std::make_error_code(std::errc::no_such_file_or_directory);
-    // A volatile file is copied, not mapped, so nothing happens if it shrinks meanwhile.
-    const auto contents =
-        MemoryBuffer::getFile(path, /*IsText=*/false,
-                              /*RequiresNullTerminator=*/true, /*IsVolatile=*/true);
-    if (!contents) return contents.getError();
-    unit_.includedFiles.push_back({path, decodeSource((*contents)->getBuffer())});
-    add(path, unit_.includedFiles.back().text);
-    return {};
+    const ErrorOr<std::string> text = readInclude(path, *surroundings_, unit_);
+    if (text) add(path, *text);
+    return text.getError();
   }
 
   SourceUnit& unit_;
-  Includes includes_;
+  Surroundings* surroundings_;
   StringMap<std::string> files_;
 };
 
 }  // namespace
 
-IntrusiveRefCntPtr<vfs::FileSystem> sourceFiles(SourceUnit& unit, Includes includes) {
-  return makeIntrusiveRefCnt<SourceFiles>(unit, includes);
+IntrusiveRefCntPtr<vfs::FileSystem> sourceFiles(SourceUnit& unit, Surroundings* surroundings) {
+  return makeIntrusiveRefCnt<SourceFiles>(unit, surroundings);
 }
 
 }  // namespace weft

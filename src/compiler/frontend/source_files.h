@@ -3,7 +3,7 @@
 
 #include <llvm/Support/VirtualFileSystem.h>
 
-#include "compiler/frontend/binary.h"
+#include "compiler/frontend/surroundings.h"
 
 namespace weft {
 
@@ -12,11 +12,8 @@ inline constexpr llvm::StringLiteral programFolder = "/<program>";
 inline constexpr llvm::StringLiteral sourcePath = "/<program>/<source>";
 inline constexpr llvm::StringLiteral preludePath = "/<weft>/weft_extra.h";
 
-enum class Includes {
-  fromDisk,  // Each file that is read is added to the unit's includedFiles.
-  recorded,  // Only the unit's includedFiles exist.
-};
-
-llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> sourceFiles(SourceUnit& unit, Includes includes);
+// Without `surroundings`, the disk is not read: the unit's includedFiles stand for it.
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> sourceFiles(SourceUnit& unit,
+                                                            Surroundings* surroundings);
 
 }  // namespace weft

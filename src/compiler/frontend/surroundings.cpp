@@ -1,0 +1,49 @@
+#include "compiler/frontend/surroundings.h"
+
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/MemoryBuffer.h>
+
+#include "compiler/frontend/source_text.h"
+
+namespace weft {
+
+using namespace llvm;
+
+namespace {
+
+ErrorOr<std::string> readText(const std::string& path) {
+  // Reading a device or a pipe might never end.
+  if (!sys::fs::is_regular_file(path)) return std::errc::no_such_file_or_directory;
+  // A volatile file is copied, not mapped, so nothing happens if it shrinks meanwhile.
+  const auto contents = MemoryBuffer::getFile(path, /*IsText=*/false,
+                                              /*RequiresNullTerminator=*/true, /*IsVolatile=*/true);
+  if (!contents) return contents.getError();
+  return decodeSource((*contents)->getBuffer());
+}
+
+std::optional<Digest> digestIfRead(const ErrorOr<std::string>& text) {
+  return text ? std::optional(digestOf(*text)) : std::nullopt;
+}
+
+}  // namespace
+
+ErrorOr<std::string> readInclude(const std::string& path, Surroundings& surroundings,
+                                 SourceUnit& unit) {
+  ErrorOr<std::string> text = readText(path);
+  surroundings.files.push_back({path, digestIfRead(text)});
+  if (text) unit.includedFiles.push_back({path, *text});
+  return text;
+}
+
+bool readAgain(const Surroundings& surroundings, SourceUnit& unit) {
+  std::vector<SourceFile> files;
+  for (const auto& [path, contents] : surroundings.files) {
+    ErrorOr<std::string> text = readText(path);
+    if (digestIfRead(text) != contents) return false;
+    if (text) files.push_back({path, std::move(*text)});
+  }
+  std::ranges::move(files, std::back_inserter(unit.includedFiles));
+  return true;
+}
+
+}  // namespace weft

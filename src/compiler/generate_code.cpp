@@ -1,0 +1,56 @@
+#include "compiler/generate_code.h"
+
+#include "compiler/jit/backend.h"
+#include "compiler/jit/target.h"
+#include "compiler/passes/emit_entry.h"
+#include "compiler/passes/program_variables.h"
+#include "compiler/pipeline.h"
+#include "compiler/start_llvm.h"
+#include "support/settings.h"
+
+namespace weft {
+namespace {
+
+// Runs `prepare` on the program's module, and returns the object file that is made of the result.
+std::string generate(const PortableProgram& program,
+                     llvm::function_ref<void(llvm::Module&, llvm::TargetMachine&)> prepare) {
+  std::string object;
+  withLlvm([&] {
+    llvm::LLVMContext context;
+    context.setDiscardValueNames(true);
+    const std::unique_ptr<llvm::Module> module = openProgram(program, context);
+    const Backend::Loan backend = Backend::borrow();
+    prepare(*module, backend->machine());
+    object = backend->generateObject(*module);
+  });
+  return object;
+}
+
+}  // namespace
+
+KernelObject generateKernel(const PortableProgram& program, size_t kernel, const VariantKey& key) {
+  KernelObject result{.entryName = std::string(entryName), .grain = {1, 1, 1}};
+  result.object = generate(program, [&](llvm::Module& module, llvm::TargetMachine& machine) {
+    Compilation job{module, machine, cpuLevel(), program, kernel, key, settings().width};
+    for (const Step& step : pipeline()) step.run(job);
+
+    result.scratchBytes = job.scratch.totalBytes();
+    result.unit = job.plan.runsByGroup ? Variant::Unit::workGroup : Variant::Unit::workItem;
+    if (!job.plan.runsByGroup) {
+      result.grain[job.plan.dimensions[0]] = job.plan.layout.columns;
+      result.grain[job.plan.dimensions[1]] = job.plan.layout.rows;
+    }
+  });
+  return result;
+}
+
+VariablesObject generateVariables(const PortableProgram& program) {
+  VariablesObject result;
+  result.object = generate(program, [&](llvm::Module& module, llvm::TargetMachine& machine) {
+    result.names = keepOnlyVariables(module);
+    retarget(module, machine);
+  });
+  return result;
+}
+
+}  // namespace weft

@@ -1,0 +1,11 @@
+// The way into Clang and LLVM.
+#pragma once
+
+#include <functional>
+
+namespace weft {
+
+// Runs `work` on a large stack, after the static constructors that loading the driver left out.
+void withLlvm(const std::function<void()>& work);
+
+}  // namespace weft
