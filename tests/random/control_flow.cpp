@@ -58,6 +58,15 @@ void addWalkingPointer(const Scope& scope, Block& before, Scope& inner, Block& b
   addObservation(inner, body, scope.element(pointer, literal(intType, 0)));
 }
 
+// Reads an array at an index below `bound`, or observes the index with all 64 bits.
+void addUseOfIndex(const Scope& scope, Block& block, const Expression& index, int64_t bound) {
+  const auto array = scope.find([&](const Symbol& symbol) {
+    return (symbol.role == Role::table || symbol.role == Role::shared) && symbol.bound >= bound;
+  });
+  if (array) addObservation(scope, block, scope.element(*array, index));
+  if (!array || scope.dice.chance(30)) addObservation(scope, block, converted(index, sizeType));
+}
+
 std::optional<Expression> argumentFor(const Scope& scope, const Symbol& parameter) {
   const Type type = scope.variableOf(parameter).type;
   if (type.isPointer()) return pointerFor(scope, parameter);
@@ -192,6 +201,55 @@ void addLoop(Scope& scope, Block& block) {
   block.push_back(loop);
   symbol.uniform = together;
   scope.symbols.push_back(symbol);
+}
+
+// Each work-item walks from a place of its own to a common end, so the first or the last lanes of a
+// packet drop out early, with counters that are out of range.
+void addStridedLoop(Scope& scope, Block& block) {
+  Dice& dice = scope.dice;
+  const bool ascends = dice.chance(60);
+  const Type type = ascends ? dice.indexType() : dice.pick({intType, intType, {Scalar::i64}});
+  const Ranged start = rangedInteger(scope, type, false, dice.below(2));
+  if (!start.isWithin(5000)) return;
+  const int64_t bound = start.high + 1 + (ascends ? dice.below(60) : 0);
+  const Expression step = scope.known(type, bound / dice.between(2, 6) + dice.between(1, 16));
+
+  Scope inner = scope.nested(true);
+  const Expression counter = scope.read(inner.declare(Role::index, type, false, bound));
+  Block body;
+  addUseOfIndex(inner, body, counter, bound);
+  allow(inner, {Kind::continueLoop}, false);
+  allow(inner, {Kind::breakOut}, false);
+  addStatements(inner, body, dice.between(0, 2));
+  block.push_back(assign(counter, start.value));
+  Statement loop = countingLoop(counter, scope.known(type, bound), step, body);
+  if (!ascends) {
+    loop.expressions = {apply(Op::lessOrEqual, {literal(type, 0), counter}), counter,
+                        apply(Op::subtract, {counter, step})};
+  }
+  block.push_back(loop);
+}
+
+// An index that is in range only in the lanes that pass its bounds check.
+void addCheckedIndex(Scope& scope, Block& block) {
+  Dice& dice = scope.dice;
+  const Type type = dice.indexType();
+  const Ranged base = rangedInteger(scope, type, false, dice.below(2));
+  if (!base.isWithin(5000)) return;
+  const int64_t bound = dice.between(base.high / 2, base.high) + 1;
+  const Expression shift = scope.known(type, dice.between(1, 20));
+
+  Scope inner = scope.nested(true);
+  const Expression index = scope.read(inner.declare(Role::index, type, false, bound));
+  block.push_back(assign(index, apply(Op::subtract, {base.value, shift})));
+  Expression inside = apply(Op::less, {index, scope.known(type, bound)});
+  if (type.isSigned() || dice.chance(50))
+    inside = {
+        Expression::Kind::both, intType, {apply(Op::lessOrEqual, {shift, base.value}), inside}};
+  Block arm;
+  addUseOfIndex(inner, arm, index, bound);
+  addStatements(inner, arm, dice.between(0, 2));
+  block.push_back(branch(inside, arm));
 }
 
 void addForwardGoto(Scope& scope, Block& block) {

@@ -2,7 +2,6 @@
 #include "random/generator.h"
 
 #include "random/indices.h"
-#include "random/interpreter.h"
 #include "random/statements.h"
 
 namespace weft::random {
@@ -170,8 +169,10 @@ Kernel draftKernel(uint64_t seed) {
   Scope scope = {draft, dice, 0, dice.chance(40)};
   draft.seesGroup = scope.waits || dice.chance(30);
   draft.usesCollectives = dice.chance(35);
+  draft.returnsBeforeBarriers = !draft.usesCollectives && dice.chance(20);
   draft.palette = choosePalette(dice);
-  draft.statementsLeft = dice.pick({5, 10, 15, 20, 30, 40});
+  // Compiling takes more than linear time, so many small kernels find more than a few large ones.
+  draft.statementsLeft = dice.weighted<int>({{16, 3}, {18, 5}, {12, 7}, {6, 10}, {2, 15}, {1, 30}});
   draft.kernel.launch = chooseLaunch(dice, draft.seesGroup);
   Block& body = draft.kernel.functions.emplace_back().body;
 
@@ -193,13 +194,13 @@ Kernel draftKernel(uint64_t seed) {
 
 }  // namespace
 
-Kernel generate(uint64_t seed) {
+Sample generate(uint64_t seed) {
   // The rules of Symbol aim at defined kernels, but the interpreter has the last word.
   for (Dice seeds(seed);;) {
     Kernel kernel = draftKernel(seeds.bits());
     try {
-      interpret(kernel);
-      return kernel;
+      Buffers expected = interpret(kernel);
+      return {std::move(kernel), std::move(expected)};
     } catch (const Undefined&) {
       continue;
     }

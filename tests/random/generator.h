@@ -1,11 +1,16 @@
 // Makes a kernel from a seed.
 #pragma once
 
-#include "random/tree.h"
+#include "random/interpreter.h"
 
 namespace weft::random {
 
+struct Sample {
+  Kernel kernel;
+  Buffers expected;
+};
+
 // The same seed gives the same kernel, and interpret() accepts it.
-Kernel generate(uint64_t seed);
+Sample generate(uint64_t seed);
 
 }  // namespace weft::random

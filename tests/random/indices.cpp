@@ -30,8 +30,9 @@ Ranged workItemInteger(const Scope& scope, Type type, bool uniform) {
 }
 
 Ranged simpleInteger(const Scope& scope, Type type, bool uniform) {
+  const bool takesEither = !uniform && scope.dice.chance(40);
   const auto symbol = scope.find([&](const Symbol& candidate) {
-    return candidate.role == Symbol::Role::index && (candidate.uniform || !uniform);
+    return candidate.role == Symbol::Role::index && (candidate.uniform == uniform || takesEither);
   });
   const int roll = scope.dice.below(100);
   if (symbol && roll < 65) return {converted(scope.read(*symbol), type), 0, symbol->bound - 1};

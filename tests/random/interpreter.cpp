@@ -86,8 +86,7 @@ class WorkItem {
   }
 
   bool isAtSamePlaceAs(const WorkItem& other) const {
-    return finished_ ? other.finished_
-                     : !other.finished_ && next_ == other.next_ && returns_ == other.returns_;
+    return next_ == other.next_ && returns_ == other.returns_;
   }
 
   Value evaluate(const Expression& expression) {
@@ -341,13 +340,19 @@ void runGroup(Machine& machine, const Group& group) {
 
   while (true) {
     const Statement* meeting = nullptr;
+    std::vector<const WorkItem*> waiting;
     for (WorkItem& item : items) {
-      meeting = item.resume();
-      if (!item.isAtSamePlaceAs(items[0])) throw Undefined("work-items part at a barrier");
+      const Statement* reached = item.resume();
+      if (!reached) continue;
+      meeting = reached;
+      waiting.push_back(&item);
+      if (!item.isAtSamePlaceAs(*waiting[0])) throw Undefined("work-items part at a barrier");
     }
     if (!meeting) return;
     if (meeting->kind == Statement::Kind::barrier) {
       ++machine.phase;
+    } else if (waiting.size() < items.size()) {
+      throw Undefined("a work-item returns before a collective");
     } else {
       exchange(*meeting, items);
     }

@@ -47,6 +47,7 @@ std::optional<Options> parse(std::span<char*> arguments) {
 }
 
 void printShrunk(Kernel kernel, Verdict verdict) {
+  std::fflush(stdout);
   shrink(kernel, [&](const Kernel& smaller) {
     try {
       const Verdict now = tryOnDriver(smaller, interpret(smaller));
@@ -61,21 +62,20 @@ void printShrunk(Kernel kernel, Verdict verdict) {
 }
 
 int run(const Options& options) {
-  uint64_t failures = 0;
-  for (uint64_t seed = options.first; seed < options.first + options.count; ++seed) {
-    const Kernel kernel = generate(seed);
-    if (options.print) {
-      fmt::print("// seed {}\n{}\n", seed, sourceOf(kernel));
-      continue;
-    }
-    const Verdict verdict = tryOnDriver(kernel, interpret(kernel));
-    if (verdict.kind == Verdict::Kind::right) continue;
-    ++failures;
-    fmt::print("Seed {} fails:\n{}", seed, verdict.details);
-    std::fflush(stdout);
-    if (options.shrink) printShrunk(kernel, verdict);
+  const uint64_t end = options.first + options.count;
+  if (options.print) {
+    for (uint64_t seed = options.first; seed < end; ++seed)
+      fmt::print("// seed {}\n{}\n", seed, sourceOf(generate(seed).kernel));
+    return 0;
   }
-  if (!options.print) fmt::print("{} of {} kernels fail.\n", failures, options.count);
+  uint64_t failures = 0;
+  for (uint64_t next = options.first; const auto failure = firstFailure(next, end); ++failures) {
+    fmt::print("Seed {} fails:\n{}", failure->seed, failure->verdict.details);
+    if (options.shrink) printShrunk(generate(failure->seed).kernel, failure->verdict);
+    std::fflush(stdout);
+    next = failure->seed + 1;
+  }
+  fmt::print("{} of {} kernels fail.\n", failures, options.count);
   return failures == 0 ? 0 : 1;
 }
 

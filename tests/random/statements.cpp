@@ -159,6 +159,8 @@ void addStatement(Scope& scope, Block& block) {
       {leaves, addGuardedExit},
       {3 * nests, addSwitch},
       {12 * nests, addLoop},
+      {4 * nests, addStridedLoop},
+      {4 * nests, addCheckedIndex},
       {1 * nests, addForwardGoto},
       {1 * nests, addGotoLoop},
       {4 * nests, addCall},
@@ -195,7 +197,8 @@ void addStatements(Scope& scope, Block& block, int count) {
 
 void addFunctionBody(Scope& scope, Block& block, const Block& end) {
   const int count = scope.function == 0 ? 12 : 3;
-  scope.exits = {{end, scope.level}};
+  const bool mayPart = scope.function == 0 && scope.draft.returnsBeforeBarriers;
+  scope.exits = {{end, mayPart ? std::nullopt : std::optional(scope.level)}};
   if (scope.waits || scope.dice.chance(60))
     addStatements(scope, block, scope.dice.between(1, count));
   ++scope.level;

@@ -19,6 +19,8 @@ void addBranch(Scope& scope, Block& block);
 void addGuardedExit(Scope& scope, Block& block);
 void addSwitch(Scope& scope, Block& block);
 void addLoop(Scope& scope, Block& block);
+void addStridedLoop(Scope& scope, Block& block);
+void addCheckedIndex(Scope& scope, Block& block);
 void addForwardGoto(Scope& scope, Block& block);
 void addGotoLoop(Scope& scope, Block& block);
 void addCall(Scope& scope, Block& block);

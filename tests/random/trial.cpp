@@ -2,14 +2,17 @@
 
 #include <fmt/format.h>
 
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <cmath>
 #include <csignal>
 #include <cstring>
+#include <functional>
 #include <system_error>
 
+#include "random/generator.h"
 #include "random/printer.h"
 #include "support/guarded_memory.h"
 #include "support/rig.h"
@@ -97,30 +100,27 @@ Verdict runHere(const Kernel& kernel, const Buffers& expected) {
   return {details.empty() ? Verdict::Kind::right : Verdict::Kind::wrong, details};
 }
 
+Verdict verdictOf(const Kernel& kernel, const Buffers& expected) {
+  alarm(secondsAllowed);
+  try {
+    return runHere(kernel, expected);
+  } catch (const std::exception& error) {
+    return {Verdict::Kind::refused, std::string(error.what()) + '\n'};
+  }
+}
+
 // The exit status is this plus the verdict's kind, unlike any that a library gives on an error.
 constexpr int firstStatus = 40;
 
-[[noreturn]] void runAsChild(const Kernel& kernel, const Buffers& expected) {
-  alarm(secondsAllowed);
-  Verdict verdict;
-  try {
-    verdict = runHere(kernel, expected);
-  } catch (const std::exception& error) {
-    verdict = {Verdict::Kind::refused, std::string(error.what()) + '\n'};
-  }
-  std::fputs(verdict.details.c_str(), stderr);
-  _exit(firstStatus + static_cast<int>(verdict.kind));
-}
-
-}  // namespace
-
-Verdict tryOnDriver(const Kernel& kernel, const Buffers& expected) {
+Verdict inChildProcess(const std::function<Verdict()>& work) {
   std::array<int, 2> ends{};
   const pid_t child = pipe(ends.data()) == 0 ? fork() : -1;
   if (child < 0) throw std::system_error(errno, std::generic_category(), "cannot start a process");
   if (child == 0) {
     dup2(ends[1], STDERR_FILENO);
-    runAsChild(kernel, expected);
+    const Verdict verdict = work();
+    std::fputs(verdict.details.c_str(), stderr);
+    _exit(firstStatus + static_cast<int>(verdict.kind));
   }
 
   close(ends[1]);
@@ -138,6 +138,30 @@ Verdict tryOnDriver(const Kernel& kernel, const Buffers& expected) {
   if (WIFEXITED(status)) return {Verdict::Kind::crashed, details};
   if (WTERMSIG(status) == SIGALRM) return {Verdict::Kind::hung, details + "It did not finish.\n"};
   return {Verdict::Kind::crashed, fmt::format("{}{}\n", details, strsignal(WTERMSIG(status)))};
+}
+
+}  // namespace
+
+Verdict tryOnDriver(const Kernel& kernel, const Buffers& expected) {
+  return inChildProcess([&] { return verdictOf(kernel, expected); });
+}
+
+std::optional<Failure> firstFailure(uint64_t begin, uint64_t end) {
+  // The child may crash, so it keeps its place where the parent can read it.
+  void* shared =
+      mmap(nullptr, sizeof(uint64_t), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (shared == MAP_FAILED) throw std::bad_alloc();
+  uint64_t& seed = *static_cast<uint64_t*>(shared);
+  const Verdict verdict = inChildProcess([&] {
+    for (seed = begin; seed < end; ++seed) {
+      const auto [kernel, expected] = generate(seed);
+      if (Verdict own = verdictOf(kernel, expected); own.kind != Verdict::Kind::right) return own;
+    }
+    return Verdict{Verdict::Kind::right};
+  });
+  const Failure failure = {seed, verdict};
+  munmap(shared, sizeof(uint64_t));
+  return verdict.kind == Verdict::Kind::right ? std::nullopt : std::optional(failure);
 }
 
 }  // namespace weft::random

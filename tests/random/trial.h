@@ -15,4 +15,12 @@ struct Verdict {
 // The driver runs in a child process, so that a crash is a verdict like any other.
 Verdict tryOnDriver(const Kernel& kernel, const Buffers& expected);
 
+struct Failure {
+  uint64_t seed;
+  Verdict verdict;
+};
+
+// Tries the seeds in turn. They share one child process, which saves starting the compiler anew.
+std::optional<Failure> firstFailure(uint64_t begin, uint64_t end);
+
 }  // namespace weft::random
