@@ -93,7 +93,23 @@ class Rules {
   bool staysInRange() const {
     const Value* value = instruction_.getOperand(0);
     return operand(0).isRegular() && value->getType()->getIntegerBitWidth() >= 32 &&
-           operand(0).hasSmallSteps() && knownBits(value).isNonNegative();
+           operand(0).hasSmallSteps() && knownBits(value).isNonNegative() &&
+           !followsDivergentTest(value);
+  }
+
+  // LLVM learns about a phi from the branch that leads to it. A base gets there without passing
+  // that test, once its own lane has left the loop.
+  bool followsDivergentTest(const Value* value, unsigned depth = 0) const {
+    const auto* source = dyn_cast<Instruction>(value);
+    if (!source || depth > MaxAnalysisRecursionDepth || shapes_.of(source).isUniform())
+      return false;
+    const auto isDivergent = [&](const BasicBlock* from) {
+      return shapes_.schedule().isDivergent(*from);
+    };
+    if (const auto* phi = dyn_cast<PHINode>(source); phi && any_of(phi->blocks(), isDivergent))
+      return true;
+    return any_of(source->operands(),
+                  [&](const Use& use) { return followsDivergentTest(use, depth + 1); });
   }
 
   Shape withConstant(const APInt& constant) const {
