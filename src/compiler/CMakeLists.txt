@@ -1,9 +1,5 @@
 weft_layer(weft_compiler . builtins cache jit passes vectorize)
-target_link_libraries(weft_compiler PUBLIC weft_support PRIVATE weft_llvm ${SLEEF_LIBRARY})
+target_link_libraries(weft_compiler
+  PUBLIC weft_support PRIVATE weft_llvm ${SLEEF_LIBRARY} weft_builtins)
 target_precompile_headers(weft_compiler PRIVATE precompiled.h)
-if(TARGET weft_builtins)
-  target_link_libraries(weft_compiler PRIVATE weft_builtins)
-endif()
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/frontend/CMakeLists.txt)
-  add_subdirectory(frontend)
-endif()
+add_subdirectory(frontend)
