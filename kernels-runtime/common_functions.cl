@@ -23,3 +23,10 @@
 COMMON_FUNCTIONS(half, float)
 COMMON_FUNCTIONS(float, float)
 COMMON_FUNCTIONS(double, double)
+
+// Without NaNs, each choice is one instruction.
+#define WITHOUT_NANS(T)                                        \
+  BUILTIN T __weft_finite_fmin(T x, T y) { return min(x, y); } \
+  BUILTIN T __weft_finite_fmax(T x, T y) { return max(x, y); } \
+  BUILTIN T __weft_finite_clamp(T x, T low, T high) { return min(max(x, low), high); }
+FOR_FLOATS(WITHOUT_NANS)

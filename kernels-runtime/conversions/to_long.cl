@@ -1,5 +1,5 @@
 // Conversions to the 64-bit integer types.
 #include "to_integer.h"
 
-CONVERSIONS_TO(long)
-CONVERSIONS_TO(ulong)
+CONVERSIONS_TO(long, NEAREST)
+CONVERSIONS_TO(ulong, NEAREST)

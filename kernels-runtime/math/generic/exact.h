@@ -19,8 +19,9 @@ BUILTIN real round(real x) { return __builtin_elementwise_round(x); }
 BUILTIN real rint(real x) { return __builtin_elementwise_roundeven(x); }
 BUILTIN real sqrt(real x) { return __builtin_elementwise_sqrt(x); }
 BUILTIN real fma(real a, real b, real c) { return __builtin_elementwise_fma(a, b, c); }
-BUILTIN real fmin(real x, real y) { return __builtin_elementwise_min(x, y); }
-BUILTIN real fmax(real x, real y) { return __builtin_elementwise_max(x, y); }
+// The code tests the first operand for NaN, and that test leaves the loop if y is a fixed bound.
+BUILTIN real fmin(real x, real y) { return __builtin_elementwise_min(y, x); }
+BUILTIN real fmax(real x, real y) { return __builtin_elementwise_max(y, x); }
 BUILTIN real fdim(real x, real y) { return x <= y ? 0 : x - y; }
 
 BUILTIN real maxmag(real x, real y) {

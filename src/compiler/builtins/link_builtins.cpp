@@ -46,16 +46,20 @@ bool isLeftToCompiler(StringRef name) {
          (name.starts_with("__weft_") && !findInLibrary(name));
 }
 
-bool allowsApproximation(const User* call) {
-  return isa<FPMathOperator>(call) && cast<FPMathOperator>(call)->hasApproxFunc();
-}
-
-// The name of the library's faster and less accurate form of a built-in, if it has one.
-std::optional<std::string> relaxedForm(StringRef name) {
+// The name of the library's fastest form of a built-in that the flags of `call` allow.
+std::string formFor(const CallInst& call, StringRef name) {
+  const auto* math = dyn_cast<FPMathOperator>(&call);
+  if (!math || (!math->hasApproxFunc() && !math->hasNoNaNs())) return name.str();
   const std::optional<Signature> signature = parseSignature(name);
-  if (!signature || !name.consume_front(mangledPrefix(signature->name))) return std::nullopt;
-  std::string relaxed = mangledPrefix("__weft_relaxed_" + signature->name) + name.str();
-  return findInLibrary(relaxed) ? std::optional(std::move(relaxed)) : std::nullopt;
+  StringRef parameters = name;
+  if (!signature || !parameters.consume_front(mangledPrefix(signature->name))) return name.str();
+  const std::pair<const char*, bool> forms[] = {{"__weft_relaxed_", math->hasApproxFunc()},
+                                                {"__weft_finite_", math->hasNoNaNs()}};
+  for (const auto& [prefix, isAllowed] : forms) {
+    std::string form = mangledPrefix(prefix + signature->name) + parameters.str();
+    if (isAllowed && findInLibrary(form)) return form;
+  }
+  return name.str();
 }
 
 void checkRead(llvm::Error error) {
@@ -99,12 +103,10 @@ Linker::~Linker() {
 
 void Linker::resolve(Function& declaration, StringRef name) {
   FunctionType* type = declaration.getFunctionType();
-  const std::optional<std::string> relaxed =
-      any_of(declaration.users(), allowsApproximation) ? relaxedForm(name) : std::nullopt;
   for (Use& use : make_early_inc_range(declaration.uses())) {
     auto* call = dyn_cast<CallInst>(use.getUser());
     if (!call || !call->isCallee(&use)) continue;
-    Function& definition = provide(relaxed && allowsApproximation(call) ? *relaxed : name, type);
+    Function& definition = provide(formFor(*call, name), type);
     use = &definition;
     call->setCallingConv(definition.getCallingConv());
   }
