@@ -4,6 +4,7 @@
 
 #include <numeric>
 
+#include "compiler/vectorize/element_wise.h"
 #include "compiler/vectorize/lockstep.h"
 #include "support/limits.h"
 
@@ -36,6 +37,9 @@ Layout layoutInGroup(unsigned lanes, const VariantKey& key) {
 Plan choosePlan(Function& kernel, const VariantKey& key, const PlanRequest& request) {
   const unsigned native = registerBytes(request.level) / 4;
   unsigned lanes = request.forcedWidth ? request.forcedWidth : 2 * native;
+  const std::optional<unsigned> itemBytes = elementWiseBytes(kernel);
+  if (itemBytes && !request.forcedWidth)
+    lanes = std::clamp(2 * registerBytes(request.level) / *itemBytes, 1U, lanes);
   constexpr uint64_t privateBudget = 1 << 20;
   while (lanes > 1 && lanes * privateBytes(*kernel.getParent()) > privateBudget) lanes /= 2;
   if (request.runsByGroup) lanes = std::min<size_t>(lanes, std::bit_ceil(key.groupCapacity));
@@ -44,7 +48,7 @@ Plan choosePlan(Function& kernel, const VariantKey& key, const PlanRequest& requ
 
   Plan plan;
   plan.runsByGroup = request.runsByGroup;
-  plan.splitsVectors = lanes > 1;
+  plan.splitsVectors = lanes > 1 && !itemBytes;
   const unsigned fallbackLanes = request.usesSubGroups ? lanes : std::min(lanes, native);
   if (request.runsByGroup) {
     plan.layout = layoutInGroup(lanes, key);
