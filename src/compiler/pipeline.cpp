@@ -7,8 +7,10 @@
 #include "compiler/passes/bind_vector_math.h"
 #include "compiler/passes/derive_ids.h"
 #include "compiler/passes/emit_entry.h"
+#include "compiler/passes/expand_operations.h"
 #include "compiler/passes/inline_calls.h"
 #include "compiler/passes/isolate_kernel.h"
+#include "compiler/passes/lower_group_folds.h"
 #include "compiler/passes/lower_images.h"
 #include "compiler/passes/lower_masks.h"
 #include "compiler/passes/lower_opaque_types.h"
@@ -73,7 +75,9 @@ void placeMemory(Compilation& job) {
   placeLocal(job.module, job.scratch);
   const uint64_t privateBegin = job.scratch.end();
   const uint64_t packets = llvm::divideCeil(job.key.groupCapacity, job.plan.layout.lanes());
-  const bool hasBarrier = job.module.getFunction(barrierName) != nullptr;
+  const bool hasBarrier = llvm::any_of(job.module, [](const llvm::Function& function) {
+    return function.getName().starts_with(barrierName);
+  });
   placePrivate(job.module, job.plan, hasBarrier ? packets : 1, job.scratch);
   lowerSpaceTests(job.module, privateBegin, job.scratch.end());
   require(job.scratch.end() <= 2 * limits::privateBytes, CL_OUT_OF_RESOURCES,
@@ -105,8 +109,11 @@ constexpr Step steps[] = {
      [](Compilation& job) {
        if (job.plan.splitsVectors) splitVectors(job.module, job.machine);
      }},
+    {"lower-group-folds",
+     [](Compilation& job) { lowerGroupFolds(job.module, job.key, job.scratch); }},
     {"split-barriers", splitBarriers},
     {"vectorize", vectorize},
+    {"expand-operations", [](Compilation& job) { expandOperations(job.module, job.level); }},
     {"clean-up", [](Compilation& job) { cleanUp(job.module, job.machine); }},
     {"lower-masks",
      [](Compilation& job) {

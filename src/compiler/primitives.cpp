@@ -32,8 +32,7 @@ Function& elementWiseAt(Function& primitive, unsigned count) {
 
 void freePurePrimitives(Module& module) {
   for (Function& function : module) {
-    if (!function.getName().starts_with(elementWisePrefix) && function.getName() != groupSlotsName)
-      continue;
+    if (!function.getName().starts_with(elementWisePrefix)) continue;
     function.setNotConvergent();
     function.setDoesNotAccessMemory();
     function.setWillReturn();

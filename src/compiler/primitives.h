@@ -2,8 +2,8 @@
 // A primitive's kind is in its name:
 //
 //   __weft_barrier       The work-group barrier.
+//   __weft_barrier_and_* A barrier that also reduces or scans its operand over the work-group.
 //   __weft_all_lanes     True only if its operand is true in every active lane. Uniform.
-//   __weft_group_slots   Local memory for the work-group collectives.
 //   __weft_is_local      Whether a generic pointer is local; likewise __weft_is_private.
 //   __weft_each_*        Pure, safe on any input, and applied to each element of its operands.
 //   __weft_sub_group_*   Works across the active lanes of a sub-group.
@@ -17,8 +17,8 @@
 namespace weft {
 
 inline constexpr llvm::StringLiteral barrierName = "__weft_barrier";
+inline constexpr llvm::StringLiteral groupFoldPrefix = "__weft_barrier_and_";
 inline constexpr llvm::StringLiteral allLanesName = "__weft_all_lanes";
-inline constexpr llvm::StringLiteral groupSlotsName = "__weft_group_slots";
 inline constexpr llvm::StringLiteral isLocalName = "__weft_is_local";
 inline constexpr llvm::StringLiteral isPrivateName = "__weft_is_private";
 inline constexpr llvm::StringLiteral elementWisePrefix = "__weft_each_";

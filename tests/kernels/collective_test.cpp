@@ -273,6 +273,44 @@ TEST_F(Collectives, WorkGroupsReduceScanAndBroadcast) {
   }
 }
 
+// The order that docs/built-ins.md gives. The last group is smaller than the others.
+TEST_F(Collectives, AWorkGroupAddsInAFixedOrderAndItsMaximumPassesOverNans) {
+  const KernelHandle kernel = buildKernel(R"(
+    kernel void test(global const float* in, global float2* out) {
+      float x = in[get_global_id(0)];
+      out[get_group_id(0)] = (float2)(work_group_reduce_add(x), work_group_reduce_max(x < 1 ? x : NAN));
+    })");
+  for (const int size : {5, 192}) {
+    std::vector<float> in(size + size / 2);
+    for (size_t i = 0; i < in.size(); ++i) in[i] = 1.0F / static_cast<float>(1 + i % size);
+    std::vector<float> out(4);
+    run(kernel.get(), {in.size(), size}, in, out);
+    for (const int group : {0, 1}) {
+      std::array<float, 32> totals{};
+      for (int i = 0; i < size >> group; ++i) totals[i % 32] += in[i];
+      for (int half = 16; half > 0; half /= 2)
+        for (int i = 0; i < half; ++i) totals[i] += totals[i + half];
+      EXPECT_EQ(out[2 * group], totals[0]) << size;
+      EXPECT_EQ(out[2 * group + 1], 0.5) << size;
+    }
+  }
+}
+
+TEST_F(Collectives, WorkGroupsFoldInALoopThatTheirResultEnds) {
+  std::vector<cl_long> values(100, 1);
+  std::vector<cl_long> expected = values;
+  while (expected.back() < 1'000'000)
+    std::partial_sum(expected.begin(), expected.end(), expected.begin());
+  run(R"(
+    kernel void test(global long* values) {
+      long x = values[get_local_id(0)];
+      while (work_group_all(x < 1000000)) x = work_group_scan_inclusive_add(x);
+      values[get_local_id(0)] = x;
+    })",
+      {100, 100}, values);
+  EXPECT_EQ(values, expected);
+}
+
 TEST_F(Collectives, ABroadcastValueNeedsToBeSetOnlyAtItsSource) {
   std::vector<int> values(5 * 3 * 2);
   std::iota(values.begin(), values.end(), 100);

@@ -265,6 +265,8 @@ class EntryBuilder {
         vectorizeRegion(vectorizer_, *region.function, plan_, key_, regions_.regions.size() == 1);
     const unsigned lanes = plan_.layout.lanes();
     Value* size = builder_.CreateTrunc(launch_.groupSize(), builder_.getInt32Ty());
+    if (region.opening)
+      calls_.push_back(builder_.CreateCall(region.opening, {item(scratchParameter), size}));
     Value* zero = builder_.getInt32(0);
     loop("linear.id", zero, size, lanes, [&](Value* first, Value* left) {
       item(linearIdParameter) = first;

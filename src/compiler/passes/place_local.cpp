@@ -42,12 +42,6 @@ void place(GlobalVariable& variable, ScratchLayout& scratch) {
 }  // namespace
 
 void placeLocal(Module& module, ScratchLayout& scratch) {
-  constexpr uint64_t slotBytes = 256;
-  std::optional<uint64_t> slots;
-  replaceCalls(module, groupSlotsName, [&](IRBuilder<>& builder, CallInst&) {
-    if (!slots) slots = scratch.reserve(slotBytes, Align(limits::alignment));
-    return scratchAddress(builder, *slots, localSpace);
-  });
   for (GlobalVariable& variable : make_early_inc_range(module.globals()))
     if (variable.getAddressSpace() == localSpace) place(variable, scratch);
 }

@@ -1,4 +1,4 @@
-// Moves `local` variables, and the slots of the work-group collectives, to scratch.
+// Moves `local` variables to scratch.
 // Needs: item parameters.
 #pragma once
 

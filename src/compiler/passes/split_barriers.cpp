@@ -15,13 +15,14 @@ using namespace llvm;
 namespace {
 
 // Where each region starts: the entry, and then the block after each barrier.
-std::vector<BasicBlock*> cutAtBarriers(Function& kernel) {
-  SmallVector<Instruction*> barriers;
+std::vector<BasicBlock*> cutAtBarriers(Function& kernel, SmallVector<Function*>& openings) {
+  SmallVector<CallInst*> barriers;
   for (Instruction& instruction : instructions(kernel))
-    if (callsPrimitive(instruction, barrierName)) barriers.push_back(&instruction);
+    if (callsPrimitive(instruction, barrierName)) barriers.push_back(cast<CallInst>(&instruction));
   std::vector<BasicBlock*> starts = {&kernel.getEntryBlock()};
-  for (Instruction* barrier : barriers) {
+  for (CallInst* barrier : barriers) {
     starts.push_back(barrier->getParent()->splitBasicBlock(barrier, "after.barrier"));
+    openings.push_back(barrier->arg_empty() ? nullptr : cast<Function>(barrier->getArgOperand(0)));
     barrier->eraseFromParent();
   }
   return starts;
@@ -265,13 +266,15 @@ class Splitter {
 
 Regions splitAtBarriers(Function& kernel, const Plan& plan, const VariantKey& key,
                         ScratchLayout& scratch) {
-  std::vector<BasicBlock*> starts = cutAtBarriers(kernel);
+  SmallVector<Function*> openings = {nullptr};
+  std::vector<BasicBlock*> starts = cutAtBarriers(kernel, openings);
   if (starts.size() == 1) {
     kernel.setName("region0");
     kernel.setLinkage(Function::InternalLinkage);
     return {{{&kernel, {}, {}, {0}}}, {Type::getInt32Ty(kernel.getContext())}};
   }
   Regions regions = Splitter(kernel, std::move(starts), plan, key, scratch).run();
+  for (auto [region, opening] : zip(regions.regions, openings)) region.opening = opening;
   kernel.eraseFromParent();
   return regions;
 }

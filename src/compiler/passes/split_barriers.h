@@ -21,6 +21,8 @@ struct Region {
   // The regions that may follow, with 0 for the end of the kernel. It stores its choice in state 0,
   // but leaves that alone at the end, since other work-items may still go on.
   std::vector<unsigned> successors;
+  // If not null, runs once for the group before the region. Takes scratch and the group's size.
+  llvm::Function* opening = nullptr;
 };
 
 struct Regions {

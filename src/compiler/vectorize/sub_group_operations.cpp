@@ -1,9 +1,9 @@
 #include "compiler/vectorize/sub_group_operations.h"
 
-#include <llvm/ADT/StringSwitch.h>
 #include <llvm/Analysis/VectorUtils.h>
 
 #include "compiler/primitives.h"
+#include "compiler/vectorize/fold.h"
 #include "support/cpu_level.h"
 #include "support/limits.h"
 
@@ -16,55 +16,9 @@ namespace {
 constexpr unsigned lanes = limits::subGroupSize;
 
 // A primitive is named __weft_sub_group_<kind>[.<OpenCL C type>[.<operator>]].
-struct Name {
-  explicit Name(const CallInst& call) {
-    StringRef rest = call.getCalledFunction()->getName().drop_front(subGroupPrefix.size());
-    std::tie(kind, rest) = rest.split('.');
-    std::tie(type, operation) = rest.split('.');
-  }
-
-  StringRef kind, type, operation;
-};
-
-// The operator of a reduction or a scan.
-class Operator {
- public:
-  Operator(const Name& name, Type* vectorType) {
-    const bool isFloat = vectorType->isFPOrFPVectorTy();
-    const bool isMin = name.operation == "min";
-    if (!isMin && name.operation != "max") {
-      opcode_ = StringSwitch<Instruction::BinaryOps>(name.operation)
-                    .Case("add", isFloat ? Instruction::FAdd : Instruction::Add)
-                    .Case("mul", isFloat ? Instruction::FMul : Instruction::Mul)
-                    .Case("and", Instruction::And)
-                    .Case("or", Instruction::Or)
-                    .Default(Instruction::Xor);
-      identity_ = ConstantExpr::getBinOpIdentity(opcode_, vectorType, false, /*NSZ=*/true);
-    } else if (isFloat) {
-      intrinsic_ = isMin ? Intrinsic::minnum : Intrinsic::maxnum;
-      identity_ = ConstantFP::getInfinity(vectorType, /*Negative=*/!isMin);
-    } else {
-      if (name.type.starts_with("u")) {
-        intrinsic_ = isMin ? Intrinsic::umin : Intrinsic::umax;
-      } else {
-        intrinsic_ = isMin ? Intrinsic::smin : Intrinsic::smax;
-      }
-      identity_ = ConstantExpr::getIntrinsicIdentity(intrinsic_, vectorType);
-    }
-  }
-
-  Constant* identity() const { return identity_; }
-
-  Value* apply(IRBuilder<>& builder, Value* a, Value* b) const {
-    return intrinsic_ ? builder.CreateBinaryIntrinsic(intrinsic_, a, b)
-                      : builder.CreateBinOp(opcode_, a, b);
-  }
-
- private:
-  Instruction::BinaryOps opcode_ = Instruction::BinaryOpsEnd;
-  Intrinsic::ID intrinsic_ = Intrinsic::not_intrinsic;
-  Constant* identity_;
-};
+std::pair<StringRef, StringRef> kindAndRest(const CallInst& call) {
+  return call.getCalledFunction()->getName().drop_front(subGroupPrefix.size()).split('.');
+}
 
 // A shufflevector mask in which each lane reads from `source(lane)`.
 SmallVector<int, lanes> pattern(function_ref<unsigned(unsigned)> source) {
@@ -117,36 +71,20 @@ class Emitter {
                                         }));
   }
 
-  Value* reduce(const Operator& operation, Value* values) {
-    Value* all = reduceClusters(operation, values, builder_.getInt32(lanes));
-    return builder_.CreateExtractElement(all, uint64_t{0});
+  Value* operandsOf(const Fold& fold, Value* values) {
+    return whereActive(fold.withoutNans(values), fold.identity(values->getType()));
   }
 
   // A butterfly: after the step of each stride, both lanes of a pair hold the pair's result.
-  Value* reduceClusters(const Operator& operation, Value* values, Value* clusterSize) {
-    values = whereActive(values, operation.identity());
+  Value* reduceClusters(const Fold& fold, Value* values, Value* clusterSize) {
     for (unsigned stride = lanes / 2; stride > 0; stride /= 2) {
       Value* needed = builder_.CreateICmpUGT(clusterSize, builder_.getInt32(stride));
       if (needed == builder_.getFalse()) continue;
       Value* partners = builder_.CreateShuffleVector(
           values, pattern([&](unsigned lane) { return lane ^ stride; }));
-      values = select(needed, operation.apply(builder_, values, partners), values);
+      values = select(needed, fold.apply(values, partners), values);
     }
     return values;
-  }
-
-  // Each step doubles the run of lanes that a lane's value covers.
-  Value* scan(const Operator& operation, Value* values, bool inclusive) {
-    const auto shiftedUp = [&](unsigned distance) {
-      return builder_.CreateShuffleVector(operation.identity(), values, pattern([&](unsigned lane) {
-                                            return lanes + lane - distance;
-                                          }));
-    };
-    values = whereActive(values, operation.identity());
-    for (unsigned distance = 1; distance < lanes; distance *= 2) {
-      values = operation.apply(builder_, shiftedUp(distance), values);
-    }
-    return inclusive ? values : shiftedUp(1);
   }
 
  private:
@@ -195,27 +133,26 @@ class Emitter {
 }  // namespace
 
 bool hasUniformResult(const CallInst& call) {
-  return is_contained<StringRef>({"ballot", "broadcast", "reduce"}, Name(call).kind);
+  return is_contained<StringRef>({"ballot", "broadcast", "reduce"}, kindAndRest(call).first);
 }
 
 Value* emitSubGroupOperation(IRBuilder<>& builder, const CallInst& call, ArrayRef<Value*> operands,
                              Value* mask) {
-  const Name name(call);
+  const auto [kind, rest] = kindAndRest(call);
   // Lanes run in lockstep. The call has done its job by keeping scalar passes from moving accesses.
-  if (name.kind == "barrier") return nullptr;
+  if (kind == "barrier") return nullptr;
 
   Emitter emitter(builder, mask);
-  if (name.kind == "ballot") return emitter.ballot(operands[0]);
-  if (name.kind == "broadcast") return emitter.broadcast(operands[0], operands[1]);
-  if (name.kind == "shuffle") return emitter.shuffle(operands[0], operands[1]);
+  if (kind == "ballot") return emitter.ballot(operands[0]);
+  if (kind == "broadcast") return emitter.broadcast(operands[0], operands[1]);
+  if (kind == "shuffle") return emitter.shuffle(operands[0], operands[1]);
 
-  const Operator operation(name, operands[0]->getType());
-  if (name.kind == "reduce") return emitter.reduce(operation, operands[0]);
-  if (name.kind == "clustered_reduce") {
-    Value* clusterSize = emitter.firstActive(operands[1]);
-    return emitter.reduceClusters(operation, operands[0], clusterSize);
-  }
-  return emitter.scan(operation, operands[0], name.kind == "scan_inclusive");
+  const Fold fold(builder, rest);
+  Value* values = emitter.operandsOf(fold, operands[0]);
+  if (kind == "reduce") return fold.reduce(values);
+  if (kind == "scan_inclusive") return fold.scan(values);
+  if (kind == "scan_exclusive") return fold.shiftUp(fold.scan(values));
+  return emitter.reduceClusters(fold, values, emitter.firstActive(operands[1]));
 }
 
 }  // namespace weft
