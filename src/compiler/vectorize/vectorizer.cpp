@@ -4,6 +4,7 @@
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/MDBuilder.h>
+#include <llvm/IR/ProfDataUtils.h>
 #include <llvm/Transforms/Utils/Local.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
@@ -92,7 +93,8 @@ class FunctionWidener {
     packet_.setMask(state.mask);
     if (schedule_.mayBeEmpty(block) && !isTooCheapToSkip(block)) {
       BasicBlock* body = packet_.newBlock(block.getName() + ".active");
-      builder_.CreateCondBr(anyLane(builder_, state.mask), body, destination(block, {}));
+      builder_.CreateCondBr(anyLane(builder_, state.mask), body, destination(block, {}),
+                            weightsForEntering(block));
       builder_.SetInsertPoint(body);
     }
 
@@ -114,6 +116,17 @@ class FunctionWidener {
         widenInstruction(packet_, instruction);
       }
     }
+  }
+
+  // A block that few work-items enter moves out of line, and takes its spills with it.
+  static MDNode* weightsForEntering(const BasicBlock& block) {
+    const BasicBlock* from = block.getSinglePredecessor();
+    uint64_t own = 0;
+    uint64_t other = 0;
+    if (!from || !extractBranchWeights(*from->getTerminator(), own, other)) return nullptr;
+    if (from->getTerminator()->getSuccessor(0) != &block) std::swap(own, other);
+    return own * 100 < other ? MDBuilder(block.getContext()).createUnlikelyBranchWeights()
+                             : nullptr;
   }
 
   // Running a few harmless instructions for no lane costs less than a branch.
