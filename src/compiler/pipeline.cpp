@@ -7,6 +7,7 @@
 #include "compiler/passes/bind_vector_math.h"
 #include "compiler/passes/derive_ids.h"
 #include "compiler/passes/emit_entry.h"
+#include "compiler/passes/expand_constant_powers.h"
 #include "compiler/passes/expand_operations.h"
 #include "compiler/passes/inline_calls.h"
 #include "compiler/passes/isolate_kernel.h"
@@ -51,6 +52,7 @@ void inlineOwnFunctions(Compilation& job) {
 void addBuiltins(Compilation& job) {
   lowerImages(kernelOf(job), job.key.imageWords);
   lowerPrintf(job.module);
+  expandConstantPowers(job.module);
   linkBuiltins(job.module);
   inlineKnownImages(job.module);
   inlineCalls(job.module);
