@@ -1,4 +1,4 @@
-// The maths functions for double. float.cl has the same layout, and explains it.
+// The maths functions for double. float.cl has the same layout.
 
 typedef double real;
 #define SIGNED_real long
@@ -8,6 +8,8 @@ typedef double real;
 #define LN2_LOW 0x1.9ef35793c7673p-41
 #define LOG10_2_HIGH 0x1.34413509f6p-2
 #define LOG10_2_LOW 0x1.9fef311f12b36p-42
+#define TWO_OVER_LN2_HIGH 0x1.71547652b82fep1
+#define TWO_OVER_LN2_LOW 4.0710547481862066e-17
 static constant double halfPiParts[] = {0x1.921fb54442d18p0, 0x1.1a62633145c06p-54,
                                         0x1.c1cd129024e08p-107};
 
@@ -28,6 +30,11 @@ static constant double exp2Coefficients[] = {
     0.6931471805599453,     0.24022650695910108,    0.05550410866482173,    0.0096181291076016,
     0.001333355814654466,   0.00015403530449041385, 1.5252733635450779e-05, 1.3215438833403717e-06,
     1.0178159475675309e-07, 7.073233438614419e-09,  4.438942937096523e-10};
+// The same to 2 ulp, which the bound of the powers allows.
+static constant double powCoefficients[] = {
+    0.6931471805599492,     0.240226506959091,     0.05550410866448195,    0.009618129107983427,
+    0.001333355822578465,   0.0001540352999392212, 1.5252659435023847e-05, 1.3215653740195054e-06,
+    1.0208321806791012e-07, 7.0381568105760784e-09};
 // (e^r - 1 - r) / r^2, for |r| <= (ln 2) / 2.
 static constant double expm1Coefficients[] = {
     0.5000000000000006,     0.1666666666666665,    0.04166666666657628,   0.008333333333360431,
@@ -37,34 +44,48 @@ static constant double expm1Coefficients[] = {
 static constant double logCoefficients[] = {
     0.6666666666666734,  0.39999999999416647, 0.2857142874202722, 0.22222198605096471,
     0.18183562851491422, 0.15314084799160702, 0.1479563393472308};
-// (2 atanh(u / 2) - u) / u^3 in powers of u^2, for |u| <= 0.3432.
-static constant double powCoefficients[] = {
-    0.08333333333333333,   0.01250000000000154,   0.0022321428569851403,  0.00043402778529751747,
-    8.877821450488274e-05, 1.878294683062063e-05, 4.0442259390782535e-06, 1.0097539065080266e-06};
+// (2 / ln 2) (atanh s - s) / s^3, likewise.
+static constant double log2Coefficients[] = {
+    0.9617966939259756, 0.5770780163556549,  0.4121985830823211, 0.32059890349645237,
+    0.2623076163247415, 0.22198727386302153, 0.1911889144323837, 0.19093204259221813};
+// Roughly 1 / ((1 + s) ln 2), likewise but in powers of s.
+static constant double log2SlopeCoefficients[] = {1.442696, -1.475272, 1.475245};
+// ((1 - h)^(-1/2) - 1) / h, for |h| <= 0.00075.
+static constant double rsqrtCoefficients[] = {0.4999999999999757, 0.37499999999995953,
+                                              0.3125001729939512, 0.2734376973298559};
 // (sin r - r) / r^3 in powers of r^2, for |r| up to a little over pi / 4.
 static constant double sinCoefficients[] = {-0.1666666666666663,     0.00833333333332184,
                                             -0.0001984126982935856,  2.755731353855153e-06,
                                             -2.5050734400523333e-08, 1.589543430449318e-10};
 // (cos r - 1) / r^2, likewise.
-static constant double cosCoefficients[] = {-0.5,
-                                            0.041666666666666595,
-                                            -0.0013888888888873342,
-                                            2.4801587289002072e-05,
-                                            -2.755731421703522e-07,
-                                            2.0875705395161403e-09,
-                                            -1.135874917079842e-11};
+static constant double cosCoefficients[] = {-0.4999999999999941,    0.04166666666648741,
+                                            -0.0013888888870562648, 2.4801578640536198e-05,
+                                            -2.755524116367115e-07, 2.063056986718344e-09};
+// Take the place of those two in a ratio that is tan r.
+static constant double tanRiseCoefficients[] = {-0.12828247900387757, 0.0028058077665347177,
+                                                -7.482564156424207e-06};
+static constant double tanRunCoefficients[] = {-0.46161581233720894, 0.023344411878879093,
+                                               -0.00020843217983028934};
+// (sin pi r) / r in powers of r^2, for |r| <= 1/2. At 1/2 it rounds to exactly 2.
+static constant double sinpiCoefficients[] = {
+    3.141592653589793,     -5.1677127800499045,    2.5501640398717003,
+    -0.5992645291381189,   0.08214588372943807,    -0.007370406344049389,
+    0.0004661864184833024, -2.162680577562877e-05, 4.957080759207713e-07};
 // (asin s - s) / s^3 in powers of s^2, for |s| <= 1/2.
 static constant double asinCoefficients[] = {
     0.16666666666665383,  0.07500000000342931,  0.044642856823563996, 0.03038195932812951,
     0.022371753594463827, 0.01735977008730945,  0.013884607950205664, 0.012173221430927663,
     0.006511083467141186, 0.019573333122993176, -0.01629326335509353, 0.03195847011859557};
-// (atan t - t) / t^3 in powers of t^2, for |t| <= 1.
-static constant double atanCoefficients[] = {
-    -0.33333333333331855,   0.19999999999754456,    -0.14285714271305008,   0.11111110677940933,
-    -0.09090901222257895,   0.07692212790228203,    -0.06665859318844772,   0.05877302138300185,
-    -0.05239210384135341,   0.04673880804573341,    -0.040924779746628524,  0.03406494156584399,
-    -0.02582285513538023,   0.016973919702977364,   -0.00918135125937543,   0.003854168572756769,
-    -0.0011633778020536372, 0.00022285967897438613, -2.0240988888862513e-05};
+// (atan t - t) / t^3 in powers of t^2, for |t| <= 1. It makes atan 1 the nearest value to pi / 4.
+static constant double atanNumerator[] = {-0.33333333333328835,  -0.6579147412522798,
+                                          -0.4293821817152915,   -0.10454514025811336,
+                                          -0.007414405322591937, -1.2713401854632012e-05};
+static constant double atanDenominator[] = {1.0,
+                                            2.573744223746001,
+                                            2.4038216511238093,
+                                            0.9862285017968323,
+                                            0.1689585420383661,
+                                            0.008856582623910994};
 // e^(a^2) erfc a, for 0 <= a <= 27.3.
 static constant double erfcNumerator[] = {1.0,
                                           2.19024395236028,
@@ -87,16 +108,31 @@ static constant double erfcDenominator[] = {1.0,
                                             0.019630378380267745,
                                             0.002100816736231379,
                                             0.00011036780765718204};
+// (erf x) / x in powers of x^2, for |x| <= 5.93.
+static constant double erfNumerator[] = {
+    1.1283791670955126,    0.22018266839980313,    0.06612296997853845,   0.006890038968148467,
+    0.0008556872789141999, 5.6947626855784954e-05, 3.900462980051321e-06, 1.6948393167234778e-07,
+    6.75929970720596e-09,  1.7195190840435985e-10, 3.334924723936754e-12, 2.2250162365608715e-14,
+    1.569525884215458e-17};
+static constant double erfDenominator[] = {1.0,
+                                           0.528465142587273,
+                                           0.13475500391500597,
+                                           0.021987482239960995,
+                                           0.0025648672272619672,
+                                           0.0002261063872772874,
+                                           1.5499266229026904e-05,
+                                           8.350381262251149e-07,
+                                           3.515442872810455e-08,
+                                           1.124443453870172e-09,
+                                           2.548691394543399e-11,
+                                           3.31698075277133e-13,
+                                           8.842230943863079e-16};
 
-#include "generic/erfc.h"
+#include "generic/error_function.h"
 #include "generic/exact.h"
 #include "generic/exponential.h"
 #include "generic/inverse_trigonometric.h"
 #include "generic/logarithm.h"
 #include "generic/power.h"
+#include "generic/roots.h"
 #include "generic/trigonometric.h"
-
-PURE double SLEEF(erf_u10)(double);
-
-BUILTIN double rsqrt(double x) { return 1 / sqrt(x); }
-BUILTIN double erf(double x) { return SLEEF(erf_u10)(x); }

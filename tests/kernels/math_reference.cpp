@@ -112,6 +112,10 @@ const MathFunction functions[] = {
 
     {"pow(x, y)", IS(powl(x, y)), 16, 4},
     {"powr(x, y)", IS(powr(x, y)), 16, 4},
+    {"pow(x, (T)3)", IS(powl(x, 3)), 16, 4},
+    {"pow(x, (T)-1.5)", IS(powl(x, -1.5)), 16, 4},
+    {"pow(x, (T)2.25)", IS(powl(x, 2.25)), 16, 4},
+    {"pown(x, -5)", IS(powl(x, -5)), 16, 4},
     {"pown(x, n)", IS(powl(x, n)), 16, 4},
     {"rootn(x, n)", IS(rootn(x, n)), 16, 4},
     {"rsqrt(x)", IS(1 / sqrtl(x)), 2, 1},

@@ -6,6 +6,8 @@
 #include <array>
 #include <climits>
 #include <cmath>
+#include <cstdlib>
+#include <numbers>
 #include <random>
 
 #include "math_reference.h"
@@ -16,7 +18,13 @@ namespace {
 
 using Real = long double;
 
-constexpr size_t randomCount = 3000;
+constexpr size_t usualRandomCount = 3000;
+
+// The errors in docs/maths.md are measured with many more.
+size_t randomCount() {
+  const char* wanted = std::getenv("WEFT_TEST_MATH_INPUTS");
+  return wanted ? std::stoul(wanted) : usualRandomCount;
+}
 
 template <typename T>
 struct Format {
@@ -97,7 +105,7 @@ void addRandom(Inputs<T>& inputs) {
       default: return between(-2, 2);
     }
   };
-  for (size_t i = 0; i < randomCount; i++) {
+  for (size_t i = randomCount(); i-- > 0;) {
     const Real x = static_cast<T>(number());
     // Some powers span the whole range, and some sums cancel their product.
     const Real y = i % 3 ? number() : between(F::lowestExponent, F::maxExponent) / log2l(fabsl(x));
@@ -197,14 +205,22 @@ class Math : public Fixture {
                                 {-INFINITY, 0, -0.0},
                                 {NAN, 0, NAN}});
     expect("pow(x, y)", {{2, 10, 1024}, {-2, 3, -8}, {4, 0.5, 2}, {NAN, 0, 1}, {1, NAN, 1}});
+    expect("pow(x, (T)2)", {{10, 0, 100}, {-7, 0, 49}});
+    expect("pow(x, (T)0.5)", {{9, 0, 3}, {-0.0, 0, 0}, {-INFINITY, 0, INFINITY}, {-1, 0, NAN}});
+    expect("cbrt(x)", {{27, 0, 3}, {-1000, 0, -10}, {1, 0, 1}});
+    // Programs get pi in these ways.
+    const Real pi = static_cast<T>(std::numbers::pi_v<Real>);
+    expect("4 * atan(x)", {{1, 0, pi}});
+    expect("acos(x)", {{-1, 0, pi}});
+    expect("sinpi(x)", {{0.5, 0, 1}, {1.5, 0, -1}, {3, 0, 0}, {-3, 0, -0.0}});
   }
 
   // `bound` gives the largest distance from `truth` that is allowed at x.
   void checkRange(const std::string& expression, const std::string& options, Real low, Real high,
                   Real (*truth)(Real), Real (*bound)(Real x, Real ulp)) {
     Inputs<float> inputs;
-    for (size_t i = 0; i <= randomCount; i++)
-      inputs.add(std::lerp(low, high, Real(i) / randomCount), 3, 0);
+    for (size_t i = 0; i <= usualRandomCount; i++)
+      inputs.add(std::lerp(low, high, Real(i) / usualRandomCount), 3, 0);
     const std::vector<float> results = evaluate(expression, inputs, options);
     for (size_t i = 0; i < results.size(); i++) {
       const Real x = inputs.x[i];

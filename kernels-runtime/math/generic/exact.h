@@ -24,13 +24,14 @@ BUILTIN real fmin(real x, real y) { return __builtin_elementwise_min(y, x); }
 BUILTIN real fmax(real x, real y) { return __builtin_elementwise_max(y, x); }
 BUILTIN real fdim(real x, real y) { return x <= y ? 0 : x - y; }
 
-BUILTIN real maxmag(real x, real y) {
-  return fabs(x) > fabs(y) ? x : fabs(y) > fabs(x) ? y : fmax(x, y);
+// The one of x and y with the greater rank, or `tie` if neither has.
+HELPER real byRank(real x, real y, real xRank, real yRank, real tie) {
+  real other = yRank > xRank ? y : tie;
+  return xRank > yRank ? x : other;
 }
 
-BUILTIN real minmag(real x, real y) {
-  return fabs(x) < fabs(y) ? x : fabs(y) < fabs(x) ? y : fmin(x, y);
-}
+BUILTIN real maxmag(real x, real y) { return byRank(x, y, fabs(x), fabs(y), fmax(x, y)); }
+BUILTIN real minmag(real x, real y) { return byRank(x, y, fabs(y), fabs(x), fmin(x, y)); }
 
 BUILTIN real modf(real x, real* whole) {
   *whole = trunc(x);
@@ -52,13 +53,19 @@ BUILTIN real frexp(real x, int* exponent) {
   return isOrdinary ? fromBits((bits & ~EXPONENT_FIELD) | bitsOf(0.5f)) : x;
 }
 
-BUILTIN real ldexp(real x, int n) {
+HELPER real ldexpInSteps(real x, int n) {
   // Starting from the fraction makes the first product exact, so a denormal is rounded only once.
   int exponent;
   real fraction = frexp(x, &exponent);
   int total = __builtin_elementwise_add_sat(exponent, n);
   total = __builtin_elementwise_min(__builtin_elementwise_max(total, 4 - 2 * BIAS), 2 * BIAS);
   return fraction * twoTo(total >> 1) * twoTo(total - (total >> 1));
+}
+
+BUILTIN real ldexp(real x, int n) {
+  real result = x * twoTo(n);
+  if (UNLIKELY(n <= -BIAS || n > BIAS)) result = ldexpInSteps(x, n);
+  return result;
 }
 
 BUILTIN int ilogb(real x) {
@@ -84,13 +91,21 @@ HELPER real takeMultiples(real* rest, real step) {
   return left < 0 ? count - 1 : count;
 }
 
-// |x| mod `divisor`, by long division with nearly a whole significand for a digit.
-HELPER real modulo(real x, real divisor) {
+// a mod `divisor`, by long division with nearly a whole significand for a digit.
+HELPER real longRemainder(real a, real divisor) {
   int exponent;
   real digitStep = frexp(divisor, &exponent) * twoTo(3 - FRACTION_BITS);
-  real rest = fabs(x) < INFINITY && divisor > 0 ? fabs(x) : NAN;
+  real rest = a < INFINITY && divisor > 0 ? a : NAN;
   while (rest >= divisor)
     takeMultiples(&rest, atLeast(digitStep * fromBits(bitsOf(rest) & EXPONENT_FIELD), divisor));
+  return rest;
+}
+
+// |x| mod `divisor`.
+HELPER real modulo(real x, real divisor) {
+  real rest = fabs(x);
+  if (UNLIKELY(!(takeMultiples(&rest, divisor) < twoTo(FRACTION_BITS))))
+    rest = longRemainder(fabs(x), divisor);
   return rest;
 }
 
@@ -111,6 +126,11 @@ BUILTIN real remquo(real x, real y, int* quotient) {
 }
 
 BUILTIN real remainder(real x, real y) {
+  real a = fabs(x), divisor = fabs(y);
+  real rest = fma(rint(a / divisor), -divisor, a);
+  real result = flipSign(rest, bitsOf(x));
+  // Only a rest of under half the divisor shows that the quotient was rounded rightly.
   int quotient;
-  return remquo(x, y, &quotient);
+  if (UNLIKELY(!(2 * fabs(rest) < divisor))) result = remquo(x, y, &quotient);
+  return result;
 }

@@ -39,8 +39,10 @@ BUILTIN real exp(real x) {
   return scale(expNearZero(lessLn2Times(x, k)), k);
 }
 
+HELPER real clampForExp2(real x) { return atLeast(atMost(x, BIAS + 2), -BIAS - FRACTION_BITS - 2); }
+
 BUILTIN real exp2(real x) {
-  x = atLeast(atMost(x, BIAS + 1), -BIAS - FRACTION_BITS - 1);
+  x = clampForExp2(x);
   Exponent k = nearestExponent(x, 1);
   real r = x - k.value;
   return scale(mad(r, POLYNOMIAL(r, exp2Coefficients), (real)1), k);
@@ -70,8 +72,8 @@ BUILTIN real expm1(real x) {
 
 BUILTIN real sinh(real x) {
   real q = quarterExpm1(atMost(fabs(x), EXP_HIGHEST));
-  real result = 2 * (q + q / mad(q, (real)4, (real)1));
-  return isTiny(x) ? x : copysign(result, x);
+  real result = flipSign(2 * (q + q / mad(q, (real)4, (real)1)), bitsOf(x));
+  return isTiny(x) ? x : result;
 }
 
 BUILTIN real cosh(real x) {
@@ -80,6 +82,10 @@ BUILTIN real cosh(real x) {
 }
 
 BUILTIN real tanh(real x) {
-  real q = quarterExpm1(atMost(2 * fabs(x), 40));
-  return isTiny(x) ? x : copysign(q / (q + 0.5f), x);
+  real a = atMost(2 * fabs(x), 40);
+  Exponent k = nearestExponent(a, REAL(M_LOG2E));
+  real power = fromBits((k.fields - BIAS) << FRACTION_BITS);
+  // An error that grows with k fades as the result nears 1, so one part of ln 2 is enough.
+  real e = mad(power, expm1NearZero(mad(k.value, -REAL(M_LN2), a)), power - 1);
+  return flipSign(e / (e + 2), bitsOf(x));
 }

@@ -28,26 +28,31 @@ HELPER real arccosine(real x, Unit unit) {
   return fabs(x) > 0.5f ? outer : unit.halfTurn / 2 - folded;
 }
 
-// The angle of the point (x, y), which is in the first quadrant.
-HELPER real firstQuadrantAngle(real y, real x, Unit unit) {
-  bool isSteep = y > x;
-  real t = (isSteep ? x : y) / (isSteep ? y : x);
-  real angle = mad(t * (t * t), POLYNOMIAL(t * t, atanCoefficients), t) * unit.perRadian;
-  // Two zeros or two infinities have no ratio.
-  if (x == y) angle = x == 0 ? 0 : unit.halfTurn / 4;
+// The angle of a slope that is t or, if it is steep, 1 / t.
+HELPER real angleOfSlope(real t, bool isSteep, Unit unit) {
+  real angle = mad(t * (t * t), RATIONAL(t * t, atan), t) * unit.perRadian;
   return isSteep ? unit.halfTurn / 2 - angle : angle;
 }
 
-HELPER real arctangent(real y, real x, Unit unit) {
-  real angle = firstQuadrantAngle(fabs(y), fabs(x), unit);
-  return flipSign(bitsOf(x) & SIGN_BIT ? unit.halfTurn - angle : angle, bitsOf(y));
+HELPER real arctangent(real x, Unit unit) {
+  real a = fabs(x);
+  return flipSign(angleOfSlope(atMost(a, 1) / atLeast(a, 1), a > 1, unit), bitsOf(x));
+}
+
+HELPER real angleOfPoint(real y, real x, Unit unit) {
+  real height = fabs(y), width = fabs(x);
+  real slope = atMost(height, width) / atLeast(width, height);
+  // Two zeros count as a slope of 0, and two infinities as a slope of 1.
+  real otherwise = atMost(height + width, 1);
+  real angle = angleOfSlope(slope == slope ? slope : otherwise, height > width, unit);
+  return flipSign(hasSignBit(x) ? unit.halfTurn - angle : angle, bitsOf(y));
 }
 
 BUILTIN real asin(real x) { return arcsine(x, RADIANS); }
 BUILTIN real asinpi(real x) { return arcsine(x, HALF_TURNS); }
 BUILTIN real acos(real x) { return arccosine(x, RADIANS); }
 BUILTIN real acospi(real x) { return arccosine(x, HALF_TURNS); }
-BUILTIN real atan(real x) { return arctangent(x, 1, RADIANS); }
-BUILTIN real atanpi(real x) { return arctangent(x, 1, HALF_TURNS); }
-BUILTIN real atan2(real y, real x) { return arctangent(y, x, RADIANS); }
-BUILTIN real atan2pi(real y, real x) { return arctangent(y, x, HALF_TURNS); }
+BUILTIN real atan(real x) { return arctangent(x, RADIANS); }
+BUILTIN real atanpi(real x) { return arctangent(x, HALF_TURNS); }
+BUILTIN real atan2(real y, real x) { return angleOfPoint(y, x, RADIANS); }
+BUILTIN real atan2pi(real y, real x) { return angleOfPoint(y, x, HALF_TURNS); }

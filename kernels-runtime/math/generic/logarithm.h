@@ -1,26 +1,7 @@
 // Logarithms and the inverse hyperbolic functions.
 #pragma once
 
-#include "real.h"
-
-PURE real SLEEF(log_u10)(real);
-PURE real SLEEF(log2_u10)(real);
-PURE real SLEEF(log10_u10)(real);
-
-// 2^exponent * (1 + offset), where 1 + offset is between the square roots of 1/2 and 2.
-typedef struct {
-  real exponent, offset;
-} Factors;
-
-// For a positive normal number.
-HELPER Factors factorize(real x) {
-  word lowest = bitsOf(REAL(M_SQRT1_2));
-  word bits = bitsOf(x) - lowest;
-  real exponent =
-      BY_TYPE((int)bits >> FRACTION_BITS,
-              fromBits((bits + bitsOf(1)) >> FRACTION_BITS | bitsOf(ROUNDER)) - (ROUNDER + BIAS));
-  return (Factors){exponent, fromBits((bits & FRACTION_FIELD) + lowest) - 1};
-}
+#include "factors.h"
 
 // log(1 + f) - f + addend. A series in f is too long for double, where one division pays.
 HELPER real logTail(real f, real addend) {
@@ -31,31 +12,25 @@ HELPER real logTail(real f, real addend) {
 
 BUILTIN real log(real x) {
   Factors parts = factorize(x);
-  real result = mad(parts.exponent, REAL(M_LN2), logTail(parts.offset, parts.offset));
-  if (UNLIKELY(!isPositiveNormal(x))) result = SLEEF(log_u10)(x);
-  return result;
+  return mad(parts.exponent, REAL(M_LN2), logTail(parts.offset, parts.offset));
 }
 
 BUILTIN real log2(real x) {
   Factors parts = factorize(x);
-  real result = mad(logTail(parts.offset, parts.offset), REAL(M_LOG2E), parts.exponent);
-  if (UNLIKELY(!isPositiveNormal(x))) result = SLEEF(log2_u10)(x);
-  return result;
+  return mad(logTail(parts.offset, parts.offset), REAL(M_LOG2E), parts.exponent);
 }
 
 BUILTIN real log10(real x) {
   Factors parts = factorize(x);
   real low = logTail(parts.offset, -0.0f) * REAL(M_LOG10E);
   low = mad(parts.offset, REAL(M_LOG10E), mad(parts.exponent, LOG10_2_LOW, low));
-  real result = mad(parts.exponent, LOG10_2_HIGH, low);
-  if (UNLIKELY(!isPositiveNormal(x))) result = SLEEF(log10_u10)(x);
-  return result;
+  return mad(parts.exponent, LOG10_2_HIGH, low);
 }
 
 // log(1 + x) + doublings * ln 2.
 HELPER real log1pDoubled(real x, real doublings) {
   real sum = 1 + x;
-  Factors parts = factorize(sum);
+  Factors parts = factorizeNormal(sum);
   real exponent = parts.exponent + doublings;
   real lost = mad(exponent, LN2_LOW, (x - (sum - 1)) / sum);
   real result = mad(exponent, LN2_HIGH, parts.offset + logTail(parts.offset, lost));

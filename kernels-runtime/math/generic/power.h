@@ -1,115 +1,78 @@
-// Powers and roots. x^y is e^(y log x), and an error in the logarithm grows with the product, so
-// both are carried as pairs.
+// Powers. x^y is 2^(y log2 x), and an error in the logarithm grows with the product, so the
+// logarithm is carried in two parts.
 #pragma once
 
 #include "exponential.h"
-#include "logarithm.h"
+#include "factors.h"
 
-PURE real SLEEF(cbrt_u10)(real);
+typedef struct {
+  real high, low;
+  real rounded;  // Their sum, which unlike `low` stays meaningful when it is infinite.
+} Logarithm;
 
-// log x for a finite x > 0, from log(1 + f) = u + u^3 / 12 + ..., where u = 2f / (2 + f).
-HELPER Pair logAsPair(real x) {
-  bool isDenormal = x < SMALLEST_NORMAL;
-  Factors parts = factorize(isDenormal ? x * twoTo(FRACTION_BITS) : x);
-  real exponent = parts.exponent - (isDenormal ? FRACTION_BITS : 0);
-
+// log2(1 + f) is (2 / ln 2) atanh s, where s = f / (2 + f).
+HELPER Logarithm preciseLog2(Factors parts) {
   real f = parts.offset;
-  real inverse = 1 / mad(f, (real)0.5f, (real)1);
-  real u = f * inverse;
-  real uLow = fma(u, -0.5f * f, f - u) * inverse;
+  real s = f / (2 + f);
+  real lostByDivision = fma(s, -f, mad(s, (real)-2, f));
+  real small = mad(s, TWO_OVER_LN2_LOW, lostByDivision * POLYNOMIAL(s, log2SlopeCoefficients));
+  real high = mad(s, TWO_OVER_LN2_HIGH, parts.exponent);
+  real low = fma(s, TWO_OVER_LN2_HIGH, parts.exponent - high);
 
-  Pair square = exactProduct(u, u);
-  Pair cube = exactProduct(square.high, u);
-  real series = POLYNOMIAL(square.high, powCoefficients);
-  Pair sum = exactSum(exponent * LN2_HIGH, u);
-  real low = mad(mad(square.high, (real)0.25f, (real)1), uLow, mad(exponent, LN2_LOW, sum.low));
-  if (BY_TYPE(true, false)) return exactSum(sum.high, mad(cube.high, series, low));
-
+  Pair square = exactProduct(s, s);
+  Pair cube = exactProduct(square.high, s);
+  real series = POLYNOMIAL(square.high, log2Coefficients);
+  if (BY_TYPE(true, false)) {
+    real tail = mad(cube.high, series, small);
+    return (Logarithm){high, low + tail, high + tail};
+  }
   // With its wider range, double would show the rounding of the cubic term.
-  real high = fma(cube.high, series, sum.high);
-  low += fma(cube.high, series, sum.high - high);
-  return exactSum(high, mad(mad(square.low, u, cube.low), series, low));
+  real sum = mad(cube.high, series, high);
+  small = mad(mad(square.low, s, cube.low), series, small);
+  return (Logarithm){sum, (low + small) + fma(cube.high, series, high - sum), sum};
 }
 
-HELPER real expOfPair(Pair x) {
-  real high = atLeast(atMost(x.high, EXP_HIGHEST), EXP_LOWEST);
-  Exponent k = nearestExponent(high, REAL(M_LOG2E));
-  real r = lessLn2Times(high, k) + (high == x.high ? x.low : 0);
-  return scale(1 + expm1NearZero(r), k);
+// 2^(y * logarithm). It is NaN if one factor is zero and the other infinite.
+HELPER real raise(Logarithm logarithm, real y) {
+  real product = y * logarithm.rounded;
+  real clamped = clampForExp2(product);
+  Exponent k = nearestExponent(clamped, 1);
+  real r = mad(y, logarithm.low, fma(y, logarithm.high, -k.value));
+  r = __builtin_islessgreater(product, clamped) ? 0 : r;
+  return scale(mad(r, POLYNOMIAL(r, powCoefficients), (real)1), k);
 }
 
-HELPER Pair times(Pair x, real y) {
-  Pair product = exactProduct(x.high, y);
-  return (Pair){product.high, mad(x.low, y, product.low)};
-}
+BUILTIN real powr(real x, real y) { return raise(preciseLog2(factorize(x)), y); }
 
-HELPER bool isPositiveFinite(real x) { return bitsOf(x) - 1 < EXPONENT_FIELD - 1; }
-
-// |x|^y for an x that is zero, infinite or NaN. It is NaN if y is zero.
-HELPER real limitOfPower(real x, real y) {
-  real exponent = y * (x == 0 ? -INFINITY : fabs(x));
-  return exponent < 0 ? 0 : exponent;
-}
-
-BUILTIN real powr(real x, real y) {
-  real result = expOfPair(times(logAsPair(x), y));
-  if (UNLIKELY(!isPositiveFinite(x))) result = x < 0 ? NAN : limitOfPower(x, y);
-  return result;
-}
-
+// passes/expand_constant_powers.h has already replaced the calls with a small constant y.
 BUILTIN real pow(real x, real y) {
-  // Programs often square this way, with a constant that removes all the rest.
-  if (UNLIKELY(y == 2)) return x * x;
-
-  real a = fabs(x);
-  real result = expOfPair(times(logAsPair(a), y));
-  if (UNLIKELY(!isPositiveFinite(x) | !(fabs(y) < INFINITY))) {
+  real result = powr(fabs(x), y);
+  if (UNLIKELY(hasSignBit(x) | (result != result))) {
     bool isInteger = trunc(y) == y;
     bool isOdd = isInteger & (trunc(0.5f * y) != 0.5f * y);
-    result = a == 1 || y == 0 ? 1 : isPositiveFinite(a) ? result : limitOfPower(x, y);
+    if ((fabs(x) == 1) | (y == 0)) result = 1;
     result = flipSign(result, isOdd ? bitsOf(x) : 0);
     if ((x < 0) & (x > -INFINITY) & !isInteger) result = NAN;
   }
   return result;
 }
 
-// x^n or its nth root, given that of |x| for the case that x is finite and not zero.
-HELPER real finishIntegerPower(real magnitude, real x, int n) {
-  magnitude = isPositiveFinite(fabs(x)) ? magnitude : limitOfPower(x, n);
-  return flipSign(magnitude, n & 1 ? bitsOf(x) : 0);
+// |x|^(y (1 + excess)), with the sign of x if n is odd.
+HELPER real signedPower(real x, real y, real excess, int n) {
+  Logarithm logarithm = preciseLog2(factorize(fabs(x)));
+  logarithm.low = mad(logarithm.high, excess, logarithm.low);
+  return flipSign(raise(logarithm, y), bitsOf(x) & (word)n << (BITS(real) - 1));
 }
 
 BUILTIN real pown(real x, int n) {
-  if (UNLIKELY(n == 2)) return x * x;
-
   // A float cannot hold every int.
-  Pair y = BY_TYPE(exactSum(n & ~255, n & 255), ((Pair){n, 0}));
-  Pair logarithm = logAsPair(fabs(x));
-  Pair product = times(logarithm, y.high);
-  product.low = mad(logarithm.high, y.low, product.low);
-  return n == 0 ? 1 : finishIntegerPower(expOfPair(product), x, n);
+  real y = n, excess = BY_TYPE(exactSum(n & ~255, n & 255).low / y, 0);
+  real result = signedPower(x, y, excess, n);
+  return n == 0 ? 1 : result;
 }
 
 BUILTIN real rootn(real x, int n) {
-  Pair logarithm = logAsPair(fabs(x));
-  real high = logarithm.high / n;
-  real low = (fma(-high, (real)n, logarithm.high) + logarithm.low) / n;
-  real result = finishIntegerPower(expOfPair((Pair){high, low}), x, n);
-  return n == 0 || (x < 0 && !(n & 1)) ? NAN : result;
-}
-
-BUILTIN real cbrt(real x) { return SLEEF(cbrt_u10)(x); }
-
-BUILTIN real hypot(real x, real y) {
-  real sum = mad(x, x, y * y);
-  real factor = 1;
-  if (UNLIKELY(!isPositiveNormal(sum))) {
-    real down = BY_TYPE(0x1p-96f, 0x1p-768), up = 1 / down;
-    real inverse = sum > 1 ? down : up;
-    factor = sum > 1 ? up : down;
-    sum = mad(x * inverse, x * inverse, (y * inverse) * (y * inverse));
-    // An infinity wins even over a NaN.
-    if ((fabs(x) == INFINITY) | (fabs(y) == INFINITY)) sum = INFINITY;
-  }
-  return sqrt(sum) * factor;
+  real y = 1 / (real)n;
+  real result = signedPower(x, y, fma(y, -(real)n, (real)1), n);
+  return (n == 0) | ((x < 0) & !(n & 1)) ? NAN : result;
 }

@@ -35,8 +35,12 @@ HELPER real fromBits(word bits) { return AS(real, bits); }
 // x, negated if the top bit of `sign` is set.
 HELPER real flipSign(real x, word sign) { return fromBits(bitsOf(x) ^ (sign & SIGN_BIT)); }
 
+HELPER bool hasSignBit(real x) { return AS(SIGNED(real), x) < 0; }
+
+// The sum carries infinities and NaNs into the sign bit.
 HELPER bool isPositiveNormal(real x) {
-  return bitsOf(x) - bitsOf(SMALLEST_NORMAL) < EXPONENT_FIELD - bitsOf(SMALLEST_NORMAL);
+  word smallest = bitsOf(SMALLEST_NORMAL);
+  return (SIGNED(real))(bitsOf(x) + smallest) >= (SIGNED(real))(2 * smallest);
 }
 
 // Unlike fmin and fmax, these keep a NaN in x, and are one instruction each.
@@ -44,7 +48,7 @@ HELPER real atMost(real x, real limit) { return limit < x ? limit : x; }
 HELPER real atLeast(real x, real limit) { return limit > x ? limit : x; }
 
 // 2^n, for the exponent of a normal number.
-HELPER real twoTo(int n) { return fromBits((word)(n + BIAS) << FRACTION_BITS); }
+HELPER real twoTo(int n) { return fromBits(((word)n + BIAS) << FRACTION_BITS); }
 
 // The exact sum, if |a| >= |b| or a is zero.
 HELPER Pair exactSum(real a, real b) {
@@ -77,3 +81,6 @@ HELPER real polynomial(real x, constant real* coefficients, int count) {
 
 // `coefficients` is an array that starts with the constant term.
 #define POLYNOMIAL(x, coefficients) polynomial(x, coefficients, sizeof(coefficients) / sizeof(real))
+
+// The ratio of the polynomials in the arrays <name>Numerator and <name>Denominator.
+#define RATIONAL(x, name) (POLYNOMIAL(x, name##Numerator) / POLYNOMIAL(x, name##Denominator))

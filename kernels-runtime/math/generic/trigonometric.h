@@ -1,5 +1,5 @@
-// Sines, cosines and tangents. All write their angle as a number of quarter turns plus at most an
-// eighth of a turn, so the sine and the cosine of one angle share nearly all their work.
+// Sines, cosines and tangents. An angle in radians is written as a number of quarter turns plus at
+// most an eighth of a turn, so the sine and the cosine of one angle share nearly all their work.
 #pragma once
 
 #include "real.h"
@@ -24,18 +24,16 @@ HELPER Angle fromRadians(real x) {
   return (Angle){bitsOf(sum), x};
 }
 
-HELPER Angle fromHalfTurns(real x) {
-  x = mad(rint(0.5f * x), (real)-2, x);
-  real sum = mad(x, (real)2, ROUNDER);
-  return (Angle){bitsOf(sum), mad(sum - ROUNDER, (real)-0.5f, x) * REAL(M_PI)};
-}
-
-HELPER real sinNearZero(real r) {
+// r (1 + r^2 series).
+HELPER real oddSeries(real r, real series) {
   // Adding zero makes a zero product positive, so that the result keeps the sign of a zero r.
-  return mad(r, mad(r * r, POLYNOMIAL(r * r, sinCoefficients), (real)0), r);
+  return mad(r, mad(r * r, series, (real)0), r);
 }
 
-HELPER real cosNearZero(real r) { return mad(r * r, POLYNOMIAL(r * r, cosCoefficients), (real)1); }
+HELPER real evenSeries(real r, real series) { return mad(r * r, series, (real)1); }
+
+HELPER real sinNearZero(real r) { return oddSeries(r, POLYNOMIAL(r * r, sinCoefficients)); }
+HELPER real cosNearZero(real r) { return evenSeries(r, POLYNOMIAL(r * r, cosCoefficients)); }
 
 // Testing the top bit lets it serve as the mask of a blend.
 HELPER bool hasOddQuarters(Angle angle) {
@@ -75,15 +73,43 @@ BUILTIN real sincos(real x, real* cosx) {
   return s;
 }
 
+HELPER real tangent(Angle angle) {
+  real r = angle.rest;
+  real rise = oddSeries(r, POLYNOMIAL(r * r, tanRiseCoefficients));
+  real run = evenSeries(r, POLYNOMIAL(r * r, tanRunCoefficients));
+  return (hasOddQuarters(angle) ? -run : rise) / (hasOddQuarters(angle) ? rise : run);
+}
+
 BUILTIN real tan(real x) {
-  Angle angle = fromRadians(x);
-  real s = sinNearZero(angle.rest), c = cosNearZero(angle.rest);
-  real result = (hasOddQuarters(angle) ? -c : s) / (hasOddQuarters(angle) ? s : c);
+  real result = tangent(fromRadians(x));
   if (UNLIKELY(fabs(x) > HUGE_ANGLE)) result = SLEEF(tan_u10)(x);
   return result;
 }
 
-// The zeros of sinpi have the sign of x, and those of cospi are positive.
-BUILTIN real sinpi(real x) { return flipSign(sine(fromHalfTurns(fabs(x))) + 0, bitsOf(x)); }
-BUILTIN real cospi(real x) { return cosine(fromHalfTurns(fabs(x))) + 0; }
-BUILTIN real tanpi(real x) { return sinpi(x) / cospi(x); }
+// For |r| <= 1/2. A zero result is positive.
+HELPER real sinpiNearZero(real r) {
+  return atLeast(atMost(mad(r, POLYNOMIAL(r * r, sinpiCoefficients), (real)0), 1), -1);
+}
+
+// Between -1 and 1.
+HELPER real lessWholeTurns(real halfTurns) {
+  return mad(rint(0.5f * halfTurns), (real)-2, halfTurns);
+}
+
+BUILTIN real sinpi(real x) {
+  real a = fabs(x);
+  // Where a is too large for this to be its parity, the result is zero.
+  word parity = bitsOf(a + twoTo(FRACTION_BITS)) << (BITS(real) - 1);
+  return flipSign(sinpiNearZero(flipSign(a - rint(a), parity)), bitsOf(x));
+}
+
+BUILTIN real cospi(real x) { return sinpiNearZero(0.5f - fabs(lessWholeTurns(x))); }
+
+BUILTIN real tanpi(real x) {
+  real a = lessWholeTurns(fabs(x));
+  real sum = mad(a, (real)2, ROUNDER);
+  real rest = mad(sum - ROUNDER, (real)-0.5f, a) * REAL(M_PI);
+  // The signs of the zeros and of the poles alternate.
+  real zero = flipSign(0, (bitsOf(sum) + 1) << (BITS(real) - 2));
+  return flipSign(tangent((Angle){bitsOf(sum), rest == 0 ? zero : rest}), bitsOf(x));
+}

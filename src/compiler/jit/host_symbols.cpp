@@ -36,9 +36,7 @@
 #define WEFT_SLEEF(X, name, ulp) WEFT_SLEEF_F(X, name, ulp) WEFT_SLEEF_D(X, name, ulp)
 #define WEFT_SLEEF_SYMBOLS(X) \
   WEFT_SLEEF(X, sin, u10) WEFT_SLEEF(X, cos, u10) WEFT_SLEEF(X, tan, u10) \
-  WEFT_SLEEF(X, log, u10) WEFT_SLEEF(X, log2, u10) WEFT_SLEEF(X, log10, u10) \
-  WEFT_SLEEF(X, cbrt, u10) \
-  WEFT_SLEEF_D(X, erf, u10) WEFT_SLEEF_D(X, tgamma, u10) WEFT_SLEEF_D(X, lgamma, u10)
+  WEFT_SLEEF_D(X, tgamma, u10) WEFT_SLEEF_D(X, lgamma, u10)
 
 #define WEFT_HOST_SYMBOLS(X) \
   WEFT_MEMORY_SYMBOLS(X) WEFT_COMPILER_SYMBOLS(X) WEFT_LIBM_SYMBOLS(X) WEFT_SLEEF_SYMBOLS(X)
