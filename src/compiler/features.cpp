@@ -27,7 +27,6 @@ constexpr Feature table[] = {
 
     language("cl_ext_float_atomics"),
     language("cl_khr_3d_image_writes"),
-    language("cl_khr_async_work_group_copy_fence"),
     language("cl_khr_byte_addressable_store"),
     language("cl_khr_depth_images"),
     language("cl_khr_extended_async_copies"),

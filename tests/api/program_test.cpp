@@ -1,4 +1,6 @@
 // Creating, building, compiling and linking programs, and their binaries.
+#include <fmt/format.h>
+
 #include <fstream>
 
 #include "support/fixture.h"
@@ -191,6 +193,25 @@ TEST_F(Programs, LinkThroughLibrariesAndBinaries) {
   ASSERT_OK(load(binaryOf(program), program));
   ASSERT_OK(build(program));
   EXPECT_THAT(resultsOf(program), ElementsAre(35));
+}
+
+TEST_F(Programs, LinkTheFunctionsThatTheirOwnKernelsDoNotCall) {
+  std::string source = "int f7(void); kernel void other(global int* out) { *out = f7(); }";
+  for (int i = 0; i < 100; ++i) source += fmt::format("int f{0}(void) {{ return {0}; }}", i);
+  const ProgramHandle large = compile(source);
+  EXPECT_THAT(resultsOf(buildProgram(source + storeValue, "-DVALUE=f7()+f8()")), ElementsAre(15));
+
+  ProgramHandle program;
+  ASSERT_OK(link({large}, "", program));
+  ASSERT_OK(link({large}, "-create-library", program));
+  const ProgramHandle caller = compile("int f9(void);\n#define VALUE f9()\n" + storeValue);
+  for (const ProgramHandle& input : {std::cref(large), std::cref(program)}) {
+    ProgramHandle linked;
+    ASSERT_OK(link({input, caller}, "", linked));
+    EXPECT_THAT(resultsOf(linked), ElementsAre(9));
+  }
+  EXPECT_REFUSED(link({large, compile("int f50(void) { return 0; }")}, "", program),
+                 CL_LINK_PROGRAM_FAILURE, "multiply defined");
 }
 
 TEST_F(Programs, ThatFailToLinkStillHaveALog) {

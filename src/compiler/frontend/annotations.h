@@ -11,5 +11,8 @@ inline constexpr llvm::StringLiteral builtinAttribute = "weft-builtin";
 inline constexpr llvm::StringLiteral argumentInfoAttribute = "weft-argument-info";
 // A module flag: 1 if every unit allows non-uniform work-groups.
 inline constexpr llvm::StringLiteral nonUniformFlag = "weft-non-uniform";
+// A module flag: functions that no kernel calls were left out, so the unit can only be linked
+// alone.
+inline constexpr llvm::StringLiteral trimmedFlag = "weft-trimmed";
 
 }  // namespace weft

@@ -7,6 +7,7 @@
 #include <llvm/IR/Verifier.h>
 #include <llvm/Linker/Linker.h>
 
+#include "compiler/frontend/annotations.h"
 #include "compiler/frontend/check_program.h"
 #include "compiler/frontend/describe_program.h"
 #include "compiler/frontend/run_clang.h"
@@ -52,19 +53,25 @@ class Job {
   }
 
   void addOnlyUnit(SourceUnit& unit, const CompileOptions& options) {
-    const ClangInput input{unit, options, &outcome_.surroundings, isExecutable_};
-    link(runClang(input, context_, log_));
+    const Role role = isExecutable_ ? Role::whole : Role::unknown;
+    link(runClang({unit, options, role, &outcome_.surroundings}, context_, log_));
   }
 
-  void add(const Binary& input) {
-    if (ModulePointer module = read(input.code.bitcode)) {
+  void add(const Binary& input, bool isOnlyInput) {
+    const bool isWhole = isOnlyInput && isExecutable_;
+    ModulePointer module = read(input.code.bitcode);
+    if (module && (isWhole || !module->getModuleFlag(trimmedFlag))) {
       // The same bytes as before, so that the cache has the same kernels for them.
       if (input.type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE) code_.bitcode = input.code.bitcode;
       link(std::move(module));
       return;
     }
-    for (SourceUnit unit : input.units)
-      link(runClang({unit, parseCompileOptions(unit.options, CL_INVALID_BINARY)}, context_, log_));
+    module.reset();
+    const Role role = isWhole && input.units.size() == 1 ? Role::whole : Role::part;
+    for (SourceUnit unit : input.units) {
+      const CompileOptions options = parseCompileOptions(unit.options, CL_INVALID_BINARY);
+      link(runClang({unit, options, role}, context_, log_));
+    }
   }
 
   Outcome finish() {
@@ -139,7 +146,7 @@ BuildResult fromBinaries(std::span<const Binary* const> inputs, cl_program_binar
     digests.push_back(digestOf(serialize(input->type, input->code.bitcode, input->units)));
   }
   return complete(binary, cache, cacheKey("link", type, digests), [&](Job& job) {
-    for (const Binary* input : inputs) job.add(*input);
+    for (const Binary* input : inputs) job.add(*input, inputs.size() == 1);
   });
 }
 

@@ -27,11 +27,12 @@ namespace {
 constexpr llvm::StringRef unmangledBuiltins[] = {"__to_global", "__to_local", "__to_private",
                                                  "__translate_sampler_initializer"};
 
-// Adjusts declarations on their way from the parser to the IR generator.
+// Stands between the parser and the IR generator. Large programs are mostly functions that no
+// kernel calls, and it keeps the generator from spending time on those.
 class Forwarder final : public clang::MultiplexConsumer {
  public:
-  Forwarder(std::vector<std::unique_ptr<ASTConsumer>> consumers, bool isWholeProgram)
-      : MultiplexConsumer(std::move(consumers)), isWholeProgram_(isWholeProgram) {}
+  Forwarder(std::vector<std::unique_ptr<ASTConsumer>> consumers, Role role)
+      : MultiplexConsumer(std::move(consumers)), role_(role) {}
 
   bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
     // The kernel compiler inlines every function, and needs its body for that.
@@ -39,28 +40,47 @@ class Forwarder final : public clang::MultiplexConsumer {
       declaration->dropAttrs<clang::NoInlineAttr, clang::OptimizeNoneAttr>();
     clang::FunctionDecl* function =
         group.isSingleDecl() ? group.getSingleDecl()->getAsFunction() : nullptr;
-    if (!isWholeProgram_ || !function || !function->doesThisDeclarationHaveABody() ||
-        function->hasAttr<clang::DeviceKernelAttr>())
-      return MultiplexConsumer::HandleTopLevelDecl(group);
-    heldBack_.push_back(function);
-    return Consumers.front()->HandleTopLevelDecl(group);
+    if (function && function->doesThisDeclarationHaveABody()) {
+      if (!function->hasAttr<clang::DeviceKernelAttr>()) {
+        heldBack_.push_back(function);
+        return Consumers.front()->HandleTopLevelDecl(group);
+      }
+      hasKernel_ = true;
+    }
+    return MultiplexConsumer::HandleTopLevelDecl(group);
   }
 
-  // The generator skips a static function that nothing calls, and large programs are mostly such
-  // functions. To make them static any sooner would change what the parser accepts.
   void HandleTranslationUnit(clang::ASTContext& context) override {
+    hasTrimmed_ = role_ == Role::whole || (role_ == Role::unknown && looksWhole());
     for (clang::FunctionDecl* function : heldBack_) {
-      function->getCanonicalDecl()->setStorageClass(clang::SC_Static);
-      for (clang::FunctionDecl* declaration : function->redecls())
-        declaration->invalidateCachedLinkage();
+      if (hasTrimmed_) makeStatic(*function);
       Consumers.back()->HandleTopLevelDecl(clang::DeclGroupRef(function));
     }
     MultiplexConsumer::HandleTranslationUnit(context);
   }
 
+  bool hasTrimmed() const { return hasTrimmed_; }
+
  private:
-  const bool isWholeProgram_;
+  // Kernels beside a large library of functions. A wrong guess costs a second compilation.
+  bool looksWhole() const {
+    const auto isSpare = [](const clang::FunctionDecl* function) {
+      return !function->isUsed() && function->isExternallyVisible();
+    };
+    return hasKernel_ && llvm::count_if(heldBack_, isSpare) >= 32;
+  }
+
+  // The generator then skips it unless it is called. Any sooner, this would affect the parser.
+  static void makeStatic(clang::FunctionDecl& function) {
+    function.getCanonicalDecl()->setStorageClass(clang::SC_Static);
+    for (clang::FunctionDecl* declaration : function.redecls())
+      declaration->invalidateCachedLinkage();
+  }
+
+  const Role role_;
   std::vector<clang::FunctionDecl*> heldBack_;
+  bool hasKernel_ = false;
+  bool hasTrimmed_ = false;
 };
 
 // Stands in for Clang's check, which also warns of extensions that the device has.
@@ -209,7 +229,7 @@ std::unique_ptr<llvm::Module> runClang(const ClangInput& input, llvm::LLVMContex
   consumers.push_back(shareBuiltinNames(compiler.getLangOpts()));
   consumers.push_back(clang::CreateLLVMCodeGen(compiler, "program", context));
   auto& generator = static_cast<clang::CodeGenerator&>(*consumers.back());
-  Forwarder consumer(std::move(consumers), input.isWholeProgram);
+  Forwarder consumer(std::move(consumers), input.role);
   consumer.Initialize(compiler.getASTContext());
 
   compiler.getDiagnosticClient().BeginSourceFile(compiler.getLangOpts(), &preprocessor);
@@ -220,6 +240,8 @@ std::unique_ptr<llvm::Module> runClang(const ClangInput& input, llvm::LLVMContex
 
   if (input.surroundings) input.surroundings->includesClock = preprocessor.SawDateOrTime();
   annotate(*generator.GetModule(), options, generator, compiler.getSourceManager());
+  if (consumer.hasTrimmed())
+    generator.GetModule()->addModuleFlag(llvm::Module::Max, trimmedFlag, 1);
   return generator.ReleaseModule();
 }
 

@@ -8,11 +8,14 @@
 
 namespace weft {
 
+// What a unit is to the program that it ends up in.
+enum class Role { whole, part, unknown };
+
 struct ClangInput {
   SourceUnit& unit;
   const CompileOptions& options;
+  Role role;
   Surroundings* surroundings = nullptr;  // As for sourceFiles.
-  bool isWholeProgram = false;           // No other unit can call its functions.
 };
 
 // Returns null if it wrote an error to the log.
