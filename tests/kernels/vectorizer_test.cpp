@@ -10,7 +10,7 @@ using Vectorizer = Fixture;
 
 // The first lanes leave first, and their counters then go on below zero.
 TEST_F(Vectorizer, ExtendsACounterThatOnlyItsLoopTestKeepsPositive) {
-  std::vector<cl_long> out(64);
+  std::vector<cl_long> out(61);
   std::vector<int> in(out.size());
   std::iota(in.begin(), in.end(), 0);
   run(R"(
@@ -25,6 +25,19 @@ TEST_F(Vectorizer, ExtendsACounterThatOnlyItsLoopTestKeepsPositive) {
     for (int i = id; i >= 0; i -= 5) sum += 2 * i;
     EXPECT_EQ(out[id], sum) << id;
   }
+}
+
+TEST_F(Vectorizer, KeepsOutOfLockstepWhereALockIsTestedThroughMemory) {
+  std::vector<int> lockAndCount(2);
+  run(R"(
+    kernel void test(volatile global int* shared) {
+      volatile int wasTaken;
+      do wasTaken = atomic_xchg(shared, 1); while (wasTaken);
+      ++shared[1];
+      atomic_xchg(shared, 0);
+    })",
+      {61}, lockAndCount);
+  EXPECT_THAT(lockAndCount, testing::ElementsAre(0, 61));
 }
 
 }  // namespace

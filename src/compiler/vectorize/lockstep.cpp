@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
@@ -21,6 +22,15 @@ bool watchesOthers(const Instruction& instruction) {
          (load && load->isVolatile() && load->getPointerAddressSpace() != privateSpace);
 }
 
+void addReloads(const StoreInst& store, const Loop& loop, SetVector<const Instruction*>& reached) {
+  const Value* object = getUnderlyingObject(store.getPointerOperand());
+  for (const BasicBlock* block : loop.blocks())
+    for (const Instruction& instruction : *block)
+      if (const auto* load = dyn_cast<LoadInst>(&instruction);
+          load && getUnderlyingObject(load->getPointerOperand()) == object)
+        reached.insert(load);
+}
+
 bool steers(const Instruction& source, const Loop& loop) {
   SetVector<const Instruction*> reached;
   reached.insert(&source);
@@ -29,6 +39,9 @@ bool steers(const Instruction& source, const Loop& loop) {
       const auto* reader = cast<Instruction>(user);
       if (!loop.contains(reader)) continue;
       if (reader->isTerminator()) return true;
+      if (const auto* store = dyn_cast<StoreInst>(reader);
+          store && store->getValueOperand() == reached[i])
+        addReloads(*store, loop, reached);
       reached.insert(reader);
     }
   return false;
