@@ -36,6 +36,28 @@ ShapeOptions groupOptions(Function& kernel) {
   return options;
 }
 
+// What follows a conditional barrier belongs to the regions on both sides of it, so a chain of
+// them would grow with its square. One more barrier, where the group is together anyway, ends that.
+void cutSharedCode(Function& kernel, std::vector<BasicBlock*>& starts) {
+  constexpr size_t mostCopies = 6;
+  if (starts.size() <= mostCopies) return;
+  const ShapeAnalysis shapes(kernel, groupOptions(kernel));
+  std::map<const BasicBlock*, SmallPtrSet<const BasicBlock*, 8>> regions;
+  for (const BasicBlock* start : starts) regions[start] = {start};
+  SmallVector<BasicBlock*> cuts;
+  for (BasicBlock* block : shapes.schedule().order()) {
+    auto& own = regions[block];
+    if (!own.empty()) continue;
+    for (const BasicBlock* from : predecessors(block))
+      if (from != block) own.insert_range(regions[from]);
+    if (own.size() <= mostCopies || !shapes.schedule().hasAllLanes(*block)) continue;
+    cuts.push_back(block);
+    own = {block};
+  }
+  for (BasicBlock* block : cuts)
+    starts.push_back(block->splitBasicBlock(block->getFirstNonPHIIt(), "after.cut"));
+}
+
 class Splitter {
  public:
   Splitter(Function& kernel, std::vector<BasicBlock*> starts, const Plan& plan,
@@ -273,6 +295,8 @@ Regions splitAtBarriers(Function& kernel, const Plan& plan, const VariantKey& ke
     kernel.setLinkage(Function::InternalLinkage);
     return {{{&kernel, {}, {}, {0}}}, {Type::getInt32Ty(kernel.getContext())}};
   }
+  cutSharedCode(kernel, starts);
+  openings.resize(starts.size());
   Regions regions = Splitter(kernel, std::move(starts), plan, key, scratch).run();
   for (auto [region, opening] : zip(regions.regions, openings)) region.opening = opening;
   kernel.eraseFromParent();
