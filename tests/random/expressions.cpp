@@ -94,7 +94,7 @@ Expression integerOperation(const Scope& scope, const std::function<Expression()
   const Expression a = operand();
   switch (dice.below(10)) {
     case 0: return division(scope, a, operand());
-    case 1: return apply(dice.pick({Op::popcount, Op::clz}), {a});
+    case 1: return apply(dice.pick({Op::popcount, Op::clz, Op::ctz}), {a});
     case 2:
       return apply(dice.pick({Op::min, Op::max, Op::mulHi, Op::addSat, Op::rotate}),
                    {a, operand()});
@@ -149,6 +149,10 @@ Expression expression(const Scope& scope, Type type, bool uniform, int depth) {
   if (roll < 40 && type == type.asInteger(true) && (type.width > 1 || type == intType)) {
     return apply(dice.pick({Op::less, Op::equal}), {operand(), operand()});
   }
+  return operation(scope, type, operand);
+}
+
+Expression operation(const Scope& scope, Type type, const std::function<Expression()>& operand) {
   return type.isFloat() ? floatOperation(scope, operand) : integerOperation(scope, operand);
 }
 

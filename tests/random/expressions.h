@@ -7,6 +7,9 @@ namespace weft::random {
 
 Expression expression(const Scope& scope, Type type, bool uniform, int depth = 2);
 
+// One operator or built-in function, which calls `operand` for each operand that it needs.
+Expression operation(const Scope& scope, Type type, const std::function<Expression()>& operand);
+
 Expression condition(const Scope& scope, bool uniform, int depth = 1);
 
 // Combines two values of the same type.

@@ -1,6 +1,7 @@
 // Chooses the launch, the types and the arguments, and writes the kernel's opening lines.
 #include "random/generator.h"
 
+#include "random/expressions.h"
 #include "random/indices.h"
 #include "random/statements.h"
 
@@ -163,6 +164,44 @@ void addArguments(Scope& scope, const Items& items) {
   }
 }
 
+// Only whole vectors of one width, and no loop: the work-items can lie as they do in memory.
+Block elementWiseWork(Scope& scope, const Items& items) {
+  Dice& dice = scope.dice;
+  const unsigned width = dice.pick({2, 4, 4, 8, 16});
+  const auto someType = [&] {
+    return Type{dice.pick(scope.draft.palette).component(0).scalar, width};
+  };
+  const auto input = [&](Type type) {
+    const Ranged place = permuted(scope, items.id, items.count);
+    const Symbol table = scope.declareArray(Role::table, someType(), Space::global, place.high + 1);
+    pass(scope);
+    return coerced(scope, scope.element(table, place.value), type);
+  };
+  Block work;
+  for (int count = dice.between(1, 2); count > 0; --count) {
+    const Type type = someType();
+    const Expression value = operation(scope, type, [&] { return input(type); });
+    const Statement store = assign(scope.element(addOutput(scope, items, type, 1), {}), value);
+    const Expression isEarly = apply(Op::less, items.id, dice.below(items.count));
+    work.push_back(dice.chance(30) ? branch(isEarly, {store}) : store);
+  }
+  return work;
+}
+
+Block generalWork(Scope& scope, const Items& items) {
+  const Symbol result = addOutput(scope, items, uintType, 1);
+  scope.checksum = scope.read(scope.declare(Role::value, uintType, false));
+  scope.symbols.resize(scope.symbols.size() - 2);
+  addArguments(scope, items);
+
+  Block work = {assign(scope.checksum, literal(uintType, 0))};
+  for (int count = scope.waits ? scope.dice.between(0, 2) : 0; count > 0; --count)
+    addSharedArray(scope, work);
+  addFunctionBody(scope, work,
+                  {assign(scope.element(result, {}), scope.checksum), {Statement::Kind::leave}});
+  return work;
+}
+
 Kernel draftKernel(uint64_t seed) {
   Draft draft = {Dice(seed)};
   Dice& dice = draft.dice;
@@ -177,16 +216,7 @@ Kernel draftKernel(uint64_t seed) {
   Block& body = draft.kernel.functions.emplace_back().body;
 
   const Items items = addIds(scope, body, !scope.waits && dice.chance(50));
-  const Symbol result = addOutput(scope, items, uintType, 1);
-  scope.checksum = scope.read(scope.declare(Role::value, uintType, false));
-  scope.symbols.resize(scope.symbols.size() - 2);
-  addArguments(scope, items);
-
-  Block work = {assign(scope.checksum, literal(uintType, 0))};
-  for (int count = scope.waits ? dice.between(0, 2) : 0; count > 0; --count)
-    addSharedArray(scope, work);
-  addFunctionBody(scope, work,
-                  {assign(scope.element(result, {}), scope.checksum), {Statement::Kind::leave}});
+  Block work = dice.chance(6) ? elementWiseWork(scope, items) : generalWork(scope, items);
   if (items.boundsCheck) work = {branch(*items.boundsCheck, work)};
   body.insert(body.end(), work.begin(), work.end());
   return std::move(draft.kernel);

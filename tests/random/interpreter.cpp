@@ -311,16 +311,17 @@ class WorkItem {
   bool finished_ = false;
 };
 
-// The values are of type uint.
+// The values are unsigned.
 void exchange(const Statement& statement, std::span<WorkItem> items) {
   const auto [wholeGroup, fold, op] = statement.collective;
+  const Type type = statement.expressions[1].type;
   const size_t span = wholeGroup ? items.size() : limits::subGroupSize;
   for (size_t first = 0; first < items.size(); first += span) {
     const auto members = items.subspan(first, std::min(span, items.size() - first));
-    std::vector<Word> running = {op == Op::min ? UINT32_MAX : 0};
+    std::vector<Word> running = {op == Op::min ? wordOf(type, -1) : 0};
     for (WorkItem& item : members) {
       const Word own = item.evaluate(statement.expressions[1])[0];
-      running.push_back(compute(op, uintType, {running.back(), own}));
+      running.push_back(compute(op, type, {running.back(), own}));
     }
     for (size_t i = 0; i < members.size(); ++i) {
       const Word scanned = running[i + (fold == Collective::Fold::scanInclusive)];

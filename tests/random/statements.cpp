@@ -167,6 +167,7 @@ void addStatement(Scope& scope, Block& block) {
       {6 * waits, addBarrier},
       {18 * waits, addExchange},
       {1 * waits * nests, addUnevenLoop},
+      {1 * waits * nests, addBarrierChain},
       {12 * collects, addCollective},
   });
   add(scope, block);

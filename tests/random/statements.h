@@ -29,6 +29,7 @@ void addCall(Scope& scope, Block& block);
 void addSharedArray(Scope& scope, Block& block);
 void addExchange(Scope& scope, Block& block);
 void addUnevenLoop(Scope& scope, Block& block);
+void addBarrierChain(Scope& scope, Block& block);
 void addCollective(Scope& scope, Block& block);
 
 // for (; counter < limit; counter += step) body

@@ -136,15 +136,25 @@ void addUnevenLoop(Scope& scope, Block& block) {
   block.push_back(countingLoop(counter, end, literal(intType, 1), body));
 }
 
+// Each barrier is conditional, so the code after it can be reached from all the earlier ones.
+void addBarrierChain(Scope& scope, Block& block) {
+  for (int count = scope.dice.between(6, 8); count > 0; --count) {
+    const Expression number = indexBelow(scope, 4, true);
+    block.push_back(branch(apply(Op::less, number, 2), {barrier}));
+    addObservation(scope, block, indexBelow(scope, 100, scope.dice.chance(50)));
+  }
+}
+
 void addCollective(Scope& scope, Block& block) {
   using Fold = Collective::Fold;
   Dice& dice = scope.dice;
   const Collective collective = {
       dice.chance(50), dice.pick({Fold::reduce, Fold::scanInclusive, Fold::scanExclusive}),
       dice.pick({Op::add, Op::add, Op::min, Op::max})};
-  const Expression value = expression(scope, uintType, false, 1);
+  const Type type = dice.pick({uintType, uintType, sizeType});
+  const Expression value = expression(scope, type, false, 1);
   const bool uniform = collective.wholeGroup && collective.fold == Fold::reduce;
-  const Expression target = scope.read(scope.declare(Role::value, uintType, uniform));
+  const Expression target = scope.read(scope.declare(Role::value, type, uniform));
   block.push_back({.kind = Statement::Kind::collective,
                    .expressions = {target, value},
                    .collective = collective});

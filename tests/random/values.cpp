@@ -49,6 +49,7 @@ Wide computeInteger(Op op, Type type, Wide a, Wide b, Wide c) {
       return std::clamp(a, b, c);
     case Op::popcount: return std::popcount(uint64_t(pattern));
     case Op::clz: return bits - std::bit_width(uint64_t(pattern));
+    case Op::ctz: return std::min<unsigned>(bits, std::countr_zero(uint64_t(pattern)));
     case Op::mulHi: return product(a, b) >> bits;
     case Op::addSat: return std::clamp(a + b, lowest(type), highest(type));
     case Op::rotate: return pattern << shift | pattern >> (bits - shift);
@@ -107,9 +108,9 @@ const char* qualifierOf(Space space) {
 
 const char* spellingOf(Op op) {
   constexpr std::array spellings = {
-      "+",   "-",      "*",       "/",      "%",    "&",     "|",    "^",     "<<",
-      ">>",  "<",      "<=",      "==",     "!=",   "min",   "max",  "clamp", "popcount",
-      "clz", "mul_hi", "add_sat", "rotate", "fabs", "floor", "sqrt", "fma",   "select"};
+      "+",      "-",       "*",      "/",    "%",     "&",    "|",     "^",        "<<",  ">>",
+      "<",      "<=",      "==",     "!=",   "min",   "max",  "clamp", "popcount", "clz", "ctz",
+      "mul_hi", "add_sat", "rotate", "fabs", "floor", "sqrt", "fma",   "select"};
   return spellings[static_cast<int>(op)];
 }
 

@@ -68,7 +68,7 @@ Word convertSaturating(Type to, Word real);
 enum class Op {
   add, subtract, multiply, divide, remainder, bitAnd, bitOr, bitXor, shiftLeft, shiftRight,
   less, lessOrEqual, equal, notEqual,
-  min, max, clamp, popcount, clz, mulHi, addSat, rotate, fabs, floor, sqrt, fma,
+  min, max, clamp, popcount, clz, ctz, mulHi, addSat, rotate, fabs, floor, sqrt, fma,
   selectIfLess,
 };
 // clang-format on
