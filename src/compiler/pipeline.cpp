@@ -122,6 +122,7 @@ constexpr Step steps[] = {
        if (job.level != CpuLevel::avx512) lowerMasks(job.module);
      }},
     {"bind-math", [](Compilation& job) { bindVectorMath(job.module, job.level); }},
+    {"reduce-strength", [](Compilation& job) { reduceStrength(job.module, job.machine); }},
 };
 
 }  // namespace

@@ -34,6 +34,11 @@ constexpr StringRef needlessPasses[] = {
     // For instruction sets and processors that are never chosen.
     "x86-lower-amx-intrinsics", "x86-lower-amx-type", "tilepreconfig", "x86-tile-config",
     "x86-lower-tile-copy", "x86-suppress-apx-for-relocation", "early-ifcvt", "post-RA-sched",
+    // The pipeline runs these itself, on the few loops that gain by them.
+    "canon-freeze", "loop-reduce",
+    // It would finish one register's share of a wide operation before starting on the next, which
+    // fills the processor's queue with instructions that wait for each other.
+    "machine-scheduler",
     // A kernel is entered once for many work-items, so the cost of its prologue is nothing.
     "shrink-wrap"};
 

@@ -15,10 +15,12 @@
 #include <llvm/Transforms/Scalar/LICM.h>
 #include <llvm/Transforms/Scalar/LoopDeletion.h>
 #include <llvm/Transforms/Scalar/LoopRotation.h>
+#include <llvm/Transforms/Scalar/LoopStrengthReduce.h>
 #include <llvm/Transforms/Scalar/LoopUnrollPass.h>
 #include <llvm/Transforms/Scalar/SROA.h>
 #include <llvm/Transforms/Scalar/Scalarizer.h>
 #include <llvm/Transforms/Scalar/SimplifyCFG.h>
+#include <llvm/Transforms/Utils/CanonicalizeFreezeInLoops.h>
 #include <llvm/Transforms/Utils/FixIrreducible.h>
 #include <llvm/Transforms/Utils/LCSSA.h>
 #include <llvm/Transforms/Utils/Local.h>
@@ -29,6 +31,7 @@
 #include "compiler/address_space.h"
 #include "compiler/passes/address_space_aliasing.h"
 #include "compiler/passes/choose_unrolling.h"
+#include "compiler/passes/hot_loops.h"
 
 namespace weft {
 
@@ -126,8 +129,15 @@ void normalize(Module& module) {
 void cleanUp(Module& module, TargetMachine& machine) {
   run(module, &machine, Aliasing::flat, promote(), ADCEPass(), EarlyCSEPass(true),
       SimplifyCFGPass(), onLoops(true, LICMPass(LICMOptions())),
-      onLoops(false, IndVarSimplifyPass(), LoopDeletionPass()), EarlyCSEPass(), ADCEPass(),
-      SimplifyCFGPass());
+      onLoops(false, OnHotLoops<IndVarSimplifyPass>(), LoopDeletionPass()), EarlyCSEPass(),
+      ADCEPass(), SimplifyCFGPass());
+}
+
+// In a long loop, vector work hides the arithmetic on addresses.
+void reduceStrength(Module& module, TargetMachine& machine) {
+  run(module, &machine, Aliasing::flat,
+      onLoops(false, OnHotLoops<CanonicalizeFreezeInLoopsPass, 128>(),
+              OnHotLoops<LoopStrengthReducePass, 128>()));
 }
 
 }  // namespace weft

@@ -21,4 +21,7 @@ void normalize(llvm::Module& module);
 // A brief pass over the finished code.
 void cleanUp(llvm::Module& module, llvm::TargetMachine& machine);
 
+// Fits the counters of short loops to addressing modes. The backend leaves this out.
+void reduceStrength(llvm::Module& module, llvm::TargetMachine& machine);
+
 }  // namespace weft
