@@ -23,6 +23,7 @@ struct VariantRequest {
   bool hasSmallBuffers;
   // One word for each image argument (its format) and sampler argument (its bits), in order.
   std::span<const uint32_t> imageWords;
+  bool hasDistinctBuffers = false;  // As in VariantKey.
 };
 
 class Executable {

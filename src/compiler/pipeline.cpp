@@ -4,7 +4,10 @@
 
 #include "compiler/builtins/link_builtins.h"
 #include "compiler/jit/target.h"
+#include "compiler/passes/address_space_aliasing.h"
 #include "compiler/passes/bind_vector_math.h"
+#include "compiler/passes/bound_packets.h"
+#include "compiler/passes/count_trips.h"
 #include "compiler/passes/derive_ids.h"
 #include "compiler/passes/emit_entry.h"
 #include "compiler/passes/expand_constant_powers.h"
@@ -25,7 +28,7 @@
 #include "compiler/passes/standard_passes.h"
 #include "compiler/passes/unlock_local_atomics.h"
 #include "compiler/primitives.h"
-#include "compiler/vectorize/choose_plan.h"
+#include "compiler/vectorize/widen_division.h"
 #include "support/error.h"
 
 namespace weft {
@@ -64,13 +67,18 @@ void lowerItems(Compilation& job) {
   job.usesSubGroups = usesSubGroups(job.module);
   lowerWorkItems(job.module, job.key);
   freePurePrimitives(job.module);
+  for (auto [argument, parameter] : zip_first(job.info().arguments, kernelOf(job).args()))
+    if (job.key.hasDistinctBuffers && argument.kind == ArgumentKind::globalPointer)
+      parameter.addAttr(llvm::Attribute::get(job.module.getContext(), distinctAttribute));
 }
 
 void plan(Compilation& job) {
   removeUnused(job.module);
   normalize(job.module);
+  countTrips(kernelOf(job));
   job.plan = choosePlan(kernelOf(job), job.key,
-                        {job.level, job.info().seesGroups, job.usesSubGroups, job.forcedWidth});
+                        {job.level, job.info().seesGroups && !job.key.fusesGroups,
+                         job.usesSubGroups, job.forcedWidth, job.planNotice});
 }
 
 void placeMemory(Compilation& job) {
@@ -114,9 +122,18 @@ constexpr Step steps[] = {
     {"lower-group-folds",
      [](Compilation& job) { lowerGroupFolds(job.module, job.key, job.scratch); }},
     {"split-barriers", splitBarriers},
+    {"bound-packets",
+     [](Compilation& job) {
+       if (job.plan.runsByGroup) boundPackets(job.regions);
+     }},
+    {"vectorize-loops",
+     [](Compilation& job) {
+       if (job.plan.vectorizesLoops) vectorizeLoops(job.module, job.machine);
+     }},
     {"vectorize", vectorize},
     {"expand-operations", [](Compilation& job) { expandOperations(job.module, job.level); }},
     {"clean-up", [](Compilation& job) { cleanUp(job.module, job.machine); }},
+    {"divide-by-reciprocals", [](Compilation& job) { divideByReciprocals(job.module); }},
     {"lower-masks",
      [](Compilation& job) {
        if (job.level != CpuLevel::avx512) lowerMasks(job.module);

@@ -8,6 +8,7 @@
 
 #include "compiler/passes/split_barriers.h"
 #include "compiler/portable_program.h"
+#include "compiler/vectorize/choose_plan.h"
 #include "support/cpu_level.h"
 
 namespace weft {
@@ -20,6 +21,7 @@ struct Compilation {
   size_t kernel;
   VariantKey key;
   unsigned forcedWidth = 0;
+  PlanNotice planNotice{};
 
   // What earlier steps leave for later ones.
   bool usesSubGroups = false;

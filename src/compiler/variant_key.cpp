@@ -7,10 +7,35 @@
 
 namespace weft {
 
+namespace {
+
+// Few classes, since each can cost a compilation.
+std::array<unsigned, 3> extentOf(const Size3& size) {
+  const auto classOf = [](size_t length) {
+    if (length >= VariantKey::longExtent) return VariantKey::longExtent;
+    return length >= 16 ? 16U : 4U;
+  };
+  if (size[0] >= 4 && size[1] >= 4) return {classOf(size[0]), classOf(size[1]), 1};
+  std::array<unsigned, 3> extent = {1, 1, 1};
+  const auto* sole = std::ranges::find_if(size, [](size_t length) { return length >= 4; });
+  extent[sole == size.end() ? 0 : sole - size.begin()] = VariantKey::soleExtent;
+  return extent;
+}
+
+bool suitsFusion(const KernelInfo& kernel, const Launch& launch) {
+  const Size3& local = launch.enqueuedLocalSize;
+  for (unsigned i = 0; i < 3; ++i)
+    if (launch.groupCount[i] * local[i] != launch.globalSize[i]) return false;
+  return !kernel.sharesInGroups && local[0] * local[1] * local[2] < 16;
+}
+
+}  // namespace
+
 VariantKey keyFor(const KernelInfo& kernel, const VariantRequest& request) {
   const Launch& launch = request.launch;
   VariantKey key;
   key.hasSmallBuffers = request.hasSmallBuffers;
+  key.hasDistinctBuffers = request.hasDistinctBuffers;
   key.imageWords.assign(request.imageWords.begin(), request.imageWords.end());
   for (unsigned i = 0; i < 3; ++i)
     key.hasSmallIds &= launch.globalOffset[i] < smallIndexLimit &&
@@ -24,17 +49,15 @@ VariantKey keyFor(const KernelInfo& kernel, const VariantRequest& request) {
       key.groupCapacity = std::bit_ceil(launch.enqueuedLocalSize[0] * launch.enqueuedLocalSize[1] *
                                         launch.enqueuedLocalSize[2]);
     }
-  } else if (launch.globalSize[1] >= 4) {
-    key.hasRows = true;
-    key.rowLength = launch.globalSize[0] < 4
-                        ? 1
-                        : std::min<size_t>(std::bit_floor(launch.globalSize[0]), key.rowLength);
+    key.fusesGroups = key.hasSmallIds && suitsFusion(kernel, launch);
   }
+  if (!kernel.seesGroups || key.fusesGroups) key.extent = extentOf(launch.globalSize);
   return key;
 }
 
 VariantKey generalized(VariantKey key) {
   key.localSize.reset();
+  key.hasDistinctBuffers = false;
   key.groupCapacity = std::bit_ceil(key.groupCapacity);
   key.imageWords.clear();
   return key;

@@ -10,6 +10,9 @@
 namespace weft {
 
 struct VariantKey {
+  static constexpr unsigned longExtent = 64;
+  static constexpr unsigned soleExtent = 128;
+
   // Both the enqueued and the actual size of every group.
   std::optional<Size3> localSize;
   // For a kernel that sees its groups: the most work-items that one holds.
@@ -17,10 +20,13 @@ struct VariantKey {
   // Global ids, with their offsets, are below smallIndexLimit.
   bool hasSmallIds = true;
   bool hasSmallBuffers = true;
-  // For a kernel that runs by work-item: how many items a row is sure to hold, as a power of two,
-  // and whether there are several rows.
-  unsigned rowLength = 32;
-  bool hasRows = false;
+  // No two pointer arguments lead into the same memory.
+  bool hasDistinctBuffers = false;
+  // Although the kernel asks about its groups, they are so small that it runs by work-item.
+  bool fusesGroups = false;
+  // For a kernel that runs by work-item, roughly how long each dimension is: at least 4, 16 or
+  // longExtent; soleExtent if it is the only one worth packing; else 1.
+  std::array<unsigned, 3> extent = {soleExtent, 1, 1};
   // As in VariantRequest; empty in the variant that reads formats and samplers at run time.
   std::vector<uint32_t> imageWords;
 

@@ -86,4 +86,17 @@ bool KernelArguments::hasSmallBuffers() const {
   return !hasIndirectAccess_ && std::ranges::none_of(slots_, &Slot::mayBeLarge);
 }
 
+bool KernelArguments::hasDistinctBuffers() const {
+  for (size_t index = 0; index < objects_.size(); ++index) {
+    const Memory* object = objects_[index];
+    // How far an SVM pointer reaches is unknown.
+    if (!object && slots_[index].mayBeLarge) return false;
+    for (const Memory* other : std::span(objects_).first(object ? index : 0))
+      if (other && other->data() < object->data() + object->size() &&
+          object->data() < other->data() + other->size())
+        return false;
+  }
+  return true;
+}
+
 }  // namespace weft

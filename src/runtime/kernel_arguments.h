@@ -36,6 +36,7 @@ class KernelArguments {
   // As in VariantRequest.
   std::span<const uint32_t> imageWords() const { return imageWords_; }
   bool hasSmallBuffers() const;
+  bool hasDistinctBuffers() const;
   // What the application asked for, and what that takes in scratch once each is aligned.
   size_t localBytes() const { return localBytes_; }
   size_t alignedLocalBytes() const { return alignedLocalBytes_; }

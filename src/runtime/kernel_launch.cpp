@@ -90,7 +90,8 @@ Snapshot::Snapshot(const Kernel& kernel, const NDRange& range, size_t blockBytes
 void Snapshot::chooseVariants(const KernelCode::Definition& definition,
                               const KernelArguments& arguments) {
   usesPrintf_ = definition.info().usesPrintf;
-  const VariantRequest request = {launch_, arguments.hasSmallBuffers(), arguments.imageWords()};
+  const VariantRequest request = {launch_, arguments.hasSmallBuffers(), arguments.imageWords(),
+                                  arguments.hasDistinctBuffers()};
   for (unsigned part = 0; part < partCount; ++part) {
     if (!selectPart(launch_, part)) continue;
     variants_[part] = &definition.executable->variant(definition.index, request);

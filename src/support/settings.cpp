@@ -44,11 +44,11 @@ constexpr Setting table[] = {
        into.cpuCap = level.value_or(into.cpuCap);
        return level.has_value();
      }},
-    {"WEFT_WIDTH", "a power of two from 1 to 64",
+    {"WEFT_WIDTH", "a power of two from 1 to 128",
      [](std::string_view value, Settings& into) {
        unsigned width = 0;
        const bool isNumber = std::from_chars(value.begin(), value.end(), width).ptr == value.end();
-       const bool isValid = isNumber && std::has_single_bit(width) && width <= 64;
+       const bool isValid = isNumber && std::has_single_bit(width) && width <= 128;
        if (isValid) into.width = width;
        return isValid;
      }},

@@ -35,8 +35,10 @@ cl::list<size_t> globalSize("global", cl::CommaSeparated, cl::desc("The global s
 cl::list<size_t> localSize("local", cl::CommaSeparated, cl::desc("The local size"), own);
 cl::list<unsigned> imageWords("image-words", cl::CommaSeparated, cl::desc("Formats and samplers"),
                               own);
-cl::opt<bool> largeBuffers("large-buffers", cl::desc("Assume nothing of buffers' sizes"), own);
+cl::opt<bool> largeBuffers("large-buffers", cl::desc("Assume nothing of buffers' sizes or overlap"),
+                           own);
 cl::opt<bool> assembly("asm", cl::desc("Print assembly"), own);
+cl::opt<bool> plans("plans", cl::desc("Print each plan that is tried to stderr"), own);
 cl::opt<bool> times("times", cl::desc("Print each step's time to stderr"), own);
 
 PortableProgram buildProgram() {
@@ -65,8 +67,10 @@ VariantKey keyOf(const KernelInfo& kernel) {
   Launch launch{};
   launch.globalSize = sizeOf(globalSize, 1 << 20);
   launch.localSize = launch.enqueuedLocalSize = sizeOf(localSize, 256);
+  for (unsigned i = 0; i < 3; ++i)
+    launch.groupCount[i] = llvm::divideCeil(launch.globalSize[i], launch.localSize[i]);
   const std::vector<uint32_t> words(imageWords.begin(), imageWords.end());
-  return keyFor(kernel, {launch, !largeBuffers, words});
+  return keyFor(kernel, {launch, !largeBuffers, words, !largeBuffers});
 }
 
 const Step& stepNamed(const std::string& name) {
@@ -101,8 +105,8 @@ void printAssembly(llvm::Module& module, llvm::TargetMachine& machine) {
 void run() {
   const std::optional<CpuLevel> level = cpuLevelNamed(cpu);
   require(level.has_value(), CL_INVALID_VALUE, "'{}' is no level of --cpu", cpu.getValue());
-  require(width == 0 || (llvm::isPowerOf2_32(width) && width <= 64), CL_INVALID_VALUE,
-          "--width takes a power of two from 1 to 64");
+  require(width == 0 || (llvm::isPowerOf2_32(width) && width <= Layout::mostLanes),
+          CL_INVALID_VALUE, "--width takes a power of two from 1 to 128");
   llvm::LLVMContext context;
   PortableProgram program;
   std::unique_ptr<llvm::Module> module;
@@ -121,6 +125,10 @@ void run() {
   const std::unique_ptr<llvm::TargetMachine> machine = createTargetMachine(*level);
   Compilation job{*module, *machine, *level, program, kernel, keyOf(program.kernels[kernel]),
                   width};
+  if (plans)
+    job.planNotice = [](const Plan& plan, float cycles, float score) {
+      fmt::print(stderr, "{:56}{:10.2f} cycles, score {:.2f}\n", describe(plan), cycles, score);
+    };
   for (const Step& step : chosenSteps()) {
     timed(step.name, [&] { step.run(job); });
     if (llvm::verifyModule(*module, &llvm::errs())) {
@@ -128,9 +136,7 @@ void run() {
       fail(CL_OUT_OF_RESOURCES, "the IR is broken after step '{}'", step.name);
     }
   }
-  llvm::outs() << fmt::format("{} packet: {}x{} along dimension {}\n", assembly ? '#' : ';',
-                              job.plan.layout.rows, job.plan.layout.columns,
-                              job.plan.dimensions[0]);
+  llvm::outs() << (assembly ? '#' : ';') << " packet: " << describe(job.plan) << '\n';
   if (assembly) {
     timed("backend", [&] { printAssembly(*module, *machine); });
   } else {

@@ -126,8 +126,8 @@ size_t bytesOf(const GlobalVariable& variable) {
 void noteBuiltin(StringRef name, KernelInfo& info) {
   info.hasBarrier |= name == "barrier" || name == "wait_group_events" ||
                      name.starts_with("work_group_") || name.starts_with("async_work_group_");
-  info.seesGroups |=
-      info.hasBarrier || is_contained(groupQueries, name) || name.contains("sub_group");
+  info.sharesInGroups |= info.hasBarrier || name.contains("sub_group");
+  info.seesGroups |= is_contained(groupQueries, name);
   info.usesPrintf |= name == "printf";
 }
 
@@ -183,16 +183,17 @@ KernelInfo describeKernel(Function& kernel, const Globals& reached) {
     const ArgumentInfo& slot =
         info.arguments.emplace_back(describeArgument(argument, info.argumentBytes));
     info.argumentBytes = slot.offset + slot.size;
-    info.seesGroups |= slot.kind == ArgumentKind::localPointer;
+    info.sharesInGroups |= slot.kind == ArgumentKind::localPointer;
   }
   for (GlobalValue* global : reached) {
     if (global->isDeclaration()) noteBuiltin(sourceName(*global), info);
     if (auto* variable = dyn_cast<GlobalVariable>(global);
         variable && variable->getAddressSpace() == localSpace) {
       info.localBytes = SaturatingAdd(info.localBytes, bytesOf(*variable));
-      info.seesGroups = true;
+      info.sharesInGroups = true;
     }
   }
+  info.seesGroups |= info.sharesInGroups;
   return info;
 }
 

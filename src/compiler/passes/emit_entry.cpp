@@ -114,7 +114,8 @@ class EntryBuilder {
 
   // Runs at least once. The body also gets the distance to the end, which cannot wrap.
   void loop(const Twine& name, Value* begin, Value* end, unsigned step,
-            function_ref<void(Value* index, Value* left)> body) {
+            function_ref<void(Value* index, Value* left)> body,
+            function_ref<Value*(Value* next)> isNeeded = nullptr) {
     Value* count = builder_.CreateSub(end, begin);
     if (const auto* known = dyn_cast<ConstantInt>(count); known && known->getValue().ule(step))
       return body(begin, count);
@@ -130,9 +131,10 @@ class EntryBuilder {
     index->addIncoming(begin, before);
     index->addIncoming(next, builder_.GetInsertBlock());
     BasicBlock* after = newBlock(name + ".done");
-    builder_.CreateCondBr(key_.hasSmallIds ? builder_.CreateICmpSLT(next, end)
-                                           : builder_.CreateICmpUGT(left, constantLike(left, step)),
-                          header, after);
+    Value* goesOn = key_.hasSmallIds ? builder_.CreateICmpSLT(next, end)
+                                     : builder_.CreateICmpUGT(left, constantLike(left, step));
+    builder_.CreateCondBr(isNeeded ? builder_.CreateAnd(goesOn, isNeeded(next)) : goesOn, header,
+                          after);
     builder_.SetInsertPoint(after);
   }
 
@@ -141,16 +143,20 @@ class EntryBuilder {
                                  constantLike(value, limit));
   }
 
-  Value* call(Function& function, ArrayRef<Value*> state, Value* activeLanes = nullptr) {
+  // The lanes whose row or column, by `place`, is among the first `count`.
+  Value* firstLanes(Value* count, unsigned limit, function_ref<unsigned(unsigned)> place) {
+    SmallVector<uint32_t, 32> places;
+    for (unsigned lane = 0; lane < plan_.fallbackLayout.lanes(); ++lane)
+      places.push_back(place(lane));
+    count = builder_.CreateTrunc(atMost(count, limit), builder_.getInt32Ty());
+    return builder_.CreateICmpSLT(ConstantDataVector::get(entry_.getContext(), places),
+                                  builder_.CreateVectorSplat(places.size(), count));
+  }
+
+  Value* call(Function& function, ArrayRef<Value*> state, Value* mask = nullptr) {
     SmallVector<Value*> arguments(state);
     arguments.append(parameters_);
-    if (arguments.size() < function.arg_size()) {
-      const unsigned lanes = plan_.fallbackLayout.lanes();
-      Value* count = builder_.CreateTrunc(atMost(activeLanes, lanes), builder_.getInt32Ty());
-      Value* indices = builder_.CreateStepVector(FixedVectorType::get(count->getType(), lanes));
-      arguments.push_back(
-          builder_.CreateICmpSLT(indices, builder_.CreateVectorSplat(lanes, count)));
-    }
+    if (arguments.size() < function.arg_size()) arguments.push_back(mask);
     return calls_.emplace_back(builder_.CreateCall(&function, arguments));
   }
 
@@ -216,9 +222,17 @@ class EntryBuilder {
              body(partLeft);
            });
     };
-    within(row, rowsLeft, plan_.layout.rows, 1, [&](Value*) {
-      within(column, columnsLeft, plan_.layout.columns, plan_.fallbackLayout.columns,
-             [&](Value* left) { call(fallback, {}, left); });
+    const Layout part = plan_.fallbackLayout;
+    within(row, rowsLeft, plan_.layout.rows, part.rows, [&](Value* rows) {
+      within(column, columnsLeft, plan_.layout.columns, part.columns, [&](Value* columns) {
+        Value* mask =
+            firstLanes(columns, part.columns, [&](unsigned lane) { return lane % part.columns; });
+        if (part.rows > 1)
+          mask = builder_.CreateAnd(mask, firstLanes(rows, part.rows, [&](unsigned lane) {
+                                      return lane / part.columns;
+                                    }));
+        call(fallback, {}, mask);
+      });
     });
   }
 
@@ -241,11 +255,11 @@ class EntryBuilder {
     builder_.CreateBr(starts[0]);
     for (auto [region, start] : zip(regions_.regions, starts)) {
       builder_.SetInsertPoint(start);
-      builder_.CreateStore(builder_.getInt32(0), state_[0]);
+      builder_.CreateStore(builder_.getInt32(0), state_[nextRegionState]);
       forEachPacket(region);
       const auto target = [&](unsigned index) { return index ? starts[index] : end; };
       SwitchInst* choice =
-          builder_.CreateSwitch(builder_.CreateLoad(builder_.getInt32Ty(), state_[0]),
+          builder_.CreateSwitch(builder_.CreateLoad(builder_.getInt32Ty(), state_[nextRegionState]),
                                 target(region.successors.empty() ? 0 : region.successors[0]));
       for (const unsigned index :
            ArrayRef(region.successors).drop_front(!region.successors.empty()))
@@ -268,23 +282,37 @@ class EntryBuilder {
     if (region.opening)
       calls_.push_back(builder_.CreateCall(region.opening, {item(scratchParameter), size}));
     Value* zero = builder_.getInt32(0);
-    loop("linear.id", zero, size, lanes, [&](Value* first, Value* left) {
-      item(linearIdParameter) = first;
-      item(packetParameter) = builder_.CreateLShr(first, Log2_32(lanes));
-      item(laneParameter) = zero;
-      const bool isAlwaysWhole = !hasPartialPackets(plan_, lanes, key_);
-      Value* isWhole = isAlwaysWhole ? builder_.getTrue()
-                                     : builder_.CreateICmpUGE(left, builder_.getInt32(lanes));
-      runPacket(code, state, isWhole, [&] {
-        const bool isOnePart = plan_.fallbackLayout.lanes() == lanes;
-        Value* count = isAlwaysWhole || isOnePart ? builder_.getInt32(lanes) : atMost(left, lanes);
-        loop("lane", zero, count, plan_.fallbackLayout.lanes(), [&](Value* lane, Value*) {
-          item(laneParameter) = lane;
-          item(linearIdParameter) = builder_.CreateNSWAdd(first, lane);
-          call(*code.fallback, state, builder_.CreateSub(left, lane));
-        });
-      });
-    });
+    builder_.CreateStore(builder_.getInt32(INT32_MAX), state_[boundState]);
+    const auto isNeeded = [&](Value* id) {
+      return builder_.CreateICmpSLT(id,
+                                    builder_.CreateLoad(builder_.getInt32Ty(), state_[boundState]));
+    };
+    const unsigned partLanes = plan_.fallbackLayout.lanes();
+    const bool isAlwaysWhole = !hasPartialPackets(plan_, lanes, key_);
+    const auto runParts = [&](Value* first, Value* left) {
+      Value* count =
+          isAlwaysWhole || partLanes == lanes ? builder_.getInt32(lanes) : atMost(left, lanes);
+      loop(
+          "lane", zero, count, partLanes,
+          [&](Value* lane, Value*) {
+            item(laneParameter) = lane;
+            item(linearIdParameter) = builder_.CreateNSWAdd(first, lane);
+            call(*code.fallback, state,
+                 firstLanes(builder_.CreateSub(left, lane), partLanes, std::identity()));
+          },
+          [&](Value* lane) { return isNeeded(builder_.CreateNSWAdd(first, lane)); });
+    };
+    loop(
+        "linear.id", zero, size, lanes,
+        [&](Value* first, Value* left) {
+          item(linearIdParameter) = first;
+          item(packetParameter) = builder_.CreateLShr(first, Log2_32(lanes));
+          item(laneParameter) = zero;
+          Value* isWhole = isAlwaysWhole ? builder_.getTrue()
+                                         : builder_.CreateICmpUGE(left, builder_.getInt32(lanes));
+          runPacket(code, state, isWhole, [&] { runParts(first, left); });
+        },
+        isNeeded);
   }
 
   const Regions& regions_;

@@ -8,6 +8,7 @@
 #include "compiler/item_parameters.h"
 #include "compiler/launch_fields.h"
 #include "compiler/primitives.h"
+#include "compiler/vectorize/shape.h"
 #include "support/limits.h"
 
 namespace weft {
@@ -58,8 +59,8 @@ class Answers {
 
   Value* inDimension(StringRef query, unsigned dimension) {
     if (query == "get_global_id") return item(globalIdParameter + dimension);
-    if (query == "get_group_id") return item(groupIdParameter + dimension);
-    if (query == "get_local_id") return item(localIdParameter + dimension);
+    if (query == "get_group_id") return groupId(dimension);
+    if (query == "get_local_id") return localId(dimension);
     if (query == "get_global_size") return launch_.globalSize(dimension);
     if (query == "get_global_offset") return launch_.globalOffset(dimension);
     if (query == "get_num_groups") return launch_.groupCount(dimension);
@@ -70,7 +71,7 @@ class Answers {
   Value* plain(StringRef query) {
     if (query == "get_work_dim") return launch_.dimensions();
     if (query == "get_global_linear_id") return globalLinearId();
-    if (query == "get_local_linear_id") return item(linearIdParameter);
+    if (query == "get_local_linear_id") return localLinearId();
     if (query == "get_sub_group_id") return item(packetParameter);
     if (query == "get_sub_group_local_id") return item(laneParameter);
     if (query == "get_sub_group_size") return subGroupSize();
@@ -79,13 +80,36 @@ class Answers {
     return fullSubGroup();
   }
 
+  Value* sinceOffset(unsigned dimension) {
+    return builder_.CreateNUWSub(item(globalIdParameter + dimension),
+                                 launch_.globalOffset(dimension));
+  }
+
+  Value* groupId(unsigned dimension) {
+    if (!key_.fusesGroups) return item(groupIdParameter + dimension);
+    return builder_.CreateUDiv(sinceOffset(dimension), launch_.localSize(dimension));
+  }
+
+  Value* localId(unsigned dimension) {
+    if (!key_.fusesGroups) return item(localIdParameter + dimension);
+    return builder_.CreateURem(sinceOffset(dimension), launch_.localSize(dimension));
+  }
+
+  Value* localLinearId() {
+    if (!key_.fusesGroups) return item(linearIdParameter);
+    Value* id = builder_.getInt64(0);
+    for (const unsigned dimension : {2, 1, 0}) {
+      Value* before = builder_.CreateMul(id, launch_.localSize(dimension));
+      id = builder_.CreateAdd(before, localId(dimension));
+    }
+    return id;
+  }
+
   Value* globalLinearId() {
     Value* id = builder_.getInt64(0);
     for (const unsigned dimension : {2, 1, 0}) {
       Value* before = builder_.CreateMul(id, launch_.globalSize(dimension));
-      Value* offset = launch_.globalOffset(dimension);
-      id = builder_.CreateAdd(before,
-                              builder_.CreateSub(item(globalIdParameter + dimension), offset));
+      id = builder_.CreateAdd(before, sinceOffset(dimension));
     }
     return id;
   }
@@ -137,7 +161,7 @@ void describeItemParameters(Function& function, const VariantKey& key) {
   }
   describe(linearIdParameter, "linear.id", key.groupCapacity);
   describe(packetParameter, "packet", key.groupCapacity);
-  describe(laneParameter, "lane", 64);
+  describe(laneParameter, "lane", Layout::mostLanes);
   describe(scratchParameter, "scratch", 0);
   describe(scratchEndParameter, "scratch.end", 0);
   describe(launchParameter, "launch", 0);

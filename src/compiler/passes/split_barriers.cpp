@@ -76,7 +76,7 @@ class Splitter {
     if (!all_of(starts_,
                 [&](BasicBlock* start) { return groupShapes_.schedule().hasAllLanes(*start); }))
       aliveFlags_ = scratch.reserve(capacity_ * sizeof(uint32_t), Align(4));
-    result_.state.push_back(builder_.getInt32Ty());
+    result_.state.assign(2, builder_.getInt32Ty());
   }
 
   Regions run() {
@@ -119,7 +119,8 @@ class Splitter {
       if (crossing_.of(value) == Crossing::keptOnce) region.inputs.push_back(stateOf(value));
     SetVector<unsigned> outputs;
     SetVector<unsigned> successors;
-    outputs.insert(0);
+    outputs.insert(nextRegionState);
+    outputs.insert(boundState);
     for (const BasicBlock* block : blocks_) {
       if (regionAfter(*block) || succ_empty(block)) successors.insert(regionAfter(*block));
       for (Instruction* value : toSave(*block))
@@ -205,23 +206,19 @@ class Splitter {
   void leave(const Region& region, const BasicBlock& original, BasicBlock& copy) {
     copy.getTerminator()->eraseFromParent();
     builder_.SetInsertPoint(&copy);
-    const auto output = [&](unsigned state) {
-      return region.function->getArg(region.inputs.size() +
-                                     (find(region.outputs, state) - region.outputs.begin()));
-    };
     const unsigned next = regionAfter(original);
     if (aliveFlags_ && (!next || blocks_[0]->isEntryBlock()))
       builder_.CreateStore(builder_.getInt32(next != 0),
                            itemSlot(*aliveFlags_, builder_.getInt32Ty()));
     for (Instruction* value : toSave(original)) {
       if (crossing_.of(value) == Crossing::keptOnce) {
-        builder_.CreateStore(value, output(stateOf(value)));
+        builder_.CreateStore(value, region.output(stateOf(value)));
       } else {
         Value* stored = builder_.CreateSExt(value, slotType(*value));
         builder_.CreateStore(stored, itemSlot(*value));
       }
     }
-    if (next) builder_.CreateStore(builder_.getInt32(next), output(0));
+    if (next) builder_.CreateStore(builder_.getInt32(next), region.output(nextRegionState));
     builder_.CreateRetVoid();
   }
 
@@ -293,7 +290,7 @@ Regions splitAtBarriers(Function& kernel, const Plan& plan, const VariantKey& ke
   if (starts.size() == 1) {
     kernel.setName("region0");
     kernel.setLinkage(Function::InternalLinkage);
-    return {{{&kernel, {}, {}, {0}}}, {Type::getInt32Ty(kernel.getContext())}};
+    return {{{&kernel, {}, {}, {0}}}, std::vector<Type*>(2, Type::getInt32Ty(kernel.getContext()))};
   }
   cutSharedCode(kernel, starts);
   openings.resize(starts.size());

@@ -13,13 +13,20 @@
 
 namespace weft {
 
+// The group's state starts with two i32s: the next region, and the work-items that this one needs.
+enum : unsigned { nextRegionState, boundState };
+
 struct Region {
+  llvm::Argument* output(unsigned state) const {
+    return function->getArg(inputs.size() + (llvm::find(outputs, state) - outputs.begin()));
+  }
+
   // Takes the values of `inputs`, the addresses of `outputs`, and then the kernel's parameters.
   llvm::Function* function;
   std::vector<unsigned> inputs;  // Indices of the group's state.
   std::vector<unsigned> outputs;
-  // The regions that may follow, with 0 for the end of the kernel. It stores its choice in state 0,
-  // but leaves that alone at the end, since other work-items may still go on.
+  // The regions that may follow, with 0 for the end of the kernel. It stores its choice,
+  // but leaves the state alone at the end, since other work-items may still go on.
   std::vector<unsigned> successors;
   // If not null, runs once for the group before the region. Takes scratch and the group's size.
   llvm::Function* opening = nullptr;

@@ -5,6 +5,7 @@
 #include <llvm/Analysis/ScopedNoAliasAA.h>
 #include <llvm/Analysis/TypeBasedAliasAnalysis.h>
 #include <llvm/Passes/PassBuilder.h>
+#include <llvm/Transforms/AggressiveInstCombine/AggressiveInstCombine.h>
 #include <llvm/Transforms/InstCombine/InstCombine.h>
 #include <llvm/Transforms/Scalar/ADCE.h>
 #include <llvm/Transforms/Scalar/EarlyCSE.h>
@@ -27,6 +28,7 @@
 #include <llvm/Transforms/Utils/LoopSimplify.h>
 #include <llvm/Transforms/Utils/LowerSwitch.h>
 #include <llvm/Transforms/Utils/UnifyFunctionExitNodes.h>
+#include <llvm/Transforms/Vectorize/LoopVectorize.h>
 
 #include "compiler/address_space.h"
 #include "compiler/passes/address_space_aliasing.h"
@@ -41,8 +43,8 @@ namespace {
 
 enum class Aliasing { byAddressSpace, flat };
 
-template <class... Passes>
-void run(Module& module, TargetMachine* machine, Aliasing aliasing, Passes&&... passes) {
+template <class Functions, class... Passes>
+void run(Functions&& targets, TargetMachine* machine, Aliasing aliasing, Passes&&... passes) {
   LoopAnalysisManager loops;
   FunctionAnalysisManager functions;
   CGSCCAnalysisManager callGraph;
@@ -65,7 +67,7 @@ void run(Module& module, TargetMachine* machine, Aliasing aliasing, Passes&&... 
 
   FunctionPassManager pipeline;
   (pipeline.addPass(std::forward<Passes>(passes)), ...);
-  for (Function& function : module)
+  for (Function& function : targets)
     if (!function.isDeclaration()) pipeline.run(function, functions);
 }
 
@@ -110,7 +112,8 @@ void simplify(Module& module, TargetMachine& machine) {
       InstCombinePass(), ChooseUnrolling(),
       onLoops(false, LoopDeletionPass(), LoopFullUnrollPass()), promote(),
       InferAddressSpacesPass(genericSpace), GVNPass(GVNOptions().setPRE(false).setLoadPRE(false)),
-      InstCombinePass(), onLoops(true, LICMPass(LICMOptions())), ADCEPass(), SimplifyCFGPass());
+      AggressiveInstCombinePass(), InstCombinePass(), onLoops(true, LICMPass(LICMOptions())),
+      ADCEPass(), SimplifyCFGPass());
 }
 
 void splitVectors(Module& module, TargetMachine& machine) {
@@ -119,9 +122,19 @@ void splitVectors(Module& module, TargetMachine& machine) {
 }
 
 void normalize(Module& module) {
-  run(module, nullptr, Aliasing::flat, LowerSwitchPass(), ReturnFromDeadEnds(),
+  for (Function& function : module) normalize(function);
+}
+
+void normalize(Function& function) {
+  if (function.isDeclaration()) return;
+  run(std::span(&function, 1), nullptr, Aliasing::flat, LowerSwitchPass(), ReturnFromDeadEnds(),
       UnifyFunctionExitNodesPass(), FixIrreduciblePass(), ADCEPass(), ReturnFromDeadEnds(),
       LoopSimplifyPass(), LCSSAPass());
+}
+
+void vectorizeLoops(Module& module, TargetMachine& machine) {
+  run(module, &machine, Aliasing::byAddressSpace, LoopVectorizePass(), InstCombinePass(),
+      SimplifyCFGPass());
 }
 
 // A packet may write its neighbours in scratch back unchanged, so address spaces prove nothing

@@ -17,6 +17,10 @@ void splitVectors(llvm::Module& module, llvm::TargetMachine& machine);
 
 // Gives control flow the form that Schedule and ShapeAnalysis need.
 void normalize(llvm::Module& module);
+void normalize(llvm::Function& function);
+
+// Runs the iterations of innermost loops side by side, where LLVM finds that it can.
+void vectorizeLoops(llvm::Module& module, llvm::TargetMachine& machine);
 
 // A brief pass over the finished code.
 void cleanUp(llvm::Module& module, llvm::TargetMachine& machine);

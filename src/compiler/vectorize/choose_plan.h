@@ -1,4 +1,5 @@
-// The cost model: picks the width, the layout and the dimension that a kernel is vectorised in.
+// Picks the width, the layout and the dimension that a kernel is vectorised in, by a short search
+// over the estimates of the cost model.
 // Needs: simplified and normalised code with item parameters, whose ids are not derived yet.
 #pragma once
 
@@ -7,11 +8,15 @@
 
 namespace weft {
 
+// Hears of each plan that is tried, with its cycles for one work-item and its score, lowest best.
+using PlanNotice = std::function<void(const Plan&, float cycles, float score)>;
+
 struct PlanRequest {
   CpuLevel level;
   bool runsByGroup;
   bool usesSubGroups;
   unsigned forcedWidth;  // Zero leaves it to the model.
+  PlanNotice notice;
 };
 
 Plan choosePlan(llvm::Function& kernel, const VariantKey& key, const PlanRequest& request);

@@ -185,7 +185,7 @@ class RowTest {
 
 bool rowsAreAlike(const Instruction& instruction, const ShapeAnalysis& shapes) {
   return all_of(instruction.operands(),
-                [&](const Use& use) { return shapes.of(use).rowStep == 0; });
+                [&](const Use& use) { return shapes.of(use).repeatsInRows(); });
 }
 
 }  // namespace

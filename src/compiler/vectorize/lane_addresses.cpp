@@ -1,57 +1,50 @@
 #include "compiler/vectorize/lane_addresses.h"
 
-#include <llvm/ADT/MapVector.h>
-#include <llvm/IR/PatternMatch.h>
-
 #include <numeric>
 
-#include "compiler/vectorize/shape_rules.h"
+#include "compiler/vectorize/linear_address.h"
 #include "compiler/vectorize/wide_values.h"
 
 namespace weft {
 
 using namespace llvm;
-using namespace llvm::PatternMatch;
 
-LaneAddresses::LaneAddresses(Packet& packet, Value* pointer) : packet_(packet) {
-  if (!takeApart(pointer)) indices_ = packet.wide(pointer);
+LaneAddresses::LaneAddresses(Packet& packet, Value* pointer) : packet_(packet), pointer_(pointer) {
+  if (!takeApart()) indices_ = packet.wide(pointer);
 }
 
-bool LaneAddresses::takeApart(Value* pointer) {
-  SmallMapVector<Value*, APInt, 4> terms;
-  APInt constant(64, 0);
-  // An offset within a small object is its own low 32 bits, whatever the terms of its sum.
-  bool isSmall = true;
-  Value* root = pointer;
-  while (!packet_.shapeOf(root).isUniform()) {
-    auto* gep = dyn_cast<GEPOperator>(root);
-    if (!gep || !gep->collectOffset(packet_.dataLayout(), 64, terms, constant)) return false;
-    isSmall &= isInSmallObject(*gep, packet_.shapes());
-    root = gep->getPointerOperand();
-  }
+bool LaneAddresses::takeApart() {
+  const auto isUniform = [&](const Value* value) { return packet_.shapeOf(value).isUniform(); };
+  LinearAddress sum = varyingPart(pointer_, packet_.shapes());
+  if (!isUniform(sum.root)) return false;
 
+  // A small constant goes to the base, so that neighbouring fields of a struct share indices.
+  const int64_t field = isInt<17>(sum.constant) ? std::exchange(sum.constant, 0) : 0;
+  scale_ = std::gcd(sum.unit, sum.constant % sum.unit);
   IRBuilder<>& builder = packet_.builder();
-  IntegerType* indexType = builder.getIntNTy(isSmall ? 32 : 64);
-  const auto wideIndex = [&](Value* term) {
-    Value* narrow = nullptr;
-    if (!match(term, m_ZExtOrSExt(m_Value(narrow)))) narrow = term;
-    return builder.CreateIntCast(packet_.wide(narrow), wideType(indexType, packet_.lanes()),
-                                 !isa<ZExtInst>(term));
+  const auto add = [&](Value*& total, Value* term, int64_t factor) {
+    Type* type = total->getType();
+    Value* scaled = builder.CreateSExtOrTrunc(term, type);
+    if (factor != scale_)
+      scaled = builder.CreateMul(scaled, ConstantInt::get(type, Lo_32(factor / scale_)));
+    total = total == Constant::getNullValue(type) ? scaled : builder.CreateAdd(total, scaled);
   };
+  Value* shared = builder.getInt32(sum.constant / scale_);
+  indices_ = Constant::getNullValue(wideType(builder.getInt32Ty(), packet_.lanes()));
+  for (const auto& [term, factor] : sum.terms)
+    isUniform(term) ? add(shared, packet_.base(term), factor)
+                    : add(indices_, packet_.wide(term), factor);
 
-  // A small constant goes to the base, where neighbouring fields of a struct can share indices.
-  base_ = packet_.base(root);
-  if (constant.abs().ult(1 << 16))
-    base_ = builder.CreatePtrAdd(base_, builder.getInt(std::exchange(constant, APInt(64, 0))));
-  scale_ = std::gcd(8, constant.getSExtValue());
-  for (const auto& [term, factor] : terms) scale_ = std::gcd(scale_, factor.getSExtValue());
-  const auto scaled = [&](const APInt& factor) {
-    return ConstantInt::get(wideType(indexType, packet_.lanes()),
-                            factor.sdiv(scale_).sextOrTrunc(indexType->getBitWidth()));
-  };
-  indices_ = scaled(constant);
-  for (const auto& [term, factor] : terms)
-    indices_ = builder.CreateAdd(builder.CreateMul(wideIndex(term), scaled(factor)), indices_);
+  base_ = packet_.base(sum.root);
+  if (shared != builder.getInt32(0) && packet_.isFull()) {
+    // Distances from the first lane do not depend on the shared part, so loops can keep them.
+    Value* first = builder.CreateExtractElement(indices_, uint64_t{0});
+    indices_ = builder.CreateSub(indices_, splat(builder, first, packet_.lanes()));
+    base_ = addressAt(builder.CreateAdd(shared, first));
+  } else if (shared != builder.getInt32(0)) {
+    indices_ = builder.CreateAdd(indices_, splat(builder, shared, packet_.lanes()));
+  }
+  if (field != 0) base_ = builder.CreatePtrAdd(base_, builder.getInt64(field));
   return true;
 }
 
@@ -61,10 +54,14 @@ Value* LaneAddresses::addressAt(Value* index) const {
   return builder.CreateGEP(builder.getIntNTy(8 * scale_), base_, index);
 }
 
-Value* LaneAddresses::all() const { return addressAt(indices_); }
+Value* LaneAddresses::first(unsigned lanes) const {
+  return addressAt(slice(packet_.builder(), indices_, 0, lanes));
+}
 
 Value* LaneAddresses::of(Value* lane) const {
-  return addressAt(packet_.builder().CreateExtractElement(indices_, lane));
+  if (packet_.shapeOf(pointer_).isRegular() && packet_.isFull() && isa<Constant>(lane))
+    return packet_.item(pointer_, lane);
+  return addressAt(packet_.inLane(indices_, indices_->getType()->getScalarType(), lane));
 }
 
 Value* LaneAddresses::follow(int64_t stride) const {
@@ -86,10 +83,22 @@ Value* LaneAddresses::follow(int64_t stride) const {
 void LaneAddresses::copyToInactiveLanes() {
   if (packet_.isFull()) return;
   IRBuilder<>& builder = packet_.builder();
-  Value* bits = builder.CreateZExt(laneBits(builder, packet_.mask()), builder.getInt64Ty());
-  Value* first = builder.CreateBinaryIntrinsic(Intrinsic::cttz, bits, builder.getTrue());
+  Value* first = firstSetBit(builder, laneBits(builder, packet_.mask()));
   Value* active = splat(builder, builder.CreateExtractElement(indices_, first), packet_.lanes());
   indices_ = builder.CreateSelect(packet_.mask(), indices_, active);
+}
+
+Value* addressWith(Packet& packet, Value* pointer, const Value* term, Value* value) {
+  IRBuilder<>& builder = packet.builder();
+  const LinearAddress sum = varyingPart(pointer, packet.shapes());
+  Value* offset = builder.getInt32(sum.constant);
+  for (const auto& [part, factor] : sum.terms) {
+    Value* number =
+        part == term ? value : builder.CreateSExtOrTrunc(packet.base(part), value->getType());
+    offset = builder.CreateAdd(builder.CreateMul(number, builder.getInt32(factor)), offset);
+  }
+  return builder.CreatePtrAdd(packet.base(sum.root),
+                              builder.CreateSExt(offset, builder.getInt64Ty()));
 }
 
 }  // namespace weft

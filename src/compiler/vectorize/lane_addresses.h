@@ -10,8 +10,8 @@ class LaneAddresses {
  public:
   LaneAddresses(Packet& packet, llvm::Value* pointer);
 
-  // A vector of pointers.
-  llvm::Value* all() const;
+  // A vector of the pointers of the first lanes.
+  llvm::Value* first(unsigned lanes) const;
   llvm::Value* of(llvm::Value* lane) const;
   // An i1: whether each active lane lies a multiple of `stride` from the first lane of its row.
   llvm::Value* follow(int64_t stride) const;
@@ -19,13 +19,18 @@ class LaneAddresses {
   void copyToInactiveLanes();
 
  private:
-  bool takeApart(llvm::Value* pointer);
+  bool takeApart();
   llvm::Value* addressAt(llvm::Value* index) const;
 
   Packet& packet_;
+  llvm::Value* pointer_;
   llvm::Value* base_ = nullptr;  // Without one, the indices are the pointers themselves.
   llvm::Value* indices_ = nullptr;
   int64_t scale_ = 1;
 };
+
+// The address that `pointer` would be if its one varying term, `term`, were the i32 `value`.
+llvm::Value* addressWith(Packet& packet, llvm::Value* pointer, const llvm::Value* term,
+                         llvm::Value* value);
 
 }  // namespace weft

@@ -80,12 +80,33 @@ Value* Packet::item(Value* value, Value* lane) {
   const Shape shape = shapeOf(value);
   if (shape.isUniform()) return base(value);
   const auto* known = dyn_cast<ConstantInt>(lane);
-  if (!known || !shape.isRegular())
-    return extractLane(builder_, wide(value), value->getType(), lane);
+  if (!known || !shape.isRegular()) {
+    const IRBuilderBase::InsertPoint here = builder_.saveIP();
+    if (beforeLaneLoop_) builder_.SetInsertPoint(beforeLaneLoop_);
+    Value* all = wide(value);
+    builder_.restoreIP(here);
+    return inLane(all, value->getType(), lane);
+  }
   Value* rowBase = base(value, known->getZExtValue() / layout().columns);
   if (shape.stride == 0) return rowBase;
   const uint64_t offset = known->getZExtValue() % layout().columns * shape.stride;
   return offsetBy(rowBase, ConstantInt::get(offsetType(value->getType()), offset, false, true));
+}
+
+bool Packet::liesLikeArray(Type* itemType) const {
+  return itemType->isSingleValueType() &&
+         dataLayout().getTypeSizeInBits(itemType) ==
+             dataLayout().getTypeAllocSizeInBits(itemType) &&
+         dataLayout().typeSizeEqualsStoreSize(itemType->getScalarType());
+}
+
+// Left to the backend, the whole vector would be written to the stack again for every lane.
+Value* Packet::inLane(Value* wide, Type* itemType, Value* lane) {
+  if (!beforeLaneLoop_ || !liesLikeArray(itemType))
+    return extractLane(builder_, wide, itemType, lane);
+  AllocaInst* array = newArray(itemType);
+  IRBuilder<>(beforeLaneLoop_).CreateAlignedStore(wide, array, array->getAlign());
+  return builder_.CreateLoad(itemType, builder_.CreateInBoundsGEP(itemType, array, lane));
 }
 
 Value* Packet::element(Value* vector, unsigned index) {
@@ -114,6 +135,12 @@ BasicBlock* Packet::newBlock(const Twine& name) {
 AllocaInst* Packet::newVariable(Type* type) {
   BasicBlock& entry = target_.getEntryBlock();
   return IRBuilder<>(&entry, entry.begin()).CreateAlloca(type);
+}
+
+AllocaInst* Packet::newArray(Type* itemType) {
+  AllocaInst* array = newVariable(ArrayType::get(itemType, lanes()));
+  array->setAlignment(std::max(array->getAlign(), Align(registerBytes(level_))));
+  return array;
 }
 
 Value* Packet::harmlessAddress(Type* pointerType) {
@@ -145,29 +172,37 @@ Value* Packet::either(Value* condition, Emitter usual, Emitter otherwise) {
 }
 
 Value* Packet::forEachLane(Type* itemType, function_ref<Value*(Value*)> body) {
-  Value* bits = builder_.CreateZExt(laneBits(builder_, mask_), builder_.getInt64Ty());
-  BasicBlock* before = builder_.GetInsertBlock();
+  Type* resultType = wideType(itemType, lanes());
+  AllocaInst* results = nullptr;
+  if (!itemType->isVoidTy()) {
+    results = liesLikeArray(itemType) ? newArray(itemType) : newVariable(resultType);
+    builder_.CreateAlignedStore(Constant::getNullValue(resultType), results, results->getAlign());
+  }
+  const auto resultsSoFar = [&] {
+    return builder_.CreateAlignedLoad(resultType, results, results->getAlign());
+  };
+  Value* bits =
+      builder_.CreateZExt(laneBits(builder_, mask_), builder_.getIntNTy(std::max(lanes(), 64U)));
   BasicBlock* loop = newBlock("lane");
-  builder_.CreateBr(loop);
+  beforeLaneLoop_ = builder_.CreateBr(loop);
   builder_.SetInsertPoint(loop);
   PHINode* remaining = builder_.CreatePHI(bits->getType(), 2);
-  PHINode* results =
-      itemType->isVoidTy() ? nullptr : builder_.CreatePHI(wideType(itemType, lanes()), 2);
 
-  Value* lane = builder_.CreateBinaryIntrinsic(Intrinsic::cttz, remaining, builder_.getTrue());
+  Value* lane = firstSetBit(builder_, remaining);
   Value* result = body(lane);
-  if (results) {
-    result = insertLane(builder_, results, result, lane);
-    results->addIncoming(Constant::getNullValue(results->getType()), before);
-    results->addIncoming(result, builder_.GetInsertBlock());
+  if (results && liesLikeArray(itemType)) {
+    builder_.CreateStore(result, builder_.CreateInBoundsGEP(itemType, results, lane));
+  } else if (results) {
+    builder_.CreateStore(insertLane(builder_, resultsSoFar(), result, lane), results);
   }
-  Value* rest = builder_.CreateAnd(remaining, builder_.CreateSub(remaining, builder_.getInt64(1)));
-  remaining->addIncoming(bits, before);
+  Value* rest = builder_.CreateAnd(
+      remaining, builder_.CreateSub(remaining, ConstantInt::get(bits->getType(), 1)));
+  remaining->addIncoming(bits, std::exchange(beforeLaneLoop_, nullptr)->getParent());
   remaining->addIncoming(rest, builder_.GetInsertBlock());
   BasicBlock* after = newBlock("lanes.done");
   builder_.CreateCondBr(builder_.CreateIsNotNull(rest), loop, after);
   builder_.SetInsertPoint(after);
-  return results ? result : nullptr;
+  return results ? resultsSoFar() : nullptr;
 }
 
 Value* Packet::forAllLanes(function_ref<Value*(Value*)> body) {

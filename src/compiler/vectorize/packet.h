@@ -38,6 +38,7 @@ class Packet {
   llvm::Value* wide(llvm::Value* value);
   // What one lane holds.
   llvm::Value* item(llvm::Value* value, llvm::Value* lane);
+  llvm::Value* inLane(llvm::Value* wide, llvm::Type* itemType, llvm::Value* lane);
   // A wide value of one element of a vector.
   llvm::Value* element(llvm::Value* vector, unsigned index);
   // `base + column * stride + row * rowStep` for every lane, for an integer or a pointer.
@@ -63,6 +64,9 @@ class Packet {
  private:
   llvm::Value* offsetBy(llvm::Value* base, llvm::Value* offset);
   llvm::Type* offsetType(llvm::Type* type);
+  // Whether a wide value, stored, is an array of its items.
+  bool liesLikeArray(llvm::Type* itemType) const;
+  llvm::AllocaInst* newArray(llvm::Type* itemType);
 
   const ShapeAnalysis& shapes_;
   CpuLevel level_;
@@ -73,6 +77,7 @@ class Packet {
   llvm::DenseMap<std::pair<llvm::Value*, llvm::BasicBlock*>, llvm::SmallVector<llvm::Value*, 4>>
       elements_;
   llvm::AllocaInst* harmless_ = nullptr;
+  llvm::Instruction* beforeLaneLoop_ = nullptr;
 };
 
 }  // namespace weft

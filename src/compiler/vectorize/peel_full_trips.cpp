@@ -15,27 +15,6 @@ namespace {
 
 constexpr unsigned sizeLimit = 400;
 
-// Masks cost little in a loop that only computes.
-bool isWorthPeeling(const Loop& loop, const ShapeAnalysis& shapes) {
-  const Schedule& schedule = shapes.schedule();
-  if (!loop.isInnermost() || !schedule.isDivergent(loop) ||
-      loop.getExitingBlock() != loop.getLoopLatch() ||
-      !schedule.hasAllLanes(*loop.getLoopPreheader()))
-    return false;
-  unsigned size = 0;
-  bool hasMaskedAccess = false;
-  for (const BasicBlock* block : loop.blocks())
-    for (const Instruction& instruction : *block) {
-      if (callsPrimitive(instruction, subGroupPrefix)) return false;
-      ++size;
-      hasMaskedAccess |=
-          instruction.mayReadOrWriteMemory() && any_of(instruction.operands(), [&](const Use& use) {
-            return use->getType()->isPointerTy() && !shapes.of(use).isUniform();
-          });
-    }
-  return hasMaskedAccess && size <= sizeLimit;
-}
-
 // before -> copy, while all go on -> rest -> the loop, for the lanes that go on -> exit
 void peel(const Loop& loop, Function& allLanes) {
   BasicBlock* before = loop.getLoopPreheader();
@@ -79,6 +58,27 @@ void peel(const Loop& loop, Function& allLanes) {
 }
 
 }  // namespace
+
+// Masks cost little in a loop that only computes.
+bool isWorthPeeling(const Loop& loop, const ShapeAnalysis& shapes) {
+  const Schedule& schedule = shapes.schedule();
+  if (!loop.isInnermost() || !schedule.isDivergent(loop) ||
+      loop.getExitingBlock() != loop.getLoopLatch() ||
+      !schedule.hasAllLanes(*loop.getLoopPreheader()))
+    return false;
+  unsigned size = 0;
+  bool hasMaskedAccess = false;
+  for (const BasicBlock* block : loop.blocks())
+    for (const Instruction& instruction : *block) {
+      if (callsPrimitive(instruction, subGroupPrefix)) return false;
+      ++size;
+      hasMaskedAccess |=
+          instruction.mayReadOrWriteMemory() && any_of(instruction.operands(), [&](const Use& use) {
+            return use->getType()->isPointerTy() && !shapes.of(use).isUniform();
+          });
+    }
+  return hasMaskedAccess && size <= sizeLimit;
+}
 
 bool peelFullTrips(Function& function, const ShapeAnalysis& shapes) {
   SmallVector<Loop*> loops = shapes.schedule().loops().getLoopsInPreorder();

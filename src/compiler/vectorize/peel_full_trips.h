@@ -8,6 +8,8 @@
 
 namespace weft {
 
+bool isWorthPeeling(const llvm::Loop& loop, const ShapeAnalysis& shapes);
+
 // `shapes` describes `function`, and is out of date if this returns true.
 bool peelFullTrips(llvm::Function& function, const ShapeAnalysis& shapes);
 

@@ -1,8 +1,18 @@
 #include "compiler/vectorize/plan.h"
 
+#include <fmt/format.h>
+
 #include "compiler/item_parameters.h"
 
 namespace weft {
+
+std::string describe(const Plan& plan) {
+  if (plan.layout.lanes() == 1)
+    return plan.vectorizesLoops ? "scalar, with vector loops" : "scalar";
+  return fmt::format("{}x{} along dimension {}, {}{}", plan.layout.rows, plan.layout.columns,
+                     plan.dimensions[0], plan.splitsVectors ? "split" : "side by side",
+                     plan.isSingleForm ? ", masked" : "");
+}
 
 ShapeOptions shapeOptions(llvm::Function& function, const Plan& plan, Layout layout,
                           const VariantKey& key) {

@@ -13,11 +13,19 @@ struct Plan {
   Layout layout;
   // Of the code for what is left: partial packets, and those for which a guess was wrong.
   Layout fallbackLayout;
+  // There is no fast code: the fallback has its layout, and runs every packet.
+  bool isSingleForm = false;
+  // Each element of a vector gets a register of lanes. Otherwise whole vectors lie side by side.
   bool splitsVectors = false;
+  // A scalar kernel runs the iterations of its own loops side by side.
+  bool vectorizesLoops = false;
   bool runsByGroup = false;
   // For a kernel that runs by work-item: the dimensions along a row, across rows, and the other.
   std::array<unsigned, 3> dimensions = {0, 1, 2};
 };
+
+// Such as "4x16 along dimension 0, split".
+std::string describe(const Plan& plan);
 
 // The shapes of the parameters of the kernel, or of a region, in a packet of `layout`.
 ShapeOptions shapeOptions(llvm::Function& function, const Plan& plan, Layout layout,

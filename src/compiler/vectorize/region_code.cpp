@@ -2,11 +2,24 @@
 
 #include <llvm/Transforms/Utils/Cloning.h>
 
+#include "compiler/vectorize/combine_accesses.h"
 #include "compiler/vectorize/peel_full_trips.h"
 
 namespace weft {
 
 using namespace llvm;
+
+namespace {
+
+// Makes the changes that buy speed with more code, and returns the shapes of the result.
+std::unique_ptr<ShapeAnalysis> prepare(Function& function, const ShapeOptions& options) {
+  auto shapes = std::make_unique<ShapeAnalysis>(function, options);
+  for (const auto change : {unrollWalks, combineNeighbours, peelFullTrips})
+    if (change(function, *shapes)) shapes = std::make_unique<ShapeAnalysis>(function, options);
+  return shapes;
+}
+
+}  // namespace
 
 bool hasPartialPackets(const Plan& plan, unsigned lanes, const VariantKey& key) {
   if (lanes == 1) return false;
@@ -16,21 +29,20 @@ bool hasPartialPackets(const Plan& plan, unsigned lanes, const VariantKey& key) 
 RegionCode vectorizeRegion(Vectorizer& vectorizer, Function& region, const Plan& plan,
                            const VariantKey& key, bool isWholeKernel) {
   if (plan.layout.lanes() == 1) return {&region, nullptr};
-  RegionCode code;
-  if (!plan.runsByGroup || key.groupCapacity >= plan.layout.lanes()) {
-    ShapeOptions options = shapeOptions(region, plan, plan.layout, key);
-    options.mayGuess = true;
-    options.ownsPrivateMemory = isWholeKernel;
-    ValueToValueMapTy copies;
-    Function& copy = *CloneFunction(&region, copies);
-    std::optional<ShapeAnalysis> shapes(std::in_place, copy, options);
-    if (peelFullTrips(copy, *shapes)) shapes.emplace(copy, options);
-    code.fast = &vectorizer.widen(copy, *shapes, false);
-    if (!shapes->hasGuesses() && !hasPartialPackets(plan, plan.layout.lanes(), key)) return code;
-  }
-  const ShapeAnalysis shapes(region, shapeOptions(region, plan, plan.fallbackLayout, key));
-  code.fallback =
-      &vectorizer.widen(region, shapes, hasPartialPackets(plan, plan.fallbackLayout.lanes(), key));
+  const bool isMasked = hasPartialPackets(plan, plan.fallbackLayout.lanes(), key);
+  ShapeOptions options = shapeOptions(region, plan, plan.fallbackLayout, key);
+  if (plan.isSingleForm || (plan.runsByGroup && key.groupCapacity < plan.layout.lanes()))
+    return {nullptr, &vectorizer.widen(region, *prepare(region, options), isMasked)};
+
+  ShapeOptions fastOptions = shapeOptions(region, plan, plan.layout, key);
+  fastOptions.mayGuess = true;
+  fastOptions.ownsPrivateMemory = isWholeKernel;
+  ValueToValueMapTy copies;
+  Function& copy = *CloneFunction(&region, copies);
+  const std::unique_ptr<ShapeAnalysis> shapes = prepare(copy, fastOptions);
+  RegionCode code = {&vectorizer.widen(copy, *shapes, false)};
+  if (shapes->hasGuesses() || hasPartialPackets(plan, plan.layout.lanes(), key))
+    code.fallback = &vectorizer.widen(region, ShapeAnalysis(region, std::move(options)), isMasked);
   return code;
 }
 

@@ -12,6 +12,13 @@ int64_t wrapped(uint64_t value, unsigned bits) { return llvm::SignExtend64(value
 
 unsigned zeroBitsOf(int64_t value) { return std::countr_zero(static_cast<uint64_t>(value)); }
 
+// What comes of two shapes that have strides.
+Shape combined(const Shape& a, const Shape& b, int64_t stride, std::optional<int64_t> rowStep) {
+  if (!a.isRegular() || !b.isRegular()) return {Shape::Kind::likely, stride, rowStep};
+  return {Shape::Kind::regular, stride, rowStep,
+          rowStep ? std::min(a.zeroBits, b.zeroBits) : std::min(a.rowZeroBits(), b.rowZeroBits())};
+}
+
 }  // namespace
 
 Shape Shape::laneIndex(Layout layout) {
@@ -32,25 +39,21 @@ unsigned Shape::rowZeroBits() const { return std::min(zeroBits, zeroBitsOf(rowSt
 Shape meet(const Shape& a, const Shape& b) {
   if (a.kind == Shape::Kind::unknown) return b;
   if (b.kind == Shape::Kind::unknown) return a;
-  if (!a.hasStride() || !b.hasStride() || a.stride != b.stride) return Shape::varying();
-  if (!a.isRegular() || !b.isRegular()) return Shape::likely(a.stride);
-  if (a.rowStep == b.rowStep)
-    return {a.kind, a.stride, a.rowStep, std::min(a.zeroBits, b.zeroBits)};
-  return {a.kind, a.stride, std::nullopt, std::min(a.rowZeroBits(), b.rowZeroBits())};
+  const std::optional<int64_t> rowStep = a.rowStep == b.rowStep ? a.rowStep : std::nullopt;
+  if (!a.hasStride() || !b.hasStride() || a.stride != b.stride)
+    return {Shape::Kind::varying, 0, rowStep};
+  return combined(a, b, a.stride, rowStep);
 }
 
 Shape sum(const Shape& a, const Shape& b, unsigned bits) {
-  if (!a.hasStride() || !b.hasStride()) return Shape::varying();
   const auto add = [&](uint64_t x, uint64_t y) { return wrapped(x + y, bits); };
-  const int64_t stride = add(a.stride, b.stride);
-  if (!a.isRegular() || !b.isRegular()) return Shape::likely(stride);
-  if (a.rowStep && b.rowStep)
-    return {a.kind, stride, add(*a.rowStep, *b.rowStep), std::min(a.zeroBits, b.zeroBits)};
-  return {a.kind, stride, std::nullopt, std::min(a.rowZeroBits(), b.rowZeroBits())};
+  std::optional<int64_t> rowStep;
+  if (a.rowStep && b.rowStep) rowStep = add(*a.rowStep, *b.rowStep);
+  if (!a.hasStride() || !b.hasStride()) return {Shape::Kind::varying, 0, rowStep};
+  return combined(a, b, add(a.stride, b.stride), rowStep);
 }
 
 Shape product(const Shape& a, int64_t factor, unsigned bits) {
-  if (!a.hasStride()) return a;
   const auto scale = [&](uint64_t x) { return wrapped(x * static_cast<uint64_t>(factor), bits); };
   Shape result = a;
   result.stride = scale(a.stride);

@@ -8,6 +8,8 @@ namespace weft {
 
 // A packet is `rows` runs of `columns` neighbouring work-items. Both are powers of two.
 struct Layout {
+  static constexpr unsigned mostLanes = 128;
+
   unsigned rows = 1;
   unsigned columns = 1;
 
@@ -25,7 +27,7 @@ struct Shape {
 
   Kind kind = Kind::unknown;
   int64_t stride = 0;                  // In bytes for a pointer.
-  std::optional<int64_t> rowStep = 0;  // From one row's base to the next, where that is constant.
+  std::optional<int64_t> rowStep = 0;  // From a lane to the one in the next row, where constant.
   unsigned zeroBits = 0;  // Low bits that are zero in the first base; without a rowStep, in all.
 
   static Shape uniform() { return {Kind::regular}; }
@@ -39,6 +41,7 @@ struct Shape {
   bool hasStride() const { return kind == Kind::regular || kind == Kind::likely; }
   bool isUniformInRows() const { return isRegular() && stride == 0; }
   bool isUniform() const { return isUniformInRows() && rowStep == 0; }
+  bool repeatsInRows() const { return rowStep == 0; }
   // Whether a whole packet spans less than the margin that smallIndexLimit leaves.
   bool hasSmallSteps() const;
   // Whether the stride also leads from the end of each row to the start of the next.
@@ -54,7 +57,7 @@ struct Shape {
 // The most that holds of a value that, in all lanes together, is one or the other.
 Shape meet(const Shape& a, const Shape& b);
 
-// Arithmetic on shapes that have a stride, for integers of `bits` bits.
+// Arithmetic on shapes, for integers of `bits` bits.
 Shape sum(const Shape& a, const Shape& b, unsigned bits);
 Shape product(const Shape& a, int64_t factor, unsigned bits);
 

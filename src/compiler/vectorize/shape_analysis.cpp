@@ -3,6 +3,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "compiler/address_space.h"
+#include "compiler/primitives.h"
 #include "compiler/vectorize/guesses.h"
 #include "compiler/vectorize/shape_rules.h"
 
@@ -36,26 +37,35 @@ Shape ShapeAnalysis::of(const Value* value) const {
   return isa<Instruction, Argument>(value) ? shapes_.lookup(value) : Shape::uniform();
 }
 
-// Finds the instructions that no side effect can precede.
+// Finds the instructions that no side effect can precede in their region.
 void ShapeAnalysis::findRepeatablePart() {
   const auto isSideEffect = [&](const Instruction& instruction) {
-    if (const auto* store = dyn_cast<StoreInst>(&instruction); store && options_.ownsPrivateMemory)
-      return !is_contained({privateSpace, laneSpace}, store->getPointerAddressSpace());
-    return instruction.mayHaveSideEffects();
+    const auto* store = dyn_cast<StoreInst>(&instruction);
+    if (!store || !is_contained({privateSpace, laneSpace}, store->getPointerAddressSpace()))
+      return instruction.mayHaveSideEffects() && !instruction.isLifetimeStartOrEnd();
+    // A store through a parameter is to the group's state, which every packet writes alike.
+    return !options_.ownsPrivateMemory && !isa<Argument>(store->getPointerOperand());
+  };
+  const auto walk = [&](const BasicBlock& block, bool isAfterEffect) {
+    for (const Instruction& instruction : block) {
+      isAfterEffect =
+          !callsPrimitive(instruction, barrierName) && (isAfterEffect || isSideEffect(instruction));
+      if (isAfterEffect) {
+        repeatable_.erase(&instruction);
+      } else {
+        repeatable_.insert(&instruction);
+      }
+    }
+    return isAfterEffect;
   };
   SmallVector<const BasicBlock*> pending;
   for (const BasicBlock* block : schedule_.order())
-    if (any_of(*block, isSideEffect)) append_range(pending, successors(block));
+    if (walk(*block, false)) append_range(pending, successors(block));
   Schedule::BlockSet afterEffect;
   while (!pending.empty())
-    if (const BasicBlock* block = pending.pop_back_val(); afterEffect.insert(block).second)
+    if (const BasicBlock* block = pending.pop_back_val();
+        afterEffect.insert(block).second && walk(*block, true))
       append_range(pending, successors(block));
-
-  for (const BasicBlock* block : schedule_.order())
-    if (!afterEffect.contains(block))
-      for (const Instruction& instruction :
-           make_range(block->begin(), find_if(*block, isSideEffect)))
-        repeatable_.insert(&instruction);
 }
 
 bool ShapeAnalysis::refine(const Instruction& instruction) {
@@ -68,7 +78,7 @@ bool ShapeAnalysis::refine(const Instruction& instruction) {
       if (isGuessed) {
         shape = *guess;
       } else if (!shape.isRegular() && !isa<CmpInst>(instruction)) {
-        shape = Shape::likely(guess->stride);
+        shape = {Shape::Kind::likely, guess->stride, shape.rowStep};
       }
     }
 

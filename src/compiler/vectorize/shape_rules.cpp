@@ -5,8 +5,8 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Support/KnownBits.h>
 
-#include "compiler/address_space.h"
 #include "compiler/primitives.h"
+#include "compiler/vectorize/linear_address.h"
 #include "compiler/vectorize/sub_group_operations.h"
 
 namespace weft {
@@ -53,7 +53,7 @@ class Rules {
         return meet(operand(1), operand(2));
       case Instruction::SExt:
       case Instruction::ZExt:
-        if (operand(0).kind == Shape::Kind::likely) return operand(0);
+        if (operand(0).kind == Shape::Kind::likely) return Shape::likely(operand(0).stride);
         return staysInRange() ? operand(0) : Shape::varying();
       case Instruction::IntToPtr:
         return instruction_.getOperand(0)->getType()->isIntegerTy(64) ? operand(0)
@@ -216,12 +216,6 @@ bool runsInEachLane(const Instruction& instruction) {
   return call && !isa<IntrinsicInst>(call) && !callsPrimitive(*call, elementWisePrefix);
 }
 
-bool isInSmallObject(const GEPOperator& gep, const ShapeAnalysis& shapes) {
-  const bool isInScratch =
-      is_contained({privateSpace, localSpace, laneSpace}, gep.getPointerAddressSpace());
-  return gep.isInBounds() && (isInScratch || shapes.options().hasSmallBuffers);
-}
-
 void markShape(LoadInst& load, const Shape& shape) {
   if (!shape.hasStride()) return;
   const auto number = [&](int64_t value) {
@@ -234,7 +228,7 @@ void markShape(LoadInst& load, const Shape& shape) {
 }
 
 Value* narrowIndex(const GEPOperator& gep, const Value* index, const ShapeAnalysis& shapes) {
-  if (!isInSmallObject(gep, shapes)) return nullptr;
+  if (!isInSmallObject(gep, shapes.options().hasSmallBuffers)) return nullptr;
   if (!isa<ZExtInst, SExtInst>(index)) return nullptr;
   Value* narrow = cast<CastInst>(index)->getOperand(0);
   const Shape shape = shapes.of(narrow);
@@ -244,6 +238,10 @@ Value* narrowIndex(const GEPOperator& gep, const Value* index, const ShapeAnalys
 
 Shape provenShape(const Instruction& instruction, const ShapeAnalysis& shapes) {
   if (callsPrimitive(instruction, allLanesName)) return Shape::uniform();
+  // Only the cost model meets variables, before they have their places.
+  if (const auto* variable = dyn_cast<AllocaInst>(&instruction))
+    return product(Shape::laneIndex(shapes.layout()),
+                   *variable->getAllocationSize(variable->getDataLayout()), 64);
   if (callsPrimitive(instruction, subGroupPrefix))
     return hasUniformResult(cast<CallInst>(instruction)) && !shapes.options().spansGroup
                ? Shape::uniform()
@@ -260,11 +258,12 @@ Shape provenShape(const Instruction& instruction, const ShapeAnalysis& shapes) {
     return all_of(instruction.operands(), [&](const Use& use) { return (shapes.of(use).*test)(); });
   };
   if (allOperands(&Shape::isUniform)) return Shape::uniform();
-  const Shape linear = Rules(instruction, shapes).linear();
+  Shape linear = Rules(instruction, shapes).linear();
   // A row with no active lane computes its base too, so that must not trap. Loads get a safe place.
   const bool isSafe = isa<LoadInst>(instruction) || isSafeToSpeculativelyExecute(&instruction);
   if (!linear.isRegular() && isSafe && allOperands(&Shape::isUniformInRows))
     return Shape::uniformInRows();
+  if (!linear.isRegular() && allOperands(&Shape::repeatsInRows)) linear.rowStep = 0;
   return linear;
 }
 

@@ -18,9 +18,6 @@ bool runsInEachLane(const llvm::Instruction& instruction);
 llvm::Value* narrowIndex(const llvm::GEPOperator& gep, const llvm::Value* index,
                          const ShapeAnalysis& shapes);
 
-// Whether the result of `gep` lies in an object of less than smallIndexLimit bytes.
-bool isInSmallObject(const llvm::GEPOperator& gep, const ShapeAnalysis& shapes);
-
 // Records that a load brings back a value that had this shape when it was stored.
 void markShape(llvm::LoadInst& load, const Shape& shape);
 

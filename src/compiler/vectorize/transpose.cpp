@@ -86,4 +86,30 @@ Value* joinElements(IRBuilder<>& builder, ArrayRef<Value*> elements) {
                                      createInterleaveMask(lanes, count));
 }
 
+// LLVM has no shuffle with variable indices, but makes one of a register picked element by element.
+Value* swapLanes(IRBuilder<>& builder, Value* wide, Value* key, unsigned length) {
+  if (const auto* known = dyn_cast<ConstantInt>(key))
+    return permute(builder, wide, elementCount(wide->getType()),
+                   [&](unsigned lane) { return lane ^ known->getZExtValue(); });
+  const unsigned wordsInLane = wide->getType()->getScalarSizeInBits() / 32;
+  const unsigned count = length * wordsInLane;
+  Type* registerType = wideType(builder.getInt32Ty(), count);
+  Value* words = builder.CreateBitCast(
+      builder.CreateFreeze(wide),
+      wideType(builder.getInt32Ty(), elementCount(wide->getType()) * wordsInLane));
+  Value* sources = builder.CreateXor(
+      builder.CreateStepVector(registerType),
+      splat(builder, builder.CreateMul(key, builder.getInt32(wordsInLane)), count));
+  SmallVector<Value*> registers;
+  for (unsigned first = 0; first < elementCount(words->getType()); first += count) {
+    Value* source = slice(builder, words, first, count);
+    Value*& picked = registers.emplace_back(PoisonValue::get(registerType));
+    for (unsigned i = 0; i < count; ++i)
+      picked = builder.CreateInsertElement(
+          picked, builder.CreateExtractElement(source, builder.CreateExtractElement(sources, i)),
+          i);
+  }
+  return builder.CreateBitCast(concatenate(builder, registers), wide->getType());
+}
+
 }  // namespace weft

@@ -1,4 +1,5 @@
-// Between a wide vector value, whose lanes each hold N elements, and one vector for each element.
+// Shuffles across lanes. Most go between a wide vector value, whose lanes each hold N elements, and
+// one vector for each element.
 #pragma once
 
 #include <llvm/IR/IRBuilder.h>
@@ -9,5 +10,10 @@ llvm::SmallVector<llvm::Value*, 4> splitElements(llvm::IRBuilder<>& builder, llv
                                                  unsigned count);
 
 llvm::Value* joinElements(llvm::IRBuilder<>& builder, llvm::ArrayRef<llvm::Value*> elements);
+
+// Exchanges each lane `i` with lane `i ^ key`. The key is an i32 below `length`, and that many
+// lanes fit in a register.
+llvm::Value* swapLanes(llvm::IRBuilder<>& builder, llvm::Value* wide, llvm::Value* key,
+                       unsigned length);
 
 }  // namespace weft

@@ -26,6 +26,13 @@ Value* elementIndex(IRBuilder<>& builder, Value* lane, unsigned count, unsigned 
                            ConstantInt::get(type, element));
 }
 
+Value* countZeros(IRBuilder<>& builder, Intrinsic::ID fromEnd, Value* bits) {
+  if (bits->getType()->getIntegerBitWidth() < 64)
+    bits = builder.CreateZExt(bits, builder.getInt64Ty());
+  return builder.CreateTrunc(builder.CreateBinaryIntrinsic(fromEnd, bits, builder.getTrue()),
+                             builder.getInt64Ty());
+}
+
 // Folds halves together until eight lanes are left, which one instruction can move to a register.
 Value* foldedBits(IRBuilder<>& builder, Value* mask, Instruction::BinaryOps operation) {
   for (unsigned half = elementCount(mask->getType()) / 2; half >= 8; half /= 2) {
@@ -155,6 +162,15 @@ Value* fromLanes(IRBuilder<>& builder, ArrayRef<Value*> items) {
 
 Value* laneBits(IRBuilder<>& builder, Value* mask) {
   return builder.CreateBitCast(mask, builder.getIntNTy(elementCount(mask->getType())));
+}
+
+Value* firstSetBit(IRBuilder<>& builder, Value* bits) {
+  return countZeros(builder, Intrinsic::cttz, bits);
+}
+
+Value* lastSetBit(IRBuilder<>& builder, Value* bits) {
+  const unsigned width = std::max(bits->getType()->getIntegerBitWidth(), 64U);
+  return builder.CreateSub(builder.getInt64(width - 1), countZeros(builder, Intrinsic::ctlz, bits));
 }
 
 Value* anyLane(IRBuilder<>& builder, Value* mask) {

@@ -33,5 +33,8 @@ llvm::Value* anyLane(llvm::IRBuilder<>& builder, llvm::Value* mask);
 llvm::Value* allLanes(llvm::IRBuilder<>& builder, llvm::Value* mask);
 // An integer with a bit for each lane.
 llvm::Value* laneBits(llvm::IRBuilder<>& builder, llvm::Value* mask);
+// The place, as an i64, of a bit of an integer that is not zero.
+llvm::Value* firstSetBit(llvm::IRBuilder<>& builder, llvm::Value* bits);
+llvm::Value* lastSetBit(llvm::IRBuilder<>& builder, llvm::Value* bits);
 
 }  // namespace weft

@@ -1,10 +1,9 @@
 #include "compiler/vectorize/widen_access.h"
 
-#include "compiler/address_space.h"
+#include "compiler/vectorize/access_runs.h"
 #include "compiler/vectorize/lane_addresses.h"
 #include "compiler/vectorize/transpose.h"
 #include "compiler/vectorize/wide_values.h"
-#include "support/kernel_abi.h"
 
 namespace weft {
 
@@ -12,264 +11,189 @@ using namespace llvm;
 
 namespace {
 
-// Lanes whose items lie `step` elements apart, from `address` on.
-struct Run {
-  Value* address;
-  unsigned firstLane;
-  unsigned lanes;
-  int64_t step;
-};
-
-class Access {
+class AccessWidener {
  public:
-  Access(Packet& packet, Instruction& access)
-      : packet_(packet),
+  AccessWidener(Packet& packet, Instruction& original)
+      : access_(packet, original),
+        packet_(packet),
         builder_(packet.builder()),
-        access_(access),
-        pointer_(getLoadStorePointerOperand(&access)),
-        type_(getLoadStoreType(&access)),
-        count_(elementCount(type_)),
-        elementBytes_(packet.dataLayout().getTypeStoreSize(type_->getScalarType())),
-        alignment_(commonAlignment(getLoadStoreAlignment(&access), elementBytes_)),
-        stored_(isa<StoreInst>(access) ? packet.wide(access.getOperand(0)) : nullptr) {}
+        layout_(packet.layout()) {}
 
   Value* widen() {
-    const Shape shape = packet_.shapeOf(pointer_);
-    if (shape.isUniform()) return storeOneLane();
-    if (shape.isRegular() && suitsRuns(shape.stride)) {
-      const unsigned runs = shape.runsThrough(packet_.layout()) ? 1 : packet_.layout().rows;
-      return inRuns(runs, shape.stride, [&](unsigned row) { return packet_.base(pointer_, row); });
+    const Shape shape = packet_.shapeOf(access_.pointer);
+    switch (accessForm(access_.original, packet_.shapes(), packet_.level(), packet_.isFull())) {
+      case AccessForm::oneAddress: return storeOneLane();
+      case AccessForm::runs:
+        return inRuns(shape.runsThrough(layout_) ? 1 : layout_.rows, shape.stride,
+                      [&](unsigned row) { return packet_.base(access_.pointer, row); });
+      case AccessForm::likelyRuns: return tryRuns(shape.stride);
+      case AccessForm::swappedRuns: return inSwappedRuns();
+      case AccessForm::columns: return inColumns();
+      default: return scattered();
     }
-    if (shape.isRegular() && packet_.isFull())
-      return packet_.forAllLanes(
-          [&](Value* lane) { return one(packet_.item(pointer_, lane), lane); });
-    if (shape.kind == Shape::Kind::likely && suitsRuns(shape.stride)) return tryRuns(shape.stride);
-    return scattered();
   }
 
  private:
-  bool hasPlainElements() const {
-    const Type* element = type_->getScalarType();
-    return !type_->isAggregateType() && isPowerOf2_64(elementBytes_) && elementBytes_ <= 8 &&
-           (element->isPointerTy() || element->getScalarSizeInBits() == 8 * elementBytes_);
-  }
-
-  bool suitsRuns(int64_t stride) const {
-    if (!hasPlainElements() || stride == 0 || stride % elementBytes_ != 0) return false;
-    const uint64_t step = std::abs(stride / elementBytes_);
-    if (step == count_) return true;
-    if (step < count_) return !stored_ && packet_.isFull();
-    // A store must leave the gaps alone, which only a mask can do.
-    return step <= std::max(4U, count_ + 1) && (!stored_ || level() == CpuLevel::avx512);
-  }
-
-  CpuLevel level() const { return packet_.level(); }
-
-  bool hasMaskedAccess() const {
-    return level() == CpuLevel::avx512 || (level() == CpuLevel::avx2 && elementBytes_ >= 4);
-  }
-
-  // One thread owns scratch, so there a run may pass over its neighbours and put them back.
-  bool mayOverrun(const Run& run) const {
-    return is_contained({localSpace, laneSpace}, pointer_->getType()->getPointerAddressSpace()) &&
-           std::cmp_less_equal(std::abs(run.step) * run.lanes * elementBytes_, scratchMargin) &&
-           level() != CpuLevel::avx512;
-  }
-
-  Value* tagged(Instruction* access) const {
-    access->copyMetadata(access_, {LLVMContext::MD_tbaa, LLVMContext::MD_invariant_load});
-    return access;
-  }
-
-  Value* load(Type* type, Value* address) const {
-    return tagged(builder_.CreateAlignedLoad(type, address, alignment_, access_.isVolatile()));
-  }
-
-  Value* store(Value* value, Value* address) const {
-    return tagged(builder_.CreateAlignedStore(value, address, alignment_, access_.isVolatile()));
-  }
-
   Value* one(Value* address, Value* lane) const {
-    if (!stored_) return load(type_, address);
-    return store(packet_.item(access_.getOperand(0), lane), address);
+    if (!access_.stored) return access_.load(access_.item.type, address);
+    return access_.store(packet_.item(access_.original.getOperand(0), lane), address);
   }
 
   // Which of several racing stores wins is open; the last one does, as if items ran in turn.
   Value* storeOneLane() {
-    Value* bits = builder_.CreateZExt(laneBits(builder_, packet_.mask()), builder_.getInt64Ty());
-    Value* above = builder_.CreateBinaryIntrinsic(Intrinsic::ctlz, bits, builder_.getTrue());
-    return one(packet_.base(pointer_), builder_.CreateSub(builder_.getInt64(63), above));
-  }
-
-  Value* tryRuns(int64_t stride) {
-    const LaneAddresses addresses(packet_, pointer_);
-    const Layout layout = packet_.layout();
-    const auto rowStart = [&](unsigned row) {
-      return addresses.of(builder_.getInt64(row * layout.columns));
-    };
-    return packet_.either(
-        addresses.follow(stride), [&] { return inRuns(layout.rows, stride, rowStart); },
-        [&] { return scattered(); });
+    return one(packet_.base(access_.pointer),
+               lastSetBit(builder_, laneBits(builder_, packet_.mask())));
   }
 
   Value* inRuns(unsigned count, int64_t stride, function_ref<Value*(unsigned)> start) {
-    const unsigned lanes = packet_.lanes() / count;
-    SmallVector<Run> runs;
-    for (unsigned i = 0; i < count; ++i)
-      runs.push_back({start(i), i * lanes, lanes, stride / elementBytes_});
-    const auto eachRun = [&](Value* (Access::*emit)(const Run&)) -> Value* {
-      SmallVector<Value*> parts;
-      for (const Run& run : runs) parts.push_back((this->*emit)(run));
-      return stored_ ? nullptr : concatenate(builder_, parts);
+    return accessInRuns(access_, count, stride, start, [&] { return laneByLane(); });
+  }
+
+  Value* tryRuns(int64_t stride) {
+    const LaneAddresses addresses(packet_, access_.pointer);
+    const auto rowStart = [&](unsigned row) {
+      return addresses.of(builder_.getInt64(row * layout_.columns));
     };
-    const auto whole = [&] { return eachRun(&Access::wholeRun); };
-    const auto masked = [&] { return eachRun(&Access::maskedRun); };
-
-    if (stored_ && std::abs(runs[0].step) != count_) return masked();
-    if (packet_.isFull()) return whole();
-    if (mayOverrun(runs[0])) return eachRun(&Access::overrunningRun);
-    // Before AVX-512 a masked store is many times slower than a plain one on some processors.
-    if (hasMaskedAccess() && (!stored_ || level() == CpuLevel::avx512)) return masked();
-    return packet_.either(allLanes(builder_, packet_.mask()), whole,
-                          [&] { return hasMaskedAccess() ? masked() : laneByLane(); });
+    // The rare side is the shortest code, not the fastest.
+    return packet_.either(
+        addresses.follow(stride), [&] { return inRuns(layout_.rows, stride, rowStart); },
+        [&] { return hasGather() ? gather(layout_.lanes()) : laneByLane(); });
   }
 
-  // A run's span goes from its lowest element to its highest.
-  int64_t spanStart(const Run& run) const {
-    return std::min<int64_t>(0, run.step * (run.lanes - 1));
-  }
-  unsigned spanLength(const Run& run) const {
-    return std::abs(run.step) * (run.lanes - 1) + count_;
-  }
+  // The key's high bits pick another run of a register's length, and its low bits shuffle that.
+  Value* inSwappedRuns() {
+    const int64_t bytes = access_.item.bytes();
+    const Swap swap = *findSwap(access_.pointer, bytes, packet_.shapes());
+    const unsigned length =
+        std::min<unsigned>(layout_.columns, registerBytes(packet_.level()) / bytes);
+    Value* key = builder_.CreateTrunc(packet_.base(swap.key), builder_.getInt32Ty());
+    Value* low = builder_.CreateAnd(key, length - 1);
+    const auto swapped = [&](Value* wide) { return swapLanes(builder_, wide, low, length); };
+    const auto start = [&](unsigned run) {
+      Value* count = packet_.item(swap.count, builder_.getInt64(run * length));
+      count = builder_.CreateTrunc(count, key->getType());
+      Value* index = builder_.CreateXor(count, builder_.CreateXor(key, low));
+      return addressWith(packet_, access_.pointer, swap.index, index);
+    };
 
-  Value* elementAddress(const Run& run, int64_t inSpan) const {
-    return builder_.CreatePtrAdd(run.address,
-                                 builder_.getInt64((spanStart(run) + inSpan) * elementBytes_));
-  }
-
-  unsigned placeInSpan(const Run& run, unsigned element) const {
-    return element / count_ * run.step + element % count_ - spanStart(run);
-  }
-
-  // Lays out a run's part of `wide` as it lies in memory, with zeros in the gaps.
-  Value* inMemoryOrder(const Run& run, Value* wide) const {
-    const unsigned elements = elementCount(wide->getType());
-    SmallVector<int, 64> sources(std::abs(run.step) * run.lanes, elements);
-    for (unsigned i = 0; i < run.lanes * count_; ++i)
-      sources[placeInSpan(run, i)] = run.firstLane * count_ + i;
-    return builder_.CreateShuffleVector(wide, Constant::getNullValue(wide->getType()), sources);
-  }
-
-  Value* inLaneOrder(const Run& run, Value* span) const {
-    return permute(builder_, span, run.lanes * count_,
-                   [&](unsigned i) { return placeInSpan(run, i); });
-  }
-
-  Value* spanMask(const Run& run) const {
-    return inMemoryOrder(run, repeatEach(builder_, packet_.mask(), count_));
-  }
-
-  Type* elements(unsigned count) const {
-    return FixedVectorType::get(type_->getScalarType(), count);
-  }
-
-  Value* wholeRun(const Run& run) {
-    if (stored_) return store(inMemoryOrder(run, stored_), elementAddress(run, 0));
-    const unsigned length = spanLength(run);
-    if (std::abs(run.step) == count_)
-      return inLaneOrder(run, load(elements(length), elementAddress(run, 0)));
-    if (std::abs(run.step) < count_) {
-      SmallVector<Value*> columns;
-      for (unsigned i = 0; i < count_; ++i) columns.push_back(loadColumn(run, i));
-      return joinElements(builder_, columns);
+    Access inOrder = access_;
+    if (access_.stored) inOrder.stored = swapped(access_.stored);
+    Value* mask = packet_.mask();
+    if (!packet_.isFull()) {
+      Type* words = wideType(builder_.getIntNTy(8 * bytes), layout_.lanes());
+      packet_.setMask(builder_.CreateIsNeg(swapped(builder_.CreateSExt(mask, words))));
     }
-    return loadWithGaps(run, count_);
+    Value* loaded = accessInRuns(inOrder, layout_.lanes() / length, bytes, start, [&] {
+      packet_.setMask(mask);
+      Value* result = laneByLane();
+      return result ? swapped(result) : nullptr;
+    });
+    packet_.setMask(mask);
+    return access_.stored ? nullptr : swapped(loaded);
   }
 
-  // Element `index` of every item, for items that overlap.
-  Value* loadColumn(Run run, unsigned index) {
-    run.address = builder_.CreatePtrAdd(run.address, builder_.getInt64(index * elementBytes_));
-    return loadWithGaps(run, 1);
-  }
-
-  // Reads the span in two halves. The second one starts early, so that it ends with the last item.
-  Value* loadWithGaps(const Run& run, unsigned count) {
-    const unsigned step = std::abs(run.step);
-    const unsigned half = step * run.lanes / 2;
-    const unsigned overlap = step - count;
-    Value* low = load(elements(half), elementAddress(run, 0));
-    Value* high = load(elements(half), elementAddress(run, int64_t{half} - overlap));
-    SmallVector<int, 64> sources;
-    for (unsigned i = 0; i < run.lanes * count; ++i) {
-      const unsigned place = i / count * run.step + i % count - spanStart(run);
-      sources.push_back(place < half ? place : place + overlap);
+  // Four rows at a time, transposed in registers.
+  Value* inColumns() {
+    constexpr unsigned height = 4;
+    const LaneAddresses addresses(packet_, access_.pointer);
+    const unsigned columns = layout_.columns;
+    SmallVector<Value*> rows;
+    for (unsigned top = 0; top < layout_.rows; top += height) {
+      const auto address = [&](unsigned column) {
+        return builder_.CreatePtrAdd(addresses.of(builder_.getInt64(column)),
+                                     builder_.getInt64(top * access_.item.bytes()));
+      };
+      SmallVector<Value*> parts;
+      if (access_.stored) {
+        for (unsigned row = top; row < top + height; ++row)
+          parts.push_back(slice(builder_, access_.stored, row * columns, columns));
+        Value* transposed = joinElements(builder_, parts);
+        for (unsigned column = 0; column < columns; ++column)
+          access_.store(slice(builder_, transposed, column * height, height), address(column));
+      } else {
+        for (unsigned column = 0; column < columns; ++column)
+          parts.push_back(access_.load(wideType(access_.item.type, height), address(column)));
+        rows.append(splitElements(builder_, concatenate(builder_, parts), height));
+      }
     }
-    return builder_.CreateShuffleVector(low, high, sources);
+    return access_.stored ? nullptr : concatenate(builder_, rows);
   }
 
-  Value* maskedRun(const Run& run) {
-    Value* address = elementAddress(run, 0);
-    Value* mask = spanMask(run);
-    if (stored_)
-      return tagged(
-          builder_.CreateMaskedStore(inMemoryOrder(run, stored_), address, alignment_, mask));
-    Type* type = elements(elementCount(mask->getType()));
-    return inLaneOrder(run, tagged(builder_.CreateMaskedLoad(type, address, alignment_, mask,
-                                                             Constant::getNullValue(type))));
+  // A short vector travels as one integer.
+  Type* carrier() const {
+    const Item& item = access_.item;
+    const bool isShort = item.isPlain && isPowerOf2_64(item.bytes()) && item.bytes() <= 8;
+    return isShort && item.type->isVectorTy() && !item.type->isPtrOrPtrVectorTy()
+               ? builder_.getIntNTy(8 * item.bytes())
+               : item.type;
   }
 
-  Value* overrunningRun(const Run& run) {
-    Value* address = elementAddress(run, 0);
-    if (run.lanes != packet_.lanes()) {
-      Value* isActive =
-          anyLane(builder_, slice(builder_, packet_.mask(), run.firstLane, run.lanes));
-      address =
-          builder_.CreateSelect(isActive, address, packet_.harmlessAddress(address->getType()));
-    }
-    // The neighbours may be of any type, so these accesses carry no aliasing tags.
-    Value* span = builder_.CreateAlignedLoad(elements(std::abs(run.step) * run.lanes), address,
-                                             alignment_, access_.isVolatile());
-    if (!stored_) return inLaneOrder(run, span);
-    Value* updated = builder_.CreateSelect(spanMask(run), inMemoryOrder(run, stored_), span);
-    return builder_.CreateAlignedStore(updated, address, alignment_, access_.isVolatile());
+  bool hasGather() const {
+    return access_.item.isPlain && !carrier()->isVectorTy() && access_.item.bytes() >= 4 &&
+           packet_.level() >= (access_.stored ? CpuLevel::avx512 : CpuLevel::avx2);
+  }
+
+  // A gather or a scatter instruction for the first `lanes` lanes.
+  Value* gather(unsigned lanes) {
+    Value* addresses = LaneAddresses(packet_, access_.pointer).first(lanes);
+    Value* mask = slice(builder_, packet_.mask(), 0, lanes);
+    Type* type = wideType(carrier(), lanes);
+    if (access_.stored)
+      return access_.tagged(builder_.CreateMaskedScatter(
+          builder_.CreateBitCast(access_.stored, type), addresses, access_.alignment, mask));
+    Value* loaded = access_.tagged(builder_.CreateMaskedGather(type, addresses, access_.alignment,
+                                                               mask, Constant::getNullValue(type)));
+    return builder_.CreateBitCast(loaded, wideType(access_.item.type, lanes));
   }
 
   Value* scattered() {
-    const bool isWord =
-        hasPlainElements() && count_ == 1 && !type_->isVectorTy() && elementBytes_ >= 4;
-    if (isWord && level() >= (stored_ ? CpuLevel::avx512 : CpuLevel::avx2)) {
-      Value* addresses = LaneAddresses(packet_, pointer_).all();
-      if (stored_)
-        return tagged(builder_.CreateMaskedScatter(stored_, addresses, alignment_, packet_.mask()));
-      Type* type = elements(packet_.lanes());
-      return tagged(builder_.CreateMaskedGather(type, addresses, alignment_, packet_.mask(),
-                                                Constant::getNullValue(type)));
-    }
-    if (stored_ && !packet_.isFull()) return laneByLane();
-    LaneAddresses addresses(packet_, pointer_);
+    const bool repeats =
+        !access_.stored && packet_.isFull() && packet_.shapeOf(access_.pointer).repeatsInRows();
+    const unsigned lanes = repeats ? layout_.columns : layout_.lanes();
+    const bool hasKnownAddresses = packet_.shapeOf(access_.pointer).isRegular() && packet_.isFull();
+    // AVX2's gather of four long items loses to single loads.
+    const bool gathers = hasGather() &&
+                         (packet_.level() == CpuLevel::avx512 || access_.item.bytes() == 4) &&
+                         !hasKnownAddresses;
+    if (access_.stored) return gathers ? gather(lanes) : storeSingly();
+    Value* loaded = gathers ? gather(lanes) : loadSingly(lanes);
+    return lanes == layout_.lanes() ? loaded : splat(builder_, loaded, layout_.rows);
+  }
+
+  Value* loadSingly(unsigned lanes) {
+    LaneAddresses addresses(packet_, access_.pointer);
     addresses.copyToInactiveLanes();
-    return packet_.forAllLanes([&](Value* lane) { return one(addresses.of(lane), lane); });
+    SmallVector<Value*, 32> items;
+    for (unsigned lane = 0; lane < lanes; ++lane)
+      items.push_back(access_.load(carrier(), addresses.of(builder_.getInt64(lane))));
+    return builder_.CreateBitCast(fromLanes(builder_, items), wideType(access_.item.type, lanes));
+  }
+
+  Value* storeSingly() {
+    if (!packet_.isFull()) return laneByLane();
+    const LaneAddresses addresses(packet_, access_.pointer);
+    Value* items = builder_.CreateBitCast(access_.stored, wideType(carrier(), layout_.lanes()));
+    return packet_.forAllLanes([&](Value* lane) {
+      return access_.store(packet_.inLane(items, carrier(), lane), addresses.of(lane));
+    });
   }
 
   Value* laneByLane() {
-    const LaneAddresses addresses(packet_, pointer_);
-    return packet_.forEachLane(access_.getType(),
+    const LaneAddresses addresses(packet_, access_.pointer);
+    return packet_.forEachLane(access_.original.getType(),
                                [&](Value* lane) { return one(addresses.of(lane), lane); });
   }
 
+  Access access_;
   Packet& packet_;
   IRBuilder<>& builder_;
-  Instruction& access_;
-  Value* pointer_;
-  Type* type_;
-  unsigned count_;  // Of elements in one lane's item.
-  int64_t elementBytes_;
-  Align alignment_;
-  Value* stored_;  // Null for a load.
+  Layout layout_;
 };
 
 }  // namespace
 
-Value* widenAccess(Packet& packet, Instruction& access) { return Access(packet, access).widen(); }
+Value* widenAccess(Packet& packet, Instruction& access) {
+  return AccessWidener(packet, access).widen();
+}
 
 }  // namespace weft

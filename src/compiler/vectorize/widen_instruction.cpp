@@ -12,6 +12,7 @@
 #include "compiler/vectorize/wide_values.h"
 #include "compiler/vectorize/widen_access.h"
 #include "compiler/vectorize/widen_atomic.h"
+#include "compiler/vectorize/widen_division.h"
 
 namespace weft {
 
@@ -36,7 +37,9 @@ Value* emitBase(Packet& packet, Instruction& instruction, unsigned row) {
     SmallVector<Value*> indices;
     for (Value* index : gep->indices()) {
       Value* narrow = narrowIndex(*gep, index, packet.shapes());
-      const bool isDirect = !narrow || packet.shapeOf(index).isRegular();
+      const Shape shape = packet.shapeOf(index);
+      const bool isDirect =
+          !narrow || (shape.isRegular() && shape.rowStep == packet.shapeOf(narrow).rowStep);
       indices.push_back(isDirect
                             ? packet.base(index, row)
                             : builder.CreateSExt(packet.base(narrow, row), builder.getInt64Ty()));
@@ -106,30 +109,10 @@ class Widener {
   }
 
   Value* ofDivision() {
-    if (isa<Constant>(operand(1)) && isSafeToSpeculativelyExecute(&instruction_))
+    const bool isLong = instruction_.getType()->getScalarSizeInBits() > 32;
+    if (isa<Constant>(operand(1)) && isSafeToSpeculativelyExecute(&instruction_) && !isLong)
       return withWideOperands();
-    const unsigned opcode = instruction_.getOpcode();
-    const bool isSigned = opcode == Instruction::SDiv || opcode == Instruction::SRem;
-    Value* dividend = wide(0);
-    Value* divisor = wide(1);
-    const unsigned bits = instruction_.getType()->getScalarSizeInBits();
-    if (bits > 32) {
-      divisor = blend(builder_, packet_.mask(), divisor, ConstantInt::get(resultType(), 1));
-      Value* zero = Constant::getNullValue(resultType());
-      return builder_.CreateBinOp(static_cast<Instruction::BinaryOps>(opcode),
-                                  blend(builder_, packet_.mask(), dividend, zero), divisor);
-    }
-    // No processor divides integer vectors. With twice the bits, a rounded quotient is too close to
-    // the true one to cross an integer.
-    Type* reals =
-        resultType()->getWithNewType(bits <= 8 ? builder_.getFloatTy() : builder_.getDoubleTy());
-    const auto toReals = isSigned ? Instruction::SIToFP : Instruction::UIToFP;
-    Value* numerator = builder_.CreateCast(toReals, dividend, reals);
-    Value* ratio = builder_.CreateFDiv(numerator, builder_.CreateCast(toReals, divisor, reals));
-    Value* quotient = builder_.CreateCast(isSigned ? Instruction::FPToSI : Instruction::FPToUI,
-                                          ratio, resultType());
-    if (opcode == Instruction::SDiv || opcode == Instruction::UDiv) return quotient;
-    return builder_.CreateSub(dividend, builder_.CreateMul(quotient, divisor));
+    return widenDivision(packet_, cast<BinaryOperator>(instruction_));
   }
 
   Value* ofSelect() {

@@ -1,0 +1,290 @@
+#include "compiler/vectorize/estimate.h"
+
+#include <llvm/IR/ProfDataUtils.h>
+
+#include <cmath>
+
+#include "compiler/primitives.h"
+#include "compiler/vectorize/combine_accesses.h"
+#include "compiler/vectorize/operation_costs.h"
+#include "compiler/vectorize/peel_full_trips.h"
+
+namespace weft {
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+namespace {
+
+constexpr float unknownTrips = 48;
+constexpr float misprediction = 15;
+constexpr float packetOverhead = 3;
+// How much work, in cycles, the processor looks ahead for something else to do.
+constexpr float window = 35;
+
+float tripsOf(const Loop& loop) {
+  const auto* branch = dyn_cast<BranchInst>(loop.getLoopLatch()->getTerminator());
+  const APInt* limit = nullptr;
+  const bool countsUp =
+      branch->isConditional() && match(branch->getCondition(), m_ICmp(m_Value(), m_APInt(limit)));
+  return countsUp && limit->sgt(1) ? limit->getLimitedValue(256) : unknownTrips;
+}
+
+// Whether the iterations of a loop can go side by side with no gather and no change of results.
+bool suitsLoopVectorizer(const Loop& loop) {
+  return loop.getNumBlocks() == 1 && all_of(*loop.getHeader(), [&](Instruction& instruction) {
+           if (const auto* phi = dyn_cast<PHINode>(&instruction)) {
+             const auto* next =
+                 dyn_cast<Instruction>(phi->getIncomingValueForBlock(loop.getHeader()));
+             if (!next || !is_contained(next->operands(), phi)) return false;
+             return phi->getType()->isFloatingPointTy()
+                        ? isa<FPMathOperator>(next) && next->hasAllowReassoc()
+                        : next->isAssociative() || isa<GetElementPtrInst>(next);
+           }
+           if (instruction.getType()->isVectorTy() || instruction.isAtomic()) return false;
+           if (const auto* call = dyn_cast<CallInst>(&instruction))
+             return isTriviallyVectorizable(call->getIntrinsicID());
+           Value* pointer = getLoadStorePointerOperand(&instruction);
+           if (!pointer) return true;
+           const std::optional<int32_t> step = linearAddress(pointer, true).stepIn(loop);
+           return step ==
+                      Item(getLoadStoreType(&instruction), instruction.getDataLayout()).bytes() ||
+                  (step == 0 && isa<LoadInst>(instruction));
+         });
+}
+
+class Estimator {
+ public:
+  using Callees = DenseMap<const Function*, float>;
+
+  Estimator(Function& function, const ShapeOptions& options, const Plan& plan, CpuLevel level,
+            Estimate& total, Callees& callees)
+      : shapes_(function, options),
+        schedule_(shapes_.schedule()),
+        plan_(plan),
+        level_(level),
+        costs_(shapes_, plan, level),
+        total_(total),
+        callees_(callees) {}
+
+  float run() {
+    frequencies_[schedule_.order()[0]] = 1;
+    for (BasicBlock* block : schedule_.order()) {
+      passOnFrequency(*block);
+      blocks_[schedule_.loops().getLoopFor(block)].push_back(block);
+    }
+    return ofBody(nullptr);
+  }
+
+ private:
+  struct Step {
+    const Instruction* instruction;
+    float frequency;
+    Cost cost;
+  };
+
+  bool isScalar() const { return plan_.layout.lanes() == 1; }
+  bool isFull(const BasicBlock& block) const {
+    const Loop* loop = schedule_.loops().getLoopFor(&block);
+    return !plan_.isSingleForm &&
+           (schedule_.hasAllLanes(block) || (loop && isWorthPeeling(*loop, shapes_)));
+  }
+
+  // A frequency counts visits for each iteration of the loop around the block.
+  void passOnFrequency(const BasicBlock& block) {
+    float& own = frequencies_[&block];
+    own = schedule_.loops().isLoopHeader(&block) ? 1 : std::min(own, 1.0F);
+    if (const BasicBlock* anchor = schedule_.anchor(block);
+        anchor && !schedule_.loops().isLoopHeader(&block) &&
+        schedule_.loops().getLoopFor(anchor) == schedule_.loops().getLoopFor(&block))
+      own = schedule_.hasLanesOfAnchor(block) ? frequencies_.lookup(anchor)
+                                              : std::min(own, frequencies_.lookup(anchor));
+    const float frequency = own;
+    const Loop* loop = schedule_.loops().getLoopFor(&block);
+    SmallVector<uint32_t, 2> weights;
+    extractBranchWeights(*block.getTerminator(), weights);
+    for (auto [side, to] : enumerate(successors(&block))) {
+      float share = weights.size() == 2 ? weights[side] / (1.0F + weights[0] + weights[1])
+                                        : 1.0F / succ_size(&block);
+      const bool isRare = share < 0.01;
+      if (!isRare &&
+          ((schedule_.isDivergent(block) && !isScalar()) || (loop && loop->isLoopExiting(&block))))
+        share = 1;
+      frequencies_[to] += share * frequency;
+    }
+  }
+
+  float ofBranch(const BranchInst& branch) const {
+    if (branch.isUnconditional()) return 0;
+    if (!schedule_.isDivergent(*branch.getParent())) return 0.5;
+    if (!isScalar()) return 1.5F + 0.7F * std::max(costs_.maskRegisters(), 1.0F);
+    const Loop* loop = schedule_.loops().getLoopFor(branch.getParent());
+    return loop && loop->isLoopExiting(branch.getParent()) ? 0.5F : misprediction / 5;
+  }
+
+  float ofCallee(Function& callee) {
+    if (const auto known = callees_.find(&callee); known != callees_.end()) return known->second;
+    const ShapeOptions options{shapes_.layout(), std::vector(callee.arg_size(), Shape::varying()),
+                               shapes_.options().hasSmallBuffers};
+    const float cycles = 5 + Estimator(callee, options, plan_, level_, total_, callees_).run();
+    return callees_[&callee] = cycles;
+  }
+
+  void addSteps(BasicBlock& block, std::vector<Step>& steps) {
+    DenseMap<const Instruction*, unsigned> sharers;
+    if (!isScalar())
+      for (const Neighbours& neighbours : findNeighbours(block, shapes_))
+        for (const Neighbours::Member& member : neighbours.members)
+          sharers[member.access] = neighbours.members.size();
+    const bool isFull = this->isFull(block);
+    for (Instruction& instruction : block) {
+      Cost cost;
+      const auto* call = dyn_cast<CallInst>(&instruction);
+      if (const auto* branch = dyn_cast<BranchInst>(&instruction)) {
+        cost.cycles = ofBranch(*branch);
+      } else if (callsPrimitive(instruction, barrierName)) {
+        cost.cycles = packetOverhead;
+      } else if (call && !call->getCalledFunction()->isDeclaration()) {
+        steps.push_back(
+            {&instruction, frequencies_[&block], {ofCallee(*call->getCalledFunction()), 0}});
+        continue;
+      } else if (!instruction.isTerminator() && !instruction.isLifetimeStartOrEnd()) {
+        const bool walks = !isScalar() && walksAlongRow(instruction, shapes_);
+        cost = costs_.of(instruction, isFull,
+                         walks ? mostCombined : sharers.lookup_or(&instruction, 1));
+      }
+      total_.size += cost.cycles;
+      steps.push_back({&instruction, frequencies_[&block], cost});
+    }
+  }
+
+  // The longest chain of latencies, from anywhere or else from `phi` round the loop.
+  static float longestChain(ArrayRef<Step> steps, const PHINode* phi = nullptr,
+                            const Value* next = nullptr) {
+    DenseMap<const Value*, float> depths;
+    if (phi) depths[phi] = 0;
+    float longest = 0;
+    for (const Step& step : steps) {
+      float depth = phi ? -1 : 0;
+      for (const Value* operand : step.instruction->operands())
+        depth = std::max(depth, depths.lookup_or(operand, -1));
+      if (depth < 0 || step.instruction == phi) continue;
+      depth += step.cost.latency * step.frequency;
+      depths[step.instruction] = depth;
+      longest = std::max(longest, depth);
+    }
+    return phi ? depths.lookup(next) : longest;
+  }
+
+  static float recurrence(const Loop& loop, ArrayRef<Step> steps) {
+    constexpr unsigned mostPhis = 8;
+    if (any_of(steps,
+               [](const Step& step) { return callsPrimitive(*step.instruction, barrierName); }))
+      return 0;
+    float longest = 0;
+    for (auto [i, phi] : enumerate(loop.getHeader()->phis()))
+      if (i < mostPhis)
+        longest = std::max(
+            longest, longestChain(steps, &phi, phi.getIncomingValueForBlock(loop.getLoopLatch())));
+    return longest;
+  }
+
+  // What a loop keeps in registers throughout. An invariant can stay in memory at half the cost.
+  float standingRegisters(const Loop& loop, ArrayRef<Step> steps) const {
+    SmallPtrSet<const Value*, 16> invariants;
+    for (const Step& step : steps)
+      for (const Value* operand : step.instruction->operands())
+        if (isa<Instruction>(operand) && loop.isLoopInvariant(operand) &&
+            !isa<PHINode>(step.instruction))
+          invariants.insert(operand);
+    float registers = 0;
+    for (const Value* invariant : invariants) registers += 0.5F * costs_.registersOf(*invariant);
+    return registers + (schedule_.isDivergent(loop) && !isScalar()
+                            ? costs_.maskRegisters() + 0.5F * resultRegisters(loop)
+                            : 0);
+  }
+
+  // Those that collect what each lane has as it leaves a divergent loop.
+  float resultRegisters(const Loop& loop) const {
+    SmallVector<BasicBlock*> exits;
+    loop.getUniqueExitBlocks(exits);
+    float registers = 0;
+    for (const BasicBlock* exit : exits)
+      for (const PHINode& phi : exit->phis()) registers += costs_.registersOf(phi);
+    return registers;
+  }
+
+  float ofSpills(const Loop* loop, ArrayRef<Step> steps) const {
+    DenseMap<const Value*, size_t> places;
+    for (auto [place, step] : enumerate(steps)) places[step.instruction] = place;
+    std::vector<float> freed(steps.size() + 1);
+    float live = loop ? standingRegisters(*loop, steps) : 0;
+    float cycles = 0;
+    for (auto [place, step] : enumerate(steps)) {
+      size_t lastUse = place + 1;
+      for (const User* user : step.instruction->users()) {
+        const size_t use = places.lookup_or(user, place + 1);
+        lastUse = std::max(lastUse, use > place ? use : steps.size());
+      }
+      const float registers = costs_.registersOf(*step.instruction);
+      live += registers - freed[place];
+      freed[lastUse] += registers;
+      if (live > registerCount(level_) - 1)
+        cycles += 1.2F * step.frequency * registers * (1 - (registerCount(level_) - 1) / live);
+    }
+    return cycles;
+  }
+
+  // One iteration of a loop, or with none the whole function.
+  float ofBody(const Loop* loop) {
+    std::vector<Step> steps;
+    for (BasicBlock* block : blocks_.lookup(loop)) addSteps(*block, steps);
+    float busy = ofSpills(loop, steps);
+    for (const Step& step : steps) busy += step.frequency * step.cost.cycles;
+    if (loop && schedule_.isDivergent(*loop) && !isScalar()) busy += 0.5F * resultRegisters(*loop);
+    const float waiting = std::max(longestChain(steps) * std::min(busy / window, 1.0F),
+                                   loop ? recurrence(*loop, steps) : 0);
+    float cycles = std::cbrt(std::pow(busy, 3) + std::pow(waiting, 3));
+    if (loop && isScalar() && suitsLoopVectorizer(*loop)) {
+      total_.vectorizesLoops = true;
+      cycles = 4 * busy / registerBytes(level_);
+    }
+    for (const Loop* inner : loop ? loop->getSubLoops() : schedule_.loops().getTopLevelLoops())
+      cycles += frequencies_.lookup(inner->getLoopPreheader()) * ofLoop(*inner);
+    return std::min(cycles, 1e12F);
+  }
+
+  // A packet stays in a divergent loop as long as its slowest lane. A square tile is most alike.
+  float ofLoop(const Loop& loop) {
+    const float cycles = tripsOf(loop) * ofBody(&loop);
+    if (!schedule_.isDivergent(loop)) return cycles;
+    const auto [narrow, wide] = std::minmax(plan_.layout.rows, plan_.layout.columns);
+    return cycles * (1 + 0.12F * Log2_32(wide) + 0.05F * Log2_32(narrow)) + misprediction;
+  }
+
+  ShapeAnalysis shapes_;
+  const Schedule& schedule_;
+  const Plan& plan_;
+  CpuLevel level_;
+  OperationCosts costs_;
+  Estimate& total_;
+  Callees& callees_;
+  DenseMap<const BasicBlock*, float> frequencies_;
+  DenseMap<const Loop*, SmallVector<BasicBlock*>> blocks_;
+};
+
+}  // namespace
+
+Estimate estimate(Function& kernel, const Plan& plan, const VariantKey& key, CpuLevel level) {
+  // Scalar code has no shapes, but those of a packet tell which branches depend on data.
+  ShapeOptions options =
+      shapeOptions(kernel, plan, plan.layout.lanes() > 1 ? plan.layout : Layout{1, 4}, key);
+  options.mayGuess = !plan.isSingleForm;
+  options.ownsPrivateMemory = true;
+  Estimate total;
+  Estimator::Callees callees;
+  total.cycles = packetOverhead + Estimator(kernel, options, plan, level, total, callees).run();
+  return total;
+}
+
+}  // namespace weft
