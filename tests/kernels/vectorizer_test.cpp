@@ -40,5 +40,24 @@ TEST_F(Vectorizer, KeepsOutOfLockstepWhereALockIsTestedThroughMemory) {
   EXPECT_THAT(lockAndCount, testing::ElementsAre(0, 61));
 }
 
+// The index of the first row wraps, and the later rows must not be measured from its extension.
+TEST_F(Vectorizer, FindsRowsBehindAnInactiveOneWhoseIndexWraps) {
+  constexpr size_t side = 16;
+  std::vector<int> out(side * side);
+  std::vector<int> in(side * side);
+  std::iota(in.begin(), in.end(), 1);
+  run(R"(
+    kernel void test(global int* out, global const int* in) {
+      uint x = get_global_id(0), y = get_global_id(1);
+      int sum = 0;
+      for (int k = 0; k < get_global_size(0); k++) sum += in[k * 16 + x];
+      if (y >= 3) sum *= in[y - 3];
+      out[y * 16 + x] = sum;
+    })",
+      {side, side}, out, in);
+  for (int i = 0; i < std::ssize(out); ++i)
+    EXPECT_EQ(out[i], (1920 + 16 * (i % 16 + 1)) * std::max(i / 16 - 2, 1)) << i;
+}
+
 }  // namespace
 }  // namespace weft::test
