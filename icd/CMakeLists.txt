@@ -26,5 +26,6 @@ set_target_properties(weft PROPERTIES LINK_DEPENDS "${exports};${script}")
 file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/vendors/weft.icd CONTENT "$<TARGET_FILE:weft>\n")
 
 install(TARGETS weft LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/weft TYPE INCLUDE)
 configure_file(install_icd.cmake.in install_icd.cmake @ONLY)
 install(SCRIPT ${CMAKE_CURRENT_BINARY_DIR}/install_icd.cmake)

@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "absent_extensions.h"
-#include "api/newer_declarations.h"
+#include "weft/cl_newer.h"
 
 namespace weft {
 

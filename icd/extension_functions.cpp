@@ -3,8 +3,8 @@
 
 #include "api/boundary.h"
 #include "api/handles.h"
-#include "api/newer_declarations.h"
 #include "runtime/platform.h"
+#include "weft/cl_newer.h"
 
 using namespace weft;
 

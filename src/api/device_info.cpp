@@ -5,13 +5,13 @@
 #include "api/boundary.h"
 #include "api/handles.h"
 #include "api/identity.h"
-#include "api/newer_declarations.h"
 #include "compiler/features.h"
 #include "runtime/platform.h"
 #include "support/cpu_level.h"
 #include "support/cpu_topology.h"
 #include "support/image_limits.h"
 #include "support/kernel_abi.h"
+#include "weft/cl_newer.h"
 
 using namespace weft;
 

@@ -4,12 +4,12 @@
 
 #include "api/boundary.h"
 #include "api/handles.h"
-#include "api/newer_declarations.h"
 #include "api/submit.h"
 #include "runtime/buffer.h"
 #include "runtime/kernel_launch.h"
 #include "runtime/local_size.h"
 #include "support/limits.h"
+#include "weft/cl_newer.h"
 
 using namespace weft;
 

@@ -28,6 +28,8 @@ function(check_install prefix etc)
   file(STRINGS ${icd} named)
   file(GLOB_RECURSE library ${stage}${prefix}/libweft.so)
   expect("The library" "${library}" ${stage}${named})
+  file(GLOB header ${stage}${prefix}/include/weft/*)
+  expect("The header" "${header}" ${stage}${prefix}/include/weft/cl_newer.h)
   file(REMOVE_RECURSE ${stage})
 endfunction()
 

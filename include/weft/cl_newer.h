@@ -1,13 +1,20 @@
-// What the specification has and older OpenCL headers lack.
+// What Weft offers from the specification and older OpenCL headers lack, Debian 12's among them.
+// For C and C++. With current headers it adds nothing.
 #pragma once
 
 #include <CL/cl.h>
 #include <CL/cl_ext.h>
 
 #ifndef CL_VERSION_3_1
-extern "C" cl_int clGetKernelSuggestedLocalWorkSize(cl_command_queue queue, cl_kernel kernel,
-                                                    cl_uint dimensions, const size_t* globalOffset,
-                                                    const size_t* globalSize, size_t* localSize);
+#ifdef __cplusplus
+extern "C" {
+#endif
+cl_int clGetKernelSuggestedLocalWorkSize(cl_command_queue queue, cl_kernel kernel,
+                                         cl_uint dimensions, const size_t* globalOffset,
+                                         const size_t* globalSize, size_t* localSize);
+#ifdef __cplusplus
+}
+#endif
 #endif
 
 // NOLINTBEGIN(modernize-macro-to-enum): these stand in for the headers' macros.
