@@ -21,10 +21,13 @@ struct Layout {
 
 // One side of a copy, with every pitch filled in.
 struct Rect {
+  Footprint footprint(const Size3& region) const {
+    return {{place.start, rowPitch, slicePitch}, region};
+  }
+
   Place place;
   size_t rowPitch;
   size_t slicePitch;
-  size_t extent;  // From its first byte to just past its last.
 };
 
 Size3 checkedRegion(const size_t* region) {
@@ -68,7 +71,7 @@ Rect checkedRect(Place base, size_t size, const Layout& layout, const Size3& reg
   require(end <= size, CL_INVALID_VALUE, "region at {}_origin ends at byte {} of a buffer of {}",
           prefix, end, size);
   base.start += offset;
-  return {std::move(base), rowPitch, slicePitch, extent};
+  return {std::move(base), rowPitch, slicePitch};
 }
 
 Rect checkedRect(Buffer& buffer, const Layout& layout, const Size3& region) {
@@ -78,22 +81,6 @@ Rect checkedRect(Buffer& buffer, const Layout& layout, const Size3& region) {
 Rect checkedRect(const void* ptr, const Layout& layout, const Size3& region) {
   require(ptr != nullptr, CL_INVALID_VALUE, "ptr is NULL");
   return checkedRect(ptr, SIZE_MAX, layout, region);
-}
-
-// The rows of each side rise in address, so one pass over both finds any that meet.
-bool overlap(const Rect& a, const Rect& b, const Size3& region) {
-  if (a.place.start + a.extent <= b.place.start || b.place.start + b.extent <= a.place.start)
-    return false;
-  const auto rowStart = [&](const Rect& rect, size_t row) {
-    return rect.place.start + row / region[1] * rect.slicePitch + row % region[1] * rect.rowPitch;
-  };
-  const size_t rows = region[1] * region[2];
-  for (size_t rowOfA = 0, rowOfB = 0; rowOfA < rows && rowOfB < rows;) {
-    const ptrdiff_t distance = rowStart(a, rowOfA) - rowStart(b, rowOfB);
-    if (static_cast<size_t>(std::abs(distance)) < region[0]) return true;
-    ++(distance < 0 ? rowOfA : rowOfB);
-  }
-  return false;
 }
 
 Ref<Command> makeRectCopy(Queue& queue, cl_command_type type, const Rect& target,
@@ -168,7 +155,8 @@ cl_int clEnqueueCopyBufferRect(cl_command_queue queueHandle, cl_mem sourceHandle
     require(sourceHandle != targetHandle ||
                 (source.rowPitch == target.rowPitch && source.slicePitch == target.slicePitch),
             CL_INVALID_VALUE, "src_buffer and dst_buffer are the same, but their pitches differ");
-    require(!sourceBuffer.sharesBytesWith(targetBuffer) || !overlap(source, target, region),
+    require(!sourceBuffer.sharesBytesWith(targetBuffer) ||
+                !source.footprint(region).overlaps(target.footprint(region)),
             CL_MEM_COPY_OVERLAP, "the regions at src_origin and dst_origin share bytes");
     submit(makeRectCopy(queue, CL_COMMAND_COPY_BUFFER_RECT, target, source, region),
            {numEvents, waitList, event});

@@ -16,10 +16,10 @@ void checkApart(const Place& target, const Place& source, size_t size) {
 }
 
 Ref<Command> makeCopy(Queue& queue, cl_command_type type, Place target, Place source, size_t size) {
-  return makeCommand(queue, type,
-                     [&queue, target = std::move(target), source = std::move(source), size] {
-                       copyBytes(queue.device().executor(), target.start, source.start, size);
-                     });
+  return makeTransfer(queue, type, size,
+                      [&queue, target = std::move(target), source = std::move(source), size] {
+                        copyBytes(queue.device().executor(), target.start, source.start, size);
+                      });
 }
 
 Ref<Command> makeFill(Queue& queue, cl_command_type type, Place target, size_t size,
@@ -34,9 +34,10 @@ Ref<Command> makeFill(Queue& queue, cl_command_type type, Place target, size_t s
   require(size % patternSize == 0, CL_INVALID_VALUE, "size {} is not a multiple of pattern_size {}",
           size, patternSize);
   std::memcpy(copy.data(), pattern, patternSize);
-  return makeCommand(queue, type, [&queue, target = std::move(target), size, copy, patternSize] {
-    fillBytes(queue.device().executor(), target.start, size, {copy.data(), patternSize});
-  });
+  return makeTransfer(
+      queue, type, size, [&queue, target = std::move(target), size, copy, patternSize] {
+        fillBytes(queue.device().executor(), target.start, size, {copy.data(), patternSize});
+      });
 }
 
 }  // namespace weft

@@ -21,13 +21,6 @@ struct Place {
 struct Region {
   Place place() const { return {&image, image.pixelsFrom(origin)}; }
   Size3 bytes() const { return image.inBytes(size); }
-  // How many of the bytes from its start on all belong to the region.
-  size_t leadingBytes() const {
-    const Pitched<std::byte> pixels = place().bytes;
-    size_t count = bytes()[0];
-    if (count == pixels.rowPitch) count *= size[1];
-    return count == pixels.slicePitch ? count * size[2] : count;
-  }
 
   Image& image;
   Size3 origin;
@@ -198,8 +191,9 @@ void* clEnqueueMapImage(cl_command_queue queueHandle, cl_mem image, cl_bool bloc
     require(rowPitch, CL_INVALID_VALUE, "image_row_pitch is NULL");
     require(slicePitch || !layout.shape.hasSlices(), CL_INVALID_VALUE,
             "image_slice_pitch is NULL, and image is {}", layout.shape.noun);
-    void* pointer = submitMap(queue, CL_COMMAND_MAP_IMAGE, region.image, region.place().bytes.start,
-                              flags, {numEvents, waitList, event}, blocking, region.leadingBytes());
+    void* pointer =
+        submitMap(queue, CL_COMMAND_MAP_IMAGE, region.image, {region.place().bytes, region.bytes()},
+                  flags, {numEvents, waitList, event}, blocking);
     *rowPitch = layout.pitches.row;
     if (slicePitch) *slicePitch = layout.shape.hasSlices() ? layout.pitches.slice : 0;
     return pointer;

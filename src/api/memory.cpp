@@ -64,7 +64,7 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue queueHandle, cl_mem memoryHandle
     auto& memory = checkedIn<Memory>(queue.context(), memoryHandle);
     require(memory.isMappedAt(pointer), CL_INVALID_VALUE,
             "mapped_ptr {} is not a current mapping of memobj", pointer);
-    submit(makeCommand(queue, CL_COMMAND_UNMAP_MEM_OBJECT, [held = Ref(memory)] {}),
+    submit(makeEmptyCommand(queue, CL_COMMAND_UNMAP_MEM_OBJECT, memory),
            {numEvents, waitList, event});
     memory.removeMapping(pointer);
   });

@@ -35,20 +35,20 @@ void submit(const Ref<Command>& command, const EventParameters& events, bool blo
   if (events.event) *events.event = handOut(command);
 }
 
-void* submitMap(Queue& queue, cl_command_type type, Memory& memory, void* pointer,
-                cl_map_flags flags, const EventParameters& events, bool blocking, size_t size) {
+void* submitMap(Queue& queue, cl_command_type type, Memory& memory, const Footprint& area,
+                cl_map_flags flags, const EventParameters& events, bool blocking) {
   checkMapFlags(flags);
   const bool writes = flags & (CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION);
   if (flags & CL_MAP_READ) checkHostMayRead(memory);
   if (writes) checkHostMayWrite(memory);
-  memory.addMapping(pointer, writes ? size : 0);
+  memory.addMapping(area, writes);
   try {
-    submit(makeCommand(queue, type, [held = Ref(memory)] {}), events, blocking);
+    submit(makeEmptyCommand(queue, type, memory), events, blocking);
   } catch (...) {
-    memory.removeMapping(pointer);
+    memory.removeMapping(area.bytes.start);
     throw;
   }
-  return pointer;
+  return area.bytes.start;
 }
 
 }  // namespace weft

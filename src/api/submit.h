@@ -17,9 +17,9 @@ struct EventParameters {
 // it does.
 void submit(const Ref<Command>& command, const EventParameters& events, bool blocking = false);
 
-// Submits a map command for `pointer`, which lies in `memory`, and records the mapping. Checks
-// `flags` first. Two mappings of `size` contiguous bytes may not both write one. Returns `pointer`.
-void* submitMap(Queue& queue, cl_command_type type, Memory& memory, void* pointer,
-                cl_map_flags flags, const EventParameters& events, bool blocking, size_t size = 0);
+// Submits a map command for `area`, which lies in `memory`, and records the mapping. Checks `flags`
+// first. Returns the area's start.
+void* submitMap(Queue& queue, cl_command_type type, Memory& memory, const Footprint& area,
+                cl_map_flags flags, const EventParameters& events, bool blocking);
 
 }  // namespace weft

@@ -50,6 +50,7 @@ struct KernelInfo {
   // Work-items of a group share something: local memory, a barrier or a sub-group.
   bool sharesInGroups = false;
   bool usesPrintf = false;
+  bool hasLoop = false;  // In its own code; those of built-ins are bounded.
 };
 
 }  // namespace weft

@@ -162,6 +162,7 @@ bool Crew::borrowWorker() {
   if (!mayBorrow_ || borrowed_ == limit ||
       global_control::active_value(global_control::max_allowed_parallelism) <= limit)
     return false;
+  const ScopedSignalBlock block;
   if (!arena_) arena_ = std::make_unique<Arena>(limit);
   arena_->enqueue([self = shared_from_this()] {
     const ScopedAffinity affinity(self->pinnedCpus_);

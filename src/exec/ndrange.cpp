@@ -179,7 +179,15 @@ float KernelRun::share(float estimate) {
 
 }  // namespace
 
+bool isBrief(const Pace& pace, size_t items) {
+  const KernelFloatingPoint environment;
+  const float known = pace.nanosecondsPerItem.load(std::memory_order_relaxed);
+  return known > 0 && known * items < worthSharing;
+}
+
 void runKernel(Executor& executor, const KernelCall& call, Pace& pace) {
+  // The estimates below must not trap either.
+  const KernelFloatingPoint environment;
   float items = volume(extentOf(call.box));
   if (call.variant.unit == Variant::Unit::workGroup) items *= volume(call.launch.localSize);
   const float known = pace.nanosecondsPerItem.load(std::memory_order_relaxed);

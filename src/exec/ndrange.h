@@ -21,6 +21,9 @@ struct KernelCall {
   Box box;  // In the variant's unit, and not empty.
 };
 
+// Whether so many items would be done, at the pace so far, before another thread could join in.
+bool isBrief(const Pace& pace, size_t items);
+
 // Returns when all of the box has run. Fails with CL_OUT_OF_RESOURCES for want of scratch memory.
 void runKernel(Executor& executor, const KernelCall& call, Pace& pace);
 

@@ -20,7 +20,7 @@ struct Pool {
 
   std::atomic<bool> isBusy;
   size_t count;
-  std::array<void*, 2048> blocks;
+  std::array<void*, 4096> blocks;
 };
 constinit Pool pool{};
 

@@ -55,8 +55,8 @@ void Command::stamp(cl_ulong& time) const {
   if (queue_->isProfiling()) time = timerNanoseconds();
 }
 
-Ref<Command> makeEmptyCommand(Queue& queue, cl_command_type type) {
-  return makeCommand(queue, type, [] {});
+Ref<Command> makeEmptyCommand(Queue& queue, cl_command_type type, Ref<Counted> subject) {
+  return makeTransfer(queue, type, 0, [subject = std::move(subject)] {});
 }
 
 }  // namespace weft

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "runtime/block_pool.h"
 #include "runtime/event.h"
 #include "runtime/queue.h"
 
@@ -16,12 +17,20 @@ class Command : public Event {
     cl_ulong queued, submitted, started, ended;
   };
 
+  // From the pool, since the thread that drops a command is often not the one that made it.
+  static void* operator new(size_t size) { return allocateBlock(size); }
+  static void operator delete(void* block, size_t size) { freeBlock(block, size); }
+
   Queue& queue() const { return *queue_; }
   // Recorded if the queue profiles, and valid once the command is complete.
   const Times& times() const { return times_; }
 
   // The events that it waits for, and fails with. Set before the command is enqueued.
   void setWaitList(std::span<const cl_event> events);
+
+  // Says that the work is sure to take less time than handing it to another thread, and calls none
+  // of the application's code. If nothing is in its way, the enqueue call then does it.
+  void setBrief(bool isBrief) { isBrief_ = isBrief; }
 
  protected:
   Command(Queue& queue, cl_command_type type);
@@ -48,6 +57,7 @@ class Command : public Event {
   Link<Command> inStage_;  // Among the ready commands, and then the running ones.
   uint64_t number_ = 0;    // Counts the commands of its queue.
   unsigned blockers_ = 0;
+  bool isBrief_ = false;
   bool followsAll_ = false;  // It waits for every earlier command of its queue.
 };
 
@@ -69,7 +79,17 @@ Ref<Command> makeCommand(Queue& queue, cl_command_type type, Work work) {
   return make<WorkCommand>(queue, type, std::move(work));
 }
 
-// A command that only takes its place in the order, such as a marker or a map.
-Ref<Command> makeEmptyCommand(Queue& queue, cl_command_type type);
+// As makeCommand, for work that copies or fills so many bytes.
+template <class Work>
+Ref<Command> makeTransfer(Queue& queue, cl_command_type type, size_t bytes, Work work) {
+  constexpr size_t briefBytes = size_t{16} << 10;
+  Ref<Command> command = makeCommand(queue, type, std::move(work));
+  command->setBrief(bytes <= briefBytes);
+  return command;
+}
+
+// A command that only takes its place in the order, such as a marker or a map. Until then it keeps
+// `subject` alive.
+Ref<Command> makeEmptyCommand(Queue& queue, cl_command_type type, Ref<Counted> subject = {});
 
 }  // namespace weft

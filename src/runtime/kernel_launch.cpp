@@ -117,11 +117,18 @@ void Snapshot::run(Executor& executor) {
 Ref<Command> launchKernel(Queue& queue, cl_command_type type, const Kernel& kernel,
                           const NDRange& range) {
   Snapshot::Owner snapshot = Snapshot::take(kernel, range);
-  snapshot->chooseVariants(kernel.definitionFor(queue.device()), kernel.arguments());
-  return makeCommand(queue, type,
-                     [&executor = queue.device().executor(), snapshot = std::move(snapshot)] {
-                       snapshot->run(executor);
-                     });
+  const KernelCode::Definition& definition = kernel.definitionFor(queue.device());
+  snapshot->chooseVariants(definition, kernel.arguments());
+  Executor& executor = queue.device().executor();
+  Ref<Command> command = makeCommand(
+      queue, type, [&executor, snapshot = std::move(snapshot)] { snapshot->run(executor); });
+
+  // A loop may take any time whatever it took before, or even wait for the host.
+  const KernelInfo& info = definition.info();
+  const auto [x, y, z] = range.globalSize;
+  command->setBrief(!info.hasLoop && !info.usesPrintf && !executor.isPinned() &&
+                    isBrief(kernel.code().pace, x * y * z));
+  return command;
 }
 
 }  // namespace weft

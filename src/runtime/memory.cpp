@@ -34,16 +34,13 @@ Memory::~Memory() {
   std::erase_if(root().mappings_, [&](const Mapping& mapping) { return mapping.object == this; });
 }
 
-void Memory::addMapping(void* pointer, size_t writtenBytes) {
-  auto* start = static_cast<std::byte*>(pointer);
+void Memory::addMapping(const Footprint& area, bool writes) {
   const std::scoped_lock lock(root().mappingsMutex_);
-  for (const Mapping& other : root().mappings_) {
-    const std::byte* first = std::max(start, other.pointer);
-    require(first >= std::min(start + writtenBytes, other.pointer + other.writtenBytes),
-            CL_INVALID_OPERATION, "the byte at offset {} is already mapped for writing",
-            first - data_);
-  }
-  root().mappings_.push_back({this, start, writtenBytes});
+  for (const Mapping& other : root().mappings_)
+    require(!writes || !other.writes || !area.overlaps(other.area), CL_INVALID_OPERATION,
+            "part of the region is already mapped for writing, at {}",
+            static_cast<void*>(other.area.bytes.start));
+  root().mappings_.push_back({this, area, writes});
 }
 
 void Memory::removeMapping(void* pointer) {
@@ -52,17 +49,15 @@ void Memory::removeMapping(void* pointer) {
   // Mappings of one pointer cannot be told apart. Ending a write first never refuses a valid map.
   auto found = mappings.end();
   for (auto mapping = mappings.begin(); mapping != mappings.end(); ++mapping)
-    if (mapping->object == this && mapping->pointer == pointer &&
-        (found == mappings.end() || mapping->writtenBytes != 0))
+    if (mapping->isAt(this, pointer) && (found == mappings.end() || mapping->writes))
       found = mapping;
   if (found != mappings.end()) mappings.erase(found);
 }
 
 bool Memory::isMappedAt(const void* pointer) const {
   const std::scoped_lock lock(root().mappingsMutex_);
-  return std::ranges::any_of(root().mappings_, [&](const Mapping& mapping) {
-    return mapping.object == this && mapping.pointer == pointer;
-  });
+  return std::ranges::any_of(root().mappings_,
+                             [&](const Mapping& mapping) { return mapping.isAt(this, pointer); });
 }
 
 size_t Memory::mapCount() const {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "runtime/context.h"
+#include "runtime/footprint.h"
 #include "runtime/storage.h"
 
 namespace weft {
@@ -32,8 +33,8 @@ class Memory : public ContextObject<_cl_mem> {
   bool hostMayWrite() const { return !(flags_ & (CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS)); }
 
   // Mapping copies nothing; the pointers are only recorded, so that unmapping can be checked.
-  // Fails with CL_INVALID_OPERATION if another mapping writes any of the `writtenBytes`.
-  void addMapping(void* pointer, size_t writtenBytes);
+  // Fails with CL_INVALID_OPERATION if two mappings would write one byte.
+  void addMapping(const Footprint& area, bool writes);
   void removeMapping(void* pointer);
   bool isMappedAt(const void* pointer) const;
   size_t mapCount() const;
@@ -51,9 +52,13 @@ class Memory : public ContextObject<_cl_mem> {
 
  private:
   struct Mapping {
+    bool isAt(const Memory* memory, const void* pointer) const {
+      return object == memory && area.bytes.start == pointer;
+    }
+
     const Memory* object;
-    std::byte* pointer;
-    size_t writtenBytes;
+    Footprint area;
+    bool writes;
   };
 
   // The object that owns the bytes. It records the mappings of all that share them.

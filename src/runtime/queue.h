@@ -43,7 +43,7 @@ class Queue final : public ContextObject<_cl_command_queue> {
 
   // The ProcessWatch::generation() of a task that the executor has yet to start, or zero.
   unsigned postedIn_ = 0;
-  uint64_t countWhenPosted_ = 0;
+  uint64_t countWhenSeen_ = 0;  // When that task was posted, or last looked.
   unsigned deferrals_ = 0;
 };
 

@@ -1,14 +1,25 @@
 #include "runtime/scheduler.h"
 
+#include <chrono>
+
 #include "exec/spin.h"
 #include "runtime/command.h"
 
 namespace weft {
 namespace {
 
-// How often a queue's task steps back for an application that is still enqueuing. Each time takes a
-// few microseconds, and two threads at either end of a short queue mostly trade cache lines.
-constexpr unsigned maxDeferrals = 64;
+using namespace std::chrono_literals;
+
+// How often, and for how long, a queue's task steps back for an application that is still
+// enqueuing. Two threads at either end of a queue of short commands mostly trade cache lines.
+constexpr unsigned maxDeferrals = 6;
+constexpr auto deferral = 40us;
+
+// The thread is still there for the loops of whoever takes up the queue's commands meanwhile.
+void stepBack(Executor& executor) {
+  const auto end = std::chrono::steady_clock::now() + deferral;
+  executor.helpUntil([&] { return std::chrono::steady_clock::now() > end; });
+}
 
 }  // namespace
 
@@ -44,8 +55,9 @@ class Scheduler::Turn {
 
 void Scheduler::enqueue(Command& command) {
   command.stamp(command.times_.submitted);
-  const Turn turn(*this);
+  Turn turn(*this);
   graph_.add(command);
+  if (command.isBrief_ && command.blockers_ == 0) run(command, turn);
   offer(command.queue());
 }
 
@@ -178,7 +190,7 @@ bool Scheduler::offer(Queue& queue) {
       queue.device().executor().post([this, &queue] { serve(queue); });
       queue.addReference();
       queue.postedIn_ = ProcessWatch::generation();
-      queue.countWhenPosted_ = queue.commandCount_;
+      queue.countWhenSeen_ = queue.commandCount_;
       ++postedQueues_;
       return true;
     } catch (const std::exception&) {
@@ -189,20 +201,25 @@ bool Scheduler::offer(Queue& queue) {
   return false;
 }
 
+bool Scheduler::isFilling(const Queue& queue) {
+  return !queue.ready_.empty() && queue.commandCount_ != queue.countWhenSeen_;
+}
+
 // The task that offer() posts.
 void Scheduler::serve(Queue& queue) {
   const ProcessWatch::Task task;
   const auto reference = Ref<Queue>::adopt(&queue);
   Turn turn(*this);
+  while (isFilling(queue) && queue.deferrals_++ < maxDeferrals) {
+    queue.countWhenSeen_ = queue.commandCount_;
+    turn.unlocked([&] { stepBack(queue.device().executor()); });
+  }
   queue.postedIn_ = 0;
   --postedQueues_;
-  const bool isFilling = queue.commandCount_ != queue.countWhenPosted_;
-  if (!isFilling || queue.deferrals_++ >= maxDeferrals) {
-    while (!queue.ready_.empty() && !ProcessWatch::isExiting()) {
-      run(*queue.ready_.front(), turn);
-      // Queues take turns when there are more of them than threads.
-      if (postedQueues_ > (isPosted(queue) ? 1 : 0)) break;
-    }
+  while (!queue.ready_.empty() && !ProcessWatch::isExiting()) {
+    run(*queue.ready_.front(), turn);
+    // Queues take turns when there are more of them than threads.
+    if (postedQueues_ > (isPosted(queue) ? 1 : 0)) break;
   }
   offer(queue);
 }

@@ -3,6 +3,7 @@
 // A caller who waits runs the commands that it is waiting for, and the thread that finishes a
 // command starts the next. So that work also proceeds when nobody waits, each queue with a ready
 // command has a task posted to its device's executor; that task usually finds the work done.
+// A brief command that has nothing to wait for is run by the call that enqueues it.
 #pragma once
 
 #include <condition_variable>
@@ -41,6 +42,7 @@ class Scheduler {
   void conclude(Event& event, cl_int status, Turn& turn);
 
   static bool isPosted(const Queue& queue);
+  static bool isFilling(const Queue& queue);
   bool offer(Queue& queue);
   void serve(Queue& queue);
   Command* findUnattended();

@@ -93,7 +93,7 @@ TEST_F(Buffers, MapWithoutCopying) {
   EXPECT_EQ(map(shared, CL_MAP_WRITE, 140, 10), &host[140]);
   EXPECT_EQ(map(shared, CL_MAP_READ, 0, 512), host.data());
   EXPECT_REFUSED((map(part(shared, {128, 8}), CL_MAP_WRITE, 0, 3), status), CL_INVALID_OPERATION,
-                 "offset 2 is already mapped");
+                 "already mapped");
   EXPECT_EQ(info<cl_uint>(clGetMemObjectInfo, shared.get(), CL_MEM_MAP_COUNT), 3);
   EXPECT_OK(unmap(shared, &host[130]));
   EXPECT_REFUSED(unmap(shared, &host[130]), CL_INVALID_VALUE, "mapped_ptr");

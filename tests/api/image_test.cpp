@@ -92,6 +92,19 @@ TEST_F(Images, KeepTheLayersOfA1dArrayASlicePitchApart) {
   EXPECT_OK(clEnqueueUnmapMemObject(queue, layers, mapped, 0, nullptr, nullptr));
 }
 
+TEST_F(Images, MapNoPixelForWritingTwice) {
+  const MemHandle plane = image(bytes, {CL_MEM_OBJECT_IMAGE2D, 8, 8});
+  const auto map = [&](const Triple& origin, const Triple& size) {
+    size_t row = 0;
+    return errorOf(clEnqueueMapImage, queue, plane, CL_TRUE, CL_MAP_WRITE, origin.data(),
+                   size.data(), &row, nullptr, 0, nullptr, nullptr);
+  };
+  EXPECT_OK(map({0, 0, 0}, {4, 4, 1}));
+  EXPECT_OK(map({4, 0, 0}, {4, 8, 1}));
+  EXPECT_REFUSED(map({3, 3, 0}, {1, 2, 1}), CL_INVALID_OPERATION, "already mapped");
+  EXPECT_OK(map({0, 4, 0}, {4, 4, 1}));
+}
+
 TEST_F(Images, CopyBetweenShapesAndBuffers) {
   std::string letters = "abcdefgh";
   const MemHandle cube =

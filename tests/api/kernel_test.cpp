@@ -169,6 +169,53 @@ TEST_F(Kernels, DescribeTheirArgumentsAndSubGroups) {
               count == 2 ? 32u : 0u);
 }
 
+TEST_F(Kernels, UseHostMemoryThatIsAlignedOnlyToItsElements) {
+  const KernelHandle kernel = buildKernel(
+      "kernel void k(global float* a, global float4* b) {"
+      "  size_t i = get_global_id(0); a[i] += 1; b[i] += 2; }");
+  alignas(64) std::array<float, 1 + 100 + 400> host{};
+  const auto over = [&](size_t first, size_t count) -> MemHandle {
+    return create(clCreateBuffer, context, CL_MEM_USE_HOST_PTR, count * 4, &host[first]);
+  };
+  run(kernel, {100}, over(1, 100), over(101, 400));
+  EXPECT_EQ(host[0], 0);
+  EXPECT_THAT(std::span(host).subspan(1, 100), Each(1));
+  EXPECT_THAT(std::span(host).subspan(101), Each(2));
+}
+
+TEST_F(Kernels, GiveEachItemItsOwnCopyOfAValue) {
+  struct Mixed {
+    cl_char small;
+    cl_int3 triple;
+    cl_short list[3];
+  };
+  std::vector<int> out(40), expected;
+  run(R"(typedef struct { char small; int3 triple; short list[3]; } Mixed;
+         kernel void k(global int* out, char before, Mixed m, long3 wide) {
+           int i = get_global_id(0);
+           m.list[i % 3] += i;
+           m.triple.z += before;
+           out[i] = m.small + m.triple.z + m.list[0] + m.list[1] + m.list[2] + wide.z;
+         })",
+      {40}, out, cl_char{1}, Mixed{10, {{0, 0, 100}}, {1000, 2000, 3000}}, cl_long3{{0, 0, 10000}});
+  for (int i = 0; i < 40; ++i) expected.push_back(16111 + i);
+  EXPECT_EQ(out, expected);
+}
+
+TEST_F(Kernels, MayWaitForTheHostHoweverShortTheyWereBefore) {
+  const KernelHandle kernel = buildKernel(R"(
+    void await(global atomic_int* flag) { while (atomic_load(flag) == 0) {} }
+    kernel void k(global atomic_int* flag) { await(flag); })");
+  std::atomic<int> flag = 1;
+  ASSERT_OK(clSetKernelArgSVMPointer(kernel, 0, &flag));
+  for (int i = 0; i < 10; ++i) ASSERT_OK(enqueue(kernel, {1}));
+  ASSERT_OK(clFinish(queue));
+  flag = 0;
+  ASSERT_OK(enqueue(kernel, {1}));
+  flag = 1;
+  EXPECT_OK(clFinish(queue));
+}
+
 TEST_F(Kernels, CanBeNativeFunctions) {
   struct Arguments {
     int value;

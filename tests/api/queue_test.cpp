@@ -111,6 +111,21 @@ TEST_F(Queues, ProceedWhenNobodyWaitsOrFlushes) {
   while (statusOf(polled) != CL_COMPLETE) std::this_thread::yield();
 }
 
+TEST_F(Queues, RunABriefCommandAtOnceUnlessAnotherComesFirst) {
+  const MemHandle buffer = createBuffer(sizeof(int));
+  const int value = 1;
+  const auto write = [&] {
+    EventHandle event;
+    check(clEnqueueWriteBuffer(queue, buffer, CL_FALSE, 0, 4, &value, 0, nullptr, event.out()));
+    return statusOf(event);
+  };
+  EXPECT_EQ(write(), CL_COMPLETE);
+  enqueue(queue, nothing, {gate});
+  EXPECT_EQ(write(), CL_SUBMITTED);
+  ASSERT_OK(clSetUserEventStatus(gate, CL_COMPLETE));
+  EXPECT_OK(clFinish(queue));
+}
+
 TEST_F(Queues, OutOfOrderOvertakeUntilABarrier) {
   std::string order;
   enqueue(unordered, [&] { order += "b"; }, {gate});

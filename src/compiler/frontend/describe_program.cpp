@@ -1,6 +1,7 @@
 #include "compiler/frontend/describe_program.h"
 
 #include <fmt/format.h>
+#include <llvm/Analysis/CFG.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 
@@ -131,6 +132,12 @@ void noteBuiltin(StringRef name, KernelInfo& info) {
   info.usesPrintf |= name == "printf";
 }
 
+bool hasLoop(const Function& function) {
+  SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> backEdges;
+  FindFunctionBackedges(function, backEdges);
+  return !backEdges.empty();
+}
+
 // Inlining gives each call its own arrays and structures. Scalars and vectors become values, of
 // which few are alive at once, so those of a function count once.
 class PrivateMemory {
@@ -186,7 +193,10 @@ KernelInfo describeKernel(Function& kernel, const Globals& reached) {
     info.sharesInGroups |= slot.kind == ArgumentKind::localPointer;
   }
   for (GlobalValue* global : reached) {
-    if (global->isDeclaration()) noteBuiltin(sourceName(*global), info);
+    if (global->isDeclaration())
+      noteBuiltin(sourceName(*global), info);
+    else if (auto* function = dyn_cast<Function>(global))
+      info.hasLoop |= hasLoop(*function);
     if (auto* variable = dyn_cast<GlobalVariable>(global);
         variable && variable->getAddressSpace() == localSpace) {
       info.localBytes = SaturatingAdd(info.localBytes, bytesOf(*variable));
