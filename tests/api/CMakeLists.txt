@@ -1,3 +1,8 @@
+# The test of a process that has its own TBB and LLVM.
+target_link_libraries(api_tests PRIVATE TBB::tbb)
+set_source_files_properties(process_test.cpp TARGET_DIRECTORY api_tests PROPERTIES
+  COMPILE_DEFINITIONS WEFT_SHARED_LLVM="${LLVM_LIBRARY_DIR}/libLLVM.so.${LLVM_VERSION_MAJOR}.${LLVM_VERSION_MINOR}")
+
 add_test(NAME library
          COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DLIBRARY=$<TARGET_FILE:weft>
                  -DNM=${WEFT_LLVM_NM} -DREADELF=${CMAKE_READELF}

@@ -1,7 +1,14 @@
 // The driver as a guest: settings, exit and fork. Each test runs in a fresh process of its own.
+#include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/parallel_for.h>
+
+#include <dlfcn.h>
+#include <immintrin.h>
+#include <malloc.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <filesystem>
 #include <fstream>
 #include <latch>
@@ -17,6 +24,12 @@ bool fillsABuffer(const Rig& rig, int value = 7) {
   const MemHandle buffer = rig.createBuffer(16 << 20);
   check(clEnqueueFillBuffer(rig.queue, buffer, &value, 4, 0, 16 << 20, 0, nullptr, nullptr));
   return rig.read<int>(buffer).back() == value;
+}
+
+bool runsAKernel(const Rig& rig) {
+  std::vector<int> out(1 << 18);
+  rig.run("kernel void k(global int* out) { out[get_global_id(0)] = 7; }", {out.size()}, out);
+  return out.front() == 7 && out.back() == 7;
 }
 
 cl_int attemptContext(cl_device_type type) {
@@ -83,6 +96,121 @@ TEST(Process, GainsNoThreadBeforeItsFirstCommand) {
   });
 }
 
+TEST(Process, MayBeConfinedToOneCpu) {
+  inFreshProcess([] {
+    cpu_set_t one;
+    CPU_ZERO(&one);
+    CPU_SET(sched_getcpu(), &one);
+    sched_setaffinity(0, sizeof one, &one);
+    const Rig rig;
+    // The caller, and a worker for when it does not wait, and one more for when a callback blocks.
+    const size_t mostThreads = threadStates().size() + 2;
+    return info<cl_uint>(clGetDeviceInfo, rig.device, CL_DEVICE_MAX_COMPUTE_UNITS) == 1 &&
+           runsAKernel(rig) && fillsABuffer(rig) && threadStates().size() <= mostThreads;
+  });
+}
+
+TEST(Process, KeepsItsSignalHandlersAndMask) {
+  inFreshProcess([] {
+    const auto describeSignals = [] {
+      sigset_t mask;
+      pthread_sigmask(SIG_SETMASK, nullptr, &mask);
+      std::vector<std::pair<void (*)(int), int>> all;
+      for (int signal = 1; signal < 32; ++signal) {
+        struct sigaction action = {};
+        sigaction(signal, nullptr, &action);
+        all.emplace_back(action.sa_handler, sigismember(&mask, signal));
+      }
+      return all;
+    };
+    const auto before = describeSignals();
+    const Rig rig;
+    if (!runsAKernel(rig) || !fillsABuffer(rig) || describeSignals() != before) return false;
+
+    // This would end the process if one of the driver's threads took it.
+    sigset_t awaited;
+    sigemptyset(&awaited);
+    sigaddset(&awaited, SIGUSR1);
+    pthread_sigmask(SIG_BLOCK, &awaited, nullptr);
+    kill(getpid(), SIGUSR1);
+    return sigwaitinfo(&awaited, nullptr) == SIGUSR1;
+  });
+}
+
+TEST(Process, KeepsItsFloatingPointEnvironmentFromKernels) {
+  inFreshProcess([] {
+    std::vector<cl_uint> bits(3 << 16);
+    const unsigned hostile =
+        _MM_ROUND_UP | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON;  // All traps.
+    _mm_setcsr(hostile);
+    Rig().run(R"(kernel void k(global float* out, int one) {
+                   out += 3 * get_global_id(0);
+                   out[0] = one + 0x1p-30f;
+                   out[1] = as_float(one) * 2;
+                   out[2] = 1.0f / (one - 1);
+                 })",
+              {1 << 16}, bits, 1);
+    const bool isUntouched = _mm_getcsr() == hostile;
+    _mm_setcsr(_MM_MASK_MASK);
+    const std::array<cl_uint, 3> oneDenormalInfinity = {0x3f800000, 2, 0x7f800000};
+    for (size_t i = 0; i < bits.size(); ++i)
+      if (bits[i] != oneDenormalInfinity[i % 3]) return false;
+    return isUntouched;
+  });
+}
+
+TEST(Process, MayHoldItsOwnTbbToOneThread) {
+  inFreshProcess([] {
+    const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, 1);
+    std::atomic<int> successes = 0;
+    tbb::parallel_for(0, 2, [&](int) { successes += fillsABuffer(Rig()); });
+    return successes == 2;
+  });
+}
+
+TEST(Process, MayHaveLoadedAnotherLlvm) {
+  inFreshProcess(
+      [] { return dlopen(WEFT_SHARED_LLVM, RTLD_LAZY | RTLD_GLOBAL) && runsAKernel(Rig()); });
+}
+
+TEST(Process, MayLaunchFromASmallStack) {
+  inFreshProcess([] {
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, size_t{256} << 10);
+    pthread_setattr_default_np(&attributes);
+    bool works = false;
+    std::thread([&] { works = runsAKernel(Rig()) && fillsABuffer(Rig()); }).join();
+    return works;
+  });
+}
+
+TEST(Process, DoesNotGrowWithBuildsAndLaunches) {
+  inFreshProcess([] {
+    const Rig rig;
+    int round = 0;
+    const auto work = [&] {
+      const KernelHandle kernel =
+          rig.buildKernel(fmt::format("kernel void k(global int* out) {{ *out = {}; }}", ++round));
+      const MemHandle buffer = rig.createBuffer(4);
+      check(clSetKernelArg(kernel, 0, sizeof(cl_mem), buffer.address()));
+      for (int i = 0; i < 1000; ++i) {
+        check(clEnqueueTask(rig.queue, kernel, 0, nullptr, EventHandle().out()));
+        if (i % 10 == 9) check(clFinish(rig.queue));
+      }
+    };
+    const auto openFiles = [] {
+      return std::distance(std::filesystem::directory_iterator("/proc/self/fd"), {});
+    };
+    while (round < 3) work();
+    const long files = openFiles(), heap = mallinfo2().uordblks;
+    while (round < 23) work();
+    const long growth = mallinfo2().uordblks - heap;
+    if (growth > 256 << 10) fmt::print(stderr, "the heap grew by {} bytes", growth);
+    return openFiles() == files;
+  });
+}
+
 TEST(Process, SleepsWhileItWaitsForAUserEvent) {
   inFreshProcess([] {
     const Rig rig;
@@ -145,7 +273,7 @@ TEST(Process, MayUseQueuesFromAStaticDestructor) {
 TEST(Process, MayForkBeforeAndAfterCommands) {
   inFreshProcess([] {
     const Rig rig;
-    const auto works = [&] { return fillsABuffer(rig) && fillsABuffer(Rig()); };
+    const auto works = [&] { return fillsABuffer(rig) && runsAKernel(rig) && fillsABuffer(Rig()); };
     return inForkedChild(works) && works() && inForkedChild(works) && works();
   });
 }

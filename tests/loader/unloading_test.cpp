@@ -1,0 +1,33 @@
+// Closing the library and opening it again.
+#include <dlfcn.h>
+
+#include <fstream>
+
+#include "support/fixture.h"
+#include "support/processes.h"
+
+namespace weft::test {
+namespace {
+
+TEST(Unloading, ByDlcloseLeavesObjectsValid) {
+  inFreshProcess([] {
+    std::string path;
+    std::getline(std::ifstream(fmt::format("{}/weft.icd", std::getenv("OCL_ICD_VENDORS"))), path);
+    void* library = dlopen(path.c_str(), RTLD_NOW);
+    const auto createContext = reinterpret_cast<decltype(&clCreateContextFromType)>(
+        dlsym(library, "clCreateContextFromType"));
+    const ContextHandle context =
+        create(createContext, nullptr, CL_DEVICE_TYPE_CPU, nullptr, nullptr);
+    // Large enough to start a thread, which is still awake when the library is closed.
+    std::vector<char> bytes(8 << 20);
+    const MemHandle buffer =
+        create(clCreateBuffer, context, CL_MEM_COPY_HOST_PTR, bytes.size(), bytes.data());
+    std::vector<int> out(1);
+    if (dlclose(library) != 0) return false;
+    Rig().run("kernel void k(global int* out) { *out = 3; }", {1}, out);
+    return out[0] == 3 && info<size_t>(clGetMemObjectInfo, buffer, CL_MEM_SIZE) == bytes.size();
+  });
+}
+
+}  // namespace
+}  // namespace weft::test
