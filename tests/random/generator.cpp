@@ -1,6 +1,8 @@
 // Chooses the launch, the types and the arguments, and writes the kernel's opening lines.
 #include "random/generator.h"
 
+#include <utility>
+
 #include "random/expressions.h"
 #include "random/indices.h"
 #include "random/statements.h"
@@ -14,12 +16,15 @@ Launch chooseLaunch(Dice& dice, bool needsLocalSize) {
   Launch launch;
   launch.dimensions = dice.pick({1, 1, 1, 2, 2, 3});
   Size3 local = {1, 1, 1};
+  // Packets of several rows need room.
+  const bool isTall = launch.dimensions == 2 && dice.chance(60);
   const bool nonUniform = dice.chance(25);
   for (unsigned d = 0; d < launch.dimensions; ++d) {
     if (launch.dimensions == 1) {
       local[d] = dice.pick({1, 3, 5, 8, 16, 17, 24, 32, 48, 61, 64, 100, 128});
     } else {
       local[d] = d == 0 ? dice.pick({1, 2, 3, 4, 7, 8, 16, 19, 32}) : dice.between(1, 4);
+      if (d == 1 && isTall) local[d] = dice.pick({4, 8, 9, 16});
     }
     const int64_t groups =
         d == 0 ? std::max<int64_t>(2, 120 / launch.dimensions / launch.dimensions / local[d]) : 2;
@@ -74,7 +79,9 @@ Items addIds(Scope& scope, Block& block, bool checksBounds) {
   const Launch& launch = scope.draft.kernel.launch;
   const Type type = scope.dice.indexType();
   Items items;
-  for (unsigned d = launch.dimensions; d-- > 0;) {
+  const bool isTransposed = scope.dice.chance(35);
+  for (unsigned axis = 0; axis < launch.dimensions; ++axis) {
+    const unsigned d = isTransposed ? axis : launch.dimensions - 1 - axis;
     Expression id = query(Query::globalId, d);
     if (scope.draft.seesGroup && scope.dice.chance(30)) {
       const Expression first = apply(
@@ -89,7 +96,7 @@ Items addIds(Scope& scope, Block& block, bool checksBounds) {
     block.push_back(assign(coordinate, converted(id, type)));
 
     const Expression extent = scope.known(type, used);
-    const bool isOutermost = d + 1 == launch.dimensions;
+    const bool isOutermost = axis == 0;
     items.id = isOutermost ? coordinate
                            : apply(Op::add, {apply(Op::multiply, {items.id, extent}), coordinate});
     items.count *= used;
@@ -135,6 +142,18 @@ Symbol addOutput(Scope& scope, const Items& items, Type type, int64_t slots) {
   return output;
 }
 
+// A second argument for the same buffer.
+void addAlias(Scope& scope, Symbol output) {
+  Kernel& kernel = scope.draft.kernel;
+  kernel.variables[output.variable].isRestrict = false;
+  Variable alias = kernel.variables[output.variable];
+  alias.name += "again";
+  alias.sameAs = std::exchange(output.variable, kernel.variables.size());
+  kernel.variables.push_back(alias);
+  kernel.functions[0].parameters.push_back(output.variable);
+  scope.symbols.push_back(output);
+}
+
 void addArguments(Scope& scope, const Items& items) {
   Dice& dice = scope.dice;
   const int64_t n = items.count;
@@ -150,7 +169,9 @@ void addArguments(Scope& scope, const Items& items) {
     pass(scope);
   }
   for (int count = dice.between(0, 2); count > 0; --count) {
-    addOutput(scope, items, argumentType(scope), dice.pick({1, 1, 2, 3, 4, 7}));
+    const Type type = argumentType(scope);
+    const Symbol output = addOutput(scope, items, type, dice.pick({1, 1, 2, 3, 4, 7}));
+    if (dice.chance(15)) addAlias(scope, output);
   }
   if (dice.chance(35)) {
     // One more element hands out tickets.

@@ -265,6 +265,7 @@ class WorkItem {
 
   Cell& cellAt(Pointer pointer) {
     const Variable& variable = kernel_.variables[pointer.variable];
+    if (variable.sameAs) return cellAt({*variable.sameAs, pointer.index});
     if (pointer.index >= std::max<size_t>(variable.length, 1)) throw Undefined("out of bounds");
     const bool isOwn = variable.space == Space::privateMemory;
     std::vector<Cell>& cells = (isOwn ? memory_ : machine_.memory)[pointer.variable];
@@ -381,6 +382,7 @@ Buffers interpret(const Kernel& kernel) {
   for (const VariableId id : kernel.functions[0].parameters) {
     const Variable& argument = kernel.variables[id];
     if (argument.space != Space::global && argument.space != Space::constant) continue;
+    if (argument.sameAs) continue;
     for (const Cell& cell : machine.memory[id]) buffers[id].push_back(*cell.value);
     if (buffers[id].empty()) buffers[id].push_back(argument.contents[0]);
   }

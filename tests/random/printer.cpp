@@ -63,6 +63,8 @@ class Printer {
                 launch.local ? sizes(*launch.local) : "NULL", sizes(launch.offset)));
     for (const VariableId id : kernel_.functions[0].parameters) {
       const Variable& argument = kernel_.variables[id];
+      if (argument.sameAs)
+        line(format("// {} = {}", argument.name, kernel_.variables[*argument.sameAs].name));
       if (argument.length != 0 || argument.type.components() != 1) continue;
       line(
           format("// {} = {}", argument.name, literalText(argument.type, argument.contents[0][0])));

@@ -20,7 +20,11 @@ class Shrinker {
     } while (changed_);
 
     Function& entry = kernel_.functions[0];
-    const Uses uses(entry.body);
+    Uses uses(entry.body);
+    for (const VariableId id : entry.parameters)
+      if (const auto original = kernel_.variables[id].sameAs;
+          original && uses.variables.contains(id))
+        uses.variables.insert(*original);
     std::vector<VariableId> used = entry.parameters;
     std::erase_if(used, [&](VariableId id) { return !uses.variables.contains(id); });
     attempt(entry.parameters, used);

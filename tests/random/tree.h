@@ -21,6 +21,7 @@ struct Variable {
   Space space = Space::privateMemory;
   std::vector<Value> contents;  // Of a kernel argument.
   bool isRestrict = false;
+  std::optional<VariableId> sameAs;  // An earlier argument that is given the same buffer.
 };
 
 // clang-format off

@@ -64,12 +64,17 @@ Verdict runHere(const Kernel& kernel, const Buffers& expected) {
 
   // A buffer ends at the last element that may be touched, and has an unmapped page at one end.
   std::map<VariableId, GuardedMemory> memories;
-  std::vector<MemHandle> buffers;
+  std::map<VariableId, MemHandle> buffers;
   cl_uint position = 0;
   for (const VariableId id : kernel.functions[0].parameters) {
     const Variable& argument = kernel.variables[id];
     if (argument.space == Space::local) {
       check(clSetKernelArg(handle, position++, argument.length * argument.type.bytes(), nullptr));
+      continue;
+    }
+    if (argument.sameAs) {
+      check(
+          clSetKernelArg(handle, position++, sizeof(cl_mem), buffers[*argument.sameAs].address()));
       continue;
     }
     const size_t length = argument.length == 0 ? 1 : expected.at(id).size();
@@ -80,8 +85,8 @@ Verdict runHere(const Kernel& kernel, const Buffers& expected) {
     if (argument.length == 0) {
       check(clSetKernelArg(handle, position++, bytes, memory));
     } else {
-      buffers.emplace_back(create(clCreateBuffer, rig.context, CL_MEM_USE_HOST_PTR, bytes, memory));
-      check(clSetKernelArg(handle, position++, sizeof(cl_mem), buffers.back().address()));
+      buffers[id] = create(clCreateBuffer, rig.context, CL_MEM_USE_HOST_PTR, bytes, memory);
+      check(clSetKernelArg(handle, position++, sizeof(cl_mem), buffers[id].address()));
     }
   }
 
