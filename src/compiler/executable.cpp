@@ -6,6 +6,7 @@
 #include "compiler/cache/disk_cache.h"
 #include "compiler/generate_code.h"
 #include "compiler/jit/loaded_object.h"
+#include "compiler/kernel_slicer.h"
 #include "support/error.h"
 #include "support/kernel_printf.h"
 #include "support/settings.h"
@@ -61,9 +62,11 @@ struct Executable::State {
     for (const std::string& name : names) imports[name] = variables->address(name);
   }
 
-  std::unique_ptr<Compiled> loadVariant(size_t kernel, const VariantKey& key) const {
-    const KernelObject made = cache.obtain(cacheKey("kernel", inputs, kernel, key),
-                                           [&] { return generateKernel(program, kernel, key); });
+  std::unique_ptr<Compiled> loadVariant(size_t kernel, const VariantKey& key) {
+    const KernelObject made = cache.obtain(cacheKey("kernel", inputs, kernel, key), [&] {
+      return slicer.isWorthwhile() ? generateKernel(slicer.slice(kernel), 0, key)
+                                   : generateKernel(program, kernel, key);
+    });
     LoadedObject code(made.object, imports);
     const Variant variant{reinterpret_cast<KernelEntry>(code.address(made.entryName)),
                           made.scratchBytes, made.unit, made.grain};
@@ -73,6 +76,7 @@ struct Executable::State {
   const PortableProgram& program;
   const DiskCache& cache;
   const Digest inputs;
+  KernelSlicer slicer{program};
   std::map<std::string, void*> imports = {
       {"__weft_host_printf", reinterpret_cast<void*>(&kernelPrintf)}};
   std::optional<LoadedObject> variables;

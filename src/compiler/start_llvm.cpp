@@ -1,8 +1,11 @@
 #include "compiler/start_llvm.h"
 
+#include <llvm/Support/ErrorHandling.h>
+
 #include <mutex>
 #include <span>
 
+#include "support/error.h"
 #include "support/large_stack.h"
 
 // icd/late_constructors.ld defines these. A program that is linked without it has none left to run.
@@ -11,14 +14,32 @@ extern "C" [[gnu::weak, gnu::visibility("hidden")]] const Constructor weftLateCo
 extern "C" [[gnu::weak, gnu::visibility("hidden")]] const Constructor weftLateConstructorsEnd[];
 
 namespace weft {
+namespace {
+
+// LLVM would end the process if this returned. What the job had allocated is lost.
+[[noreturn]] void giveUp(void*, const char* reason, bool) {
+  std::exception_ptr error =
+      std::make_exception_ptr(Error(CL_OUT_OF_RESOURCES, fmt::format("LLVM gave up: {}", reason)));
+  abandonLargeStack(std::move(error));
+}
+
+[[noreturn]] void giveUpForMemory(void*, const char*, bool) {
+  abandonLargeStack(std::make_exception_ptr(std::bad_alloc()));
+}
+
+void start() {
+  for (const Constructor construct : std::span(weftLateConstructors, weftLateConstructorsEnd))
+    construct();
+  llvm::install_fatal_error_handler(giveUp);
+  llvm::install_bad_alloc_error_handler(giveUpForMemory);
+}
+
+}  // namespace
 
 void withLlvm(const std::function<void()>& work) {
   onLargeStack([&] {
     static std::once_flag started;
-    std::call_once(started, [] {
-      for (const Constructor construct : std::span(weftLateConstructors, weftLateConstructorsEnd))
-        construct();
-    });
+    std::call_once(started, start);
     work();
   });
 }

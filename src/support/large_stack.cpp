@@ -51,22 +51,31 @@ struct Job {
   const std::function<void()>& work;
   const std::byte* stackTop;
   std::exception_ptr exception;
+  ucontext_t caller;
+  // For the sanitizer.
+  const void* callerStack;
+  size_t callerStackBytes;
 };
 
 thread_local Job* currentJob;
 
+[[noreturn]] void returnToCaller() {
+  if (__sanitizer_start_switch_fiber)
+    __sanitizer_start_switch_fiber(nullptr, currentJob->callerStack, currentJob->callerStackBytes);
+  setcontext(&currentJob->caller);
+  std::terminate();
+}
+
 void runCurrentJob() {
-  const void* callerStack = nullptr;
-  size_t callerStackBytes = 0;
   if (__sanitizer_finish_switch_fiber)
-    __sanitizer_finish_switch_fiber(nullptr, &callerStack, &callerStackBytes);
+    __sanitizer_finish_switch_fiber(nullptr, &currentJob->callerStack,
+                                    &currentJob->callerStackBytes);
   try {
     currentJob->work();
   } catch (...) {
     currentJob->exception = std::current_exception();
   }
-  if (__sanitizer_start_switch_fiber)
-    __sanitizer_start_switch_fiber(nullptr, callerStack, callerStackBytes);
+  returnToCaller();
 }
 
 }  // namespace
@@ -83,24 +92,29 @@ void onLargeStack(const std::function<void()>& work) {
   std::fegetenv(&hostEnvironment);
   std::fesetenv(FE_DFL_ENV);
 
-  ucontext_t caller;
   ucontext_t callee;
   getcontext(&callee);
   callee.uc_stack = {.ss_sp = stack.get(), .ss_size = stackBytes};
-  callee.uc_link = &caller;
+  callee.uc_link = nullptr;
   makecontext(&callee, runCurrentJob, 0);
 
   currentJob = &job;
   void* sanitizerState = nullptr;
   if (__sanitizer_start_switch_fiber)
     __sanitizer_start_switch_fiber(&sanitizerState, stack.get(), stackBytes);
-  swapcontext(&caller, &callee);
+  swapcontext(&job.caller, &callee);
   if (__sanitizer_finish_switch_fiber)
     __sanitizer_finish_switch_fiber(sanitizerState, nullptr, nullptr);
   currentJob = nullptr;
 
   std::fesetenv(&hostEnvironment);
   if (job.exception) std::rethrow_exception(job.exception);
+}
+
+void abandonLargeStack(std::exception_ptr exception) {
+  if (!currentJob) std::rethrow_exception(exception);
+  currentJob->exception = std::move(exception);
+  returnToCaller();
 }
 
 size_t largeStackDepth() {

@@ -204,6 +204,19 @@ TEST(Compiler, LetsTheProcessExitWhileOtherThreadsBuild) {
   });
 }
 
+TEST(Compiler, LeavesNoFileOpen) {
+  withCache([](const TemporaryFolder& home) {
+    home.write("v.h", "#define VALUE N");
+    const auto openFilesAfter = [&](int n) {
+      const std::string options = "-DN=" + std::to_string(n) + home.includeOption();
+      expect(resultOf("#include <v.h>\n" + storeValue, options) == n);
+      return std::distance(fs::directory_iterator("/proc/self/fd"), {});
+    };
+    const auto first = openFilesAfter(1);
+    expect(openFilesAfter(1) == first && openFilesAfter(2) == first);
+  });
+}
+
 TEST(Compiler, WorksInTheChildOfAFork) {
   inFreshProcess(
       [] { return resultOf(storeValue, "-DVALUE=1") == 1 && childGets(2, "-DVALUE=2"); });

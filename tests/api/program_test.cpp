@@ -106,6 +106,24 @@ TEST_F(Programs, ListTheirKernelsAndVariables) {
       "-cl-std=CL3.0");
   EXPECT_EQ(info<std::string>(clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES), "a;b");
   EXPECT_EQ(buildInfo<size_t>(program, CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE), 40);
+  EXPECT_REFUSED(build(createProgram("global int huge[1 << 30];"), "-cl-std=CL3.0"),
+                 CL_BUILD_PROGRAM_FAILURE, "more than 1 GiB");
+}
+
+TEST_F(Programs, WithManyKernelsShareFunctionsAndVariables) {
+  std::string source =
+      "int add(int); constant int tens[] = {10, 20}; global int unused, total;"
+      "global int* global place = &total;"
+      "int add(int n) { return *place += n + tens[n % 2]; }";
+  for (int i = 0; i < 100; ++i)
+    source += fmt::format("kernel void k{0}(global int* out) {{ *out = add({0}); }}", i);
+  source += "kernel void k(global int* out) { local int n; n = 1; k2(out); *out = total + n; }";
+  const ProgramHandle program = buildProgram(source, "-cl-std=CL3.0");
+  std::vector<int> out(1);
+  for (const char* name : {"k99", "k2"})
+    run(KernelHandle(create(clCreateKernel, program, name)).get(), {1}, out);
+  EXPECT_THAT(out, ElementsAre(119 + 12));
+  EXPECT_THAT(resultsOf(program), ElementsAre(119 + 12 + 12 + 1));
 }
 
 TEST_F(Programs, CallBackWithTheOutcomeAndMayBeReleasedThere) {

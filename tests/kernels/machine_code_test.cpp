@@ -57,5 +57,20 @@ TEST_F(MachineCode, ReachesWhatTheBackendCalls) {
   EXPECT_THAT(values, testing::ElementsAre(std::sin(0.5F), 1, std::pow(2, 0.1), 0x1.998p-4));
 }
 
+TEST_F(MachineCode, ThatLlvmCannotGenerateFailsOnlyItsLaunch) {
+  const KernelHandle kernel = buildKernel(R"(
+    int foreign(void) __asm__("llvm.amdgcn.workitem.id.x");
+    kernel void f(global int* a) { *a = foreign(); })");
+  std::vector<int> value = {4};
+  EXPECT_ANY_THROW(run(kernel.get(), {1}, value));
+  EXPECT_THAT(lastMessage(), testing::HasSubstr("no code can be generated for kernel 'f'"));
+
+  run(R"(int twice(int x) { return 2 * x; }
+         int doubled(int) __attribute__((alias("twice")));
+         kernel void f(global int* a) { *a = doubled(*a); })",
+      {1}, value);
+  EXPECT_EQ(value[0], 8);
+}
+
 }  // namespace
 }  // namespace weft::test

@@ -5,8 +5,9 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 
+#include "compiler/address_space.h"
 #include "compiler/frontend/annotations.h"
-#include "compiler/frontend/reachability.h"
+#include "compiler/reachability.h"
 
 namespace weft {
 
@@ -17,6 +18,13 @@ namespace {
 using Errors = SetVector<std::string, std::vector<std::string>, std::set<std::string>>;
 
 std::string quoted(const GlobalValue& global) { return ("'" + sourceName(global) + "'").str(); }
+
+void resolveAliases(Module& module) {
+  for (GlobalAlias& alias : make_early_inc_range(module.aliases())) {
+    alias.replaceAllUsesWith(alias.getAliasee());
+    alias.eraseFromParent();
+  }
+}
 
 // Variables stay, since their total size is the answer to a query.
 void dropUnreached(Module& module) {
@@ -45,6 +53,17 @@ void findUndefined(Module& module, Errors& errors) {
       errors.insert("variable " + quoted(variable) + " is used but never defined");
 }
 
+// Code reaches its data by 32-bit offsets.
+void checkVariableSizes(Module& module, Errors& errors) {
+  uint64_t bytes = 0;
+  for (const GlobalVariable& variable : module.globals())
+    if (!variable.isDeclaration() && variable.getAddressSpace() != localSpace)
+      bytes = SaturatingAdd<uint64_t>(
+          bytes, module.getDataLayout().getTypeAllocSize(variable.getValueType()));
+  if (bytes > uint64_t{1} << 30)
+    errors.insert("the program's variables and constants take more than 1 GiB");
+}
+
 void findRecursion(Module& module, Errors& errors) {
   CallGraph graph(module);
   for (auto cycle = scc_begin(&graph); !cycle.isAtEnd(); ++cycle) {
@@ -57,7 +76,7 @@ void findRecursion(Module& module, Errors& errors) {
 
 void checkCall(CallBase& call, Errors& errors) {
   const Function& caller = *call.getFunction();
-  auto* callee = dyn_cast<Function>(call.getCalledOperand()->stripPointerCastsAndAliases());
+  auto* callee = dyn_cast<Function>(call.getCalledOperand()->stripPointerCasts());
   if (!callee) {
     errors.insert("function " + quoted(caller) + " has inline assembly or an indirect call");
   } else if (callee->getFunctionType() != call.getFunctionType()) {
@@ -83,10 +102,12 @@ void checkBody(Function& function, Errors& errors) {
 }  // namespace
 
 bool checkProgram(Module& module, raw_ostream& log) {
+  resolveAliases(module);
   dropUnreached(module);
   Errors errors;
   if (!module.getModuleInlineAsm().empty()) errors.insert("the program has inline assembly");
   findUndefined(module, errors);
+  checkVariableSizes(module, errors);
   for (Function& function : module) checkBody(function, errors);
   findRecursion(module, errors);
   for (const std::string& error : errors) log << "error: " << error << "\n";

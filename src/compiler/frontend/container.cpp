@@ -1,8 +1,10 @@
 #include "compiler/frontend/container.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Config/llvm-config.h>
 #include <llvm/Support/xxhash.h>
 
+#include "compiler/cache/build_id.h"
 #include "compiler/serialize.h"
 
 namespace weft {
@@ -10,8 +12,12 @@ namespace {
 
 constexpr std::string_view magic = "WeftProg";
 constexpr uint64_t formatVersion = 1;
-// Bitcode also follows conventions of Weft's own, which may change in any release.
-constexpr std::string_view producer = "Weft " WEFT_VERSION ", LLVM " LLVM_VERSION_STRING;
+
+// Bitcode also follows conventions of Weft's own, which may change in any build.
+std::string producer() {
+  return "Weft " WEFT_VERSION ", LLVM " LLVM_VERSION_STRING ", build " +
+         llvm::toHex(buildId(), /*LowerCase=*/true);
+}
 
 uint64_t checksumOf(llvm::StringRef contents) { return llvm::xxh3_64bits(contents); }
 
@@ -19,7 +25,7 @@ uint64_t checksumOf(llvm::StringRef contents) { return llvm::xxh3_64bits(content
 
 std::string writeContainer(const Binary& binary) {
   const std::string contents =
-      serialize(formatVersion, binary.type, producer, binary.code.bitcode, binary.units);
+      serialize(formatVersion, binary.type, producer(), binary.code.bitcode, binary.units);
   return std::string(magic) + serialize(checksumOf(contents)) + contents;
 }
 
@@ -36,7 +42,7 @@ Binary readContainer(std::string_view bytes) {
 
   const auto type = reader.read<uint64_t>();
   Binary binary{static_cast<cl_program_binary_type>(type)};
-  const bool hasOwnBitcode = reader.read<std::string>() == producer;
+  const bool hasOwnBitcode = reader.read<std::string>() == producer();
   auto bitcode = reader.read<std::string>();
   if (hasOwnBitcode) binary.code.bitcode = std::move(bitcode);
   binary.units = reader.read<std::vector<SourceUnit>>();

@@ -7,7 +7,7 @@
 
 #include "compiler/address_space.h"
 #include "compiler/frontend/annotations.h"
-#include "compiler/frontend/reachability.h"
+#include "compiler/reachability.h"
 #include "support/image_abi.h"
 #include "support/limits.h"
 

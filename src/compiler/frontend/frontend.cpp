@@ -1,12 +1,12 @@
 #include "compiler/frontend/frontend.h"
 
 #include <llvm/Bitcode/BitcodeReader.h>
-#include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Linker/Linker.h>
 
+#include "compiler/bitcode.h"
 #include "compiler/frontend/annotations.h"
 #include "compiler/frontend/check_program.h"
 #include "compiler/frontend/describe_program.h"
@@ -26,14 +26,6 @@ void logDiagnostic(const llvm::DiagnosticInfo* diagnostic, void* log) {
   stream << llvm::LLVMContext::getDiagnosticMessagePrefix(diagnostic->getSeverity()) << ": ";
   diagnostic->print(printer);
   stream << "\n";
-}
-
-std::string bitcodeOf(const llvm::Module& module) {
-  llvm::SmallVector<char, 0> bytes;
-  llvm::BitcodeWriter writer(bytes);
-  writer.writeModule(module);
-  writer.writeStrtab();
-  return {bytes.begin(), bytes.end()};
 }
 
 // What a job makes, as the cache holds it.

@@ -1,4 +1,4 @@
-#include "compiler/frontend/reachability.h"
+#include "compiler/reachability.h"
 
 #include <llvm/IR/InstIterator.h>
 

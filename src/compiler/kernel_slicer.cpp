@@ -1,0 +1,74 @@
+#include "compiler/kernel_slicer.h"
+
+#include <llvm/ADT/ScopeExit.h>
+
+#include "compiler/bitcode.h"
+#include "compiler/passes/program_variables.h"
+#include "compiler/pipeline.h"
+#include "compiler/reachability.h"
+#include "compiler/start_llvm.h"
+#include "support/error.h"
+
+namespace weft {
+
+using namespace llvm;
+
+namespace {
+
+void moveTo(Module& module, const Globals& globals) {
+  for (GlobalValue* global : globals) {
+    global->removeFromParent();
+    if (auto* function = dyn_cast<Function>(global))
+      module.getFunctionList().push_back(function);
+    else
+      module.insertGlobalVariable(cast<GlobalVariable>(global));
+  }
+}
+
+}  // namespace
+
+struct KernelSlicer::Opened {
+  explicit Opened(const PortableProgram& program)
+      : module(openProgram(program, context)), kernels(kernelsOf(*module)) {
+    // Variables are numbered within the whole program.
+    if (program.variableBytes != 0) importVariables(*module);
+  }
+
+  // Lends the globals to an empty module, which is quicker than to copy them.
+  std::string bitcodeFor(Function& kernel) {
+    Globals reached;
+    reached.insert(&kernel);
+    // NOLINTNEXTLINE(modernize-loop-convert): the list grows.
+    for (size_t i = 0; i < reached.size(); ++i) {
+      if (llvm::Error error = reached[i]->materialize())
+        fail(CL_OUT_OF_RESOURCES, "the program cannot be read: {}", toString(std::move(error)));
+      reached.insert_range(globalsNamedBy(*reached[i]));
+    }
+    Module slice(module->getName(), context);
+    slice.setTargetTriple(module->getTargetTriple());
+    slice.setDataLayout(module->getDataLayout());
+    moveTo(slice, reached);
+    const scope_exit giveBack([&] { moveTo(*module, reached); });
+    return bitcodeOf(slice);
+  }
+
+  LLVMContext context;
+  const std::unique_ptr<Module> module;
+  const std::vector<Function*> kernels;
+};
+
+KernelSlicer::KernelSlicer(const PortableProgram& program) : program_(program) {}
+
+KernelSlicer::~KernelSlicer() = default;
+
+PortableProgram KernelSlicer::slice(size_t kernel) {
+  PortableProgram result{.kernels = {program_.kernels[kernel]}};
+  const std::scoped_lock lock(mutex_);
+  withLlvm([&] {
+    if (!opened_) opened_ = std::make_unique<Opened>(program_);
+    result.bitcode = opened_->bitcodeFor(*opened_->kernels[kernel]);
+  });
+  return result;
+}
+
+}  // namespace weft
