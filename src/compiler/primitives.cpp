@@ -30,6 +30,20 @@ Function& elementWiseAt(Function& primitive, unsigned count) {
   return *result;
 }
 
+Value* callAllLanes(IRBuilderBase& builder, Value* condition) {
+  std::string name = allLanesName.str();
+  if (const auto* vector = dyn_cast<FixedVectorType>(condition->getType()))
+    name += ".v" + std::to_string(vector->getNumElements());
+  Module& module = *builder.GetInsertBlock()->getModule();
+  auto* callee = cast<Function>(
+      module.getOrInsertFunction(name, builder.getInt1Ty(), condition->getType()).getCallee());
+  callee->setDoesNotAccessMemory();
+  callee->setDoesNotThrow();
+  callee->setWillReturn();
+  callee->setConvergent();
+  return builder.CreateCall(callee, condition);
+}
+
 void freePurePrimitives(Module& module) {
   for (Function& function : module) {
     if (!function.getName().starts_with(elementWisePrefix)) continue;

@@ -12,7 +12,7 @@
 // The work-item functions, such as get_global_id, are primitives under their own mangled names.
 #pragma once
 
-#include <llvm/IR/Function.h>
+#include <llvm/IR/IRBuilder.h>
 
 namespace weft {
 
@@ -30,6 +30,9 @@ bool callsPrimitive(const llvm::Instruction& instruction, llvm::StringRef prefix
 
 // Declares an element-wise primitive for vectors of `count` elements, as "<name>.v<count>".
 llvm::Function& elementWiseAt(llvm::Function& primitive, unsigned count);
+
+// Calls __weft_all_lanes. If `condition` is a vector, all its elements must be true.
+llvm::Value* callAllLanes(llvm::IRBuilderBase& builder, llvm::Value* condition);
 
 // Clang marks every call as convergent, which would keep the optimiser from moving the pure ones.
 void freePurePrimitives(llvm::Module& module);

@@ -291,17 +291,30 @@ TEST_F(Math, FastFormsKeepTheirLimits) {
   EXPECT_THAT(evaluate("native_cos(x)", inputs), ElementsAre(IsNan(), 1, IsNan(), IsNan()));
 }
 
-// Each element of a vector has the bits of the scalar, whether it comes from SLEEF or an estimate.
+// Each element of a vector has the bits of the scalar, whichever path its neighbours take.
 TEST_F(Math, VectorsAgreeWithScalars) {
   Inputs<float> inputs;
+  addEdges(inputs);
   addRandom(inputs);
-  for (const char* name : {"sin", "tgamma", "rsqrt"}) {
-    const std::vector<float> scalars = evaluate(fmt::format("{}(x)", name), inputs);
-    for (const char* rest : {"((float3)(y, z, x)).z", "((float16)((float8)y, (float8)x)).sd"}) {
-      const std::vector<float> elements = evaluate(std::string(name) + rest, inputs);
-      for (size_t i = 0; i < scalars.size(); i++)
-        ASSERT_EQ(Format<float>::errorOf(elements[i], scalars[i]), 0) << name << rest << ' ' << i;
-    }
+  const auto expectSame = [](const std::vector<float>& elements, const std::vector<float>& scalars,
+                             const std::string& what) {
+    for (size_t i = 0; i < elements.size(); i++)
+      ASSERT_EQ(Format<float>::errorOf(elements[i], scalars[i]), 0) << what << ' ' << i;
+  };
+  for (const std::string call :
+       {"sin(x)", "tgamma(x)", "rsqrt(x)", "pow(x, x - 1)", "fmod(x, 3)"}) {
+    const std::vector<float> scalars = evaluate(call, inputs);
+    // Components that are taken apart are split across work-items.
+    const std::string ofThree = "({float3 v = (float3)(y, z, x), x = v; " + call + ".z;})";
+    expectSame(evaluate(ofThree, inputs), scalars, ofThree);
+    // Wide vectors in an element-wise kernel stay whole.
+    std::vector<float> whole(scalars.size() / 16 * 16);
+    run("kernel void f(global float16* out, global float16* in) {"
+        "  float16 x = in[get_global_id(0)];"
+        "  out[get_global_id(0)] = " +
+            call + "; }",
+        {whole.size() / 16}, whole, inputs.x);
+    expectSame(whole, scalars, call);
   }
 }
 

@@ -11,6 +11,7 @@
 
 #include "compiler/jit/software_fma.h"
 #include "compiler/primitives.h"
+#include "compiler/vectorize/wide_values.h"
 
 namespace weft {
 
@@ -37,13 +38,8 @@ constexpr Estimate estimates[] = {
       Intrinsic::x86_avx512_rcp14_ps_512}},
 };
 
-unsigned elementCount(const Type* type) {
-  const auto* vector = dyn_cast<FixedVectorType>(type);
-  return vector ? vector->getNumElements() : 1;
-}
-
 // Spare lanes repeat the last element, because a stray value could send SLEEF down a slow path.
-Value* slice(IRBuilder<>& builder, Value* value, unsigned first, unsigned lanes) {
+Value* padded(IRBuilder<>& builder, Value* value, unsigned first, unsigned lanes) {
   if (!value->getType()->isVectorTy()) return builder.CreateVectorSplat(lanes, value);
   const unsigned count = elementCount(value->getType());
   if (count == lanes) return value;
@@ -60,7 +56,7 @@ void callByRegister(CallInst& call, Function& callee) {
   SmallVector<Value*> parts;
   for (unsigned first = 0; first < count; first += lanes) {
     SmallVector<Value*, 3> arguments;
-    for (Value* operand : call.args()) arguments.push_back(slice(builder, operand, first, lanes));
+    for (Value* operand : call.args()) arguments.push_back(padded(builder, operand, first, lanes));
     // AVX-512's estimates also take a value for inactive lanes, and a mask.
     if (callee.arg_size() > arguments.size())
       arguments.append({arguments[0], Constant::getAllOnesValue(callee.getArg(2)->getType())});
@@ -68,7 +64,7 @@ void callByRegister(CallInst& call, Function& callee) {
   }
   Value* whole = parts.size() == 1 ? parts[0] : concatenateVectors(builder, parts);
   call.replaceAllUsesWith(count == 1 ? builder.CreateExtractElement(whole, uint64_t{0})
-                                     : slice(builder, whole, 0, count));
+                                     : padded(builder, whole, 0, count));
   call.eraseFromParent();
 }
 
@@ -126,10 +122,23 @@ Function* replacementFor(Function& function, CpuLevel level) {
                                          : &declareSleef(function, name, level);
 }
 
+// Only code that was not widened still has such calls, so the one work-item is all the lanes.
+void lowerAllLanes(Function& primitive) {
+  for (User* user : make_early_inc_range(primitive.users())) {
+    auto& call = cast<CallInst>(*user);
+    IRBuilder<> builder(&call);
+    Value* condition = call.getArgOperand(0);
+    call.replaceAllUsesWith(condition->getType()->isVectorTy() ? allLanes(builder, condition)
+                                                               : condition);
+    call.eraseFromParent();
+  }
+}
+
 }  // namespace
 
 void bindVectorMath(Module& module, CpuLevel level) {
   for (Function& function : make_early_inc_range(module)) {
+    if (function.getName().starts_with(allLanesName)) lowerAllLanes(function);
     Function* replacement = replacementFor(function, level);
     if (!replacement) continue;
     for (User* user : make_early_inc_range(function.users())) {

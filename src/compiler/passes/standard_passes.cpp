@@ -34,6 +34,7 @@
 #include "compiler/passes/address_space_aliasing.h"
 #include "compiler/passes/choose_unrolling.h"
 #include "compiler/passes/hot_loops.h"
+#include "compiler/passes/split_primitives.h"
 
 namespace weft {
 
@@ -117,6 +118,7 @@ void simplify(Module& module, TargetMachine& machine) {
 }
 
 void splitVectors(Module& module, TargetMachine& machine) {
+  splitPrimitives(module);
   run(module, &machine, Aliasing::flat, ScalarizerPass(), EarlyCSEPass(), InstCombinePass(),
       ADCEPass());
 }

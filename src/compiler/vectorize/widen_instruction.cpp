@@ -218,7 +218,9 @@ Value* emitAcrossLanes(Packet& packet, CallInst& call) {
   for (Value* argument : call.args()) operands.push_back(packet.wide(argument));
   if (callsPrimitive(call, subGroupPrefix))
     return emitSubGroupOperation(builder, call, operands, packet.mask());
-  return allLanes(builder, builder.CreateLogicalOr(builder.CreateNot(packet.mask()), operands[0]));
+  Value* isIdle = repeatEach(builder, builder.CreateNot(packet.mask()),
+                             elementCount(call.getArgOperand(0)->getType()));
+  return allLanes(builder, builder.CreateLogicalOr(isIdle, operands[0]));
 }
 
 }  // namespace
