@@ -60,7 +60,13 @@ bool Program::hasDevice(const Device& device) const { return indexOf(device) < d
 
 Program::Build Program::lastBuild(const Device& device) const {
   const std::scoped_lock lock(mutex_);
-  return hasDevice(device) ? builds_[indexOf(device)] : Build{};
+  // A sub-device that has nothing of its own uses what was built for its parent.
+  for (const Device* candidate = &device; candidate; candidate = candidate->parent()) {
+    if (!hasDevice(*candidate)) continue;
+    const Build& build = builds_[indexOf(*candidate)];
+    if (build.status != CL_BUILD_NONE || build.binary) return build;
+  }
+  return {};
 }
 
 bool Program::isBuilding() const {

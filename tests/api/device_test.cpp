@@ -100,6 +100,24 @@ TEST_F(Devices, SplitByTheWidestDomainThatDividesThem) {
   EXPECT_EQ(total, domains ? units : 0);
 }
 
+TEST_F(Devices, PassTheirBuildsOnToSubDevices) {
+  if (units == 1) GTEST_SKIP() << "one compute unit cannot be divided";
+  const Partition how = {CL_DEVICE_PARTITION_BY_COUNTS, 1, 0, 0};
+  DeviceHandle part;
+  ASSERT_OK(clCreateSubDevices(device, how.data(), 1, part.out(), nullptr));
+  const cl_device_id both[] = {part, device};
+  context = create(clCreateContext, nullptr, 2, +both, nullptr, nullptr);
+  queue = create(clCreateCommandQueue, context, part, 0);
+
+  const ProgramHandle program = createProgram("kernel void k(global int* out) { *out = 5; }");
+  ASSERT_OK(clBuildProgram(program, 1, &device, nullptr, nullptr, nullptr));
+  EXPECT_EQ(info<cl_build_status>(clGetProgramBuildInfo, program, part, CL_PROGRAM_BUILD_STATUS),
+            CL_BUILD_SUCCESS);
+  std::vector<int> out(1);
+  run(KernelHandle(create(clCreateKernel, program, "k")), {1}, out);
+  EXPECT_EQ(out[0], 5);
+}
+
 TEST_F(Devices, RunEachSubDevicesWorkOnItsOwnCpu) {
   if (units == 1) GTEST_SKIP() << "one compute unit cannot be divided";
   const Partition how = {CL_DEVICE_PARTITION_BY_COUNTS, 1, 1, 0, 0};
