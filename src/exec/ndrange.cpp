@@ -17,6 +17,8 @@ constexpr float worthSharing = 4'000;
 constexpr float shortestChunk = 2'500;
 constexpr float worthIdleLanes = 200'000;
 constexpr size_t mostChunksPerThread = 64;
+// Reading the clock takes as long as a brief launch does, so only one in so many is timed.
+constexpr unsigned briefLaunchesPerTiming = 32;
 
 class Stopwatch {
  public:
@@ -92,16 +94,20 @@ class KernelRun {
  public:
   KernelRun(Executor& executor, const KernelCall& call) : executor_(executor), call_(call) {}
 
+  void runBox(const Box& box);
   // Both return the time that one thread would take over the whole box.
   float startAlone();
   float share(float estimate);
 
+  void checkScratch() const {
+    require(!lackedScratch_, CL_OUT_OF_RESOURCES,
+            "there is no memory for {} bytes of local and private variables", scratchBytes());
+  }
+
+ private:
   size_t scratchBytes() const {
     return call_.variant.scratchBytes + call_.launch.localArgumentBytes;
   }
-  bool lackedScratch() const { return lackedScratch_; }
-
- private:
   void runCells(const Grid& grid, size_t begin, size_t end);
   float shareCells(const Grid& grid, size_t begin, size_t chunks);
   size_t chunksFor(float estimate) const;
@@ -111,16 +117,16 @@ class KernelRun {
   std::atomic<bool> lackedScratch_ = false;
 };
 
-void KernelRun::runCells(const Grid& grid, size_t begin, size_t end) {
-  std::byte* scratch = threadScratch(scratchBytes());
-  if (!scratch) {
-    lackedScratch_ = true;
-    return;
-  }
-  const KernelFloatingPoint environment;
-  grid.forEachBox(begin, end, [&](const Box& box) {
+void KernelRun::runBox(const Box& box) {
+  if (std::byte* scratch = threadScratch(scratchBytes()))
     call_.variant.entry(call_.arguments, &call_.launch, &box, scratch);
-  });
+  else
+    lackedScratch_ = true;
+}
+
+void KernelRun::runCells(const Grid& grid, size_t begin, size_t end) {
+  const KernelFloatingPoint environment;
+  grid.forEachBox(begin, end, [&](const Box& box) { runBox(box); });
   trimThreadScratch();
 }
 
@@ -177,9 +183,18 @@ float KernelRun::share(float estimate) {
   return shareCells(Grid(call_.box, cell), 0, chunks);
 }
 
+bool isDueForTiming(Pace& pace) {
+  const unsigned count = pace.briefLaunches.load(std::memory_order_relaxed);
+  pace.briefLaunches.store(count + 1, std::memory_order_relaxed);
+  return count % briefLaunchesPerTiming == 0;
+}
+
 }  // namespace
 
 bool isBrief(const Pace& pace, size_t items) {
+  // The pace may be that of items that returned at once, which they need not do again.
+  constexpr size_t mostItems = 8192;
+  if (items > mostItems) return false;
   const KernelFloatingPoint environment;
   const float known = pace.nanosecondsPerItem.load(std::memory_order_relaxed);
   return known > 0 && known * items < worthSharing;
@@ -188,18 +203,22 @@ bool isBrief(const Pace& pace, size_t items) {
 void runKernel(Executor& executor, const KernelCall& call, Pace& pace) {
   // The estimates below must not trap either.
   const KernelFloatingPoint environment;
+  KernelRun run(executor, call);
+  if (call.isBrief && !isDueForTiming(pace)) {
+    run.runBox(call.box);
+    trimThreadScratch();
+    return run.checkScratch();
+  }
+
   float items = volume(extentOf(call.box));
   if (call.variant.unit == Variant::Unit::workGroup) items *= volume(call.launch.localSize);
   const float known = pace.nanosecondsPerItem.load(std::memory_order_relaxed);
   // A kernel that has never run is taken to be long: that is the cheaper mistake.
   const float estimate = known > 0 ? known * items : std::max(items, 2 * worthIdleLanes);
-
-  KernelRun run(executor, call);
   // On a sub-device, even a short launch has to move to the right CPUs.
   const bool startsAlone = estimate < worthSharing && !executor.isPinned();
   const float measured = startsAlone ? run.startAlone() : run.share(estimate);
-  require(!run.lackedScratch(), CL_OUT_OF_RESOURCES,
-          "there is no memory for {} bytes of local and private variables", run.scratchBytes());
+  run.checkScratch();
   if (measured > 0) pace.nanosecondsPerItem.store(measured / items, std::memory_order_relaxed);
 }
 

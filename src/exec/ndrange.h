@@ -11,6 +11,7 @@ namespace weft {
 // What a kernel's last launch measured. It decides whether the next is worth sharing out.
 struct Pace {
   std::atomic<float> nanosecondsPerItem = 0;  // Zero until it is known.
+  std::atomic<unsigned> briefLaunches = 0;
 };
 
 // One variant over one box of groups that all have the same size.
@@ -18,7 +19,8 @@ struct KernelCall {
   const Variant& variant;
   const std::byte* arguments;
   const Launch& launch;
-  Box box;  // In the variant's unit, and not empty.
+  Box box;               // In the variant's unit, and not empty.
+  bool isBrief = false;  // The caller is sure that its pace has not changed much.
 };
 
 // Whether so many items would be done, at the pace so far, before another thread could join in.

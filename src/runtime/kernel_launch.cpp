@@ -52,7 +52,7 @@ class alignas(limits::alignment) Snapshot {
 
   static Owner take(const Kernel& kernel, const NDRange& range);
   void chooseVariants(const KernelCode::Definition& definition, const KernelArguments& arguments);
-  void run(Executor& executor);
+  void run(Executor& executor, bool isBrief);
   ~Snapshot() { std::ranges::destroy(objects_); }
 
  private:
@@ -100,16 +100,22 @@ void Snapshot::chooseVariants(const KernelCode::Definition& definition,
   }
 }
 
-void Snapshot::run(Executor& executor) {
+void Snapshot::run(Executor& executor, bool isBrief) {
   for (unsigned part = 0; part < partCount; ++part) {
     const Variant* variant = variants_[part];
     if (!variant) continue;
     const Box groups = *selectPart(launch_, part);
     const bool countsItems = variant->unit == Variant::Unit::workItem;
     const Box box = countsItems ? Box{{}, launch_.globalSize} : groups;
-    runKernel(executor, {*variant, argumentBlock(), launch_, box}, code_->pace);
+    runKernel(executor, {*variant, argumentBlock(), launch_, box, isBrief}, code_->pace);
     if (usesPrintf_) flushKernelPrintf();
   }
+}
+
+// A loop may take any time whatever it took before, or even wait for the host.
+bool isSureToBeBrief(const Kernel& kernel, const KernelInfo& info, const NDRange& range) {
+  const auto [x, y, z] = range.globalSize;
+  return !info.hasLoop && !info.usesPrintf && isBrief(kernel.code().pace, x * y * z);
 }
 
 }  // namespace
@@ -120,14 +126,11 @@ Ref<Command> launchKernel(Queue& queue, cl_command_type type, const Kernel& kern
   const KernelCode::Definition& definition = kernel.definitionFor(queue.device());
   snapshot->chooseVariants(definition, kernel.arguments());
   Executor& executor = queue.device().executor();
+  const bool isBrief = !executor.isPinned() && isSureToBeBrief(kernel, definition.info(), range);
   Ref<Command> command = makeCommand(
-      queue, type, [&executor, snapshot = std::move(snapshot)] { snapshot->run(executor); });
-
-  // A loop may take any time whatever it took before, or even wait for the host.
-  const KernelInfo& info = definition.info();
-  const auto [x, y, z] = range.globalSize;
-  command->setBrief(!info.hasLoop && !info.usesPrintf && !executor.isPinned() &&
-                    isBrief(kernel.code().pace, x * y * z));
+      queue, type,
+      [&executor, isBrief, snapshot = std::move(snapshot)] { snapshot->run(executor, isBrief); });
+  command->setBrief(isBrief);
   return command;
 }
 

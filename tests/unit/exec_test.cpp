@@ -141,14 +141,15 @@ TEST(NDRange, CoversEachItemOnceAtAnyPace) {
   Executor executor;
   std::mt19937 random(1);
   const auto upTo = [&](size_t limit) { return 1 + random() % limit; };
-  for (int round = 0; round < 600; ++round) {
+  for (unsigned round = 0; round < 600; ++round) {
     const Launch launch = {{upTo(150), upTo(round % 2 ? 30 : 2), upTo(5)}};
     const Variant variant = {countVisits, 0, Variant::Unit::workItem, {upTo(70), upTo(4), upTo(2)}};
     const size_t items = launch.globalSize[0] * launch.globalSize[1] * launch.globalSize[2];
     std::vector<int> visits(items);
-    Pace pace = {std::array{0.0f, 1e-3f, 3.0f, 1e2f, 1e7f}[round % 5]};
+    Pace pace = {std::array{0.0f, 1e-3f, 3.0f, 1e2f, 1e7f}[round % 5], round};
     const auto* arguments = reinterpret_cast<const std::byte*>(visits.data());
-    runKernel(executor, {variant, arguments, launch, {{}, launch.globalSize}}, pace);
+    runKernel(executor, {variant, arguments, launch, {{}, launch.globalSize}, round % 3 == 0},
+              pace);
     ASSERT_EQ(std::memcmp(visits.data(), std::vector(items, 1).data(), items * sizeof(int)), 0)
         << "round " << round;
   }
