@@ -36,6 +36,8 @@ class Rules {
   // The shape of an integer or pointer that is linear in its operands, or else varying.
   Shape linear() const {
     const Type* type = instruction_.getType();
+    if (type->isFloatTy() || (isa<FPToSIInst, FPToUIInst>(instruction_) && type->isIntegerTy(32)))
+      return throughFloats();
     if (!type->isPointerTy() && (!type->isIntegerTy() || bits() < 8 || bits() > 64))
       return Shape::varying();
     const ConstantInt* constant = instruction_.getNumOperands() == 2
@@ -88,6 +90,32 @@ class Rules {
   }
 
   Shape operand(unsigned index) const { return shapeOf(instruction_.getOperand(index)); }
+
+  // An index that is offset, bounded and rounded as a float, as an image's coordinates are, most
+  // often comes back with its stride.
+  Shape throughFloats() const {
+    unsigned first = 0, count = 1;
+    switch (instruction_.getOpcode()) {
+      case Instruction::SIToFP:
+      case Instruction::UIToFP:
+      case Instruction::FPToSI:
+      case Instruction::FPToUI: break;
+      case Instruction::Select: first = 1; [[fallthrough]];
+      case Instruction::FAdd: count = 2; break;
+      default:
+        const auto* call = dyn_cast<IntrinsicInst>(&instruction_);
+        if (!call || !is_contained({Intrinsic::floor, Intrinsic::minnum, Intrinsic::maxnum},
+                                   call->getIntrinsicID()))
+          return Shape::varying();
+        count = call->arg_size();
+    }
+    Shape index = operand(first);
+    Shape other = count == 2 ? operand(first + 1) : Shape::uniform();
+    if (index.isUniformInRows()) std::swap(index, other);
+    return index.hasStride() && index.stride != 0 && other.isUniformInRows()
+               ? Shape::likely(index.stride)
+               : Shape::varying();
+  }
 
   // Whether the first operand wraps between no two lanes, read as signed or as unsigned.
   bool staysInRange() const {

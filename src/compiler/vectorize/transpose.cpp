@@ -19,6 +19,11 @@ bool packsInWord(const Type* element, unsigned count) {
          (bits * count == 16 || bits * count == 32);
 }
 
+// These come apart as two words first: shuffles of 16-bit elements are slow, and slow to compile.
+bool isFourHalfWords(const Type* element, unsigned count) {
+  return count == 4 && element->getPrimitiveSizeInBits() == 16;
+}
+
 bool isFourWords(const Type* element, unsigned count, unsigned lanes) {
   return count == 4 && element->getPrimitiveSizeInBits() == 32 && lanes >= 4;
 }
@@ -51,6 +56,14 @@ Four splitElements(IRBuilder<>& builder, Value* wide, unsigned count) {
     for (unsigned i = 0; i < count; ++i)
       result.push_back(
           builder.CreateTrunc(builder.CreateLShr(words, i * bits), wideType(element, lanes)));
+  } else if (isFourHalfWords(element, count)) {
+    Value* words = builder.CreateBitCast(wide, wideType(builder.getInt32Ty(), 2 * lanes));
+    for (Value* word : splitElements(builder, words, 2))
+      for (const unsigned shift : {0, 16}) {
+        Value* half = builder.CreateTrunc(builder.CreateLShr(word, shift),
+                                          wideType(builder.getInt16Ty(), lanes));
+        result.push_back(builder.CreateBitCast(half, wideType(element, lanes)));
+      }
   } else if (isFourWords(element, count, lanes)) {
     for (unsigned item = 0; item < 4; ++item)
       result.push_back(
