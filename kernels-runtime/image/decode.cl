@@ -15,21 +15,24 @@ HELPER float4 linearFromSrgb(float4 value) {
   return value <= 0.04045f * 255 ? value * (1 / 12.92f) : slope * (value - 255) + 255;
 }
 
+// Shifts take a word apart with no shuffle. Four 16-bit channels convert fastest as one vector.
+HELPER uint4 fieldsOf(uint4 words, int count, uint bits) {
+  if (count * bits == 64) return CONVERT(uint4, as_ushort4(words.xy));
+  return words.xxxx >> (uint4)(0, 1, 2, 3) * bits & ((1u << bits) - 1);
+}
+
 uint4 __weft_image_channels(uint4 words, uint order, uint type) {
   const uint bits = channelBits(type);
   if (bits == 32) return words;
-  const uint4 holders = bits == 16 ? words.xxyy : words.xxxx;
-  const uint4 shifts = (uint4)(0, 1, 2, 3) * bits % 32;
-  if (type == CLK_HALF_FLOAT)
-    return as_uint4(CONVERT(float4, as_half4(CONVERT(ushort4, holders >> shifts))));
+  const uint4 fields = fieldsOf(words, channelCount(order), bits);
+  if (type == CLK_HALF_FLOAT) return as_uint4(CONVERT(float4, as_half4(CONVERT(ushort4, fields))));
   if (isSnorm(type) || isSignedInteger(type)) {
-    const int4 whole = as_int4(holders << (32 - bits - shifts)) >> (32 - bits);
+    const int4 whole = as_int4(fields << (32 - bits)) >> (32 - bits);
     if (!isSnorm(type)) return as_uint4(whole);
     return as_uint4(CONVERT(float4, __builtin_elementwise_max(whole, -(int4)channelMaximum(type))));
   }
-  const uint4 whole = holders >> shifts & (uint)channelMaximum(type);
-  if (!isUnorm(type)) return whole;
-  const float4 real = CONVERT(float4, as_int4(whole));
+  if (!isUnorm(type)) return fields;
+  const float4 real = CONVERT(float4, as_int4(fields));
   return as_uint4(isSrgb(order) ? (float4)(linearFromSrgb(real).xyz, real.w) : real);
 }
 

@@ -24,7 +24,7 @@ uint4 __weft_image_colour(uint4 channels, uint order, uint type);
 // The application's own memory may be aligned to less than a pixel.
 typedef ushort __attribute__((aligned(1))) Bytes2;
 typedef uint __attribute__((aligned(1))) Bytes4;
-typedef ulong __attribute__((aligned(1))) Bytes8;
+typedef uint2 __attribute__((aligned(1))) Bytes8;
 typedef uint4 __attribute__((aligned(1))) Bytes16;
 
 HELPER int channelCount(uint order) {
@@ -73,9 +73,8 @@ HELPER uint4 loadWords(global uchar* address, int bytes) {
   if (bytes == 1) return (uint4)(*address, 0, 0, 0);
   if (bytes == 2) return (uint4)(*(global Bytes2*)address, 0, 0, 0);
   if (bytes == 4) return (uint4)(*(global Bytes4*)address, 0, 0, 0);
-  if (bytes == 16) return *(global Bytes16*)address;
-  const ulong both = *(global Bytes8*)address;
-  return (uint4)(both, both >> 32, 0, 0);
+  if (bytes == 8) return (uint4)(*(global Bytes8*)address, 0, 0);
+  return *(global Bytes16*)address;
 }
 
 HELPER uint4 wordsAt(IMAGE_PARAMETERS, int x, int y, int z) {

@@ -44,7 +44,8 @@ HELPER uint4 narrow(uint4 channels, uint order, uint type) {
 HELPER uint4 pack(uint4 channels, uint order, uint type) {
   if (channelBits(type) == 32) return channels;
   const uint4 bits = narrow(channels, order, type);
-  if (channelBits(type) == 16) return (uint4)(bits.x | bits.y << 16, bits.z | bits.w << 16, 0, 0);
+  if (pixelBytes(order, type) == 8) return (uint4)(as_uint2(CONVERT(ushort4, bits)), 0, 0);
+  if (channelBits(type) == 16) return (uint4)(bits.x | bits.y << 16, 0, 0, 0);
   return (uint4)(bits.x | bits.y << 8 | bits.z << 16 | bits.w << 24, 0, 0, 0);
 }
 
@@ -57,7 +58,7 @@ void __weft_image_write(IMAGE_PARAMETERS, int x, int y, int z, uint4 colour) {
     case 1: *address = words.x; break;
     case 2: *(global Bytes2*)address = words.x; break;
     case 4: *(global Bytes4*)address = words.x; break;
-    case 8: *(global Bytes8*)address = words.x | (ulong)words.y << 32; break;
+    case 8: *(global Bytes8*)address = words.xy; break;
     default: *(global Bytes16*)address = words;
   }
 }
