@@ -14,6 +14,7 @@
 #include "compiler/passes/expand_operations.h"
 #include "compiler/passes/inline_calls.h"
 #include "compiler/passes/isolate_kernel.h"
+#include "compiler/passes/lower_dot_products.h"
 #include "compiler/passes/lower_group_folds.h"
 #include "compiler/passes/lower_images.h"
 #include "compiler/passes/lower_masks.h"
@@ -134,6 +135,7 @@ constexpr Step steps[] = {
     {"expand-operations", [](Compilation& job) { expandOperations(job.module, job.level); }},
     {"clean-up", [](Compilation& job) { cleanUp(job.module, job.machine); }},
     {"divide-by-reciprocals", [](Compilation& job) { divideByReciprocals(job.module); }},
+    {"lower-dot-products", [](Compilation& job) { lowerDotProducts(job.module); }},
     {"lower-masks",
      [](Compilation& job) {
        if (job.level != CpuLevel::avx512) lowerMasks(job.module);
