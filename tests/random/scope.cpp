@@ -91,8 +91,12 @@ Expression Scope::element(const Symbol& symbol, Expression index) const {
 }
 
 Expression Scope::known(Type type, int64_t value) const {
+  return dice.chance(55) ? literal(type, value) : hidden(type, value);
+}
+
+Expression Scope::hidden(Type type, int64_t value) const {
   std::vector<VariableId>& arguments = draft.kernel.functions[0].parameters;
-  if (function != 0 || arguments.size() > 30 || dice.chance(55)) return literal(type, value);
+  if (function != 0 || arguments.size() > 30) return literal(type, value);
   const VariableId id = draft.kernel.variables.size();
   draft.kernel.variables.push_back(
       {.name = "n" + std::to_string(id), .type = type, .contents = {{wordOf(type, value)}}});

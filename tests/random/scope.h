@@ -114,6 +114,8 @@ struct Scope {
   Expression element(const Symbol& symbol, Expression index) const;
   // A number as a literal, or hidden from the compiler in an argument of the kernel.
   Expression known(Type type, int64_t value) const;
+  // The same, hidden wherever that is possible.
+  Expression hidden(Type type, int64_t value) const;
 
   Draft& draft;
   Dice& dice;

@@ -56,86 +56,6 @@ void addAssignment(Scope& scope, Block& block) {
   block.push_back(update(scope, scope.read(*target), target->uniform));
 }
 
-void addStore(Scope& scope, Block& block) {
-  const auto array = scope.find([](const Symbol& symbol) {
-    return symbol.role == Role::scratch || symbol.role == Role::output;
-  });
-  if (!array) return;
-  const bool uniform = scope.dice.chance(40);
-  const Type type = scope.elementTypeOf(*array);
-  if (array->role == Role::scratch && type.components() == 1 && array->bound > 1 &&
-      scope.dice.chance(20)) {
-    const Type vector = {type.scalar,
-                         unsigned(scope.dice.between(2, std::min<int64_t>(array->bound, 4)))};
-    const Expression first =
-        scope.addressOf(*array, indexBelow(scope, array->bound - vector.width + 1, uniform));
-    block.push_back(
-        assign({Expression::Kind::vector, vector, {first}}, expression(scope, vector, false, 1)));
-  } else {
-    block.push_back(
-        update(scope, scope.element(*array, indexBelow(scope, array->bound, uniform)), false));
-  }
-}
-
-// An array, and the first of `span` neighbouring elements that lie far from the next work-item's.
-struct Window {
-  Symbol array;
-  Expression first;
-  int64_t span;
-
-  bool isWritable() const { return array.role == Role::scratch || array.role == Role::output; }
-  Expression at(const Scope& scope, const Expression& place) const {
-    return scope.element(array, apply(Op::add, {first, converted(place, first.type)}));
-  }
-};
-
-std::optional<Window> chooseWindow(Scope& scope, Block& block) {
-  Dice& dice = scope.dice;
-  const auto array = scope.find([&](const Symbol& symbol) {
-    return symbol.role != Role::index && symbol.role != Role::tally && symbol.bound > 1;
-  });
-  if (!array) return std::nullopt;
-  const int64_t span = std::min<int64_t>(array->bound, dice.pick({2, 3, 4, 5, 9, 11}));
-  const Expression row = indexBelow(scope, array->bound / span, false);
-  const Expression first =
-      scope.read(scope.declare(Role::index, row.type, false, array->bound - span + 1));
-  block.push_back(assign(first, apply(Op::multiply, {row, scope.known(row.type, span)})));
-  return Window{*array, first, span};
-}
-
-void addAccess(const Scope& scope, Block& block, const Window& window, const Expression& place) {
-  const Expression element = window.at(scope, place);
-  if (window.isWritable() && scope.dice.chance(60)) {
-    const Expression value = coerced(scope, scope.checksum, element.type);
-    block.push_back(
-        assign(element, scope.dice.chance(50) ? combined(scope, element, value) : value));
-  } else {
-    addObservation(scope, block, element);
-  }
-}
-
-// Loads and stores that may be combined, with others between them that may forbid it.
-void addNeighbours(Scope& scope, Block& block) {
-  const auto window = chooseWindow(scope, block);
-  for (int count = window ? scope.dice.between(2, 5) : 0; count > 0; --count) {
-    addAccess(scope, block, *window, literal(intType, scope.dice.below(window->span)));
-    if (scope.dice.chance(15)) addStore(scope, block);
-  }
-}
-
-void addWalk(Scope& scope, Block& block) {
-  const auto window = chooseWindow(scope, block);
-  if (!window) return;
-  Scope inner = scope.nested(false);
-  const Type type = window->first.type;
-  const Expression counter = inner.read(inner.declare(Role::index, type, true, window->span));
-  const Expression backwards = apply(Op::subtract, {literal(type, window->span - 1), counter});
-  Block body;
-  addAccess(inner, body, *window, scope.dice.chance(75) ? counter : backwards);
-  block.push_back(assign(counter, literal(type, 0)));
-  block.push_back(countingLoop(counter, scope.known(type, window->span), literal(type, 1), body));
-}
-
 void addPrivateArray(Scope& scope, Block& block) {
   const Type type = scope.dice.pick(scope.draft.palette);
   const int64_t length = scope.dice.pick({2, 3, 4, 4, 5, 8, 13, scope.depth == 0 ? 70 : 6});
@@ -210,8 +130,9 @@ void addStatement(Scope& scope, Block& block) {
       {4, addIndex},
       {16, addAssignment},
       {12, addStore},
-      {5, addNeighbours},
-      {3, addWalk},
+      {8, addNeighbours},
+      {4, addWalk},
+      {2, addCentredLoop},
       {3, addPrivateArray},
       {3, addPointer},
       {4, addAtomic},
@@ -235,6 +156,27 @@ void addStatement(Scope& scope, Block& block) {
 }
 
 }  // namespace
+
+void addStore(Scope& scope, Block& block) {
+  const auto array = scope.find([](const Symbol& symbol) {
+    return symbol.role == Role::scratch || symbol.role == Role::output;
+  });
+  if (!array) return;
+  const bool uniform = scope.dice.chance(40);
+  const Type type = scope.elementTypeOf(*array);
+  if (array->role == Role::scratch && type.components() == 1 && array->bound > 1 &&
+      scope.dice.chance(20)) {
+    const Type vector = {type.scalar,
+                         unsigned(scope.dice.between(2, std::min<int64_t>(array->bound, 4)))};
+    const Expression first =
+        scope.addressOf(*array, indexBelow(scope, array->bound - vector.width + 1, uniform));
+    block.push_back(
+        assign({Expression::Kind::vector, vector, {first}}, expression(scope, vector, false, 1)));
+  } else {
+    block.push_back(
+        update(scope, scope.element(*array, indexBelow(scope, array->bound, uniform)), false));
+  }
+}
 
 void addStatements(Scope& scope, Block& block, int count) {
   const size_t firstNew = scope.symbols.size();

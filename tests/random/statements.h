@@ -14,6 +14,13 @@ void addFunctionBody(Scope& scope, Block& block, const Block& end);
 // Folds a value into the function's checksum.
 void addObservation(const Scope& scope, Block& block, const Expression& value);
 
+void addStore(Scope& scope, Block& block);
+
+// In access_patterns.cpp.
+void addNeighbours(Scope& scope, Block& block);
+void addWalk(Scope& scope, Block& block);
+void addCentredLoop(Scope& scope, Block& block);
+
 // In control_flow.cpp.
 void addBranch(Scope& scope, Block& block);
 void addGuardedExit(Scope& scope, Block& block);

@@ -41,6 +41,18 @@ void addOwnWrite(const Scope& scope, Block& block, const Symbol& array) {
   block.push_back(scope.dice.chance(30) ? branch(condition(scope, false), {store}) : store);
 }
 
+// Work-items pair up as in a bitonic sort: each updates its partner's element.
+void addSwap(const Scope& scope, Block& block, const Symbol& array) {
+  const Type type = scope.dice.indexType();
+  const Expression id = localLinearId(scope, type);
+  const Expression partner = apply(Op::bitXor, {id, scope.known(type, scope.dice.between(1, 21))});
+  const Expression element = scope.element(array, partner);
+  Statement store = assign(element, combined(scope, element, coerced(scope, id, element.type)));
+  if (scope.dice.chance(40)) store = branch(apply(Op::less, {id, partner}), {store});
+  const bool fits = largestGroup(scope) + 21 <= array.bound;
+  block.push_back(fits ? store : branch(apply(Op::less, partner, array.bound), {store}));
+}
+
 void addSingleWrite(const Scope& scope, Block& block, const Symbol& array) {
   const Type type = scope.dice.indexType();
   const Expression writer = scope.dice.chance(50)
@@ -101,12 +113,14 @@ void addExchange(Scope& scope, Block& block) {
   block.push_back(barrier);
   if (!array) return;
   const Scope writing = withoutSharedArrays(scope);
-  switch (scope.dice.below(8)) {
+  switch (scope.dice.below(10)) {
     case 0: addFill(writing, block, *array); break;
     case 1: addSingleWrite(writing, block, *array); break;
     case 2: addTreeReduction(writing, block, *array); break;
     case 3:
     case 4: addLocalAtomic(writing, block, *array); break;
+    case 5:
+    case 6: addSwap(writing, block, *array); break;
     default: addOwnWrite(writing, block, *array);
   }
   block.push_back(barrier);

@@ -1,0 +1,106 @@
+// Generates accesses to neighbouring elements, which the compiler may merge or reorder.
+#include <algorithm>
+
+#include "random/expressions.h"
+#include "random/indices.h"
+#include "random/statements.h"
+
+namespace weft::random {
+namespace {
+
+using Role = Symbol::Role;
+
+// An array, and the first of `span` neighbouring elements that lie far from the next work-item's.
+struct Window {
+  Symbol array;
+  Expression first;
+  int64_t span;
+
+  bool isWritable() const { return array.role == Role::scratch || array.role == Role::output; }
+  Expression at(const Scope& scope, const Expression& place) const {
+    return scope.element(array, apply(Op::add, {first, converted(place, first.type)}));
+  }
+};
+
+std::optional<Window> chooseWindow(Scope& scope, Block& block) {
+  Dice& dice = scope.dice;
+  const bool takesAny = dice.chance(20);
+  const auto array = scope.find([&](const Symbol& symbol) {
+    return symbol.role != Role::index && symbol.role != Role::tally && symbol.bound > 1 &&
+           (takesAny || scope.elementTypeOf(symbol).components() == 1);
+  });
+  if (!array) return std::nullopt;
+  const int64_t span = std::min<int64_t>(array->bound, dice.pick({2, 3, 4, 5, 6, 9, 11}));
+  const Expression row = indexBelow(scope, array->bound / span, false);
+  const Expression first =
+      scope.read(scope.declare(Role::index, row.type, false, array->bound - span + 1));
+  block.push_back(assign(first, apply(Op::multiply, {row, scope.known(row.type, span)})));
+  return Window{*array, first, span};
+}
+
+void addAccess(const Scope& scope, Block& block, const Window& window, const Expression& place) {
+  const Expression element = window.at(scope, place);
+  if (window.isWritable() && scope.dice.chance(75)) {
+    const Expression value = coerced(scope, scope.checksum, element.type);
+    block.push_back(
+        assign(element, scope.dice.chance(50) ? combined(scope, element, value) : value));
+  } else {
+    addObservation(scope, block, element);
+  }
+}
+
+}  // namespace
+
+// Loads and stores that may be combined, with others between them that may forbid it.
+void addNeighbours(Scope& scope, Block& block) {
+  const auto window = chooseWindow(scope, block);
+  if (!window) return;
+  const int64_t step = scope.dice.pick<int64_t>({1, 1, window->span - 1, 2});
+  int64_t place = scope.dice.below(window->span);
+  for (int count = scope.dice.between(2, 5); count > 0; --count) {
+    addAccess(scope, block, *window, literal(intType, place));
+    place = (place + step) % window->span;
+    if (scope.dice.chance(15)) addStore(scope, block);
+  }
+}
+
+void addWalk(Scope& scope, Block& block) {
+  const auto window = chooseWindow(scope, block);
+  if (!window) return;
+  Scope inner = scope.nested(false);
+  const Type type = window->first.type;
+  const Expression counter = inner.read(inner.declare(Role::index, type, true, window->span));
+  const Expression backwards = apply(Op::subtract, {literal(type, window->span - 1), counter});
+  Block body;
+  addAccess(inner, body, *window, scope.dice.chance(75) ? counter : backwards);
+  block.push_back(assign(counter, literal(type, 0)));
+  block.push_back(countingLoop(counter, scope.hidden(type, window->span), literal(type, 1), body));
+}
+
+// From x - r to x + r: both ends differ between work-items, but the number of passes does not.
+void addCentredLoop(Scope& scope, Block& block) {
+  Dice& dice = scope.dice;
+  const Ranged centre = rangedInteger(scope, intType, false, 0);
+  if (!centre.isWithin(5000)) return;
+  const int64_t radius = dice.between(0, 3);
+  const Expression reach = scope.known(intType, radius);
+  Scope inner = scope.nested(true);
+  const Expression counter = inner.read(inner.declare(Role::value, intType, false));
+  const Ranged place = {counter, -radius, centre.high + radius};
+  Block body;
+  const auto table = scope.find(Role::table);
+  addObservation(scope, body,
+                 table ? scope.element(*table, fitted(scope, place, table->bound)) : counter);
+
+  const Expression low = apply(Op::subtract, {centre.value, reach});
+  const Expression high = apply(Op::add, {centre.value, reach});
+  const Op test = dice.pick({Op::less, Op::lessOrEqual});
+  Statement loop = countingLoop(counter, high, literal(intType, dice.between(1, 2)), body);
+  const bool ascends = dice.chance(70);
+  loop.expressions[0] = ascends ? apply(test, {counter, high}) : apply(test, {low, counter});
+  if (!ascends) loop.expressions[2].op = Op::subtract;
+  block.push_back(assign(counter, ascends ? low : high));
+  block.push_back(loop);
+}
+
+}  // namespace weft::random
