@@ -31,7 +31,7 @@ std::string generate(const PortableProgram& program,
 KernelObject generateKernel(const PortableProgram& program, size_t kernel, const VariantKey& key) {
   KernelObject result{.entryName = std::string(entryName), .grain = {1, 1, 1}};
   result.object = generate(program, [&](llvm::Module& module, llvm::TargetMachine& machine) {
-    Compilation job{module, machine, cpuLevel(), program, kernel, key, settings().width};
+    Compilation job{module, machine, cpuLevel(), program, kernel, key, settings().packet};
     for (const Step& step : pipeline()) step.run(job);
 
     result.scratchBytes = job.scratch.totalBytes();

@@ -79,7 +79,7 @@ void plan(Compilation& job) {
   countTrips(kernelOf(job));
   job.plan = choosePlan(kernelOf(job), job.key,
                         {job.level, job.info().seesGroups && !job.key.fusesGroups,
-                         job.usesSubGroups, job.forcedWidth, job.planNotice});
+                         job.usesSubGroups, job.forcedPacket, job.planNotice});
 }
 
 void placeMemory(Compilation& job) {

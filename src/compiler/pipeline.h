@@ -20,7 +20,7 @@ struct Compilation {
   const PortableProgram& program;
   size_t kernel;
   VariantKey key;
-  unsigned forcedWidth = 0;
+  PacketSize forcedPacket{};
   PlanNotice planNotice{};
 
   // What earlier steps leave for later ones.

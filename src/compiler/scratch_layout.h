@@ -24,7 +24,8 @@ class ScratchLayout {
   uint64_t totalBytes() const { return llvm::alignTo(end_ + scratchMargin, limits::alignment); }
 
  private:
-  uint64_t end_ = scratchMargin;
+  // The middle of this first stretch is where inactive lanes are sent.
+  uint64_t end_ = 2 * scratchMargin;
 };
 
 inline llvm::Value* scratchAddress(llvm::IRBuilder<>& builder, uint64_t offset,

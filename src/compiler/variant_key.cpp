@@ -12,8 +12,9 @@ namespace {
 // Few classes, since each can cost a compilation.
 std::array<unsigned, 3> extentOf(const Size3& size) {
   const auto classOf = [](size_t length) {
-    if (length >= VariantKey::longExtent) return VariantKey::longExtent;
-    return length >= 16 ? 16U : 4U;
+    unsigned extent = VariantKey::longExtent;
+    while (extent > length) extent /= 4;
+    return extent;
   };
   if (size[0] >= 4 && size[1] >= 4) return {classOf(size[0]), classOf(size[1]), 1};
   std::array<unsigned, 3> extent = {1, 1, 1};

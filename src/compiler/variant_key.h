@@ -10,8 +10,8 @@
 namespace weft {
 
 struct VariantKey {
-  static constexpr unsigned longExtent = 64;
-  static constexpr unsigned soleExtent = 128;
+  static constexpr unsigned longExtent = 256;
+  static constexpr unsigned soleExtent = 1024;
 
   // Both the enqueued and the actual size of every group.
   std::optional<Size3> localSize;
@@ -24,7 +24,7 @@ struct VariantKey {
   bool hasDistinctBuffers = false;
   // Although the kernel asks about its groups, they are so small that it runs by work-item.
   bool fusesGroups = false;
-  // For a kernel that runs by work-item, roughly how long each dimension is: at least 4, 16 or
+  // For a kernel that runs by work-item, roughly how long each dimension is: at least 4, 16, 64 or
   // longExtent; soleExtent if it is the only one worth packing; else 1.
   std::array<unsigned, 3> extent = {soleExtent, 1, 1};
   // As in VariantRequest; empty in the variant that reads formats and samplers at run time.

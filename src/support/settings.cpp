@@ -44,13 +44,11 @@ constexpr Setting table[] = {
        into.cpuCap = level.value_or(into.cpuCap);
        return level.has_value();
      }},
-    {"WEFT_WIDTH", "a power of two from 1 to 128",
+    {"WEFT_WIDTH", "a power of two from 1 to 128, or rows and columns such as 4x16",
      [](std::string_view value, Settings& into) {
-       unsigned width = 0;
-       const bool isNumber = std::from_chars(value.begin(), value.end(), width).ptr == value.end();
-       const bool isValid = isNumber && std::has_single_bit(width) && width <= 128;
-       if (isValid) into.width = width;
-       return isValid;
+       const std::optional<PacketSize> packet = packetSizeIn(value);
+       into.packet = packet.value_or(into.packet);
+       return packet.has_value();
      }},
     {"WEFT_CACHE_SIZE", "0, or a whole number and a unit, such as 200M or 2G",
      [](std::string_view value, Settings& into) {
@@ -78,6 +76,22 @@ Settings readSettings() {
 }
 
 }  // namespace
+
+std::optional<PacketSize> packetSizeIn(std::string_view text) {
+  constexpr unsigned most = 128;
+  const auto read = [](std::string_view digits, unsigned& number) {
+    const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number);
+    return error == std::errc() && end == digits.end() && std::has_single_bit(number) &&
+           number <= most;
+  };
+  PacketSize size;
+  const size_t cross = text.find('x');
+  const bool isRead =
+      cross == std::string_view::npos
+          ? read(text, size.columns)
+          : read(text.substr(0, cross), size.rows) && read(text.substr(cross + 1), size.columns);
+  return isRead && size.rows * size.columns <= most ? std::optional(size) : std::nullopt;
+}
 
 const Settings& settings() {
   static const Settings current = readSettings();

@@ -7,10 +7,19 @@
 
 namespace weft {
 
+// No columns leave the choice to the compiler.
+struct PacketSize {
+  unsigned rows = 1;
+  unsigned columns = 0;
+};
+
+// From "16" or "4x16".
+std::optional<PacketSize> packetSizeIn(std::string_view text);
+
 struct Settings {
   bool logErrors = false;
   CpuLevel cpuCap = CpuLevel::avx512;
-  unsigned width = 0;  // Zero leaves the choice to the compiler.
+  PacketSize packet;
   uint64_t cacheBytes = uint64_t{512} << 20;
 };
 

@@ -30,7 +30,7 @@ cl::opt<std::string> kernelWanted("kernel", cl::desc("The kernel's name (default
 cl::opt<std::string> buildOptions("options", cl::desc("OpenCL build options"), own);
 cl::opt<std::string> cpu("cpu", cl::init("avx2"), cl::desc("sse4.2, avx2 (default) or avx512"),
                          own);
-cl::opt<unsigned> width("width", cl::desc("Work-items in a packet (default: the model's)"), own);
+cl::opt<std::string> width("width", cl::desc("As WEFT_WIDTH (default: the model's)"), own);
 cl::list<size_t> globalSize("global", cl::CommaSeparated, cl::desc("The global size"), own);
 cl::list<size_t> localSize("local", cl::CommaSeparated, cl::desc("The local size"), own);
 cl::list<unsigned> imageWords("image-words", cl::CommaSeparated, cl::desc("Formats and samplers"),
@@ -105,8 +105,9 @@ void printAssembly(llvm::Module& module, llvm::TargetMachine& machine) {
 void run() {
   const std::optional<CpuLevel> level = cpuLevelNamed(cpu);
   require(level.has_value(), CL_INVALID_VALUE, "'{}' is no level of --cpu", cpu.getValue());
-  require(width == 0 || (llvm::isPowerOf2_32(width) && width <= Layout::mostLanes),
-          CL_INVALID_VALUE, "--width takes a power of two from 1 to 128");
+  const std::optional<PacketSize> packet = width.empty() ? PacketSize() : packetSizeIn(width);
+  require(packet.has_value(), CL_INVALID_VALUE,
+          "--width takes up to 128 work-items, such as 16 or 4x16");
   llvm::LLVMContext context;
   PortableProgram program;
   std::unique_ptr<llvm::Module> module;
@@ -124,7 +125,7 @@ void run() {
   const size_t kernel = findKernel(program);
   const std::unique_ptr<llvm::TargetMachine> machine = createTargetMachine(*level);
   Compilation job{*module, *machine, *level, program, kernel, keyOf(program.kernels[kernel]),
-                  width};
+                  *packet};
   if (plans)
     job.planNotice = [](const Plan& plan, float cycles, float score) {
       fmt::print(stderr, "{:56}{:10.2f} cycles, score {:.2f}\n", describe(plan), cycles, score);

@@ -210,6 +210,10 @@ class Splitter {
     if (aliveFlags_ && (!next || blocks_[0]->isEntryBlock()))
       builder_.CreateStore(builder_.getInt32(next != 0),
                            itemSlot(*aliveFlags_, builder_.getInt32Ty()));
+    // With nothing left of the state before, no packet's result has to wait for another's.
+    if (next || !aliveFlags_)
+      for (const unsigned state : drop_begin(region.outputs, 2))
+        builder_.CreateStore(PoisonValue::get(result_.state[state]), region.output(state));
     for (Instruction* value : toSave(original)) {
       if (crossing_.of(value) == Crossing::keptOnce) {
         builder_.CreateStore(value, region.output(stateOf(value)));
@@ -218,7 +222,8 @@ class Splitter {
         builder_.CreateStore(stored, itemSlot(*value));
       }
     }
-    if (next) builder_.CreateStore(builder_.getInt32(next), region.output(nextRegionState));
+    if (next || !aliveFlags_)
+      builder_.CreateStore(builder_.getInt32(next), region.output(nextRegionState));
     builder_.CreateRetVoid();
   }
 

@@ -51,7 +51,8 @@ class Search {
     if (request.runsByGroup)
       mostLanes_ = std::min<size_t>(mostLanes_, std::bit_ceil(key.groupCapacity));
     if (mayDeadlockInLockstep(*kernel.getParent())) mostLanes_ = 1;
-    if (request.forcedWidth) fewestLanes_ = mostLanes_ = std::min(request.forcedWidth, mostLanes_);
+    if (const auto [rows, columns] = request.forced; columns != 0)
+      fewestLanes_ = mostLanes_ = std::min(rows * columns, mostLanes_);
     if (request.usesSubGroups) fewestLanes_ = mostLanes_ = limits::subGroupSize;
   }
 
@@ -61,7 +62,7 @@ class Search {
     Candidate best;
     for (const Plan& start : starts) best = std::min(best, climb(start));
     if (fewestLanes_ == 1 && mostLanes_ > 1)
-      best = std::min(best, judge(withLayout(starts[0], {1, 1})));
+      best = std::min(best, judge(withLayout(starts[0], {1, 1}), 0));
     return best.plan.layout.lanes() > 1 ? withFewestForms(best) : best.plan;
   }
 
@@ -92,9 +93,12 @@ class Search {
       const unsigned lanes = std::clamp(splitsVectors ? native_ : 2, fewestLanes_, mostLanes_);
       for (unsigned along = 0; along < 3; ++along) {
         if (request_.runsByGroup ? along > 0 : key_.extent[along] == 1) continue;
-        const unsigned columns = request_.runsByGroup || key_.extent[along < 2 ? 1 - along : 0] == 1
-                                     ? lanes
-                                     : std::min(lanes, key_.extent[along]);
+        unsigned columns = lanes;
+        if (request_.forced.columns != 0) {
+          columns = std::min(lanes, request_.forced.columns);
+        } else if (!request_.runsByGroup) {
+          columns = std::min(lanes, key_.extent[along]);
+        }
         const Plan plan{.splitsVectors = splitsVectors,
                         .runsByGroup = request_.runsByGroup,
                         .dimensions = {along, along == 0 ? 1U : 0U, along == 2 ? 1U : 2U}};
@@ -106,45 +110,52 @@ class Search {
 
   // Doubles the packet in one direction or the other for as long as that pays.
   Candidate climb(const Plan& start) const {
-    for (Candidate best = judge(start);;) {
+    Candidate best = judge(start, 0);
+    // A row's ends go through the fallback, which is like the narrowest plan but for its masks.
+    const float edgeCycles = 2 * best.estimate.cycles / start.layout.lanes();
+    while (best.plan.layout.lanes() < mostLanes_) {
       const Layout layout = best.plan.layout;
       Candidate next;
-      if (layout.lanes() < mostLanes_) {
-        if (start.runsByGroup || layout.columns < key_.extent[start.dimensions[0]])
-          next = judge(withLayout(start, {layout.rows, 2 * layout.columns}));
-        if (!start.runsByGroup && layout.rows < std::min(key_.extent[start.dimensions[1]], 8U))
-          next = std::min(next, judge(withLayout(start, {2 * layout.rows, layout.columns})));
-      }
-      if (!(next < best)) return best;
+      if (start.runsByGroup || layout.columns < key_.extent[start.dimensions[0]])
+        next = judge(withLayout(start, {layout.rows, 2 * layout.columns}), edgeCycles);
+      if (!start.runsByGroup && layout.rows < std::min(key_.extent[start.dimensions[1]], 8U))
+        next =
+            std::min(next, judge(withLayout(start, {2 * layout.rows, layout.columns}), edgeCycles));
+      if (!(next < best)) break;
       best = next;
     }
+    return best;
   }
 
-  // Lanes that a packet leaves empty, or that go through the fallback at the edges, as a factor.
-  float edgeLoss(const Plan& plan) const {
+  // The share of the work-items that lie in partial packets, or in those whose guesses fail.
+  float edgeShare(const Plan& plan, const Estimate& found) const {
     const Layout layout = plan.layout;
     if (plan.runsByGroup) {
       const float left = key_.localSize ? key_.groupCapacity % layout.lanes() : layout.lanes() / 2;
-      return 1 + 2 * left / key_.groupCapacity;
+      return left / key_.groupCapacity;
     }
-    const auto typicalLength = [&](unsigned axis) {
+    const auto share = [&](unsigned axis, unsigned size) {
       const unsigned extent = key_.extent[plan.dimensions[axis]];
-      if (extent == VariantKey::soleExtent) return 4096.0F;
-      return extent == VariantKey::longExtent ? 512.0F : 2.0F * extent;
+      return (size - 1) / (extent == VariantKey::soleExtent   ? 16384.0F
+                           : extent == VariantKey::longExtent ? 1024.0F
+                                                              : 2.0F * extent);
     };
-    // Other dimensions than the first usually cross the rows of arrays in ways that are not seen.
-    return (1 + (layout.columns - 1) / typicalLength(0) + (layout.rows - 1) / typicalLength(1)) *
-           (plan.dimensions[0] == 0 ? 1 : 1.1F);
+    return std::min(
+        (found.hasGuesses ? 1.5F : 0.5F) * (share(0, layout.columns) + share(1, layout.rows)),
+        1.0F);
   }
 
-  // More code has to earn its compile time.
-  Candidate judge(Plan plan) const {
+  Candidate judge(Plan plan, float edgeCycles) const {
     const Estimate found = estimate(kernel_, plan, key_, request_.level);
     plan.vectorizesLoops = found.vectorizesLoops;
     const unsigned lanes = plan.layout.lanes();
-    const float bulk = (1 + 0.04F * Log2_32(lanes)) * (1 + found.size / 2000);
-    const float score = found.cycles / lanes * edgeLoss(plan) * bulk;
-    if (request_.notice) request_.notice(plan, found.cycles / lanes, score);
+    const float cycles = found.cycles / lanes;
+    float score = std::lerp(cycles, std::max(edgeCycles, 2 * cycles), edgeShare(plan, found));
+    // More code has to earn its compile time.
+    score *= (1 + 0.04F * Log2_32(lanes)) * (1 + found.size / 2000);
+    // Programs mostly lay out their data along the first dimension, in more ways than are seen.
+    if (plan.dimensions[0] != 0) score *= 1.1F;
+    if (request_.notice) request_.notice(plan, cycles, score);
     return {plan, found, score};
   }
 
@@ -152,7 +163,7 @@ class Search {
     Plan plan = twoForms.plan;
     plan.isSingleForm = true;
     plan.fallbackLayout = plan.layout;
-    return judge(plan).estimate.cycles < 1.04 * twoForms.estimate.cycles ? plan : twoForms.plan;
+    return judge(plan, 0).estimate.cycles < 1.04 * twoForms.estimate.cycles ? plan : twoForms.plan;
   }
 
   Function& kernel_;

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "compiler/vectorize/plan.h"
-#include "support/cpu_level.h"
+#include "support/settings.h"
 
 namespace weft {
 
@@ -15,7 +15,7 @@ struct PlanRequest {
   CpuLevel level;
   bool runsByGroup;
   bool usesSubGroups;
-  unsigned forcedWidth;  // Zero leaves it to the model.
+  PacketSize forced;
   PlanNotice notice;
 };
 

@@ -68,6 +68,7 @@ class Estimator {
         callees_(callees) {}
 
   float run() {
+    total_.hasGuesses |= shapes_.hasGuesses();
     frequencies_[schedule_.order()[0]] = 1;
     for (BasicBlock* block : schedule_.order()) {
       passOnFrequency(*block);
@@ -219,6 +220,8 @@ class Estimator {
     for (auto [place, step] : enumerate(steps)) places[step.instruction] = place;
     std::vector<float> freed(steps.size() + 1);
     float live = loop ? standingRegisters(*loop, steps) : 0;
+    const float available = registerCount(level_) - 1;
+    float peak = 0;
     float cycles = 0;
     for (auto [place, step] : enumerate(steps)) {
       size_t lastUse = place + 1;
@@ -229,10 +232,11 @@ class Estimator {
       const float registers = costs_.registersOf(*step.instruction);
       live += registers - freed[place];
       freed[lastUse] += registers;
-      if (live > registerCount(level_) - 1)
-        cycles += 1.2F * step.frequency * registers * (1 - (registerCount(level_) - 1) / live);
+      peak = std::max(peak, live);
+      if (live > available) cycles += 1.2F * step.frequency * registers * (1 - available / live);
     }
-    return cycles;
+    // In a tight loop, each register too many is stored and loaded in every iteration.
+    return std::max(cycles, 3 * (peak - available));
   }
 
   // One iteration of a loop, or with none the whole function.
@@ -244,7 +248,7 @@ class Estimator {
     if (loop && schedule_.isDivergent(*loop) && !isScalar()) busy += 0.5F * resultRegisters(*loop);
     const float waiting = std::max(longestChain(steps) * std::min(busy / window, 1.0F),
                                    loop ? recurrence(*loop, steps) : 0);
-    float cycles = std::cbrt(std::pow(busy, 3) + std::pow(waiting, 3));
+    float cycles = std::hypot(busy, waiting);
     if (loop && isScalar() && suitsLoopVectorizer(*loop)) {
       total_.vectorizesLoops = true;
       cycles = 4 * busy / registerBytes(level_);

@@ -11,6 +11,7 @@ namespace weft {
 struct Estimate {
   float cycles = 0;
   float size = 0;  // In the cycles of running each instruction once.
+  bool hasGuesses = false;
   // For a scalar plan: it counts on LLVM's loop vectoriser.
   bool vectorizesLoops = false;
 };

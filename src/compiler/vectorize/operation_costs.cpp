@@ -138,7 +138,12 @@ Cost OperationCosts::ofScalars(const Instruction& instruction) const {
   Type* type = workingType(instruction);
   Cost cost = ofOperation(instruction, type->isVectorTy(), level_);
   if (type->isVectorTy()) cost.cycles *= registersFor(type, 1);
+  if (isa<LoadInst, StoreInst>(instruction) && isScalar())
+    cost.cycles += ofStartingRun(instruction);
+  if (instruction.isAtomic()) cost.cycles += 2.5;
   if (isScalar()) return cost;
+  // Beside vector work, scalar arithmetic has ports of its own.
+  if (!instruction.mayReadOrWriteMemory() && !instruction.isIntDivRem()) cost.cycles /= 3;
   const Shape shape = shapes_.of(&instruction);
   if (shape.isRegular()) cost.cycles *= shape.baseCount(layout_);
   if (shapes_.isGuess(instruction))
@@ -191,12 +196,19 @@ float OperationCosts::ofRuns(const Instruction& access, int64_t stride, bool isF
     each += 1.5 * shuffle.cycles;
   float cycles = pieces * each * (isFull ? 1 : 1.3) + (isFull ? 0 : 1);
 
-  // Memory delivers long runs best, above all where each iteration of a loop starts a new one.
-  if (pointer->getType()->getPointerAddressSpace() != globalSpace) return cycles;
+  return cycles + runs * ofStartingRun(access);
+}
+
+// Memory delivers long runs best, above all where each iteration of a loop starts a new one.
+float OperationCosts::ofStartingRun(const Instruction& access) const {
+  auto* pointer = const_cast<Value*>(getLoadStorePointerOperand(&access));
+  if (pointer->getType()->getPointerAddressSpace() != globalSpace) return 0;
   const Loop* loop = shapes_.schedule().loops().getLoopFor(access.getParent());
-  const std::optional<int32_t> step =
-      loop ? linearAddress(const_cast<Value*>(pointer), true).stepIn(*loop) : 0;
-  return cycles + runs * (step && std::abs(*step) < cacheLine ? 1 : 3);
+  const std::optional<int32_t> step = loop ? linearAddress(pointer, true).stepIn(*loop) : 0;
+  if (step && std::abs(*step) < cacheLine) return isScalar() ? 0 : 1;
+  // Scalar code comes back to the same line for the next work-item, long after.
+  const Shape shape = shapes_.of(pointer);
+  return isScalar() && (!shape.hasStride() || shape.stride == 0) ? 0 : isScalar() ? 8 : 3;
 }
 
 Cost OperationCosts::ofAccess(const Instruction& access, bool isFull, unsigned sharers) const {

@@ -35,6 +35,7 @@ class OperationCosts {
   Cost ofRearranging(const llvm::Instruction& instruction) const;
   Cost ofAccess(const llvm::Instruction& access, bool isFull, unsigned sharers) const;
   float ofRuns(const llvm::Instruction& access, int64_t stride, bool isFull) const;
+  float ofStartingRun(const llvm::Instruction& access) const;
 
   const ShapeAnalysis& shapes_;
   const Plan& plan_;

@@ -2,10 +2,10 @@
 
 #include <llvm/IR/MDBuilder.h>
 
+#include "compiler/item_parameters.h"
 #include "compiler/vectorize/transpose.h"
 #include "compiler/vectorize/wide_values.h"
 #include "support/kernel_abi.h"
-#include "support/limits.h"
 
 namespace weft {
 
@@ -144,12 +144,10 @@ AllocaInst* Packet::newArray(Type* itemType) {
 }
 
 Value* Packet::harmlessAddress(Type* pointerType) {
-  if (!harmless_) {
-    harmless_ = newVariable(ArrayType::get(builder_.getInt8Ty(), 2 * scratchMargin));
-    harmless_->setAlignment(Align(limits::alignment));
-  }
-  Value* middle = builder_.CreatePtrAdd(harmless_, builder_.getInt64(scratchMargin));
-  return builder_.CreatePointerBitCastOrAddrSpaceCast(middle, pointerType);
+  Function& scalar = *shapes_.schedule().order()[0]->getParent();
+  Value* scratch = base(itemParameter(scalar, scratchParameter));
+  return builder_.CreatePointerBitCastOrAddrSpaceCast(
+      builder_.CreatePtrAdd(scratch, builder_.getInt64(scratchMargin)), pointerType);
 }
 
 Value* Packet::either(Value* condition, Emitter usual, Emitter otherwise) {

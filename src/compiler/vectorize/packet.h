@@ -49,7 +49,8 @@ class Packet {
 
   llvm::BasicBlock* newBlock(const llvm::Twine& name);
   llvm::AllocaInst* newVariable(llvm::Type* type);
-  // Stack memory that any row or lane may read or write, in place of an address it must not touch.
+  // Scratch memory that any row or lane may read or write, in place of an address it must not
+  // touch.
   llvm::Value* harmlessAddress(llvm::Type* pointerType);
 
   using Emitter = llvm::function_ref<llvm::Value*()>;
@@ -76,7 +77,6 @@ class Packet {
   llvm::DenseMap<const llvm::Value*, Parts> parts_;
   llvm::DenseMap<std::pair<llvm::Value*, llvm::BasicBlock*>, llvm::SmallVector<llvm::Value*, 4>>
       elements_;
-  llvm::AllocaInst* harmless_ = nullptr;
   llvm::Instruction* beforeLaneLoop_ = nullptr;
 };
 

@@ -4,6 +4,8 @@
 
 #include "compiler/primitives.h"
 #include "compiler/vectorize/fold.h"
+#include "compiler/vectorize/transpose.h"
+#include "compiler/vectorize/wide_values.h"
 #include "support/cpu_level.h"
 #include "support/limits.h"
 
@@ -96,34 +98,38 @@ class Emitter {
 
   Value* bitsOf(Value* flags) { return builder_.CreateBitCast(flags, builder_.getIntNTy(lanes)); }
 
-  // LLVM has no shuffle with variable indices. Its back end makes one of a vector that is picked
-  // element by element, but only within one register; a longer source would go through the stack.
+  // Word by word, since a permutation stays within one register.
   Value* permute(Value* values, Value* indices) {
-    auto* original = cast<VectorType>(values->getType());
-    auto* integers = VectorType::getInteger(original);
-    values = builder_.CreateBitCast(values, integers);
-    indices = builder_.CreateZExtOrTrunc(builder_.CreateFreeze(indices), integers);
-    const unsigned step =
-        std::min(lanes, registerBytes(cpuLevel()) * 8 / integers->getScalarSizeInBits());
-    Value* positions = builder_.CreateAnd(indices, step - 1);
-    Value* registers = builder_.CreateAnd(indices, lanes - step);
+    auto* integers = VectorType::getInteger(cast<VectorType>(values->getType()));
+    Type* words = integers->getWithNewBitWidth(32);
+    Value* bits = builder_.CreateBitCast(values, integers);
+    indices = builder_.CreateZExtOrTrunc(builder_.CreateFreeze(indices), words);
+    const auto permuted = [&](Value* part) {
+      return builder_.CreateZExtOrTrunc(
+          permuteRegisters(builder_.CreateZExtOrTrunc(part, words), indices), integers);
+    };
+    Value* result = permuted(bits);
+    if (integers->getScalarSizeInBits() == 64)
+      result = builder_.CreateOr(result,
+                                 builder_.CreateShl(permuted(builder_.CreateLShr(bits, 32)), 32));
+    return builder_.CreateBitCast(result, values->getType());
+  }
 
-    Value* result = nullptr;
-    for (unsigned first = 0; first < lanes; first += step) {
-      Value* source = builder_.CreateShuffleVector(values, createSequentialMask(first, step, 0));
-      Value* picked = PoisonValue::get(integers);
-      for (unsigned lane = 0; lane < lanes; ++lane) {
-        Value* position = builder_.CreateExtractElement(positions, lane);
-        Value* element = builder_.CreateExtractElement(source, position);
-        picked = builder_.CreateInsertElement(picked, element, lane);
+  Value* permuteRegisters(Value* words, Value* indices) {
+    const unsigned step = registerBytes(cpuLevel()) / 4;
+    SmallVector<Value*, 4> parts;
+    for (unsigned target = 0; target < lanes; target += step) {
+      Value* wanted = slice(builder_, indices, target, step);
+      Value* positions = builder_.CreateAnd(wanted, step - 1);
+      Value*& part = parts.emplace_back();
+      for (unsigned first = 0; first < lanes; first += step) {
+        Value* picked = permuteWords(builder_, slice(builder_, words, first, step), positions);
+        Value* isHere = builder_.CreateICmpEQ(builder_.CreateAnd(wanted, lanes - step),
+                                              ConstantInt::get(wanted->getType(), first));
+        part = part ? builder_.CreateSelect(isHere, picked, part) : picked;
       }
-      if (result) {
-        Value* wanted = builder_.CreateICmpEQ(registers, ConstantInt::get(integers, first));
-        picked = builder_.CreateSelect(wanted, picked, result);
-      }
-      result = picked;
     }
-    return builder_.CreateBitCast(result, original);
+    return concatenate(builder_, parts);
   }
 
   IRBuilder<>& builder_;

@@ -1,6 +1,7 @@
 #include "compiler/vectorize/transpose.h"
 
 #include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/IntrinsicsX86.h>
 
 #include "compiler/vectorize/wide_values.h"
 
@@ -99,7 +100,23 @@ Value* joinElements(IRBuilder<>& builder, ArrayRef<Value*> elements) {
                                      createInterleaveMask(lanes, count));
 }
 
-// LLVM has no shuffle with variable indices, but makes one of a register picked element by element.
+// LLVM has no shuffle with variable indices. The backend makes one of a vector that is picked
+// element by element, but not once a loop's invariant indices have been moved out of it.
+Value* permuteWords(IRBuilder<>& builder, Value* words, Value* indices) {
+  const unsigned count = elementCount(words->getType());
+  if (count > 4)
+    return builder.CreateIntrinsic(
+        count == 8 ? Intrinsic::x86_avx2_permd : Intrinsic::x86_avx512_permvar_si_512,
+        {words, indices});
+  const auto each = [&](uint32_t number) { return ConstantInt::get(indices->getType(), number); };
+  Value* bytes = builder.CreateAdd(builder.CreateMul(indices, each(0x04040404)), each(0x03020100));
+  Type* type = wideType(builder.getInt8Ty(), 16);
+  return builder.CreateBitCast(builder.CreateIntrinsic(Intrinsic::x86_ssse3_pshuf_b_128,
+                                                       {builder.CreateBitCast(words, type),
+                                                        builder.CreateBitCast(bytes, type)}),
+                               words->getType());
+}
+
 Value* swapLanes(IRBuilder<>& builder, Value* wide, Value* key, unsigned length) {
   if (const auto* known = dyn_cast<ConstantInt>(key))
     return permute(builder, wide, elementCount(wide->getType()),
@@ -114,14 +131,8 @@ Value* swapLanes(IRBuilder<>& builder, Value* wide, Value* key, unsigned length)
       builder.CreateStepVector(registerType),
       splat(builder, builder.CreateMul(key, builder.getInt32(wordsInLane)), count));
   SmallVector<Value*> registers;
-  for (unsigned first = 0; first < elementCount(words->getType()); first += count) {
-    Value* source = slice(builder, words, first, count);
-    Value*& picked = registers.emplace_back(PoisonValue::get(registerType));
-    for (unsigned i = 0; i < count; ++i)
-      picked = builder.CreateInsertElement(
-          picked, builder.CreateExtractElement(source, builder.CreateExtractElement(sources, i)),
-          i);
-  }
+  for (unsigned first = 0; first < elementCount(words->getType()); first += count)
+    registers.push_back(permuteWords(builder, slice(builder, words, first, count), sources));
   return builder.CreateBitCast(concatenate(builder, registers), wide->getType());
 }
 
