@@ -23,7 +23,9 @@ struct VariantRequest {
   bool hasSmallBuffers;
   // One word for each image argument (its format) and sampler argument (its bits), in order.
   std::span<const uint32_t> imageWords;
-  bool hasDistinctBuffers = false;  // As in VariantKey.
+  // As in VariantKey.
+  bool hasDistinctBuffers = false;
+  uint64_t vastBuffers = 0;
 };
 
 class Executable {

@@ -4,11 +4,11 @@
 
 #include "compiler/builtins/link_builtins.h"
 #include "compiler/jit/target.h"
-#include "compiler/passes/address_space_aliasing.h"
 #include "compiler/passes/bind_vector_math.h"
 #include "compiler/passes/bound_packets.h"
 #include "compiler/passes/count_trips.h"
 #include "compiler/passes/derive_ids.h"
+#include "compiler/passes/describe_buffers.h"
 #include "compiler/passes/emit_entry.h"
 #include "compiler/passes/expand_constant_powers.h"
 #include "compiler/passes/expand_operations.h"
@@ -68,9 +68,7 @@ void lowerItems(Compilation& job) {
   job.usesSubGroups = usesSubGroups(job.module);
   lowerWorkItems(job.module, job.key);
   freePurePrimitives(job.module);
-  for (auto [argument, parameter] : zip_first(job.info().arguments, kernelOf(job).args()))
-    if (job.key.hasDistinctBuffers && argument.kind == ArgumentKind::globalPointer)
-      parameter.addAttr(llvm::Attribute::get(job.module.getContext(), distinctAttribute));
+  describeBuffers(kernelOf(job), job.info(), job.key);
 }
 
 void plan(Compilation& job) {

@@ -37,6 +37,7 @@ VariantKey keyFor(const KernelInfo& kernel, const VariantRequest& request) {
   VariantKey key;
   key.hasSmallBuffers = request.hasSmallBuffers;
   key.hasDistinctBuffers = request.hasDistinctBuffers;
+  key.vastBuffers = request.vastBuffers;
   key.imageWords.assign(request.imageWords.begin(), request.imageWords.end());
   for (unsigned i = 0; i < 3; ++i)
     key.hasSmallIds &= launch.globalOffset[i] < smallIndexLimit &&
@@ -59,6 +60,7 @@ VariantKey keyFor(const KernelInfo& kernel, const VariantRequest& request) {
 VariantKey generalized(VariantKey key) {
   key.localSize.reset();
   key.hasDistinctBuffers = false;
+  key.vastBuffers = 0;
   key.groupCapacity = std::bit_ceil(key.groupCapacity);
   key.imageWords.clear();
   return key;

@@ -22,6 +22,9 @@ struct VariantKey {
   bool hasSmallBuffers = true;
   // No two pointer arguments lead into the same memory.
   bool hasDistinctBuffers = false;
+  // A bit for each of the first arguments whose buffer the launch may well fill, and that is larger
+  // than the caches.
+  uint64_t vastBuffers = 0;
   // Although the kernel asks about its groups, they are so small that it runs by work-item.
   bool fusesGroups = false;
   // For a kernel that runs by work-item, roughly how long each dimension is: at least 4, 16, 64 or

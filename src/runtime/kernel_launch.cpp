@@ -1,6 +1,7 @@
 #include "runtime/kernel_launch.h"
 
 #include "runtime/block_pool.h"
+#include "support/cpu_topology.h"
 #include "support/kernel_printf.h"
 #include "support/limits.h"
 
@@ -36,6 +37,19 @@ Launch describeLaunch(const NDRange& range, size_t localArgumentBytes) {
   launch.dimensions = range.dimensions;
   launch.localArgumentBytes = localArgumentBytes;
   return launch;
+}
+
+uint64_t vastBuffers(const KernelArguments& arguments, const Launch& launch) {
+  constexpr size_t leastBytes = size_t{8} << 20, mostBytesPerItem = 256;
+  uint64_t bits = 0;
+  for (size_t index = 0; index < std::min<size_t>(arguments.objects().size(), 64); ++index) {
+    const Memory* object = arguments.objects()[index];
+    if (object && object->size() >= leastBytes && object->size() >= cpuTopology().cacheBytes &&
+        object->size() / mostBytesPerItem <=
+            launch.globalSize[0] * launch.globalSize[1] * launch.globalSize[2])
+      bits |= uint64_t{1} << index;
+  }
+  return bits;
 }
 
 // All that a queued launch needs, in one block: this, the argument block, and the memory objects.
@@ -91,7 +105,7 @@ void Snapshot::chooseVariants(const KernelCode::Definition& definition,
                               const KernelArguments& arguments) {
   usesPrintf_ = definition.info().usesPrintf;
   const VariantRequest request = {launch_, arguments.hasSmallBuffers(), arguments.imageWords(),
-                                  arguments.hasDistinctBuffers()};
+                                  arguments.hasDistinctBuffers(), vastBuffers(arguments, launch_)};
   for (unsigned part = 0; part < partCount; ++part) {
     if (!selectPart(launch_, part)) continue;
     variants_[part] = &definition.executable->variant(definition.index, request);

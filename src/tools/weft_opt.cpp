@@ -37,6 +37,8 @@ cl::list<unsigned> imageWords("image-words", cl::CommaSeparated, cl::desc("Forma
                               own);
 cl::opt<bool> largeBuffers("large-buffers", cl::desc("Assume nothing of buffers' sizes or overlap"),
                            own);
+cl::opt<uint64_t> vastBuffers("vast-buffers", cl::desc("A bit for each argument beyond the caches"),
+                              own);
 cl::opt<bool> assembly("asm", cl::desc("Print assembly"), own);
 cl::opt<bool> plans("plans", cl::desc("Print each plan that is tried to stderr"), own);
 cl::opt<bool> times("times", cl::desc("Print each step's time to stderr"), own);
@@ -70,7 +72,7 @@ VariantKey keyOf(const KernelInfo& kernel) {
   for (unsigned i = 0; i < 3; ++i)
     launch.groupCount[i] = llvm::divideCeil(launch.globalSize[i], launch.localSize[i]);
   const std::vector<uint32_t> words(imageWords.begin(), imageWords.end());
-  return keyFor(kernel, {launch, !largeBuffers, words, !largeBuffers});
+  return keyFor(kernel, {launch, !largeBuffers, words, !largeBuffers, vastBuffers});
 }
 
 const Step& stepNamed(const std::string& name) {

@@ -3,25 +3,18 @@
 #pragma once
 
 #include <llvm/Analysis/AliasAnalysis.h>
-#include <llvm/Analysis/ValueTracking.h>
 
 #include "compiler/address_space.h"
+#include "compiler/passes/describe_buffers.h"
 
 namespace weft {
-
-// On pointer parameters. Unlike noalias, it does not let an access move across a barrier.
-inline constexpr llvm::StringLiteral distinctAttribute = "weft.distinct";
 
 inline bool areApart(const llvm::Value* a, const llvm::Value* b) {
   const unsigned spaceOfA = a->getType()->getPointerAddressSpace();
   const unsigned spaceOfB = b->getType()->getPointerAddressSpace();
   if (spaceOfA != spaceOfB && spaceOfA != genericSpace && spaceOfB != genericSpace) return true;
-  const auto distinctBuffer = [](const llvm::Value* pointer) {
-    const auto* parameter = dyn_cast<llvm::Argument>(getUnderlyingObject(pointer));
-    return parameter && parameter->hasAttribute(distinctAttribute) ? parameter : nullptr;
-  };
-  const llvm::Argument* bufferOfA = distinctBuffer(a);
-  const llvm::Argument* bufferOfB = bufferOfA ? distinctBuffer(b) : nullptr;
+  const llvm::Argument* bufferOfA = bufferWith(distinctAttribute, a);
+  const llvm::Argument* bufferOfB = bufferOfA ? bufferWith(distinctAttribute, b) : nullptr;
   return bufferOfB && bufferOfA != bufferOfB;
 }
 

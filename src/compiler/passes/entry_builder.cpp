@@ -1,5 +1,6 @@
 #include "compiler/passes/entry_builder.h"
 
+#include <llvm/IR/IntrinsicsX86.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -199,6 +200,8 @@ void EntryBuilder::runPacket(const RegionCode& code, ArrayRef<Value*> state, Val
 }
 
 void EntryBuilder::finish() {
+  // Streamed stores are ordered by nothing else.
+  if (key_.vastBuffers != 0) builder_.CreateIntrinsic(Intrinsic::x86_sse_sfence, {});
   builder_.CreateRetVoid();
   for (CallInst* call : calls_) {
     InlineFunctionInfo info;

@@ -140,6 +140,16 @@ class MaskLowering {
   DenseMap<Value*, Value*> words_;
 };
 
+// The backend would make a masked store of a load, a blend and a store, unless that is volatile.
+void keepBlends(Function& function) {
+  for (Instruction& instruction : instructions(function)) {
+    auto* store = dyn_cast<StoreInst>(&instruction);
+    if (store && store->getValueOperand()->getType()->isVectorTy() &&
+        isa<SelectInst>(store->getValueOperand()))
+      store->setVolatile(true);
+  }
+}
+
 }  // namespace
 
 void lowerMasks(Module& module) {
@@ -147,6 +157,7 @@ void lowerMasks(Module& module) {
     if (function.isDeclaration()) continue;
     removeUnreachableBlocks(function);
     MaskLowering().run(function);
+    keepBlends(function);
   }
 }
 

@@ -1,6 +1,7 @@
 #include "compiler/vectorize/access_runs.h"
 
 #include "compiler/address_space.h"
+#include "compiler/passes/describe_buffers.h"
 #include "compiler/vectorize/transpose.h"
 #include "compiler/vectorize/wide_values.h"
 #include "support/kernel_abi.h"
@@ -10,6 +11,8 @@ namespace weft {
 using namespace llvm;
 
 namespace {
+
+constexpr int64_t cacheLine = 64;
 
 // Lanes whose items lie `step` elements apart, from `address` on.
 struct Run {
@@ -44,6 +47,8 @@ class Runs {
     const auto masked = [&] { return eachRun(&Runs::maskedRun); };
 
     if (stored_ && std::abs(runs[0].step) != count_) return masked();
+    if (packet_.isFull() && isStreamed(runs[0]))
+      return packet_.either(startLines(runs), [&] { return eachRun(&Runs::streamedRun); }, whole);
     if (packet_.isFull()) return whole();
     if (mayOverrun(runs[0])) return eachRun(&Runs::overrunningRun);
     // Before AVX-512 a masked store is many times slower than a plain one on some processors.
@@ -65,6 +70,28 @@ class Runs {
                         access_.pointer->getType()->getPointerAddressSpace()) &&
            std::cmp_less_equal(std::abs(run.step) * run.lanes * elementBytes_, scratchMargin) &&
            level() != CpuLevel::avx512;
+  }
+
+  // Whole cache lines can go to memory without first being read from it.
+  bool isStreamed(const Run& run) const {
+    return stored_ && run.step > 0 && run.lanes * access_.item.bytes() % cacheLine == 0 &&
+           bufferWith(streamedAttribute, access_.pointer);
+  }
+
+  Value* startLines(ArrayRef<Run> runs) const {
+    SmallVector<Value*> addresses;
+    for (const Run& run : runs)
+      addresses.push_back(builder_.CreatePtrToInt(run.address, builder_.getInt64Ty()));
+    return builder_.CreateIsNull(builder_.CreateAnd(builder_.CreateOr(addresses), cacheLine - 1));
+  }
+
+  Value* streamedRun(const Run& run) {
+    StoreInst* store =
+        builder_.CreateAlignedStore(inMemoryOrder(run, stored_), run.address, Align(cacheLine));
+    store->setMetadata(
+        LLVMContext::MD_nontemporal,
+        MDNode::get(store->getContext(), ConstantAsMetadata::get(builder_.getInt32(1))));
+    return store;
   }
 
   // A run's span goes from its lowest element to its highest.
@@ -157,8 +184,7 @@ class Runs {
     if (run.lanes != packet_.lanes()) {
       Value* isActive =
           anyLane(builder_, slice(builder_, packet_.mask(), run.firstLane, run.lanes));
-      address =
-          builder_.CreateSelect(isActive, address, packet_.harmlessAddress(address->getType()));
+      address = packet_.harmlessUnless(isActive, address);
     }
     // The neighbours may be of any type, so these accesses carry no aliasing tags.
     Value* span = builder_.CreateAlignedLoad(elements(std::abs(run.step) * run.lanes), address,

@@ -243,8 +243,12 @@ class Estimator {
   float ofBody(const Loop* loop) {
     std::vector<Step> steps;
     for (BasicBlock* block : blocks_.lookup(loop)) addSteps(*block, steps);
-    float busy = ofSpills(loop, steps);
-    for (const Step& step : steps) busy += step.frequency * step.cost.cycles;
+    // Memory and arithmetic have separate ports, but share the rest of the core.
+    std::array<float, 2> ports = {};
+    for (const Step& step : steps)
+      ports[step.instruction->mayReadOrWriteMemory()] += step.frequency * step.cost.cycles;
+    const auto [lighter, heavier] = std::ranges::minmax(ports);
+    float busy = heavier + (isScalar() ? 0.8F : 0.3F) * lighter + ofSpills(loop, steps);
     if (loop && schedule_.isDivergent(*loop) && !isScalar()) busy += 0.5F * resultRegisters(*loop);
     const float waiting = std::max(longestChain(steps) * std::min(busy / window, 1.0F),
                                    loop ? recurrence(*loop, steps) : 0);

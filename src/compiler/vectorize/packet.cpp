@@ -143,11 +143,16 @@ AllocaInst* Packet::newArray(Type* itemType) {
   return array;
 }
 
-Value* Packet::harmlessAddress(Type* pointerType) {
+Value* Packet::harmlessUnless(Value* isActive, Value* address) {
   Function& scalar = *shapes_.schedule().order()[0]->getParent();
-  Value* scratch = base(itemParameter(scalar, scratchParameter));
-  return builder_.CreatePointerBitCastOrAddrSpaceCast(
-      builder_.CreatePtrAdd(scratch, builder_.getInt64(scratchMargin)), pointerType);
+  Value* harmless = builder_.CreatePtrAdd(base(itemParameter(scalar, scratchParameter)),
+                                          builder_.getInt64(scratchMargin));
+  harmless = builder_.CreatePointerBitCastOrAddrSpaceCast(harmless, address->getType());
+  Value* choice = builder_.CreateSelect(isActive, address, harmless);
+  // Or the backend would branch.
+  if (auto* select = dyn_cast<SelectInst>(choice))
+    select->setMetadata(LLVMContext::MD_unpredictable, MDNode::get(select->getContext(), {}));
+  return choice;
 }
 
 Value* Packet::either(Value* condition, Emitter usual, Emitter otherwise) {

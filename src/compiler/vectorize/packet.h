@@ -49,9 +49,8 @@ class Packet {
 
   llvm::BasicBlock* newBlock(const llvm::Twine& name);
   llvm::AllocaInst* newVariable(llvm::Type* type);
-  // Scratch memory that any row or lane may read or write, in place of an address it must not
-  // touch.
-  llvm::Value* harmlessAddress(llvm::Type* pointerType);
+  // `address`, or for a row with no active lane a place in scratch that any may read or write.
+  llvm::Value* harmlessUnless(llvm::Value* isActive, llvm::Value* address);
 
   using Emitter = llvm::function_ref<llvm::Value*()>;
   // Branches on `condition`, which is mostly true. Returns the merged result, if there is one.

@@ -51,7 +51,7 @@ Value* emitBase(Packet& packet, Instruction& instruction, unsigned row) {
   if (auto* load = dyn_cast<LoadInst>(&instruction); load && !packet.isFull()) {
     Value* address = packet.base(load->getPointerOperand(), row);
     Value* isActive = anyLane(builder, packet.rowMask(row));
-    address = builder.CreateSelect(isActive, address, packet.harmlessAddress(address->getType()));
+    address = packet.harmlessUnless(isActive, address);
     return builder.CreateAlignedLoad(load->getType(), address, load->getAlign(),
                                      load->isVolatile());
   }

@@ -1,0 +1,36 @@
+#include "compiler/passes/describe_buffers.h"
+
+namespace weft {
+
+using namespace llvm;
+
+namespace {
+
+bool isOnlyWritten(const Value& pointer) {
+  return all_of(pointer.uses(), [](const Use& use) {
+    if (const auto* store = dyn_cast<StoreInst>(use.getUser()))
+      return store->isSimple() && use.getOperandNo() == StoreInst::getPointerOperandIndex();
+    return isa<GetElementPtrInst, AddrSpaceCastInst>(use.getUser()) &&
+           isOnlyWritten(*use.getUser());
+  });
+}
+
+}  // namespace
+
+void describeBuffers(Function& kernel, const KernelInfo& info, const VariantKey& key) {
+  if (!key.hasDistinctBuffers) return;
+  for (auto [index, argument] : enumerate(info.arguments)) {
+    if (argument.kind != ArgumentKind::globalPointer) continue;
+    Argument& parameter = *kernel.getArg(index);
+    parameter.addAttr(Attribute::get(kernel.getContext(), distinctAttribute));
+    if (index < 64 && (key.vastBuffers >> index & 1) && isOnlyWritten(parameter))
+      parameter.addAttr(Attribute::get(kernel.getContext(), streamedAttribute));
+  }
+}
+
+const Argument* bufferWith(StringRef attribute, const Value* pointer) {
+  const auto* parameter = dyn_cast<Argument>(getUnderlyingObject(pointer));
+  return parameter && parameter->hasAttribute(attribute) ? parameter : nullptr;
+}
+
+}  // namespace weft
