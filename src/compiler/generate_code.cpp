@@ -16,10 +16,10 @@ std::string generate(const PortableProgram& program,
                      llvm::function_ref<void(llvm::Module&, llvm::TargetMachine&)> prepare) {
   std::string object;
   withLlvm([&] {
+    const Backend::Loan backend = Backend::borrow();
     llvm::LLVMContext context;
     context.setDiscardValueNames(true);
     const std::unique_ptr<llvm::Module> module = openProgram(program, context);
-    const Backend::Loan backend = Backend::borrow();
     prepare(*module, backend->machine());
     object = backend->generateObject(*module);
   });

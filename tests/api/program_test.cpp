@@ -126,6 +126,19 @@ TEST_F(Programs, WithManyKernelsShareFunctionsAndVariables) {
   EXPECT_THAT(resultsOf(program), ElementsAre(119 + 12 + 12 + 1));
 }
 
+TEST_F(Programs, KeepTheSpecialValuesThatTheyNameUnderRelaxedMaths) {
+  for (const char* test : {"*out + 1.0f < INFINITY", "isinf(1.0f / *out)", "isnan(0.0f / *out)",
+                           "(*out ? 1.0f : limits[1].y) > MAXFLOAT"}) {
+    const ProgramHandle program =
+        buildProgram(fmt::format("constant float2 limits[] = {{0, (float2)(0, HUGE_VALF)}};"
+                                 "kernel void k(global int* out) {{ *out = {}; }}",
+                                 test),
+                     "-cl-fast-relaxed-math");
+    EXPECT_EQ(buildLog(program), "");
+    EXPECT_THAT(resultsOf(program), ElementsAre(1)) << test;
+  }
+}
+
 TEST_F(Programs, CallBackWithTheOutcomeAndMayBeReleasedThere) {
   struct Seen {
     cl_device_id device;

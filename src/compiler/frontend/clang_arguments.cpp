@@ -16,6 +16,8 @@ constexpr const char* fixedArguments[] = {
     "-fno-builtin",
     // Kernels pass unset values to collectives, which must not make the path to them unreachable.
     "-no-enable-noundef-analysis",
+    // A program that names these gets them, whatever its options.
+    "-Wno-nan-infinity-disabled",
     // The names of arguments also serve error messages.
     "-cl-kernel-arg-info", "-nostdsysteminc", "-nobuiltininc", "-disable-pragma-debug-crash",
     "-ferror-limit", "20", "-Wno-unknown-warning-option"};

@@ -30,7 +30,8 @@ class Backend {
 
   explicit Backend(CpuLevel level);
 
-  // A backend for cpuLevel().
+  // A backend for cpuLevel(). The loan must outlast the modules that it compiles, because their
+  // destructors call back into its passes.
   static Loan borrow();
 
   llvm::TargetMachine& machine() const { return *machine_; }

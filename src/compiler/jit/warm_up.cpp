@@ -50,9 +50,9 @@ void addVectorLoop(Module& module) {
 }
 
 void compileStandIn() {
+  const Backend::Loan backend = Backend::borrow();
   LLVMContext context;
   Module module("stand-in", context);
-  const Backend::Loan backend = Backend::borrow();
   retarget(module, backend->machine());
   addVectorLoop(module);
   simplify(module, backend->machine());
