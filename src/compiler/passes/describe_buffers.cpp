@@ -18,10 +18,11 @@ bool isOnlyWritten(const Value& pointer) {
 }  // namespace
 
 void describeBuffers(Function& kernel, const KernelInfo& info, const VariantKey& key) {
-  if (!key.hasDistinctBuffers) return;
   for (auto [index, argument] : enumerate(info.arguments)) {
-    if (argument.kind != ArgumentKind::globalPointer) continue;
     Argument& parameter = *kernel.getArg(index);
+    if (parameter.getType()->isPointerTy())
+      parameter.addAttr(Attribute::get(kernel.getContext(), bufferAttribute));
+    if (argument.kind != ArgumentKind::globalPointer || !key.hasDistinctBuffers) continue;
     parameter.addAttr(Attribute::get(kernel.getContext(), distinctAttribute));
     if (index < 64 && (key.vastBuffers >> index & 1) && isOnlyWritten(parameter))
       parameter.addAttr(Attribute::get(kernel.getContext(), streamedAttribute));

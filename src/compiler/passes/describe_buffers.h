@@ -9,6 +9,8 @@
 
 namespace weft {
 
+// It is one of the kernel's own, so it points into an object.
+inline constexpr llvm::StringLiteral bufferAttribute = "weft.buffer";
 // No other parameter with it leads into the same memory. Unlike noalias, it does not let an access
 // move across a barrier.
 inline constexpr llvm::StringLiteral distinctAttribute = "weft.distinct";

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "compiler/address_space.h"
+#include "compiler/passes/describe_buffers.h"
 
 namespace weft {
 
@@ -49,6 +50,30 @@ void addTerm(LinearAddress& sum, Value* value, uint64_t factor,
   addWrapping(sum.terms[value], factor);
 }
 
+bool liesInSmallObjects(const Value& pointer, bool hasSmallBuffers) {
+  return hasSmallBuffers || is_contained({privateSpace, localSpace, laneSpace},
+                                         pointer.getType()->getPointerAddressSpace());
+}
+
+// The furthest pointer that an accessed address comes from and that is sure to lie in the same
+// object. InstCombine cuts `p[a + b]` in two, and `p + a` may then lie anywhere.
+const Value* rootOf(const Value* pointer, bool hasSmallBuffers,
+                    function_ref<bool(const Value*)> staysWhole) {
+  const Value* root = pointer;
+  bool isInside = true;
+  while (const auto* step = dyn_cast<GetElementPtrInst>(pointer)) {
+    if (!liesInSmallObjects(*step, hasSmallBuffers) || (isInside && staysWhole && staysWhole(step)))
+      break;
+    pointer = step->getPointerOperand();
+    const auto* before = dyn_cast<GEPOperator>(pointer);
+    isInside = step->isInBounds() || (before ? before->isInBounds()
+                                             : isa<AllocaInst, GlobalVariable>(pointer) ||
+                                                   bufferWith(bufferAttribute, pointer) == pointer);
+    if (isInside) root = pointer;
+  }
+  return root;
+}
+
 // What an iteration adds to an integer or a pointer.
 std::optional<int64_t> stepOf(Value* value, const Loop& loop) {
   if (loop.isLoopInvariant(value)) return 0;
@@ -87,17 +112,15 @@ std::optional<int32_t> LinearAddress::stepIn(const Loop& loop) const {
 }
 
 bool isInSmallObject(const GEPOperator& gep, bool hasSmallBuffers) {
-  const bool isInScratch =
-      is_contained({privateSpace, localSpace, laneSpace}, gep.getPointerAddressSpace());
-  return gep.isInBounds() && (isInScratch || hasSmallBuffers);
+  return gep.isInBounds() && liesInSmallObjects(gep, hasSmallBuffers);
 }
 
 LinearAddress linearAddress(Value* pointer, bool hasSmallBuffers,
                             function_ref<bool(const Value*)> staysWhole) {
   LinearAddress sum{pointer};
-  while (auto* address = dyn_cast<GetElementPtrInst>(sum.root)) {
+  for (const Value* root = rootOf(pointer, hasSmallBuffers, staysWhole); sum.root != root;) {
+    auto* address = cast<GetElementPtrInst>(sum.root);
     const auto& gep = *cast<GEPOperator>(address);
-    if (!isInSmallObject(gep, hasSmallBuffers) || (staysWhole && staysWhole(address))) break;
     const DataLayout& layout = address->getDataLayout();
     for (auto step = gep_type_begin(gep); step != gep_type_end(gep); ++step) {
       if (StructType* members = step.getStructTypeOrNull()) {

@@ -29,7 +29,7 @@ struct LinearAddress {
 // Whether the result of `gep` lies in an object of less than smallIndexLimit bytes.
 bool isInSmallObject(const llvm::GEPOperator& gep, bool hasSmallBuffers);
 
-// Takes nothing apart for which `staysWhole` holds.
+// `pointer` must be one that is accessed. Takes nothing apart for which `staysWhole` holds.
 LinearAddress linearAddress(llvm::Value* pointer, bool hasSmallBuffers,
                             llvm::function_ref<bool(const llvm::Value*)> staysWhole = nullptr);
 
