@@ -56,6 +56,4 @@ set_tests_properties(loader_tests mandelbrot PROPERTIES
 add_subdirectory(api)
 add_subdirectory(builtins)
 add_subdirectory(random)
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/passes/CMakeLists.txt)
-  add_subdirectory(passes)
-endif()
+add_subdirectory(passes)

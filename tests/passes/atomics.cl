@@ -1,0 +1,19 @@
+// Lanes that add to one address issue one atomic, and local atomics take no lock.
+// RUN GLOBAL --kernel=count --local=64 --width=16
+// GLOBAL-COUNT-1: atomicrmw add
+// GLOBAL-NOT: atomicrmw
+// RUN LOCAL --kernel=bins --local=64 --asm
+// LOCAL: weft.entry
+// LOCAL-NOT: {{^[[:space:]]lock}}
+// A kernel that spins does not run in lockstep.
+// RUN SPIN --kernel=spin --until=plan
+// SPIN: packet: scalar
+kernel void count(global int* total) { atomic_add(total, get_local_id(0)); }
+kernel void bins(global const uchar* in, global int* out, local int* own) {
+  out[get_global_id(0)] = atomic_inc(&own[in[get_global_id(0)]]);
+}
+kernel void spin(volatile global int* lock, global int* total) {
+  while (atomic_cmpxchg(lock, 0, 1) != 0) {}
+  *total += 1;
+  atomic_xchg(lock, 0);
+}

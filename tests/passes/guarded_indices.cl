@@ -1,0 +1,23 @@
+// Clamped, wrapped and divided indices are guessed to be contiguous, or uniform.
+// RUN CLAMP --kernel=clamped --width=32
+// CLAMP: {{ }}load <32 x float>
+// CLAMP-NOT: masked.gather.v32
+// RUN WRAP --kernel=wrapped --width=32
+// WRAP: {{ }}load <32 x float>
+// WRAP-NOT: masked.gather.v32
+// RUN DIVIDE --kernel=divided --width=32
+// DIVIDE-NOT: {{sdiv|masked.gather.v32}}
+// DIVIDE: load float
+// DIVIDE-NOT: {{sdiv|masked.gather.v32}}
+kernel void clamped(global float* out, global const float* in, int n) {
+  int i = get_global_id(0);
+  out[i] = in[clamp(i - 2, 0, n - 1)];
+}
+kernel void wrapped(global float* out, global const float* in, int n) {
+  int i = get_global_id(0);
+  out[i] = in[(i + 1) % n];
+}
+kernel void divided(global float* out, global const float* in, int n) {
+  int i = get_global_id(0);
+  out[i] = in[i / n];
+}

@@ -1,0 +1,18 @@
+// A loop with the same trips in every lane needs no mask, even if its bounds differ.
+// RUN WINDOW --kernel=window --local=64 --width=16
+// WINDOW-NOT: {{masked|bitcast <.* x i1>}}
+// WINDOW: {{ }}load <16 x float>
+// WINDOW-NOT: {{masked|bitcast <.* x i1>}}
+// One whose lanes leave at different times runs unmasked until the first does.
+// RUN STRIDE --kernel=grid_stride --local=64 --width=16
+// STRIDE: {{ }}load <16 x float>
+// STRIDE: @llvm.masked.load
+kernel void window(global float* out, global const float* in, int radius) {
+  int x = get_group_id(0) * 64 + get_local_id(0);
+  float sum = 0;
+  for (int u = x - radius; u <= x + radius; u++) sum += in[u];
+  out[x] = sum;
+}
+kernel void grid_stride(global float* a, int n) {
+  for (int i = get_group_id(0) * 64 + get_local_id(0); i < n; i += get_global_size(0)) a[i] *= 3;
+}

@@ -1,0 +1,51 @@
+// What the cost model makes of typical kernels.
+// RUN TILE --kernel=product --global=512,512 --until=plan
+// TILE: packet: {{2x32|4x16}} along dimension 0
+// RUN SECOND --kernel=rows_first --global=512,512 --until=plan
+// SECOND: packet: {{.*}} along dimension 1
+// RUN CHAIN --kernel=chain --until=plan
+// CHAIN: packet: 1x{{32|64}} along
+// RUN CHAIN512 --kernel=chain --cpu=avx512 --until=plan
+// CHAIN512: packet: 1x128 along
+// RUN WIDE --kernel=own_vectors --until=plan
+// WIDE: packet: {{scalar|1x[24] along dimension 0, side by side}}
+// RUN SPARSE --kernel=sparse --until=plan
+// SPARSE: packet: scalar
+// RUN RUNS --kernel=own_runs
+// RUNS: packet: scalar, with vector loops
+// RUNS: load <8 x float>
+// RUN BYTES --kernel=bytes --until=plan
+// BYTES: packet: 1x{{32|64|128}} along
+kernel void product(global float* c, global const float* a, global const float* b, int n) {
+  int x = get_global_id(0), y = get_global_id(1);
+  float sum = 0;
+  for (int k = 0; k < n; k++) sum += a[y * n + k] * b[k * n + x];
+  c[y * n + x] = sum;
+}
+kernel void rows_first(global float* out, global const float* in, int n) {
+  int i = get_global_id(0) * n + get_global_id(1);
+  out[i] = in[i] + 1;
+}
+kernel void chain(global float* a, int n) {
+  float x = a[get_global_id(0)];
+  for (int i = 0; i < n; i++) x = fma(x, x, 0.5f);
+  a[get_global_id(0)] = x;
+}
+kernel void own_vectors(global float16* a, int n) {
+  float16 x = a[get_global_id(0)], y = x + 1, z = x + 2;
+  for (int i = 0; i < n; i++) x = fma(x, y, z), y = fma(y, z, x), z = fma(z, x, y);
+  a[get_global_id(0)] = z;
+}
+kernel void sparse(global float* y, global const int* start, global const int* column,
+                   global const float* value, global const float* x) {
+  int row = get_global_id(0);
+  float sum = 0;
+  for (int j = start[row]; j < start[row + 1]; j++) sum += value[j] * x[column[j]];
+  y[row] = sum;
+}
+kernel void own_runs(global float* a, int n) {
+  for (int i = 0; i < n; i++) a[get_global_id(0) * n + i] += 1;
+}
+kernel void bytes(global uchar* a, global const uchar* b) {
+  a[get_global_id(0)] = max(a[get_global_id(0)], b[get_global_id(0)]);
+}
