@@ -1,0 +1,7 @@
+# The yardstick builds its own runner. This one is for profiling single cases.
+add_executable(yardstick-runner runner.cpp)
+target_link_libraries(yardstick-runner PRIVATE OpenCL::OpenCL)
+
+add_executable(native-peak native_peak.cpp)
+target_compile_options(native-peak PRIVATE -march=native -O2)
+target_link_libraries(native-peak PRIVATE Threads::Threads)
