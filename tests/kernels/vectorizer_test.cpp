@@ -59,5 +59,24 @@ TEST_F(Vectorizer, FindsRowsBehindAnInactiveOneWhoseIndexWraps) {
     EXPECT_EQ(out[i], (1920 + 16 * (i % 16 + 1)) * std::max(i / 16 - 2, 1)) << i;
 }
 
+// Such stores bypass the caches where a packet starts a cache line, which only one offset allows.
+TEST_F(Vectorizer, FillsABufferThatIsLargerThanTheCaches) {
+  const auto cache = info<cl_ulong>(clGetDeviceInfo, device, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);
+  const size_t count = std::max<size_t>(cache, 8 << 20) / sizeof(cl_ulong) + 21;
+  const KernelHandle kernel = buildKernel(R"(
+    kernel void test(global ulong* out, uint offset) {
+      out[get_global_id(0) + offset] = 3 * get_global_id(0) + offset;
+    })");
+  const MemHandle buffer = createBuffer((count + 1) * sizeof(cl_ulong));
+  for (const cl_uint offset : {0, 1}) {
+    run(kernel, {count}, buffer, offset);
+    const std::vector<cl_ulong> values = read<cl_ulong>(buffer);
+    const cl_ulong* written = values.data() + offset;
+    size_t right = 0;
+    while (right < count && written[right] == 3 * right + offset) ++right;
+    EXPECT_EQ(right, count);
+  }
+}
+
 }  // namespace
 }  // namespace weft::test

@@ -103,7 +103,7 @@ Helper newHelper(const Scope& caller) {
   scope.checksum = scope.read(scope.declare(Role::value, uintType, false));
   scope.symbols.pop_back();
   function.body = {assign(scope.checksum, literal(uintType, 1))};
-  function.noInline = dice.chance(40);
+  function.noInline = !scope.waits && dice.chance(70);
   function.result = dice.chance(50) ? uintType : dice.pick(draft.palette);
   const Expression result = combined(scope, coerced(scope, scope.checksum, *function.result),
                                      expression(scope, *function.result, false, 0));

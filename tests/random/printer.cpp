@@ -42,6 +42,7 @@ class Printer {
   std::string print() {
     printLaunch();
     line("#pragma OPENCL FP_CONTRACT OFF");
+    line("#define NINE(x) x; x; x; x; x; x; x; x; x");
     std::string members;
     for (size_t i = 0; i < recordMembers.size(); ++i) {
       members += format("{} m{}; ", Type{recordMembers[i]}.name(), i);
@@ -92,10 +93,8 @@ class Printer {
       parameters.push_back(declaration(kernel_.variables[id], true));
       uses.variables.erase(id);
     }
-    const char* attribute = function.noInline ? "__attribute__((noinline)) " : "";
-    const std::string head = function.result
-                                 ? format("{}{} f{}", attribute, function.result->name(), number)
-                                 : "kernel void test";
+    const std::string head =
+        function.result ? format("{} f{}", function.result->name(), number) : "kernel void test";
     line("");
     line(format("{}({}) {{", head, fmt::join(parameters, ", ")));
     for (const VariableId id : uses.variables) {
@@ -147,15 +146,19 @@ class Printer {
       case leave: line(parts.empty() ? "return;" : format("return {};", parts[0])); break;
       case label: line(format("label{}:;", statement.number)); break;
       case jump: line(format("goto label{};", statement.number)); break;
-      case call:
-        line(format("{} = f{}({});", parts[0], statement.number,
-                    fmt::join(std::span(parts).subspan(1), ", ")));
-        break;
+      case call: printCall(statement.number, parts); break;
       case barrier: line("barrier(CLK_LOCAL_MEM_FENCE);"); break;
       case collective:
         line(format("{} = {}({});", parts[0], collectiveName(statement.collective), parts[1]));
         break;
     }
+  }
+
+  void printCall(size_t function, std::span<const std::string> parts) {
+    const std::string call = format("f{}({})", function, fmt::join(parts.subspan(1), ", "));
+    if (kernel_.functions[function].noInline)
+      line(format("if (get_work_dim() > 3) {{ NINE(NINE({})); }}", call));
+    line(format("{} = {};", parts[0], call));
   }
 
   std::string assignment(const Expression& target, const std::string& value) const {

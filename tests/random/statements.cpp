@@ -145,7 +145,7 @@ void addStatement(Scope& scope, Block& block) {
       {4 * nests, addCheckedIndex},
       {1 * nests, addForwardGoto},
       {1 * nests, addGotoLoop},
-      {4 * nests, addCall},
+      {7 * nests, addCall},
       {6 * waits, addBarrier},
       {18 * waits, addExchange},
       {1 * waits * nests, addUnevenLoop},

@@ -101,6 +101,8 @@ struct Function {
   std::optional<Type> result;
   std::vector<VariableId> parameters;
   Block body;
+  // Its calls are printed many times, in a branch that is never taken, so that inlining costs too
+  // much.
   bool noInline = false;
 };
 
