@@ -2,11 +2,9 @@
 
 #include <llvm/IR/ProfDataUtils.h>
 
-#include <cmath>
-
 #include "compiler/primitives.h"
 #include "compiler/vectorize/combine_accesses.h"
-#include "compiler/vectorize/operation_costs.h"
+#include "compiler/vectorize/core_model.h"
 #include "compiler/vectorize/peel_full_trips.h"
 
 namespace weft {
@@ -19,8 +17,6 @@ namespace {
 constexpr float unknownTrips = 48;
 constexpr float misprediction = 15;
 constexpr float packetOverhead = 3;
-// How much work, in cycles, the processor looks ahead for something else to do.
-constexpr float window = 35;
 
 float tripsOf(const Loop& loop) {
   const auto* branch = dyn_cast<BranchInst>(loop.getLoopLatch()->getTerminator());
@@ -78,12 +74,6 @@ class Estimator {
   }
 
  private:
-  struct Step {
-    const Instruction* instruction;
-    float frequency;
-    Cost cost;
-  };
-
   bool isScalar() const { return plan_.layout.lanes() == 1; }
   bool isFull(const BasicBlock& block) const {
     const Loop* loop = schedule_.loops().getLoopFor(&block);
@@ -131,7 +121,7 @@ class Estimator {
     return callees_[&callee] = cycles;
   }
 
-  void addSteps(BasicBlock& block, std::vector<Step>& steps) {
+  void addSteps(BasicBlock& block, std::vector<TimedStep>& steps) {
     DenseMap<const Instruction*, unsigned> sharers;
     if (!isScalar())
       for (const Neighbours& neighbours : findNeighbours(block, shapes_))
@@ -154,55 +144,10 @@ class Estimator {
         cost = costs_.of(instruction, isFull,
                          walks ? mostCombined : sharers.lookup_or(&instruction, 1));
       }
-      total_.size += cost.cycles;
+      total_.size += std::max(frequencies_[&block], 0.25F) *
+                     std::min(cost.cycles, 2 * costs_.registersOf(instruction) + 4);
       steps.push_back({&instruction, frequencies_[&block], cost});
     }
-  }
-
-  // The longest chain of latencies, from anywhere or else from `phi` round the loop.
-  static float longestChain(ArrayRef<Step> steps, const PHINode* phi = nullptr,
-                            const Value* next = nullptr) {
-    DenseMap<const Value*, float> depths;
-    if (phi) depths[phi] = 0;
-    float longest = 0;
-    for (const Step& step : steps) {
-      float depth = phi ? -1 : 0;
-      for (const Value* operand : step.instruction->operands())
-        depth = std::max(depth, depths.lookup_or(operand, -1));
-      if (depth < 0 || step.instruction == phi) continue;
-      depth += step.cost.latency * step.frequency;
-      depths[step.instruction] = depth;
-      longest = std::max(longest, depth);
-    }
-    return phi ? depths.lookup(next) : longest;
-  }
-
-  static float recurrence(const Loop& loop, ArrayRef<Step> steps) {
-    constexpr unsigned mostPhis = 8;
-    if (any_of(steps,
-               [](const Step& step) { return callsPrimitive(*step.instruction, barrierName); }))
-      return 0;
-    float longest = 0;
-    for (auto [i, phi] : enumerate(loop.getHeader()->phis()))
-      if (i < mostPhis)
-        longest = std::max(
-            longest, longestChain(steps, &phi, phi.getIncomingValueForBlock(loop.getLoopLatch())));
-    return longest;
-  }
-
-  // What a loop keeps in registers throughout. An invariant can stay in memory at half the cost.
-  float standingRegisters(const Loop& loop, ArrayRef<Step> steps) const {
-    SmallPtrSet<const Value*, 16> invariants;
-    for (const Step& step : steps)
-      for (const Value* operand : step.instruction->operands())
-        if (isa<Instruction>(operand) && loop.isLoopInvariant(operand) &&
-            !isa<PHINode>(step.instruction))
-          invariants.insert(operand);
-    float registers = 0;
-    for (const Value* invariant : invariants) registers += 0.5F * costs_.registersOf(*invariant);
-    return registers + (schedule_.isDivergent(loop) && !isScalar()
-                            ? costs_.maskRegisters() + 0.5F * resultRegisters(loop)
-                            : 0);
   }
 
   // Those that collect what each lane has as it leaves a divergent loop.
@@ -215,44 +160,16 @@ class Estimator {
     return registers;
   }
 
-  float ofSpills(const Loop* loop, ArrayRef<Step> steps) const {
-    DenseMap<const Value*, size_t> places;
-    for (auto [place, step] : enumerate(steps)) places[step.instruction] = place;
-    std::vector<float> freed(steps.size() + 1);
-    float live = loop ? standingRegisters(*loop, steps) : 0;
-    const float available = registerCount(level_) - 1;
-    float peak = 0;
-    float cycles = 0;
-    for (auto [place, step] : enumerate(steps)) {
-      size_t lastUse = place + 1;
-      for (const User* user : step.instruction->users()) {
-        const size_t use = places.lookup_or(user, place + 1);
-        lastUse = std::max(lastUse, use > place ? use : steps.size());
-      }
-      const float registers = costs_.registersOf(*step.instruction);
-      live += registers - freed[place];
-      freed[lastUse] += registers;
-      peak = std::max(peak, live);
-      if (live > available) cycles += 1.2F * step.frequency * registers * (1 - available / live);
-    }
-    // In a tight loop, each register too many is stored and loaded in every iteration.
-    return std::max(cycles, 3 * (peak - available));
-  }
-
   // One iteration of a loop, or with none the whole function.
   float ofBody(const Loop* loop) {
-    std::vector<Step> steps;
+    std::vector<TimedStep> steps;
     for (BasicBlock* block : blocks_.lookup(loop)) addSteps(*block, steps);
-    // Memory and arithmetic have separate ports, but share the rest of the core.
-    std::array<float, 2> ports = {};
-    for (const Step& step : steps)
-      ports[step.instruction->mayReadOrWriteMemory()] += step.frequency * step.cost.cycles;
-    const auto [lighter, heavier] = std::ranges::minmax(ports);
-    float busy = heavier + (isScalar() ? 0.8F : 0.3F) * lighter + ofSpills(loop, steps);
-    if (loop && schedule_.isDivergent(*loop) && !isScalar()) busy += 0.5F * resultRegisters(*loop);
-    const float waiting = std::max(longestChain(steps) * std::min(busy / window, 1.0F),
-                                   loop ? recurrence(*loop, steps) : 0);
-    float cycles = std::hypot(busy, waiting);
+    const bool isDivergent = loop && schedule_.isDivergent(*loop) && !isScalar();
+    const float results = isDivergent ? resultRegisters(*loop) : 0;
+    const float standing = isDivergent ? costs_.maskRegisters() + 0.5F * results : 0;
+    const float busy = busyCycles(steps, isScalar()) + 0.5F * results +
+                       spillCycles(steps, standing, costs_, registerCount(level_));
+    float cycles = cyclesInTurn(steps, busy, loop);
     if (loop && isScalar() && suitsLoopVectorizer(*loop)) {
       total_.vectorizesLoops = true;
       cycles = 4 * busy / registerBytes(level_);
