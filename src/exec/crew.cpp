@@ -1,8 +1,5 @@
 #include "exec/crew.h"
 
-#include <oneapi/tbb/global_control.h>
-#include <oneapi/tbb/task_arena.h>
-
 #include <pthread.h>
 
 #include <algorithm>
@@ -32,11 +29,6 @@ thread_local const Crew* currentCrew = nullptr;
 
 }  // namespace
 
-class Crew::Arena : public tbb::task_arena {
- public:
-  explicit Arena(unsigned workers) : task_arena(workers, /*reserved_for_masters=*/0) {}
-};
-
 class Crew::Visit {
  public:
   explicit Visit(Crew& crew)
@@ -64,13 +56,12 @@ Crew::Crew(unsigned concurrency, std::vector<unsigned> pinnedCpus, bool mayBorro
       pinnedCpus_(std::move(pinnedCpus)),
       mayBorrow_(mayBorrow),
       loop_(concurrency),
-      recruitable_(std::max(concurrency, 2u)) {
+      recruitable_(std::max(concurrency, 2u)),
+      tbb_(concurrency - 1) {
   const std::vector<unsigned>& cpus = pinnedCpus_.empty() ? cpuTopology().cpus : pinnedCpus_;
   seatOfCpu_.resize(std::ranges::max(cpus) + 1);
   for (size_t i = 0; i < cpus.size(); ++i) seatOfCpu_[cpus[i]] = i % concurrency;
 }
-
-Crew::~Crew() = default;
 
 // Caches belong to CPUs, so a share does too. Two threads on one seat merely split its chunks.
 unsigned Crew::seat() const {
@@ -156,15 +147,8 @@ void Crew::wakeResident() {
 }
 
 bool Crew::borrowWorker() {
-  using tbb::global_control;
-  // Asked for more workers than it may have, TBB prints a warning and sends none.
-  const unsigned limit = concurrency_ - 1;
-  if (!mayBorrow_ || borrowed_ == limit ||
-      global_control::active_value(global_control::max_allowed_parallelism) <= limit)
-    return false;
-  const ScopedSignalBlock block;
-  if (!arena_) arena_ = std::make_unique<Arena>(limit);
-  arena_->enqueue([self = shared_from_this()] {
+  if (!mayBorrow_ || borrowed_ == concurrency_ - 1) return false;
+  const bool isStarted = tbb_.tryStart([self = shared_from_this()] {
     const ScopedAffinity affinity(self->pinnedCpus_);
     {
       // Only now can a task count on it: it may have been busy for the application for long.
@@ -173,8 +157,8 @@ bool Crew::borrowWorker() {
     }
     self->work(/*isResident=*/false);
   });
-  ++borrowed_;
-  return true;
+  if (isStarted) ++borrowed_;
+  return isStarted;
 }
 
 void Crew::reside() {

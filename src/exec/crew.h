@@ -14,13 +14,13 @@
 #include <mutex>
 
 #include "exec/shared_loop.h"
+#include "exec/tbb_workers.h"
 
 namespace weft {
 
 class Crew : public std::enable_shared_from_this<Crew> {
  public:
   Crew(unsigned concurrency, std::vector<unsigned> pinnedCpus, bool mayBorrow);
-  ~Crew();
 
   // As in Executor.
   void post(std::function<void()> task);
@@ -31,7 +31,6 @@ class Crew : public std::enable_shared_from_this<Crew> {
   void dismiss();
 
  private:
-  class Arena;
   class Visit;
 
   unsigned seat() const;
@@ -69,7 +68,7 @@ class Crew : public std::enable_shared_from_this<Crew> {
   unsigned calls_ = 0;  // To residents, and not yet answered.
   bool isDismissed_ = false;
   std::condition_variable residentCall_;
-  std::unique_ptr<Arena> arena_;
+  TbbWorkers tbb_;
 };
 
 }  // namespace weft

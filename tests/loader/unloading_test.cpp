@@ -1,4 +1,4 @@
-// Closing the library and opening it again.
+// The end of a driver that a loader has opened: by dlclose, or at exit before the program's own.
 #include <dlfcn.h>
 
 #include <fstream>
@@ -8,6 +8,21 @@
 
 namespace weft::test {
 namespace {
+
+// A copy on every core asks for TBB's workers, whose library has been destroyed by then.
+TEST(Unloading, AtExitLeavesLargeCommandsWorking) {
+  static constexpr auto copy = [] {
+    const Rig rig;
+    const std::vector<int> values(4 << 20, 7);
+    return rig.read<int>(rig.bufferOf(values)).back();
+  };
+  inFreshProcess(
+      [] {
+        std::atexit([] { fmt::print(stderr, "got {}", copy()); });
+        return copy() == 7;
+      },
+      "^got 7$");
+}
 
 TEST(Unloading, ByDlcloseLeavesObjectsValid) {
   inFreshProcess([] {

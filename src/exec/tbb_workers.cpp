@@ -1,0 +1,66 @@
+#include "exec/tbb_workers.h"
+
+#include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/task_arena.h>
+
+#include <atomic>
+#include <chrono>
+#include <cstdlib>
+#include <thread>
+
+#include "support/signal_block.h"
+
+namespace weft {
+namespace {
+
+using namespace std::chrono_literals;
+
+// An exit destroys TBB's static objects, and a call into it after that ends the process.
+constinit std::atomic<bool> isClosed = false;
+constinit std::atomic<unsigned> callsUnderWay = 0;
+
+class CallIntoTbb {
+ public:
+  CallIntoTbb() { ++callsUnderWay; }
+  ~CallIntoTbb() { --callsUnderWay; }
+  static bool isAllowed() { return !isClosed; }
+};
+
+// TBB is initialised before this library, and so is destroyed after this has run: from atexit if
+// the two were loaded late, and as a destructor if they came with the program.
+[[gnu::destructor]] void closeTbb() {
+  if (isClosed.exchange(true)) return;
+  // In the child of a fork, a call that was under way never ends.
+  for (int round = 0; round < 1000 && callsUnderWay > 0; ++round) std::this_thread::sleep_for(1ms);
+}
+[[maybe_unused]] const int closesAtExit = std::atexit(closeTbb);
+
+}  // namespace
+
+class TbbWorkers::Arena : public tbb::task_arena {
+ public:
+  explicit Arena(unsigned workers) : task_arena(workers, /*reserved_for_masters=*/0) {}
+};
+
+TbbWorkers::TbbWorkers(unsigned limit) : limit_(limit) {}
+
+TbbWorkers::~TbbWorkers() {
+  const CallIntoTbb call;
+  Arena* arena = arena_.release();
+  if (CallIntoTbb::isAllowed()) delete arena;
+}
+
+bool TbbWorkers::tryStart(std::function<void()> task) {
+  using tbb::global_control;
+  const CallIntoTbb call;
+  // Asked for more workers than it may have, TBB prints a warning and sends none.
+  if (!CallIntoTbb::isAllowed() ||
+      global_control::active_value(global_control::max_allowed_parallelism) <= limit_)
+    return false;
+  const ScopedSignalBlock block;
+  if (!arena_) arena_ = std::make_unique<Arena>(limit_);
+  arena_->enqueue(std::move(task));
+  return true;
+}
+
+}  // namespace weft

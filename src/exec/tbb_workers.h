@@ -1,0 +1,26 @@
+// Workers borrowed from TBB, which the application may be using too.
+#pragma once
+
+#include <functional>
+#include <memory>
+
+namespace weft {
+
+class TbbWorkers {
+ public:
+  // At most `limit` run at once. TBB is not touched until the first is asked for.
+  explicit TbbWorkers(unsigned limit);
+  ~TbbWorkers();
+
+  // Has a worker run `task`. False if the application holds TBB to fewer threads, or is exiting.
+  // Not for two threads at once.
+  bool tryStart(std::function<void()> task);
+
+ private:
+  class Arena;
+
+  unsigned limit_;
+  std::unique_ptr<Arena> arena_;
+};
+
+}  // namespace weft
