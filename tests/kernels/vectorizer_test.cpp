@@ -54,7 +54,7 @@ TEST_F(Vectorizer, FindsRowsBehindAnInactiveOneWhoseIndexWraps) {
       if (y >= 3) sum *= in[y - 3];
       out[y * 16 + x] = sum;
     })",
-      {side, side}, out, in);
+      {{side, side}}, out, in);
   for (int i = 0; i < std::ssize(out); ++i)
     EXPECT_EQ(out[i], (1920 + 16 * (i % 16 + 1)) * std::max(i / 16 - 2, 1)) << i;
 }

@@ -100,6 +100,7 @@ class Printer {
     for (const VariableId id : uses.variables) {
       line(format("  {};", declaration(kernel_.variables[id], false)));
     }
+    isInKernel_ = number == 0;
     print(function.body);
     line("}");
   }
@@ -156,7 +157,8 @@ class Printer {
 
   void printCall(size_t function, std::span<const std::string> parts) {
     const std::string call = format("f{}({})", function, fmt::join(parts.subspan(1), ", "));
-    if (kernel_.functions[function].noInline)
+    // Nested repeats would multiply the private memory that the driver sets aside.
+    if (kernel_.functions[function].noInline && isInKernel_)
       line(format("if (get_work_dim() > 3) {{ NINE(NINE({})); }}", call));
     line(format("{} = {};", parts[0], call));
   }
@@ -228,6 +230,7 @@ class Printer {
   std::set<size_t> printed_;
   std::string source_;
   unsigned indent_ = 0;
+  bool isInKernel_ = false;
 };
 
 }  // namespace
