@@ -51,7 +51,7 @@ weft_test_program(loader_tests loader OpenCL::OpenCL)
 add_dependencies(loader_tests weft)
 add_test(NAME mandelbrot COMMAND mandelbrot)
 set_tests_properties(loader_tests mandelbrot PROPERTIES
-  ENVIRONMENT OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/vendors)
+  ENVIRONMENT "OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/vendors;WEFT_CACHE_SIZE=0")
 
 add_subdirectory(api)
 add_subdirectory(builtins)
