@@ -6,6 +6,7 @@
 
 namespace weft {
 
+// NOLINTNEXTLINE(readability-enum-initial-value): only the ids take several places.
 enum ItemParameter : unsigned {
   launchParameter,
   scratchParameter,

@@ -26,6 +26,7 @@
 #include "compiler/passes/program_variables.h"
 #include "compiler/passes/relax_assumptions.h"
 #include "compiler/passes/remove_unused.h"
+#include "compiler/passes/sink_odd_vectors.h"
 #include "compiler/passes/standard_passes.h"
 #include "compiler/passes/unlock_local_atomics.h"
 #include "compiler/primitives.h"
@@ -138,6 +139,7 @@ constexpr Step steps[] = {
      [](Compilation& job) {
        if (job.level != CpuLevel::avx512) lowerMasks(job.module);
      }},
+    {"sink-odd-vectors", [](Compilation& job) { sinkOddVectors(job.module); }},
     {"bind-math", [](Compilation& job) { bindVectorMath(job.module, job.level); }},
     {"reduce-strength", [](Compilation& job) { reduceStrength(job.module, job.machine); }},
 };

@@ -16,3 +16,9 @@ kernel void sum(global float* out, global const float* in, int n) {
 kernel void copy(global float* out, global const float* in) {
   out[get_global_id(0)] = in[get_global_id(0)] * 3;
 }
+// The groups of a tiled kernel fetch for their neighbours.
+// RUN TILED --kernel=tiled --global=512,512 --local=16,16 --asm
+// TILED: prefetch
+kernel void tiled(global float* a, int n) {
+  a[get_global_id(1) * n + get_group_id(0) * 16 + get_local_id(0)] += 1;
+}

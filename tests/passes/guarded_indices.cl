@@ -21,3 +21,19 @@ kernel void divided(global float* out, global const float* in, int n) {
   int i = get_global_id(0);
   out[i] = in[i / n];
 }
+// So is one that is mirrored at the edges, by selects or by a loop.
+// RUN MIRROR --kernel=mirrored --width=32
+// MIRROR: {{ }}load <32 x float>
+// MIRROR-NOT: masked.gather.v32
+// RUN BORDER --kernel=bordered --width=32
+// BORDER: {{ }}load <32 x float>
+// BORDER-NOT: masked.gather.v32
+kernel void mirrored(global float* out, global const float* in, int n) {
+  int i = get_global_id(0), x = abs(i - 2);
+  out[i] = in[min(x, 2 * n - x)];
+}
+kernel void bordered(global float* out, global const float* in, int n) {
+  int i = get_global_id(0), x = i - 2;
+  while (x < 0 || x >= n) x = x < 0 ? -x : 2 * n - 2 - x;
+  out[i] = in[x];
+}

@@ -28,3 +28,10 @@ kernel void reversed(global float* out, global const float* in, int n) {
   int i = get_global_id(0);
   out[i] = in[n - i] + 1;
 }
+// RUN TRIPLES --kernel=triples --width=16 --asm
+// TRIPLES: vpshufb
+// TRIPLES-NOT: vpextrb
+kernel void triples(global uchar* out, global const uchar* in, int pitch, int n) {
+  int i = get_global_id(0), at = mad24(pitch, n, 3 * i);
+  if (i < n) out[at] = in[i], out[at + 1] = ~in[i], out[at + 2] = in[i] + 1;
+}

@@ -38,6 +38,9 @@ class Runs {
     SmallVector<Run> runs;
     for (unsigned i = 0; i < count; ++i)
       runs.push_back({start(i), i * lanes, lanes, stride / elementBytes_});
+    if (packet_.shapes().options().isTiled &&
+        access_.pointer->getType()->getPointerAddressSpace() == globalSpace)
+      for (const Run& run : runs) prefetchAfter(run);
     const auto eachRun = [&](Value* (Runs::*ofRun)(const Run&)) -> Value* {
       SmallVector<Value*> parts;
       for (const Run& run : runs) parts.push_back((this->*ofRun)(run));
@@ -70,6 +73,18 @@ class Runs {
                         access_.pointer->getType()->getPointerAddressSpace()) &&
            std::cmp_less_equal(std::abs(run.step) * run.lanes * elementBytes_, scratchMargin) &&
            level() != CpuLevel::avx512;
+  }
+
+  // A tile has more rows than the processor's own prefetcher can follow.
+  void prefetchAfter(const Run& run) const {
+    const int64_t bytes = run.step * run.lanes * elementBytes_;
+    for (int64_t offset = 0; offset < bytes; offset += cacheLine) {
+      Value* ahead = builder_.CreatePtrAdd(
+          run.address, builder_.getInt64(offset + 2 * std::max(bytes, cacheLine)));
+      builder_.CreateIntrinsic(
+          Intrinsic::prefetch, {ahead->getType()},
+          {ahead, builder_.getInt32(0), builder_.getInt32(3), builder_.getInt32(1)});
+    }
   }
 
   // Whole cache lines can go to memory without first being read from it.

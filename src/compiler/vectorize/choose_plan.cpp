@@ -24,12 +24,15 @@ uint64_t privateBytes(const Module& module) {
   return bytes;
 }
 
-bool computesWithVectors(const Module& module) {
-  return any_of(module, [](const Function& function) {
-    return any_of(instructions(function), [](const Instruction& instruction) {
-      return instruction.getType()->isVectorTy();
-    });
-  });
+// Zero if there is none.
+unsigned widestVectorBytes(const Module& module) {
+  unsigned bytes = 0;
+  for (const Function& function : module)
+    for (const Instruction& instruction : instructions(function))
+      if (instruction.getType()->isVectorTy())
+        bytes = std::max<unsigned>(bytes,
+                                   module.getDataLayout().getTypeStoreSize(instruction.getType()));
+  return bytes;
 }
 
 // A row must not run past the end of the first dimension in which the group has several items.
@@ -44,7 +47,11 @@ Layout layoutInGroup(unsigned lanes, const VariantKey& key) {
 class Search {
  public:
   Search(Function& kernel, const VariantKey& key, const PlanRequest& request)
-      : kernel_(kernel), key_(key), request_(request), native_(registerBytes(request.level) / 4) {
+      : kernel_(kernel),
+        key_(key),
+        request_(request),
+        native_(registerBytes(request.level) / 4),
+        vectorBytes_(widestVectorBytes(*kernel.getParent())) {
     constexpr uint64_t privateBudget = 1 << 20;
     const Module& module = *kernel.getParent();
     while (mostLanes_ > 1 && mostLanes_ * privateBytes(module) > privateBudget) mostLanes_ /= 2;
@@ -60,7 +67,14 @@ class Search {
     const std::vector<Plan> starts = startingPlans();
     if (starts.size() == 1 && fewestLanes_ == mostLanes_ && request_.runsByGroup) return starts[0];
     Candidate best;
-    for (const Plan& start : starts) best = std::min(best, climb(start));
+    // Growing the packet seldom makes up for the wrong dimension.
+    std::array<float, 2> bestStarts = {INFINITY, INFINITY};
+    for (const Plan& plan : starts) {
+      const Candidate start = judge(plan, 0);
+      float& bestStart = bestStarts[plan.splitsVectors];
+      if (start.score < 1.2F * bestStart) best = std::min(best, climb(start));
+      bestStart = std::min(bestStart, start.score);
+    }
     if (fewestLanes_ == 1 && mostLanes_ > 1)
       best = std::min(best, judge(withLayout(starts[0], {1, 1}), 0));
     return best.plan.layout.lanes() > 1 ? withFewestForms(best) : best.plan;
@@ -75,10 +89,16 @@ class Search {
     bool operator<(const Candidate& other) const { return score < other.score; }
   };
 
+  // About one register's worth.
+  unsigned narrowLanes(bool splitsVectors) const {
+    if (splitsVectors || vectorBytes_ <= 4) return native_;
+    return std::max(4 * native_ / std::bit_ceil(vectorBytes_), 2U);
+  }
+
   Plan withLayout(Plan plan, Layout layout) const {
     plan.layout = plan.runsByGroup ? layoutInGroup(layout.lanes(), key_) : layout;
     plan.splitsVectors &= layout.lanes() > 1;
-    const unsigned narrow = plan.splitsVectors ? native_ : native_ / 2;
+    const unsigned narrow = narrowLanes(plan.splitsVectors);
     const unsigned lanes =
         request_.usesSubGroups ? layout.lanes() : std::min(layout.lanes(), narrow);
     const unsigned columns = std::min(plan.layout.columns, lanes);
@@ -89,8 +109,8 @@ class Search {
   std::vector<Plan> startingPlans() const {
     std::vector<Plan> plans;
     for (const bool splitsVectors : {true, false}) {
-      if (!splitsVectors && (mostLanes_ == 1 || !computesWithVectors(*kernel_.getParent()))) break;
-      const unsigned lanes = std::clamp(splitsVectors ? native_ : 2, fewestLanes_, mostLanes_);
+      if (!splitsVectors && (mostLanes_ == 1 || vectorBytes_ == 0)) break;
+      const unsigned lanes = std::clamp(narrowLanes(splitsVectors), fewestLanes_, mostLanes_);
       for (unsigned along = 0; along < 3; ++along) {
         if (request_.runsByGroup ? along > 0 : key_.extent[along] == 1) continue;
         unsigned columns = lanes;
@@ -109,8 +129,8 @@ class Search {
   }
 
   // Doubles the packet in one direction or the other for as long as that pays.
-  Candidate climb(const Plan& start) const {
-    Candidate best = judge(start, 0);
+  Candidate climb(Candidate best) const {
+    const Plan start = best.plan;
     // A row's ends go through the fallback, which is like the narrowest plan but for its masks.
     const float edgeCycles = 2 * best.estimate.cycles / start.layout.lanes();
     while (best.plan.layout.lanes() < mostLanes_) {
@@ -170,6 +190,7 @@ class Search {
   const VariantKey& key_;
   const PlanRequest& request_;
   unsigned native_;
+  unsigned vectorBytes_;
   unsigned fewestLanes_ = 1;
   unsigned mostLanes_ = Layout::mostLanes;
 };

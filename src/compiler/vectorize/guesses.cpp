@@ -55,12 +55,17 @@ std::optional<Pattern> findPattern(const Instruction& instruction, const ShapeAn
   };
   if (isa<SExtInst, ZExtInst>(instruction) && isStrided(0))
     return Pattern{extension, 0, isa<SExtInst>(instruction)};
+  if (match(&instruction, m_Intrinsic<Intrinsic::abs>()) && isStrided(0) && shape(0).stride > 0)
+    return Pattern{clamp, 0, true};
   if (isa<SelectInst>(instruction) && (isStrided(1) || isStrided(2))) {
     const bool picksFirst = isStrided(1) && (!isStrided(2) || shape(1).stride >= shape(2).stride);
     return Pattern{choice, picksFirst ? 1U : 2U, false};
   }
   if (!isa<BinaryOperator, ICmpInst, MinMaxIntrinsic>(instruction)) return std::nullopt;
 
+  if (const auto* bound = dyn_cast<MinMaxIntrinsic>(&instruction);
+      bound && isStrided(0) && isStrided(1))
+    return Pattern{clamp, shape(0).stride >= shape(1).stride ? 0U : 1U, bound->isSigned()};
   const unsigned strided = isStrided(0) ? 0 : 1;
   const Value* other = instruction.getOperand(1 - strided);
   if (!shapes.of(other).isUniformInRows()) return std::nullopt;
@@ -98,13 +103,20 @@ bool decidesExit(const Value& condition, const Loop& loop, unsigned depth = 0) {
   });
 }
 
-bool followsLoop(const BasicBlock& block, const Schedule& schedule) {
+// A loop that only works on indices, as at an image's border, is soon run again.
+bool followsWork(const BasicBlock& block, const Schedule& schedule) {
   for (const BasicBlock* earlier : schedule.order()) {
     if (earlier == &block) break;
-    if (const Loop* loop = schedule.loops().getLoopFor(earlier); loop && !loop->contains(&block))
+    const Loop* loop = schedule.loops().getLoopFor(earlier);
+    if (loop && !loop->contains(&block) &&
+        (earlier->size() > 24 || any_of(*earlier, IsaPred<LoadInst, CallInst, FPMathOperator>)))
       return true;
   }
   return false;
+}
+
+bool hasStrideOf(const Shape& shape, int64_t stride) {
+  return shape.isRegular() && shape.stride == stride;
 }
 
 // The test for one row.
@@ -126,7 +138,7 @@ class RowTest {
     switch (pattern_.kind) {
       case extension: return doesNotWrap();
       case choice: return pattern_.operand == 1 ? base(0) : builder_.CreateNot(base(0));
-      case clamp: return builder_.CreateAnd({doesNotWrap(), keeps(first_), keeps(last_)});
+      case clamp: return isLeftAlone();
       case remainder: return keepsSpan();
       case quotient: return endsAgree();
       case comparison: break;
@@ -143,19 +155,37 @@ class RowTest {
   Value* base(unsigned operand) { return packet_.base(instruction_.getOperand(operand), row_); }
   Constant* constant(int64_t value) { return ConstantInt::getSigned(first_->getType(), value); }
 
-  Value* at(Value* lane) {
+  Instruction* at(Value* lane) {
     Instruction* copy = packet_.copyForRow(instruction_, row_);
     copy->setOperand(pattern_.operand, lane);
     copy->dropPoisonGeneratingAnnotations();
     return copy;
   }
 
-  Value* doesNotWrap() {
+  Value* doesNotWrap(Value* first, Value* last, int64_t span) {
     return builder_.CreateICmp(pattern_.isSigned ? CmpInst::ICMP_SLT : CmpInst::ICMP_ULT,
-                               span_ > 0 ? first_ : last_, span_ > 0 ? last_ : first_);
+                               span > 0 ? first : last, span > 0 ? last : first);
   }
+  Value* doesNotWrap() { return doesNotWrap(first_, last_, span_); }
 
-  Value* keeps(Value* lane) { return builder_.CreateICmpEQ(at(lane), lane); }
+  // By a minimum, a maximum or an absolute value.
+  Value* isLeftAlone() {
+    if (!isa<MinMaxIntrinsic>(instruction_))
+      return builder_.CreateAnd(doesNotWrap(), builder_.CreateIsNotNeg(first_));
+    Value* test = builder_.CreateAnd(doesNotWrap(), builder_.CreateICmpEQ(at(first_), first_));
+    // The bound may have a stride too, as where an index is mirrored.
+    const unsigned other = 1 - pattern_.operand;
+    const int64_t span =
+        packet_.shapeOf(instruction_.getOperand(other)).stride * (packet_.layout().columns - 1);
+    Value* bound = base(other);
+    if (span != 0) {
+      bound = builder_.CreateAdd(bound, constant(span));
+      test = builder_.CreateAnd(test, doesNotWrap(base(other), bound, span));
+    }
+    Instruction* atLast = at(last_);
+    if (span != 0) atLast->setOperand(other, bound);
+    return builder_.CreateAnd(test, builder_.CreateICmpEQ(atLast, last_));
+  }
 
   // The function is monotonic, so what holds at both ends holds between them.
   Value* endsAgree() {
@@ -209,6 +239,28 @@ std::optional<Shape> guessedShape(const Instruction& instruction, const Shape& p
   return Shape{Shape::Kind::regular, stride, std::nullopt};
 }
 
+std::optional<Shape> guessedShape(const PHINode& phi, const ShapeAnalysis& shapes) {
+  if (!phi.getType()->isIntegerTy() || shapes.schedule().loops().getLoopFor(phi.getParent()) ||
+      followsWork(*phi.getParent(), shapes.schedule()))
+    return std::nullopt;
+  int64_t stride = 0;
+  for (const Value* incoming : phi.incoming_values())
+    if (const Shape shape = shapes.of(incoming); shape.isRegular() && shape.hasSmallSteps())
+      stride = std::max(stride, shape.stride);
+  if (stride == 0) return std::nullopt;
+  Shape guess;
+  for (const Value* incoming : phi.incoming_values())
+    if (hasStrideOf(shapes.of(incoming), stride)) guess = meet(guess, shapes.of(incoming));
+  return guess;
+}
+
+bool breaksGuess(const BasicBlock& from, const BasicBlock& to, const ShapeAnalysis& shapes) {
+  return any_of(to.phis(), [&](const PHINode& phi) {
+    return shapes.isGuess(phi) &&
+           !hasStrideOf(shapes.of(phi.getIncomingValueForBlock(&from)), shapes.of(&phi).stride);
+  });
+}
+
 bool isSafeBet(const Instruction& instruction, const ShapeAnalysis& shapes) {
   using enum Pattern::Kind;
   const Pattern pattern = *findPattern(instruction, shapes);
@@ -228,7 +280,7 @@ bool isSafeBet(const Instruction& instruction, const ShapeAnalysis& shapes) {
     return false;
 
   const Loop* loop = shapes.schedule().loops().getLoopFor(instruction.getParent());
-  if (!loop) return !followsLoop(*instruction.getParent(), shapes.schedule());
+  if (!loop) return !followsWork(*instruction.getParent(), shapes.schedule());
   // A loop that sweeps one side past the other meets the case that fails in every packet.
   const Loop& outermost = *loop->getOutermostLoop();
   if (pattern.kind == choice) return shapes.of(other).isUniform();

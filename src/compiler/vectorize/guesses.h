@@ -15,6 +15,12 @@ class Packet;
 std::optional<Shape> guessedShape(const llvm::Instruction& instruction, const Shape& proven,
                                   const ShapeAnalysis& shapes);
 
+// The shape that a phi has if the packet comes by an edge that keeps its stride.
+std::optional<Shape> guessedShape(const llvm::PHINode& phi, const ShapeAnalysis& shapes);
+// Whether this is one of the other edges.
+bool breaksGuess(const llvm::BasicBlock& from, const llvm::BasicBlock& to,
+                 const ShapeAnalysis& shapes);
+
 // Whether the guess fails seldom enough, and early enough, to be worth running a packet twice.
 bool isSafeBet(const llvm::Instruction& instruction, const ShapeAnalysis& shapes);
 

@@ -58,6 +58,24 @@ Value* LaneAddresses::first(unsigned lanes) const {
   return addressAt(slice(packet_.builder(), indices_, 0, lanes));
 }
 
+std::pair<Value*, Value*> LaneAddresses::inWords(unsigned lanes) const {
+  IRBuilder<>& builder = packet_.builder();
+  Type* words = wideType(builder.getInt32Ty(), lanes);
+  Value* offsets = slice(builder, indices_, 0, lanes);
+  Value* start = base_ ? base_ : offsets;
+  Value* skew =
+      builder.CreateAnd(builder.CreatePtrToInt(start, base_ ? builder.getInt32Ty() : words), 3);
+  Value* pointers = builder.CreatePtrAdd(start, builder.CreateNeg(skew));
+  if (base_) {
+    offsets = builder.CreateAdd(builder.CreateMul(offsets, ConstantInt::get(words, scale_)),
+                                splat(builder, skew, lanes));
+    pointers = builder.CreatePtrAdd(pointers,
+                                    builder.CreateAnd(offsets, ConstantInt::getSigned(words, -4)));
+    skew = builder.CreateAnd(offsets, 3);
+  }
+  return {pointers, builder.CreateShl(skew, 3)};
+}
+
 Value* LaneAddresses::of(Value* lane) const {
   if (packet_.shapeOf(pointer_).isRegular() && packet_.isFull() && isa<Constant>(lane))
     return packet_.item(pointer_, lane);

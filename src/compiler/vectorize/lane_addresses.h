@@ -12,6 +12,8 @@ class LaneAddresses {
 
   // A vector of the pointers of the first lanes.
   llvm::Value* first(unsigned lanes) const;
+  // The same for the aligned words that hold them, and the bit at which each lies there.
+  std::pair<llvm::Value*, llvm::Value*> inWords(unsigned lanes) const;
   llvm::Value* of(llvm::Value* lane) const;
   // An i1: whether each active lane lies a multiple of `stride` from the first lane of its row.
   llvm::Value* follow(int64_t stride) const;

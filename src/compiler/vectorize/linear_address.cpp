@@ -55,6 +55,29 @@ bool liesInSmallObjects(const Value& pointer, bool hasSmallBuffers) {
                                          pointer.getType()->getPointerAddressSpace());
 }
 
+bool isSurelyInside(const Value& pointer) {
+  if (const auto* gep = dyn_cast<GEPOperator>(&pointer)) return gep->isInBounds();
+  return isa<AllocaInst, GlobalVariable>(pointer) ||
+         bufferWith(bufferAttribute, &pointer) == &pointer;
+}
+
+// Whether it serves only to reach memory at a small constant distance.
+bool isAccessedNearby(const GEPOperator& gep, int64_t distance = 0) {
+  return std::abs(distance) < (1 << 16) &&
+         all_of(
+             gep.users(),
+             [&](const User* user) {
+               const auto* next = dyn_cast<GetElementPtrInst>(user);
+               if (!next)
+                 return isa<LoadInst>(user) ||
+                        (isa<StoreInst>(user) && user->getOperand(0) != &gep);
+               APInt offset(64, 0);
+               return next->accumulateConstantOffset(next->getDataLayout(), offset) &&
+                      offset.isSignedIntN(32) &&
+                      isAccessedNearby(*cast<GEPOperator>(next), distance + offset.getSExtValue());
+             });
+}
+
 // The furthest pointer that an accessed address comes from and that is sure to lie in the same
 // object. InstCombine cuts `p[a + b]` in two, and `p + a` may then lie anywhere.
 const Value* rootOf(const Value* pointer, bool hasSmallBuffers,
@@ -65,10 +88,7 @@ const Value* rootOf(const Value* pointer, bool hasSmallBuffers,
     if (!liesInSmallObjects(*step, hasSmallBuffers) || (isInside && staysWhole && staysWhole(step)))
       break;
     pointer = step->getPointerOperand();
-    const auto* before = dyn_cast<GEPOperator>(pointer);
-    isInside = step->isInBounds() || (before ? before->isInBounds()
-                                             : isa<AllocaInst, GlobalVariable>(pointer) ||
-                                                   bufferWith(bufferAttribute, pointer) == pointer);
+    isInside = step->isInBounds() || isSurelyInside(*pointer);
     if (isInside) root = pointer;
   }
   return root;
@@ -112,7 +132,8 @@ std::optional<int32_t> LinearAddress::stepIn(const Loop& loop) const {
 }
 
 bool isInSmallObject(const GEPOperator& gep, bool hasSmallBuffers) {
-  return gep.isInBounds() && liesInSmallObjects(gep, hasSmallBuffers);
+  return liesInSmallObjects(gep, hasSmallBuffers) &&
+         (gep.isInBounds() || (isSurelyInside(*gep.getPointerOperand()) && isAccessedNearby(gep)));
 }
 
 LinearAddress linearAddress(Value* pointer, bool hasSmallBuffers,

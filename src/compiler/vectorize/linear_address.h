@@ -26,7 +26,8 @@ struct LinearAddress {
   std::optional<int32_t> stepIn(const llvm::Loop& loop) const;
 };
 
-// Whether the result of `gep` lies in an object of less than smallIndexLimit bytes.
+// Whether the result of `gep` lies in an object of less than smallIndexLimit bytes, or just
+// outside.
 bool isInSmallObject(const llvm::GEPOperator& gep, bool hasSmallBuffers);
 
 // `pointer` must be one that is accessed. Takes nothing apart for which `staysWhole` holds.

@@ -23,6 +23,8 @@ ShapeOptions shapeOptions(llvm::Function& function, const Plan& plan, Layout lay
   };
   shapeOf(laneParameter) = shapeOf(linearIdParameter) = Shape::laneIndex(layout);
   if (layout.lanes() == plan.layout.lanes()) shapeOf(laneParameter).zeroBits = 32;
+  options.isTiled =
+      plan.runsByGroup && key.localSize && (*key.localSize)[1] >= 4 && layout == plan.layout;
   if (!plan.runsByGroup) {
     shapeOf(globalIdParameter + plan.dimensions[0]).stride = 1;
     shapeOf(globalIdParameter + plan.dimensions[1]).rowStep = layout.rows > 1 ? 1 : 0;

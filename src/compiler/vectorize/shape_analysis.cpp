@@ -72,9 +72,14 @@ bool ShapeAnalysis::refine(const Instruction& instruction) {
   const auto* phi = dyn_cast<PHINode>(&instruction);
   Shape shape = phi ? ofPhi(*phi) : provenShape(instruction, *this);
   bool isGuessed = false;
+  if (phi && !shape.isRegular() && !schedule_.isJoin(*phi->getParent()) && mayGuessAt(*phi)) {
+    const std::optional<Shape> guess = guessedShape(*phi, *this);
+    isGuessed = guess.has_value();
+    shape = guess.value_or(shape);
+  }
   if (!phi && !shape.isUniform())
     if (const std::optional<Shape> guess = guessedShape(instruction, shape, *this)) {
-      isGuessed = guess->isRegular() && mayGuessAt(instruction);
+      isGuessed = guess->isRegular() && mayGuessAt(instruction) && isSafeBet(instruction, *this);
       if (isGuessed) {
         shape = *guess;
       } else if (!shape.isRegular() && !isa<CmpInst>(instruction)) {
@@ -100,8 +105,7 @@ Shape ShapeAnalysis::ofPhi(const PHINode& phi) const {
 }
 
 bool ShapeAnalysis::mayGuessAt(const Instruction& instruction) const {
-  return repeatable_.contains(&instruction) && schedule_.hasAllLanes(*instruction.getParent()) &&
-         isSafeBet(instruction, *this);
+  return repeatable_.contains(&instruction) && schedule_.hasAllLanes(*instruction.getParent());
 }
 
 }  // namespace weft

@@ -20,6 +20,8 @@ struct ShapeOptions {
   bool mayGuess = false;
   // Nothing in private memory outlives a call, so writing there is no side effect.
   bool ownsPrivateMemory = false;
+  // Neighbouring work-groups touch neighbouring short runs of many rows.
+  bool isTiled = false;
   // The lanes stand for a whole work-group, whose sub-groups may see different things.
   bool spansGroup = false;
 };

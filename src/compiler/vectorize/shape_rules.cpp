@@ -207,6 +207,13 @@ class Rules {
   }
 
   Shape masked(Shape value, uint64_t mask) const {
+    // The lanes agree in the bits below their steps.
+    if (value.isRegular()) {
+      const uint64_t steps = value.stride | value.rowStep.value_or(0);
+      const uint64_t agreed = (steps & -steps) - 1;
+      if (SignExtend64(mask | agreed, bits()) == -1) return value;
+      if ((mask & ~agreed) == 0) return value.rowStep ? Shape::uniform() : Shape::uniformInRows();
+    }
     if (isMultiple(mask, packetBits(value))) return Shape::uniform();
     if (isMultiple(mask + 1, packetBits(value))) return value;
     if (isMultiple(mask, rowBits(value))) return Shape::uniformInRows();

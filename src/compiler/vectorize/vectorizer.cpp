@@ -149,19 +149,23 @@ class FunctionWidener {
         builder_.CreateStore(PoisonValue::get(variable->getAllocatedType()), variable);
   }
 
-  void checkGuesses() {
-    if (uncheckedGuesses_.empty()) return;
+  BasicBlock* giveUp() {
     if (!giveUp_) {
       giveUp_ = packet_.newBlock("give.up");
       IRBuilder<>(giveUp_).CreateRet(builder_.getFalse());
     }
+    return giveUp_;
+  }
+
+  void checkGuesses() {
+    if (uncheckedGuesses_.empty()) return;
     // A test may read what an earlier wrong guess has spoilt, and then counts for nothing.
     Value* allHold = uncheckedGuesses_[0];
     for (Value* test : drop_begin(uncheckedGuesses_))
       allHold = builder_.CreateLogicalAnd(allHold, test);
     uncheckedGuesses_.clear();
     BasicBlock* onward = packet_.newBlock("guessed");
-    builder_.CreateCondBr(builder_.CreateFreeze(allHold), onward, giveUp_,
+    builder_.CreateCondBr(builder_.CreateFreeze(allHold), onward, giveUp(),
                           MDBuilder(target_.getContext()).createLikelyBranchWeights());
     builder_.SetInsertPoint(onward);
   }
@@ -218,6 +222,10 @@ class FunctionWidener {
     }
     for (auto [edge, to] : zip(edges, successors(branch.getParent()))) {
       builder_.SetInsertPoint(edge);
+      if (breaksGuess(block, *to, packet_.shapes())) {
+        builder_.CreateBr(giveUp());
+        continue;
+      }
       send(block, *to, packet_.mask());
       builder_.CreateBr(schedule_.isBackEdge(block, *to) ? blocks_[to].start
                                                          : destination(block, to));

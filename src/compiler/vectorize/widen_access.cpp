@@ -57,7 +57,10 @@ class AccessWidener {
     // The rare side is the shortest code, not the fastest.
     return packet_.either(
         addresses.follow(stride), [&] { return inRuns(layout_.rows, stride, rowStart); },
-        [&] { return hasGather() ? gather(layout_.lanes()) : laneByLane(); });
+        [&] {
+          if (liesInOneWord()) return gatherFromWords(layout_.lanes());
+          return hasGather() ? gather(layout_.lanes()) : laneByLane();
+        });
   }
 
   // The key's high bits pick another run of a register's length, and its low bits shuffle that.
@@ -146,18 +149,40 @@ class AccessWidener {
     return builder_.CreateBitCast(loaded, wideType(access_.item.type, lanes));
   }
 
+  // An aligned word lies in one page, so it can be read wherever one of its bytes can.
+  Value* gatherFromWords(unsigned lanes) {
+    const auto [words, bits] = LaneAddresses(packet_, access_.pointer).inWords(lanes);
+    Type* type = wideType(builder_.getInt32Ty(), lanes);
+    Value* loaded = builder_.CreateMaskedGather(type, words, Align(4),
+                                                slice(builder_, packet_.mask(), 0, lanes),
+                                                Constant::getNullValue(type));
+    loaded = builder_.CreateTrunc(builder_.CreateLShr(loaded, bits),
+                                  type->getWithNewBitWidth(8 * access_.item.bytes()));
+    return builder_.CreateBitCast(loaded, wideType(access_.item.type, lanes));
+  }
+
+  bool liesInOneWord() const {
+    const Item& item = access_.item;
+    return !access_.stored && item.isPlain && item.bytes() < 4 &&
+           packet_.level() >= CpuLevel::avx2 && !access_.original.isVolatile() &&
+           std::cmp_greater_equal(getLoadStoreAlignment(&access_.original).value(), item.bytes()) &&
+           item.bytes() != 3;
+  }
+
+  Value* loadApart(unsigned lanes) {
+    // Single loads win where no address has to come out of a vector, and before AVX-512 for all but
+    // words.
+    if (packet_.shapeOf(access_.pointer).isRegular() && packet_.isFull()) return loadSingly(lanes);
+    if (packet_.level() < CpuLevel::avx512 && access_.item.bytes() != 4) return loadSingly(lanes);
+    if (liesInOneWord()) return gatherFromWords(lanes);
+    return hasGather() ? gather(lanes) : loadSingly(lanes);
+  }
+
   Value* scattered() {
-    const bool repeats =
-        !access_.stored && packet_.isFull() && packet_.shapeOf(access_.pointer).repeatsInRows();
-    const unsigned lanes = repeats ? layout_.columns : layout_.lanes();
-    const bool hasKnownAddresses = packet_.shapeOf(access_.pointer).isRegular() && packet_.isFull();
-    // AVX2's gather of four long items loses to single loads.
-    const bool gathers = hasGather() &&
-                         (packet_.level() == CpuLevel::avx512 || access_.item.bytes() == 4) &&
-                         !hasKnownAddresses;
-    if (access_.stored) return gathers ? gather(lanes) : storeSingly();
-    Value* loaded = gathers ? gather(lanes) : loadSingly(lanes);
-    return lanes == layout_.lanes() ? loaded : splat(builder_, loaded, layout_.rows);
+    if (access_.stored) return hasGather() ? gather(layout_.lanes()) : storeSingly();
+    if (!packet_.isFull() || !packet_.shapeOf(access_.pointer).repeatsInRows() || layout_.rows == 1)
+      return loadApart(layout_.lanes());
+    return splat(builder_, loadApart(layout_.columns), layout_.rows);
   }
 
   Value* loadSingly(unsigned lanes) {
