@@ -19,24 +19,13 @@ using namespace llvm;
 
 namespace {
 
-// Intrinsics for registers of 4, 8 and 16 floats. AVX-512's are more exact than the older ones, so
+// For registers of 4, 8 and 16 floats. AVX-512's estimates are more exact than the older ones, so
 // that level uses them at every width.
-struct Estimate {
-  StringLiteral name;
-  std::array<Intrinsic::ID, 2> plain;
-  std::array<Intrinsic::ID, 3> avx512;
-};
-
-constexpr Estimate estimates[] = {
-    {"rsqrt",
-     {Intrinsic::x86_sse_rsqrt_ps, Intrinsic::x86_avx_rsqrt_ps_256},
-     {Intrinsic::x86_avx512_rsqrt14_ps_128, Intrinsic::x86_avx512_rsqrt14_ps_256,
-      Intrinsic::x86_avx512_rsqrt14_ps_512}},
-    {"rcp",
-     {Intrinsic::x86_sse_rcp_ps, Intrinsic::x86_avx_rcp_ps_256},
-     {Intrinsic::x86_avx512_rcp14_ps_128, Intrinsic::x86_avx512_rcp14_ps_256,
-      Intrinsic::x86_avx512_rcp14_ps_512}},
-};
+constexpr std::array olderEstimates = {Intrinsic::x86_sse_rsqrt_ps,
+                                       Intrinsic::x86_avx_rsqrt_ps_256};
+constexpr std::array avx512Estimates = {Intrinsic::x86_avx512_rsqrt14_ps_128,
+                                        Intrinsic::x86_avx512_rsqrt14_ps_256,
+                                        Intrinsic::x86_avx512_rsqrt14_ps_512};
 
 // Spare lanes repeat the last element, because a stray value could send SLEEF down a slow path.
 Value* padded(IRBuilder<>& builder, Value* value, unsigned first, unsigned lanes) {
@@ -68,13 +57,13 @@ void callByRegister(CallInst& call, Function& callee) {
   call.eraseFromParent();
 }
 
-Function& declareEstimate(Function& primitive, const Estimate& estimate, CpuLevel level) {
+Function& declareEstimate(Function& primitive, CpuLevel level) {
   const unsigned lanes = std::clamp(std::bit_ceil(elementCount(primitive.getReturnType())), 4U,
                                     registerBytes(level) / 4);
   const unsigned index = std::countr_zero(lanes / 4);
   return *Intrinsic::getOrInsertDeclaration(primitive.getParent(), level == CpuLevel::avx512
-                                                                       ? estimate.avx512[index]
-                                                                       : estimate.plain[index]);
+                                                                       ? avx512Estimates[index]
+                                                                       : olderEstimates[index]);
 }
 
 unsigned registerLanes(const Function& function, CpuLevel level) {
@@ -117,9 +106,7 @@ Function* replacementFor(Function& function, CpuLevel level) {
 
   StringRef name = function.getName().split('.').first;
   if (!function.isDeclaration() || !name.consume_front(elementWisePrefix)) return nullptr;
-  const Estimate* estimate = std::ranges::find(estimates, name, &Estimate::name);
-  return estimate != std::end(estimates) ? &declareEstimate(function, *estimate, level)
-                                         : &declareSleef(function, name, level);
+  return name == "rsqrt" ? &declareEstimate(function, level) : &declareSleef(function, name, level);
 }
 
 // Only code that was not widened still has such calls, so the one work-item is all the lanes.

@@ -2,7 +2,7 @@
 // Needs: a retargeted module, after any widening.
 // Leaves: no call of __weft_all_lanes or of a __weft_each_* function.
 //
-//   __weft_each_rsqrt, __weft_each_rcp    The processor's estimates for float, good to 11 bits.
+//   __weft_each_rsqrt                     The processor's estimate for float, good to 11 bits.
 //   __weft_each_<name>_<ulp>_<f or d>     SLEEF's function, such as __weft_each_sin_u10_f. It must
 //                                         be listed in jit/host_symbols.cpp.
 //
