@@ -282,6 +282,15 @@ TEST_F(Math, FastFormsHoldTheRelaxedBounds) {
       [](Real, Real ulp) { return 6 * ulp; });
 }
 
+TEST_F(Math, RelaxedDivisionHoldsItsBound) {
+  Inputs<float> inputs;
+  // A reciprocal estimate with one Newton step can be 3 ulp out here.
+  for (int i = 0; i < 1024; i++) inputs.add(0x1.09ce42p0, 0x1.0b2ffap0 + i * 0x1p-23, 0);
+  const std::vector<float> results = evaluate("x / y", inputs, "-cl-fast-relaxed-math");
+  for (size_t i = 0; i < results.size(); i++)
+    ASSERT_LE(Format<float>::errorOf(results[i], inputs[i].x / inputs[i].y), 2.5) << i;
+}
+
 TEST_F(Math, FastFormsKeepTheirLimits) {
   Inputs<float> inputs;
   for (const Real x : {-INFINITY, 0.0F, INFINITY, NAN}) inputs.add(x, 0, 0);

@@ -125,6 +125,8 @@ void lowerAllLanes(Function& primitive) {
 
 void bindVectorMath(Module& module, CpuLevel level) {
   for (Function& function : make_early_inc_range(module)) {
+    // The backend's own estimate of a relaxed quotient can be 3 ulp out, where 2.5 are allowed.
+    if (!function.isDeclaration()) function.addFnAttr("reciprocal-estimates", "!divf,!vec-divf");
     if (function.getName().starts_with(allLanesName)) lowerAllLanes(function);
     Function* replacement = replacementFor(function, level);
     if (!replacement) continue;
