@@ -156,7 +156,7 @@ class Runs {
     if (std::abs(run.step) < count_) {
       SmallVector<Value*> columns;
       for (unsigned i = 0; i < count_; ++i) columns.push_back(loadColumn(run, i));
-      return joinElements(builder_, columns);
+      return joinElements(builder_, columns, packet_.level());
     }
     return loadWithGaps(run, count_);
   }

@@ -118,7 +118,7 @@ Value* Packet::element(Value* vector, unsigned index) {
     return splat(builder_, builder_.CreateExtractElement(base(vector), index), lanes());
   auto& elements = elements_[{vector, builder_.GetInsertBlock()}];
   if (elements.empty())
-    elements = splitElements(builder_, wide(vector), elementCount(vector->getType()));
+    elements = splitElements(builder_, wide(vector), elementCount(vector->getType()), level_);
   return elements[index];
 }
 

@@ -45,9 +45,22 @@ Four transposeBlocks(IRBuilder<>& builder, const Four& in) {
           mix(pairs[2], pairs[3], {0, 1, 4, 5}), mix(pairs[2], pairs[3], {2, 3, 6, 7})};
 }
 
+// Keeps the backend from merging the shuffles within 128 bits with those across them. AVX2 has no
+// instruction for the mixture, and would take three times as many.
+Four fenced(IRBuilder<>& builder, Four vectors, CpuLevel level) {
+  if (level != CpuLevel::avx2) return vectors;
+  for (Value*& vector : vectors) {
+    Type* floats = vector->getType()->getWithNewType(builder.getFloatTy());
+    vector = builder.CreateBitCast(
+        builder.CreateArithmeticFence(builder.CreateBitCast(vector, floats), floats),
+        vector->getType());
+  }
+  return vectors;
+}
+
 }  // namespace
 
-Four splitElements(IRBuilder<>& builder, Value* wide, unsigned count) {
+Four splitElements(IRBuilder<>& builder, Value* wide, unsigned count, CpuLevel level) {
   Type* element = wide->getType()->getScalarType();
   const unsigned lanes = elementCount(wide->getType()) / count;
   Four result;
@@ -59,7 +72,7 @@ Four splitElements(IRBuilder<>& builder, Value* wide, unsigned count) {
           builder.CreateTrunc(builder.CreateLShr(words, i * bits), wideType(element, lanes)));
   } else if (isFourHalfWords(element, count)) {
     Value* words = builder.CreateBitCast(wide, wideType(builder.getInt32Ty(), 2 * lanes));
-    for (Value* word : splitElements(builder, words, 2))
+    for (Value* word : splitElements(builder, words, 2, level))
       for (const unsigned shift : {0, 16}) {
         Value* half = builder.CreateTrunc(builder.CreateLShr(word, shift),
                                           wideType(builder.getInt16Ty(), lanes));
@@ -69,7 +82,7 @@ Four splitElements(IRBuilder<>& builder, Value* wide, unsigned count) {
     for (unsigned item = 0; item < 4; ++item)
       result.push_back(
           permute(builder, wide, lanes, [&](unsigned i) { return i / 4 * 16 + item * 4 + i % 4; }));
-    result = transposeBlocks(builder, result);
+    result = transposeBlocks(builder, fenced(builder, result, level));
   } else {
     for (unsigned i = 0; i < count; ++i)
       result.push_back(
@@ -78,7 +91,7 @@ Four splitElements(IRBuilder<>& builder, Value* wide, unsigned count) {
   return result;
 }
 
-Value* joinElements(IRBuilder<>& builder, ArrayRef<Value*> elements) {
+Value* joinElements(IRBuilder<>& builder, ArrayRef<Value*> elements, CpuLevel level) {
   Type* element = elements[0]->getType()->getScalarType();
   const unsigned count = elements.size();
   const unsigned lanes = elementCount(elements[0]->getType());
@@ -93,7 +106,9 @@ Value* joinElements(IRBuilder<>& builder, ArrayRef<Value*> elements) {
     return builder.CreateBitCast(builder.CreateOr(fields), wideType(element, lanes * count));
   }
   if (isFourWords(element, count, lanes))
-    return permute(builder, concatenateVectors(builder, transposeBlocks(builder, Four(elements))),
+    return permute(builder,
+                   concatenateVectors(
+                       builder, fenced(builder, transposeBlocks(builder, Four(elements)), level)),
                    lanes * 4, [&](unsigned i) { return i / 4 % 4 * lanes + i / 16 * 4 + i % 4; });
   if (count == 1) return elements[0];
   return builder.CreateShuffleVector(concatenateVectors(builder, elements),

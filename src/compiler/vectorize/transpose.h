@@ -4,12 +4,15 @@
 
 #include <llvm/IR/IRBuilder.h>
 
+#include "support/cpu_level.h"
+
 namespace weft {
 
 llvm::SmallVector<llvm::Value*, 4> splitElements(llvm::IRBuilder<>& builder, llvm::Value* wide,
-                                                 unsigned count);
+                                                 unsigned count, CpuLevel level);
 
-llvm::Value* joinElements(llvm::IRBuilder<>& builder, llvm::ArrayRef<llvm::Value*> elements);
+llvm::Value* joinElements(llvm::IRBuilder<>& builder, llvm::ArrayRef<llvm::Value*> elements,
+                          CpuLevel level);
 
 // Element i of the result is element indices[i] of `words`. Both are i32s that fill a register of
 // 16 bytes or more.

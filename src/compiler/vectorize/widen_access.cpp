@@ -110,13 +110,13 @@ class AccessWidener {
       if (access_.stored) {
         for (unsigned row = top; row < top + height; ++row)
           parts.push_back(slice(builder_, access_.stored, row * columns, columns));
-        Value* transposed = joinElements(builder_, parts);
+        Value* transposed = joinElements(builder_, parts, packet_.level());
         for (unsigned column = 0; column < columns; ++column)
           access_.store(slice(builder_, transposed, column * height, height), address(column));
       } else {
         for (unsigned column = 0; column < columns; ++column)
           parts.push_back(access_.load(wideType(access_.item.type, height), address(column)));
-        rows.append(splitElements(builder_, concatenate(builder_, parts), height));
+        rows.append(splitElements(builder_, concatenate(builder_, parts), height, packet_.level()));
       }
     }
     return access_.stored ? nullptr : concatenate(builder_, rows);

@@ -72,6 +72,9 @@ class Widener {
     if (instruction_.isAtomic()) return widenAtomic(packet_, instruction_);
     if (isa<LoadInst, StoreInst>(instruction_)) return widenAccess(packet_, instruction_);
     if (auto* call = dyn_cast<CallInst>(&instruction_)) return ofCall(*call);
+    // Before AVX-512, only signed integers convert in one instruction.
+    if (isa<UIToFPInst>(instruction_) && instruction_.hasNonNeg())
+      return builder_.CreateSIToFP(wide(0), resultType());
     if (instruction_.isIntDivRem()) return ofDivision();
     if (isa<UnaryOperator, BinaryOperator, CmpInst, CastInst, FreezeInst, ExtractValueInst,
             InsertValueInst>(instruction_))
@@ -169,7 +172,7 @@ class Widener {
         elements.push_back(builder_.CreateSelect(picks(wide(2), i), inserted, before));
       }
     }
-    return joinElements(builder_, elements);
+    return joinElements(builder_, elements, packet_.level());
   }
 
   Value* ofShuffle() {
