@@ -8,7 +8,8 @@
 #define IMAGE_PARAMETERS                                                                  \
   global uchar *pixels, long rowPitch, long slicePitch, int width, int height, int depth, \
       int dimensions, uint order, uint type, int isOrdinary
-#define IMAGE pixels, rowPitch, slicePitch, width, height, depth, dimensions, order, type, isOrdinary
+#define IMAGE \
+  pixels, rowPitch, slicePitch, width, height, depth, dimensions, order, type, isOrdinary
 
 // A pixel takes three forms, each a uint4:
 //   words     its bytes, followed by anything;
@@ -83,15 +84,15 @@ HELPER uint4 wordsAt(IMAGE_PARAMETERS, int x, int y, int z) {
 
 HELPER bool isWithin(int coordinate, int size) { return (uint)coordinate < (uint)size; }
 
-#define DEFINE_LIMIT(N)                                                            \
-  HELPER int##N limit(int##N value, int low, int high) {                           \
-    value = __builtin_elementwise_max(value, (int##N)low);                         \
-    return __builtin_elementwise_min(value, (int##N)high);                         \
-  }                                                                                \
-  /* NaN gives `low`. Each line is one x86 instruction, unlike fmax and fmin. */   \
-  HELPER float##N limit(float##N value, float low, float high) {                   \
-    value = value > low ? value : low;                                             \
-    return value < high ? value : high;                                            \
+#define DEFINE_LIMIT(N)                                                          \
+  HELPER int##N limit(int##N value, int low, int high) {                         \
+    value = __builtin_elementwise_max(value, (int##N)low);                       \
+    return __builtin_elementwise_min(value, (int##N)high);                       \
+  }                                                                              \
+  /* NaN gives `low`. Each line is one x86 instruction, unlike fmax and fmin. */ \
+  HELPER float##N limit(float##N value, float low, float high) {                 \
+    value = value > low ? value : low;                                           \
+    return value < high ? value : high;                                          \
   }
 DEFINE_LIMIT()
 DEFINE_LIMIT(4)

@@ -100,7 +100,7 @@ HELPER uint4 pixelOfWindow(uint4 window, int place, int bytes) {
 
 // A scattered load costs much the same at any size, so one of at least a word brings both pixels.
 UNEXPANDED float4 blendPair(IMAGE_PARAMETERS, bool repeats, int first, bool isFirstInside,
-                             int second, bool isSecondInside, float weight, int y, int z) {
+                            int second, bool isSecondInside, float weight, int y, int z) {
   const int bytes = pixelBytes(order, type);
   uint4 left, right;
   if (isOrdinary && bytes < 16) {
@@ -121,8 +121,8 @@ UNEXPANDED float4 blendPair(IMAGE_PARAMETERS, bool repeats, int first, bool isFi
 HELPER float4 blendInRow(IMAGE_PARAMETERS, uint sampler, Taps x, Tap y, Tap z) {
   const bool isInside = y.isInside && z.isInside;
   return blendPair(IMAGE, addressing(sampler) == CLK_ADDRESS_REPEAT, x.first.index,
-                    x.first.isInside && isInside, x.second.index, x.second.isInside && isInside,
-                    x.weight, y.index, z.index);
+                   x.first.isInside && isInside, x.second.index, x.second.isInside && isInside,
+                   x.weight, y.index, z.index);
 }
 
 HELPER float4 blendInSlice(IMAGE_PARAMETERS, uint sampler, Taps x, Taps y, Tap z) {
