@@ -16,7 +16,8 @@ namespace {
 using namespace std::chrono_literals;
 
 // An exit destroys TBB's static objects, and a call into it after that ends the process.
-constinit std::atomic<bool> isClosed = false;
+// ThreadSanitizer cannot see how TBB hands a task over, and would report each as a race.
+constinit std::atomic<bool> isClosed = __has_feature(thread_sanitizer);
 constinit std::atomic<unsigned> callsUnderWay = 0;
 
 class CallIntoTbb {
@@ -26,10 +27,9 @@ class CallIntoTbb {
   static bool isAllowed() { return !isClosed; }
 };
 
-// TBB is initialised before this library, and so is destroyed after this has run: from atexit if
-// the two were loaded late, and as a destructor if they came with the program.
-[[gnu::destructor]] void closeTbb() {
-  if (isClosed.exchange(true)) return;
+// TBB is initialised before this library, and so is destroyed after this has run.
+void closeTbb() {
+  isClosed = true;
   // In the child of a fork, a call that was under way never ends.
   for (int round = 0; round < 1000 && callsUnderWay > 0; ++round) std::this_thread::sleep_for(1ms);
 }

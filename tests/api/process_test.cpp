@@ -16,6 +16,10 @@
 #include "support/fixture.h"
 #include "support/processes.h"
 
+// Otherwise ThreadSanitizer ends a child that starts a thread.
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+extern "C" const char* __tsan_default_options() { return "die_after_fork=0"; }
+
 namespace weft::test {
 namespace {
 
@@ -103,7 +107,9 @@ TEST(Process, MayBeConfinedToOneCpu) {
     CPU_SET(sched_getcpu(), &one);
     sched_setaffinity(0, sizeof one, &one);
     const Rig rig;
-    // The caller, and a worker for when it does not wait, and one more for when a callback blocks.
+    // A sanitizer starts a thread of its own along with the first.
+    std::thread([] {}).join();
+    // A worker for when the caller does not wait, and one more for when a callback blocks.
     const size_t mostThreads = threadStates().size() + 2;
     return info<cl_uint>(clGetDeviceInfo, rig.device, CL_DEVICE_MAX_COMPUTE_UNITS) == 1 &&
            runsAKernel(rig) && fillsABuffer(rig) && threadStates().size() <= mostThreads;
