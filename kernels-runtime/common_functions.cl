@@ -24,9 +24,10 @@ COMMON_FUNCTIONS(half, float)
 COMMON_FUNCTIONS(float, float)
 COMMON_FUNCTIONS(double, double)
 
-// Without NaNs, each choice is one instruction.
+// Without NaNs, each choice is one instruction. A program that meets one in x all the same gets the
+// bound, as it would on a GPU.
 #define WITHOUT_NANS(T)                                        \
-  BUILTIN T __weft_finite_fmin(T x, T y) { return min(x, y); } \
-  BUILTIN T __weft_finite_fmax(T x, T y) { return max(x, y); } \
-  BUILTIN T __weft_finite_clamp(T x, T low, T high) { return min(max(x, low), high); }
+  BUILTIN T __weft_finite_fmin(T x, T y) { return min(y, x); } \
+  BUILTIN T __weft_finite_fmax(T x, T y) { return max(y, x); } \
+  BUILTIN T __weft_finite_clamp(T x, T low, T high) { return min(high, max(low, x)); }
 FOR_FLOATS(WITHOUT_NANS)
