@@ -134,7 +134,7 @@ TEST_F(FloatBuiltins, BoundsHoldWhenNansAreRuledOut) {
         out[1] = fmax(x, low);
         out[2] = clamp(x, low, high);
       })",
-                  "-cl-finite-math-only")
+                  "-cl-fast-relaxed-math")
           .get(),
       {1}, out, cl_float2{{-3, 7}}, 1.0F, 2.0F);
   EXPECT_THAT(out, ElementsAre(-3, 2, 1, 7, 1, 2));

@@ -19,7 +19,7 @@ Expression exactly(const std::string& text, const NumberType& result, Function f
           }};
 }
 
-std::vector<Expression> arithmetic(const NumberType& type) {
+std::vector<Expression> arithmetic(const NumberType& type, int width) {
   const NumberType unsignedType = integerType(type.bits, false);
   const auto saturate = [=](Wide v) {
     return std::clamp(v, Wide(type.lowest()), Wide(type.highest()));
@@ -41,6 +41,9 @@ std::vector<Expression> arithmetic(const NumberType& type) {
       exactly(fmt::format("clamp(x, ({0})3, ({0})99)", type.name), type,
               [](Wide x, Wide, Wide) { return std::clamp<Wide>(x, 3, 99); }),
       exactly("mul_hi(x, y)", type, [=](Wide x, Wide y, Wide) { return high(x, y); }),
+      exactly(
+          fmt::format("mul_hi(x, ({})(-3 - (long)get_work_dim()))", type.name + widthSuffix(width)),
+          type, [=](Wide x, Wide, Wide) { return high(x, Wide(type.decode(-4))); }),
       exactly("mad_hi(x, y, z)", type, [=](Wide x, Wide y, Wide z) { return high(x, y) + z; }),
       exactly("mad_sat(x, y, z)", type,
               [=](Wide x, Wide y, Wide z) {
@@ -102,8 +105,9 @@ std::vector<Expression> bitFields(const NumberType& type, int offset, int count)
 
 void checkAll(const Rig& rig, const NumberType& type, int width) {
   std::vector<Expression> list;
-  for (const auto& part : {arithmetic(type), bitOperations(type, width), bitFields(type, 2, 5),
-                           bitFields(type, 0, type.bits), bitFields(type, type.bits, 0)})
+  for (const auto& part :
+       {arithmetic(type, width), bitOperations(type, width), bitFields(type, 2, 5),
+        bitFields(type, 0, type.bits), bitFields(type, type.bits, 0)})
     list.insert(list.end(), part.begin(), part.end());
   checkExpressions(rig, type, width, list);
 }

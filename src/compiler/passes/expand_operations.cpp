@@ -1,6 +1,7 @@
 #include "compiler/passes/expand_operations.h"
 
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>
@@ -61,10 +62,12 @@ Value* highProductOfExtended(IRBuilder<>& builder, std::array<Value*, 2> factors
   const bool areUnsigned = all_of(factors, [&](const Value* factor) {
     return computeKnownBits(factor, layout).countMinLeadingZeros() >= 64;
   });
-  if (!areUnsigned && any_of(factors, [&](const Value* factor) {
-        return ComputeNumSignBits(factor, layout) <= 64;
-      }))
-    return nullptr;
+  const bool areSigned = all_of(factors, [&](const Value* factor) {
+    // The analysis does not see through a splat.
+    const Value* scalar = getSplatValue(factor);
+    return ComputeNumSignBits(scalar ? scalar : factor, layout) > 64;
+  });
+  if (!areUnsigned && !areSigned) return nullptr;
   for (Value*& factor : factors)
     factor = builder.CreateTrunc(factor, factor->getType()->getWithNewBitWidth(64));
   Value* result = highProduct(builder, factors[0], factors[1]);

@@ -15,8 +15,6 @@ namespace {
 // group does with fewer and gets the same bits, since the others would stay the identity.
 constexpr unsigned mostTotals = 32;
 constexpr unsigned scanLength = 16;
-// No packet and no fold reaches past a multiple of this.
-constexpr unsigned slotPadding = 64;
 
 // Writes the function that runs between two regions.
 class Opening {
@@ -134,7 +132,7 @@ void lowerGroupFolds(Module& module, const VariantKey& key, ScratchLayout& scrat
     const unsigned bytes = function.getReturnType()->getScalarSizeInBits() / 8;
     const auto [slots, isNew] = slotsBySize.try_emplace(bytes);
     if (isNew)
-      slots->second = scratch.reserve(alignTo(key.groupCapacity, slotPadding) * bytes, Align(64));
+      slots->second = scratch.reserve(alignTo(key.groupCapacity, mostTotals) * bytes, Align(64));
     lower(function, slots->second, key, scratch);
   }
 }
