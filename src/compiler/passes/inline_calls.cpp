@@ -43,7 +43,8 @@ class Inliner {
             "with the functions that hold barriers inlined, the kernel has over {} instructions",
             sizeLimit);
     remaining_.insert(&kernel);
-    for (size_t i = 0; i < remaining_.size(); ++i) inlineInto(*remaining_[i]);
+    // The list grows on the way.
+    for (size_t done = 0; done != remaining_.size();) inlineInto(*remaining_[done++]);
   }
 
  private:

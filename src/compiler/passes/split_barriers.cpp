@@ -240,7 +240,7 @@ class Splitter {
   }
 
   // A truth value is kept as the full word that a vector comparison gives.
-  Type* slotType(const Value& value) {
+  static Type* slotType(const Value& value) {
     Type* type = value.getType();
     return type->isIntOrIntVectorTy(1) ? type->getWithNewBitWidth(32) : type;
   }

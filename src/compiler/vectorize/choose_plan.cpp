@@ -172,7 +172,7 @@ class Search {
     const float cycles = found.cycles / lanes;
     float score = std::lerp(cycles, std::max(edgeCycles, 2 * cycles), edgeShare(plan, found));
     // More code has to earn its compile time.
-    score *= (1 + 0.02F * Log2_32(lanes)) * (1 + found.size / 1500);
+    score *= (1 + 0.02F * Log2_32(lanes)) * (1 + found.size / 2500);
     // Programs mostly lay out their data along the first dimension, in more ways than are seen.
     if (plan.dimensions[0] != 0) score *= 1.1F;
     if (request_.notice) request_.notice(plan, cycles, score);

@@ -13,7 +13,7 @@ using namespace llvm;
 namespace {
 
 constexpr Cost simple = {0.35, 1};
-constexpr Cost floating = {0.5, 4};
+constexpr Cost floating = {0.5, 4.5};
 constexpr Cost shuffle = {0.7, 2};
 constexpr Cost load = {0.45, 6};
 constexpr Cost store = {1, 0};
