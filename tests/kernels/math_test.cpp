@@ -33,7 +33,7 @@ struct Format {
   static constexpr int maxExponent = isHalf ? 16 : std::numeric_limits<T>::max_exponent;
   static constexpr int minExponent = 2 - maxExponent;
   static constexpr int lowestExponent = minExponent - digits + 1;
-  static constexpr const char* name = isHalf ? "half" : (sizeof(T) == 4 ? "float" : "double");
+  static constexpr const char* name = std::array{"half", "float", "double"}[sizeof(T) / 4];
 
   static Real ulpOf(Real x) {
     return ldexpl(1, std::clamp(ilogbl(x), minExponent, maxExponent - 1) - digits + 1);
@@ -88,6 +88,7 @@ void addEdges(Inputs<T>& inputs) {
 template <typename T>
 void addRandom(Inputs<T>& inputs) {
   using F = Format<T>;
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): a failure must be repeatable.
   std::mt19937_64 random(F::digits);
   const auto between = [&](Real low, Real high) {
     return std::uniform_real_distribution<Real>(low, high)(random);
@@ -220,7 +221,7 @@ class Math : public Fixture {
                   Real (*truth)(Real), Real (*bound)(Real x, Real ulp)) {
     Inputs<float> inputs;
     for (size_t i = 0; i <= usualRandomCount; i++)
-      inputs.add(std::lerp(low, high, Real(i) / usualRandomCount), 3, 0);
+      inputs.add(std::lerp(low, high, static_cast<Real>(i) / usualRandomCount), 3, 0);
     const std::vector<float> results = evaluate(expression, inputs, options);
     for (size_t i = 0; i < results.size(); i++) {
       const Real x = inputs.x[i];
