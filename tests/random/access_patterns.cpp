@@ -77,6 +77,23 @@ void addWalk(Scope& scope, Block& block) {
   block.push_back(countingLoop(counter, scope.hidden(type, window->span), literal(type, 1), body));
 }
 
+// Loops bring an index back over the borders of an array. Most packets enter neither.
+void addBorderLoops(Scope& scope, Block& block) {
+  const auto table = scope.find(Role::table);
+  const Ranged start = rangedInteger(scope, intType, false, 0);
+  if (!table || !start.isWithin(8 * table->bound)) return;
+  const Expression index = scope.read(scope.declare(Role::index, intType, false, table->bound));
+  const Expression length = scope.known(intType, table->bound);
+  const Expression shift = scope.known(intType, scope.dice.between(-9, 9));
+  block.push_back(assign(index, apply(Op::add, {start.value, shift})));
+  block.push_back(countingLoop(index, literal(intType, 0), length, {}));
+  block.push_back(
+      {Statement::Kind::forLoop,
+       {apply(Op::lessOrEqual, {length, index}), index, apply(Op::subtract, {index, length})},
+       {Block{}}});
+  addObservation(scope, block, scope.element(*table, index));
+}
+
 // From x - r to x + r: both ends differ between work-items, but the number of passes does not.
 void addCentredLoop(Scope& scope, Block& block) {
   Dice& dice = scope.dice;

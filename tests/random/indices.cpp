@@ -104,6 +104,12 @@ Expression fitted(const Scope& scope, const Ranged& integer, int64_t length) {
   const Expression& value = integer.value;
   const Type type = value.type;
   const bool mayBeNegative = integer.low < 0 && type.isSigned();
+  const int64_t fold = 2 * (length - 1);
+  if (type.isSigned() && -fold <= integer.low && integer.high <= fold && scope.dice.chance(50)) {
+    // Mirrored at both ends.
+    const Expression size = apply(Op::max, {value, apply(Op::subtract, {literal(type, 0), value})});
+    return apply(Op::min, {size, apply(Op::subtract, {scope.known(type, fold), size})});
+  }
   switch (scope.dice.below(4)) {
     case 0: return apply(Op::bitAnd, value, int64_t(std::bit_floor(uint64_t(length))) - 1);
     case 1:

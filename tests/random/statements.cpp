@@ -133,6 +133,7 @@ void addStatement(Scope& scope, Block& block) {
       {8, addNeighbours},
       {4, addWalk},
       {2, addCentredLoop},
+      {3, addBorderLoops},
       {3, addPrivateArray},
       {3, addPointer},
       {4, addAtomic},

@@ -19,6 +19,7 @@ void addStore(Scope& scope, Block& block);
 // In access_patterns.cpp.
 void addNeighbours(Scope& scope, Block& block);
 void addWalk(Scope& scope, Block& block);
+void addBorderLoops(Scope& scope, Block& block);
 void addCentredLoop(Scope& scope, Block& block);
 
 // In control_flow.cpp.
