@@ -17,3 +17,10 @@ kernel void spin(volatile global int* lock, global int* total) {
   *total += 1;
   atomic_xchg(lock, 0);
 }
+// Lanes that exchange at one address pass their values along, and issue one atomic.
+// RUN SWAP --kernel=swap --local=64 --width=16
+// SWAP-COUNT-1: atomicrmw xchg
+// SWAP-NOT: atomicrmw
+kernel void swap(global int* last, global int* before) {
+  before[get_global_id(0)] = atomic_xchg(last, get_local_id(0));
+}

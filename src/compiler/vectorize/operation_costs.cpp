@@ -111,7 +111,8 @@ float OperationCosts::registersOf(const Value& value) const {
     return type->isVectorTy() || type->isFloatingPointTy() ? registersFor(type, 1) : 0;
   if (staysScalar(value)) return 0;
   // Once it is split, a rearranged vector mostly shares its registers with its sources.
-  if (plan_.splitsVectors && isa<ShuffleVectorInst, InsertElementInst>(value)) type = type->getScalarType();
+  if (plan_.splitsVectors && isa<ShuffleVectorInst, InsertElementInst>(value))
+    type = type->getScalarType();
   return type->isIntOrIntVectorTy(1) ? maskRegisters() : registersFor(type, distinctLanes(value));
 }
 

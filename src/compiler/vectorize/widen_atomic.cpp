@@ -58,27 +58,48 @@ Value* combine(Packet& packet, AtomicRMWInst& atomic, const APInt& identity) {
   return buildAtomicRMWValue(operation, builder, before, shifted(scan, 1));
 }
 
+// In a full packet, each lane takes what the one before it left, so only the last value is stored.
+Value* exchangeInTurn(Packet& packet, AtomicRMWInst& atomic) {
+  IRBuilder<>& builder = packet.builder();
+  Value* values = packet.wide(atomic.getValOperand());
+  Instruction* single = atomic.clone();
+  single->setOperand(0, packet.base(atomic.getPointerOperand()));
+  single->setOperand(1, builder.CreateExtractElement(values, packet.lanes() - 1));
+  Value* before = builder.Insert(single);
+  Value* passed = permute(builder, values, packet.lanes(), [](int lane) { return lane - 1; });
+  return builder.CreateInsertElement(passed, before, uint64_t{0});
+}
+
+Value* updateInEachLane(Packet& packet, AtomicRMWInst& atomic) {
+  const LaneAddresses addresses(packet, atomic.getPointerOperand());
+  const auto updateLane = [&](Value* lane) -> Value* {
+    Instruction* copy = atomic.clone();
+    copy->setOperand(0, addresses.of(lane));
+    copy->setOperand(1, packet.item(atomic.getValOperand(), lane));
+    return packet.builder().Insert(copy);
+  };
+  // A local update takes no lock, so a loop around it would cost more than it does.
+  if (packet.isFull() && atomic.getPointerAddressSpace() == localSpace)
+    return packet.forAllLanes(updateLane);
+  return packet.forEachLane(atomic.use_empty() ? packet.builder().getVoidTy() : atomic.getType(),
+                            updateLane);
+}
+
 }  // namespace
 
 Value* widenAtomic(Packet& packet, Instruction& atomic) {
   auto* update = dyn_cast<AtomicRMWInst>(&atomic);
   if (!update) return copyForEachLane(packet, atomic);
-  if (packet.shapeOf(update->getPointerOperand()).isUniform())
-    if (const std::optional<APInt> identity = identityOf(*update))
-      return combine(packet, *update, *identity);
-
-  const LaneAddresses addresses(packet, update->getPointerOperand());
-  const auto updateLane = [&](Value* lane) -> Value* {
-    Instruction* copy = update->clone();
-    copy->setOperand(0, addresses.of(lane));
-    copy->setOperand(1, packet.item(update->getValOperand(), lane));
-    return packet.builder().Insert(copy);
-  };
-  // A local update takes no lock, so a loop around it would cost more than it does.
-  if (packet.isFull() && update->getPointerAddressSpace() == localSpace)
-    return packet.forAllLanes(updateLane);
-  return packet.forEachLane(atomic.use_empty() ? packet.builder().getVoidTy() : atomic.getType(),
-                            updateLane);
+  if (!packet.shapeOf(update->getPointerOperand()).isUniform())
+    return updateInEachLane(packet, *update);
+  if (const std::optional<APInt> identity = identityOf(*update))
+    return combine(packet, *update, *identity);
+  if (update->getOperation() != AtomicRMWInst::Xchg || update->use_empty())
+    return updateInEachLane(packet, *update);
+  if (packet.isFull()) return exchangeInTurn(packet, *update);
+  return packet.either(
+      allLanes(packet.builder(), packet.mask()), [&] { return exchangeInTurn(packet, *update); },
+      [&] { return updateInEachLane(packet, *update); });
 }
 
 }  // namespace weft
