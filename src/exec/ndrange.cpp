@@ -117,7 +117,8 @@ class KernelRun {
   std::atomic<bool> lackedScratch_ = false;
 };
 
-void KernelRun::runBox(const Box& box) {
+// Generated code has no type signature before its entry, where the sanitizer would look for one.
+__attribute__((no_sanitize("function"))) void KernelRun::runBox(const Box& box) {
   if (std::byte* scratch = threadScratch(scratchBytes()))
     call_.variant.entry(call_.arguments, &call_.launch, &box, scratch);
   else
@@ -140,7 +141,8 @@ size_t KernelRun::chunksFor(float estimate) const {
 float KernelRun::shareCells(const Grid& grid, size_t begin, size_t chunks) {
   const size_t cells = grid.cells() - begin;
   chunks = std::min(chunks, cells);
-  const size_t each = cells / chunks, spare = cells % chunks;
+  const size_t each = cells / chunks;
+  const size_t spare = cells % chunks;
   const auto boundary = [&](size_t chunk) { return begin + chunk * each + chunk * spare / chunks; };
 
   // Only the owner's chunks are timed, so that no cache line passes between threads for it.
@@ -150,7 +152,8 @@ float KernelRun::shareCells(const Grid& grid, size_t begin, size_t chunks) {
     size_t cells = 0;
   } timed;
   executor_.forEachChunk(chunks, [&](uint32_t chunk) {
-    const size_t first = boundary(chunk), last = boundary(chunk + 1);
+    const size_t first = boundary(chunk);
+    const size_t last = boundary(chunk + 1);
     if (std::this_thread::get_id() != owner) return runCells(grid, first, last);
     const Stopwatch stopwatch;
     runCells(grid, first, last);
@@ -163,7 +166,8 @@ float KernelRun::shareCells(const Grid& grid, size_t begin, size_t chunks) {
 // New arguments can make a short kernel long, so a first piece checks the estimate.
 float KernelRun::startAlone() {
   const Grid grid(call_.box, call_.variant.grain);
-  const size_t cells = grid.cells(), sample = (cells + 7) / 8;
+  const size_t cells = grid.cells();
+  const size_t sample = (cells + 7) / 8;
   const Stopwatch stopwatch;
   runCells(grid, 0, sample);
   const float estimate = stopwatch.nanoseconds() / sample * cells;

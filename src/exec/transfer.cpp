@@ -90,7 +90,8 @@ void forEachRun(Executor& executor, const Size3& region, size_t unit,
 
 void copyBytes(Executor& executor, void* target, const void* source, size_t size) {
   if (target == source || size == 0) return;
-  const auto to = reinterpret_cast<uintptr_t>(target), from = reinterpret_cast<uintptr_t>(source);
+  const auto to = reinterpret_cast<uintptr_t>(target);
+  const auto from = reinterpret_cast<uintptr_t>(source);
   if (size <= chunkBytes || std::max(to, from) - std::min(to, from) < size)
     std::memmove(target, source, size);
   else

@@ -16,7 +16,8 @@ constexpr unsigned partCount = 8;
 std::optional<Box> selectPart(Launch& launch, unsigned part) {
   Box groups;
   for (unsigned d = 0; d < 3; ++d) {
-    const size_t full = launch.enqueuedLocalSize[d], count = launch.groupCount[d];
+    const size_t full = launch.enqueuedLocalSize[d];
+    const size_t count = launch.groupCount[d];
     const size_t last = launch.globalSize[d] - (count - 1) * full;
     const size_t fullCount = last == full ? count : count - 1;
     const bool isEdge = part >> d & 1;

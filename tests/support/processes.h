@@ -7,11 +7,14 @@
 #include <unistd.h>
 
 #include <functional>
+#include <string>
 
 namespace weft::test {
 
 // `body` says whether all was well. `output` is a pattern for all that goes to stderr.
-inline void inFreshProcess(const std::function<bool()>& body, const char* output = "^$") {
+inline void inFreshProcess(const std::function<bool()>& body, std::string output = "^$") {
+  // AddressSanitizer says this when the compiler first switches stacks.
+  if (output.starts_with('^')) output.insert(1, "(==[0-9]+==WARNING: ASan doesn't fully[^\n]*\n)*");
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   EXPECT_EXIT((alarm(120), std::exit(body() ? 0 : 1)), testing::ExitedWithCode(0), output);
 }
