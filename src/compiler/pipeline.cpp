@@ -21,6 +21,7 @@
 #include "compiler/passes/lower_opaque_types.h"
 #include "compiler/passes/lower_printf.h"
 #include "compiler/passes/lower_work_items.h"
+#include "compiler/passes/outline_retries.h"
 #include "compiler/passes/place_local.h"
 #include "compiler/passes/place_private.h"
 #include "compiler/passes/program_variables.h"
@@ -113,6 +114,7 @@ constexpr Step steps[] = {
     {"add-built-ins", addBuiltins},
     {"lower-work-items", lowerItems},
     {"simplify", [](Compilation& job) { simplify(job.module, job.machine); }},
+    {"outline-retries", [](Compilation& job) { outlineRetries(job.module); }},
     {"plan", plan},
     {"place-memory", placeMemory},
     {"split-vectors",

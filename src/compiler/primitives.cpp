@@ -13,6 +13,13 @@ bool callsPrimitive(const Instruction& instruction, StringRef prefix) {
   return callee && callee->getName().starts_with(prefix);
 }
 
+Function* widenedCallee(const Instruction& instruction) {
+  const auto* call = dyn_cast<CallInst>(&instruction);
+  if (!call || call->getCalledFunction()->isDeclaration() || callsPrimitive(*call, serialPrefix))
+    return nullptr;
+  return call->getCalledFunction();
+}
+
 Function& elementWiseAt(Function& primitive, unsigned count) {
   const auto resize = [&](Type* type) -> Type* {
     return count == 1 ? type->getScalarType() : FixedVectorType::get(type->getScalarType(), count);

@@ -7,6 +7,7 @@
 //   __weft_is_local      Whether a generic pointer is local; likewise __weft_is_private.
 //   __weft_each_*        Pure, safe on any input, and applied to each element of its operands.
 //   __weft_sub_group_*   Works across the active lanes of a sub-group.
+//   __weft_serial*       A function of the kernel that stays scalar, called by one lane at a time.
 //   __weft_host_*        A function of the driver, called once for each work-item.
 //
 // The work-item functions, such as get_global_id, are primitives under their own mangled names.
@@ -23,10 +24,14 @@ inline constexpr llvm::StringLiteral isLocalName = "__weft_is_local";
 inline constexpr llvm::StringLiteral isPrivateName = "__weft_is_private";
 inline constexpr llvm::StringLiteral elementWisePrefix = "__weft_each_";
 inline constexpr llvm::StringLiteral subGroupPrefix = "__weft_sub_group_";
+inline constexpr llvm::StringLiteral serialPrefix = "__weft_serial";
 inline constexpr llvm::StringLiteral hostPrefix = "__weft_host_";
 
 // Whether `instruction` calls a function whose name starts with `prefix`.
 bool callsPrimitive(const llvm::Instruction& instruction, llvm::StringRef prefix);
+
+// The function that `instruction` calls, if that has a body which is to be widened too.
+llvm::Function* widenedCallee(const llvm::Instruction& instruction);
 
 // Declares an element-wise primitive for vectors of `count` elements, as "<name>.v<count>".
 llvm::Function& elementWiseAt(llvm::Function& primitive, unsigned count);

@@ -19,7 +19,7 @@ std::array<unsigned, 3> extentOf(const Size3& size) {
   if (size[0] >= 4 && size[1] >= 4) return {classOf(size[0]), classOf(size[1]), 1};
   std::array<unsigned, 3> extent = {1, 1, 1};
   const auto* sole = std::ranges::find_if(size, [](size_t length) { return length >= 4; });
-  extent[sole == size.end() ? 0 : sole - size.begin()] = VariantKey::soleExtent;
+  if (sole != size.end()) extent[sole - size.begin()] = VariantKey::soleExtent;
   return extent;
 }
 

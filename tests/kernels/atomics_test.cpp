@@ -55,6 +55,29 @@ TEST_F(Atomics, LegacyOnesLoseNoUpdate) {
   checkLegacyAtomics<cl_long>(*this, "-DT=long -DPREFIX=atom_");
 }
 
+TEST_F(Atomics, RetryLoopsLoseNoUpdateAndReturnWhatTheyRead) {
+  std::vector<float> totals(2);
+  std::vector<int> tickets(items);
+  run(R"(
+      float add(volatile global float* total, float value) {
+        int expected, found = as_int(*total);
+        do {
+          expected = found;
+          found = atomic_cmpxchg((volatile global int*)total, expected,
+                                 as_int(as_float(expected) + value));
+        } while (found != expected);
+        return as_float(found);
+      }
+      kernel void update(global float* totals, global int* tickets) {
+        int id = get_global_id(0);
+        if (id % 3 == 0) add(totals + 1, sqrt((float)(id * id)));
+        tickets[id] = add(totals, 1);
+      })",
+      {items}, totals, tickets);
+  EXPECT_THAT(totals, ElementsAre(items, 3 * (items / 3) * (items / 3 - 1) / 2));
+  expectPermutation(tickets);
+}
+
 TEST_F(Atomics, WorkInLocalMemory) {
   std::vector<int> tickets(items);
   run(R"(kernel void count(global int* tickets) {

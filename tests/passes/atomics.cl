@@ -24,3 +24,23 @@ kernel void spin(volatile global int* lock, global int* total) {
 kernel void swap(global int* last, global int* before) {
   before[get_global_id(0)] = atomic_xchg(last, get_local_id(0));
 }
+// A loop that only retries on what it has read waits for no one, so its kernel is widened.
+// RUN RETRY --kernel=retry --until=plan
+// RETRY: packet: 1x
+// RETRY: define {{.*}} @__weft_serial
+// One that expects something else may be taking a lock.
+// RUN TAKE --kernel=take --until=plan
+// TAKE: packet: scalar
+kernel void retry(volatile global int* total, global const float* in) {
+  float value = exp(in[get_global_id(0)]);
+  int old;
+  do old = *total;
+  while (atomic_cmpxchg(total, old, as_int(as_float(old) + value)) != old);
+}
+kernel void take(volatile global int* lock, global float* total) {
+  int free;
+  do free = *lock & ~1;
+  while (atomic_cmpxchg(lock, free, free | 1) != free);
+  *total += exp((float)get_global_id(0));
+  atomic_and(lock, ~1);
+}

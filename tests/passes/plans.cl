@@ -49,3 +49,6 @@ kernel void own_runs(global float* a, int n) {
 kernel void bytes(global uchar* a, global const uchar* b) {
   a[get_global_id(0)] = max(a[get_global_id(0)], b[get_global_id(0)]);
 }
+// A launch of one or two work-items has no use for lanes.
+// RUN TINY --kernel=chain --global=2 --until=plan
+// TINY: packet: scalar

@@ -57,7 +57,8 @@ class Search {
     while (mostLanes_ > 1 && mostLanes_ * privateBytes(module) > privateBudget) mostLanes_ /= 2;
     if (request.runsByGroup)
       mostLanes_ = std::min<size_t>(mostLanes_, std::bit_ceil(key.groupCapacity));
-    if (mayDeadlockInLockstep(*kernel.getParent())) mostLanes_ = 1;
+    if (mayDeadlockInLockstep(*kernel.getParent()) || (!request.runsByGroup && isTiny()))
+      mostLanes_ = 1;
     if (const auto [rows, columns] = request.forced; columns != 0)
       fewestLanes_ = mostLanes_ = std::min(rows * columns, mostLanes_);
     if (request.usesSubGroups) fewestLanes_ = mostLanes_ = limits::subGroupSize;
@@ -65,6 +66,7 @@ class Search {
 
   Plan run() {
     const std::vector<Plan> starts = startingPlans();
+    if (mostLanes_ == 1) return judge(starts[0], 0).plan;
     if (starts.size() == 1 && fewestLanes_ == mostLanes_ && request_.runsByGroup) return starts[0];
     Candidate best;
     // Growing the packet seldom makes up for the wrong dimension.
@@ -75,8 +77,7 @@ class Search {
       if (start.score < 1.2F * bestStart) best = std::min(best, climb(start));
       bestStart = std::min(bestStart, start.score);
     }
-    if (fewestLanes_ == 1 && mostLanes_ > 1)
-      best = std::min(best, judge(withLayout(starts[0], {1, 1}), 0));
+    if (fewestLanes_ == 1) best = std::min(best, judge(withLayout(starts[0], {1, 1}), 0));
     return best.plan.layout.lanes() > 1 ? withFewestForms(best) : best.plan;
   }
 
@@ -88,6 +89,8 @@ class Search {
 
     bool operator<(const Candidate& other) const { return score < other.score; }
   };
+
+  bool isTiny() const { return *max_element(key_.extent) == 1; }
 
   // About one register's worth.
   unsigned narrowLanes(bool splitsVectors) const {
@@ -112,7 +115,7 @@ class Search {
       if (!splitsVectors && (mostLanes_ == 1 || vectorBytes_ == 0)) break;
       const unsigned lanes = std::clamp(narrowLanes(splitsVectors), fewestLanes_, mostLanes_);
       for (unsigned along = 0; along < 3; ++along) {
-        if (request_.runsByGroup ? along > 0 : key_.extent[along] == 1) continue;
+        if (request_.runsByGroup || isTiny() ? along > 0 : key_.extent[along] == 1) continue;
         unsigned columns = lanes;
         if (request_.forced.columns != 0) {
           columns = std::min(lanes, request_.forced.columns);

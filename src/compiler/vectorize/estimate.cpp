@@ -130,14 +130,12 @@ class Estimator {
     const bool isFull = this->isFull(block);
     for (Instruction& instruction : block) {
       Cost cost;
-      const auto* call = dyn_cast<CallInst>(&instruction);
       if (const auto* branch = dyn_cast<BranchInst>(&instruction)) {
         cost.cycles = ofBranch(*branch);
       } else if (callsPrimitive(instruction, barrierName)) {
         cost.cycles = packetOverhead;
-      } else if (call && !call->getCalledFunction()->isDeclaration()) {
-        steps.push_back(
-            {&instruction, frequencies_[&block], {ofCallee(*call->getCalledFunction()), 0}});
+      } else if (Function* callee = widenedCallee(instruction)) {
+        steps.push_back({&instruction, frequencies_[&block], {ofCallee(*callee), 0}});
         continue;
       } else if (!instruction.isTerminator() && !instruction.isLifetimeStartOrEnd()) {
         const bool walks = !isScalar() && walksAlongRow(instruction, shapes_);

@@ -8,6 +8,7 @@
 #include <llvm/IR/Instructions.h>
 
 #include "compiler/address_space.h"
+#include "compiler/primitives.h"
 
 namespace weft {
 
@@ -16,6 +17,9 @@ using namespace llvm;
 namespace {
 
 bool watchesOthers(const Instruction& instruction) {
+  // What a retry loop has read comes back through a variable.
+  if (callsPrimitive(instruction, serialPrefix))
+    return any_of(instruction.operands(), [](const Use& use) { return isa<AllocaInst>(use); });
   if (instruction.use_empty()) return false;
   const auto* load = dyn_cast<LoadInst>(&instruction);
   return instruction.isAtomic() ||
@@ -32,6 +36,7 @@ void addReloads(const StoreInst& store, const Loop& loop, SetVector<const Instru
 }
 
 bool steers(const Instruction& source, const Loop& loop) {
+  if (callsPrimitive(source, serialPrefix)) return true;
   SetVector<const Instruction*> reached;
   reached.insert(&source);
   for (size_t i = 0; i < reached.size(); ++i)
@@ -51,7 +56,9 @@ bool steers(const Instruction& source, const Loop& loop) {
 
 bool mayDeadlockInLockstep(Module& module) {
   for (Function& function : module) {
-    if (none_of(instructions(function), watchesOthers)) continue;
+    if (function.getName().starts_with(serialPrefix) ||
+        none_of(instructions(function), watchesOthers))
+      continue;
     // What a callee reads may steer a loop of its caller.
     if (!function.use_empty()) return true;
     const LoopInfo loops{DominatorTree(function)};

@@ -9,6 +9,7 @@
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 #include "compiler/item_parameters.h"
+#include "compiler/primitives.h"
 #include "compiler/vectorize/guesses.h"
 #include "compiler/vectorize/packet.h"
 #include "compiler/vectorize/wide_values.h"
@@ -107,9 +108,8 @@ class FunctionWidener {
         packet_.define(phi, parts);
       } else if (instruction.isTerminator()) {
         leave(block);
-      } else if (auto* call = dyn_cast<CallInst>(&instruction);
-                 call && !call->getCalledFunction()->isDeclaration()) {
-        emitCall(*call);
+      } else if (widenedCallee(instruction)) {
+        emitCall(cast<CallInst>(instruction));
       } else {
         if (packet_.shapes().isGuess(instruction))
           uncheckedGuesses_.push_back(emitGuessTest(packet_, instruction));

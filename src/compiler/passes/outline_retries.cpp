@@ -1,0 +1,54 @@
+#include "compiler/passes/outline_retries.h"
+
+#include <llvm/Transforms/Utils/CodeExtractor.h>
+
+#include "compiler/primitives.h"
+
+namespace weft {
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+namespace {
+
+// Whether `value` is what the exchange's address held, in this trip or the one before.
+bool isFresh(Value* value, const AtomicCmpXchgInst& exchange, bool isThisTrip = true) {
+  if (auto* cast = dyn_cast<BitCastInst>(value))
+    return isFresh(cast->getOperand(0), exchange, isThisTrip);
+  const auto* source = dyn_cast<Instruction>(value);
+  if (!source || source->getParent() != exchange.getParent()) return false;
+  if (const auto* phi = dyn_cast<PHINode>(source))
+    return isThisTrip && isFresh(phi->getIncomingValueForBlock(phi->getParent()), exchange, false);
+  if (const auto* load = dyn_cast<LoadInst>(source))
+    return load->getPointerOperand() == exchange.getPointerOperand();
+  return match(value, m_ExtractValue<0>(m_Specific(&exchange)));
+}
+
+bool isRetryLoop(BasicBlock& block) {
+  Value* result = nullptr;
+  if (!match(block.getTerminator(),
+             m_Br(m_ExtractValue<1>(m_Value(result)), m_BasicBlock(), m_SpecificBB(&block))))
+    return false;
+  auto* exchange = dyn_cast<AtomicCmpXchgInst>(result);
+  const auto callsOut = [](const Instruction& instruction) {
+    return isa<CallInst>(instruction) && !isa<IntrinsicInst>(instruction);
+  };
+  return exchange && exchange->getParent() == &block &&
+         isFresh(exchange->getCompareOperand(), *exchange) && none_of(block, callsOut);
+}
+
+}  // namespace
+
+void outlineRetries(Module& module) {
+  SmallVector<BasicBlock*> loops;
+  for (Function& function : module)
+    for (BasicBlock& block : function)
+      if (isRetryLoop(block)) loops.push_back(&block);
+  for (BasicBlock* loop : loops) {
+    const CodeExtractorAnalysisCache analysis(*loop->getParent());
+    if (Function* outlined = CodeExtractor(loop).extractCodeRegion(analysis))
+      outlined->setName(serialPrefix);
+  }
+}
+
+}  // namespace weft

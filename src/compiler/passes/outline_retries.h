@@ -1,0 +1,13 @@
+// A loop that retries a compare-and-swap on what it has just read never waits for another
+// work-item. This moves each such loop to a function that the lanes call in turn, so that the rest
+// of the kernel can still be widened.
+// Needs: simplified code.
+#pragma once
+
+#include <llvm/IR/Module.h>
+
+namespace weft {
+
+void outlineRetries(llvm::Module& module);
+
+}  // namespace weft
