@@ -119,7 +119,8 @@ void rewrite(Instruction& access, Value* offset, unsigned unit, unsigned lanes, 
   if (count == 1) {
     const unsigned operand = isa<LoadInst>(access) ? 0 : 1;
     access.setOperand(operand, start);
-    return setLoadStoreAlignment(&access, commonAlignment(getLoadStoreAlignment(&access), unit));
+    setLoadStoreAlignment(&access, commonAlignment(getLoadStoreAlignment(&access), unit));
+    return;
   }
 
   const bool isElement = type->getScalarSizeInBits() == 8 * unit;

@@ -110,7 +110,7 @@ class Runs {
   }
 
   // A run's span goes from its lowest element to its highest.
-  int64_t spanStart(const Run& run) const {
+  static int64_t spanStart(const Run& run) {
     return std::min<int64_t>(0, run.step * (run.lanes - 1));
   }
   unsigned spanLength(const Run& run) const {

@@ -159,9 +159,8 @@ class Search {
     }
     const auto share = [&](unsigned axis, unsigned size) {
       const unsigned extent = key_.extent[plan.dimensions[axis]];
-      return (size - 1) / (extent == VariantKey::soleExtent   ? 16384.0F
-                           : extent == VariantKey::longExtent ? 1024.0F
-                                                              : 2.0F * extent);
+      if (extent == VariantKey::soleExtent) return (size - 1) / 16384.0F;
+      return (size - 1) / (extent == VariantKey::longExtent ? 1024.0F : 2.0F * extent);
     };
     return std::min(
         (found.hasGuesses ? 1.5F : 0.5F) * (share(0, layout.columns) + share(1, layout.rows)),

@@ -75,7 +75,7 @@ class NeighbourSearch {
   // The entries at each distance from the first, in elements.
   using Family = std::map<int, size_t>;
 
-  bool mayOverlap(const Entry& a, const Entry& b) const {
+  static bool mayOverlap(const Entry& a, const Entry& b) {
     if (!a.address.root || !b.address.root) return true;
     if (const std::optional<int32_t> distance = b.address.distanceFrom(a.address))
       return *distance < bytesOf(*a.instruction) && *distance > -bytesOf(*b.instruction);

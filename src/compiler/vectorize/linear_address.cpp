@@ -44,7 +44,8 @@ void addTerm(LinearAddress& sum, Value* value, uint64_t factor,
     const bool isDifference = match(value, m_Sub(m_Value(left), m_Value(right)));
     if (isDifference || match(value, m_AddLike(m_Value(left), m_Value(right)))) {
       add(left, 1);
-      return add(right, isDifference ? -1 : 1);
+      add(right, isDifference ? -1 : 1);
+      return;
     }
   }
   addWrapping(sum.terms[value], factor);

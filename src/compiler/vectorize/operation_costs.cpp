@@ -191,7 +191,7 @@ float OperationCosts::ofRuns(const Instruction& access, int64_t stride, bool isF
   const unsigned lanes = distinctLanes(*pointer);
   const unsigned runs =
       shape.isRegular() && shape.runsThrough(layout_) ? 1 : lanes / layout_.columns;
-  const float bytes = std::abs(stride) * lanes / runs;
+  const float bytes = 1.0F * std::abs(stride) * lanes / runs;
   const float pieces = runs * std::ceil(bytes / registerBytes(level_));
   float each = (isStore ? store : load).cycles;
   if (bytes < registerBytes(level_) && runs > 1) each += shuffle.cycles;
@@ -209,9 +209,10 @@ float OperationCosts::ofStartingRun(const Instruction& access) const {
   const Loop* loop = shapes_.schedule().loops().getLoopFor(access.getParent());
   const std::optional<int32_t> step = loop ? linearAddress(pointer, true).stepIn(*loop) : 0;
   if (step && std::abs(*step) < cacheLine) return isScalar() ? 0 : 1;
+  if (!isScalar()) return 3;
   // Scalar code comes back to the same line for the next work-item, long after.
   const Shape shape = shapes_.of(pointer);
-  return isScalar() && (!shape.hasStride() || shape.stride == 0) ? 0 : isScalar() ? 8 : 3;
+  return shape.hasStride() && shape.stride != 0 ? 8 : 0;
 }
 
 Cost OperationCosts::ofAccess(const Instruction& access, bool isFull, unsigned sharers) const {

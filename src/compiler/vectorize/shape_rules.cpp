@@ -94,7 +94,8 @@ class Rules {
   // An index that is offset, bounded and rounded as a float, as an image's coordinates are, most
   // often comes back with its stride.
   Shape throughFloats() const {
-    unsigned first = 0, count = 1;
+    unsigned first = 0;
+    unsigned count = 1;
     switch (instruction_.getOpcode()) {
       case Instruction::SIToFP:
       case Instruction::UIToFP:
