@@ -85,7 +85,7 @@ class Collectives : public Fixture {
   unsigned ballot(const Item& item, const std::function<bool(int)>& wanted) const {
     unsigned bits = 0;
     for (int lane = 0; lane < lanes; ++lane) {
-      if (const auto value = valueAt(item, lane)) bits |= wanted(int(*value)) << lane;
+      if (const auto value = valueAt(item, lane)) bits |= wanted(static_cast<int>(*value)) << lane;
     }
     return bits;
   }
@@ -148,9 +148,9 @@ class Collectives : public Fixture {
 
   static std::vector<Operator> otherOperators() {
     return {{"mul", 1, [](double a, int x) { return a * (x > 5 ? -2 : 1); }, "x > 5 ? -2 : 1"},
-            {"and", -1, [](double a, int x) { return int(a) & (x | 4); }, "x | 4"},
-            {"or", 0, [](double a, int x) { return int(a) | x; }},
-            {"xor", 0, [](double a, int x) { return int(a) ^ x; }},
+            {"and", -1, [](double a, int x) { return static_cast<int>(a) & (x | 4); }, "x | 4"},
+            {"or", 0, [](double a, int x) { return static_cast<int>(a) | x; }},
+            {"xor", 0, [](double a, int x) { return static_cast<int>(a) ^ x; }},
             {"logical_and", 1, [](double a, int x) { return a != 0 && x != 7; }, "x - 7"},
             {"logical_or", 0, [](double a, int x) { return a != 0 || x / 6 != 0; }, "x / 6 * 2"},
             {"logical_xor", 0, [](double a, int x) { return (a != 0) != (x != 2); }, "x - 2"}};

@@ -30,8 +30,9 @@ TEST_F(Conversions, RoundAndSaturateScalars) {
   for (const NumberType& from : allTypes()) {
     std::vector<Expression> list;
     for (const NumberType& to : allTypes()) {
-      addConversions(list, from, to, 1, "",
-                     to.isFloat() ? Rounding(std::rint) : Rounding(std::trunc));
+      addConversions(
+          list, from, to, 1, "",
+          to.isFloat() ? static_cast<Rounding>(std::rint) : static_cast<Rounding>(std::trunc));
       addConversions(list, from, to, 1, "_rtp", std::ceil);
       if (!from.isFloat() && !to.isFloat()) continue;
       addConversions(list, from, to, 1, "_rte", std::rint);

@@ -12,9 +12,10 @@ using Wide = __int128_t;
 
 // Results wrap to the size of their type.
 template <typename Function>
-Expression exactly(const std::string& text, const NumberType& result, Function function) {
+Expression exactly(const std::string& text, const NumberType& result, const Function& function) {
   return {text, result, [=](Number x, Number y, Number z) {
-            const Wide value = function(Wide(x), Wide(y), Wide(z));
+            const Wide value =
+                function(static_cast<Wide>(x), static_cast<Wide>(y), static_cast<Wide>(z));
             return result.decode(static_cast<uint64_t>(value));
           }};
 }
@@ -22,11 +23,12 @@ Expression exactly(const std::string& text, const NumberType& result, Function f
 std::vector<Expression> arithmetic(const NumberType& type, int width) {
   const NumberType unsignedType = integerType(type.bits, false);
   const auto saturate = [=](Wide v) {
-    return std::clamp(v, Wide(type.lowest()), Wide(type.highest()));
+    return std::clamp(v, static_cast<Wide>(type.lowest()), static_cast<Wide>(type.highest()));
   };
   // The product of two ulongs needs all 128 bits.
   const auto high = [=](Wide x, Wide y) {
-    return type.isSigned ? x * y >> type.bits : Wide(__uint128_t(x) * y >> type.bits);
+    return type.isSigned ? x * y >> type.bits
+                         : static_cast<Wide>(static_cast<__uint128_t>(x) * y >> type.bits);
   };
   return {
       exactly("abs(x)", unsignedType, [](Wide x, Wide, Wide) { return x < 0 ? -x : x; }),
@@ -43,11 +45,12 @@ std::vector<Expression> arithmetic(const NumberType& type, int width) {
       exactly("mul_hi(x, y)", type, [=](Wide x, Wide y, Wide) { return high(x, y); }),
       exactly(
           fmt::format("mul_hi(x, ({})(-3 - (long)get_work_dim()))", type.name + widthSuffix(width)),
-          type, [=](Wide x, Wide, Wide) { return high(x, Wide(type.decode(-4))); }),
+          type, [=](Wide x, Wide, Wide) { return high(x, static_cast<Wide>(type.decode(-4))); }),
       exactly("mad_hi(x, y, z)", type, [=](Wide x, Wide y, Wide z) { return high(x, y) + z; }),
       exactly("mad_sat(x, y, z)", type,
               [=](Wide x, Wide y, Wide z) {
-                return high(x, y) > INT64_MAX / 2 ? Wide(type.highest()) : saturate(x * y + z);
+                return high(x, y) > INT64_MAX / 2 ? static_cast<Wide>(type.highest())
+                                                  : saturate(x * y + z);
               }),
   };
 }
@@ -62,7 +65,7 @@ std::vector<Expression> bitOperations(const NumberType& type, int width) {
       exactly("popcount(x)", type, [=](Wide x, Wide, Wide) { return std::popcount(raw(x)); }),
       exactly("rotate(x, y)", type,
               [=](Wide x, Wide y, Wide) {
-                const Wide shifted = Wide(raw(x)) << raw(y) % bits;
+                const Wide shifted = static_cast<Wide>(raw(x)) << raw(y) % bits;
                 return shifted | shifted >> bits;
               }),
       exactly("bit_reverse(x)", type,
@@ -73,9 +76,11 @@ std::vector<Expression> bitOperations(const NumberType& type, int width) {
               }),
       exactly("bitselect(x, y, z)", type,
               [](Wide x, Wide y, Wide z) { return (x & ~z) | (y & z); }),
-      exactly(
-          "select(x, y, z)", type,
-          [=](Wide x, Wide y, Wide z) { return (width == 1 ? z : raw(z) >> (bits - 1)) ? y : x; }),
+      exactly("select(x, y, z)", type,
+              [=](Wide x, Wide y, Wide z) {
+                const Wide chooser = width == 1 ? z : raw(z) >> (bits - 1);
+                return chooser ? y : x;
+              }),
   };
   if (bits < 64)
     list.push_back(exactly(
@@ -86,7 +91,7 @@ std::vector<Expression> bitOperations(const NumberType& type, int width) {
 }
 
 std::vector<Expression> bitFields(const NumberType& type, int offset, int count) {
-  const Wide mask = (Wide(1) << count) - 1;
+  const Wide mask = (static_cast<Wide>(1) << count) - 1;
   const auto call = [&](const char* start) {
     return fmt::format("{}, {}, {})", start, offset, count);
   };
@@ -140,10 +145,11 @@ TEST_F(IntegerBuiltins, DotProductsSaturateOnlyTheAccumulation) {
       Number total = 0;
       for (int shift = 0; shift < 32; shift += 8)
         total += a.decode(x >> shift) * b.decode(y >> shift);
-      return Wide(total);
+      return static_cast<Wide>(total);
     };
     const auto accumulate = [=](Wide x, Wide y, Wide z) {
-      return Wide(std::clamp(dot(x, y, 0) + sum.decode(z), sum.lowest(), sum.highest()));
+      return static_cast<Wide>(
+          std::clamp(dot(x, y, 0) + sum.decode(z), sum.lowest(), sum.highest()));
     };
     const std::string vectors = fmt::format("as_{}4(x), as_{}4(y)", a.name, b.name);
     const std::string packed = fmt::format("4x8packed_{}_{}(x, y", signs, sum.name);

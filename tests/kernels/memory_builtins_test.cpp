@@ -32,7 +32,7 @@ TEST_F(MemoryBuiltins, ShufflesIgnoreTheHighBitsOfTheMask) {
   constexpr size_t items = 21;
   const std::vector<int> in = countFromZero(16 * items);
   std::vector<unsigned> mask(4 * items);
-  std::ranges::generate(mask, std::mt19937(1));
+  for (size_t i = 0; i < mask.size(); ++i) mask[i] = i * 2654435761U >> 7;
   std::vector<int> one(mask.size());
   std::vector<int> two(mask.size());
   run(R"(kernel void pick(global int16* in, global uint4* mask, global int4* one, global int4* two) {
