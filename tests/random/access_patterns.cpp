@@ -55,7 +55,7 @@ void addAccess(const Scope& scope, Block& block, const Window& window, const Exp
 void addNeighbours(Scope& scope, Block& block) {
   const auto window = chooseWindow(scope, block);
   if (!window) return;
-  const int64_t step = scope.dice.pick<int64_t>({1, 1, window->span - 1, 2});
+  const auto step = scope.dice.pick<int64_t>({1, 1, window->span - 1, 2});
   int64_t place = scope.dice.below(window->span);
   for (int count = scope.dice.between(2, 5); count > 0; --count) {
     addAccess(scope, block, *window, literal(intType, place));

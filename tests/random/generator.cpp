@@ -44,7 +44,7 @@ std::vector<Type> choosePalette(Dice& dice) {
   const bool hasVectors = dice.chance(40);
   for (int count = dice.between(1, 3); count > 0; --count) {
     const Scalar scalar = dice.chance(25) ? Scalar::f32 : static_cast<Scalar>(dice.below(10));
-    const unsigned width = dice.weighted<unsigned>({{4, 2}, {3, 3}, {8, 4}, {2, 8}, {1, 16}});
+    const auto width = dice.weighted<unsigned>({{4, 2}, {3, 3}, {8, 4}, {2, 8}, {1, 16}});
     palette.push_back({scalar, hasVectors && dice.chance(60) ? width : 1});
   }
   if (dice.chance(20)) palette.push_back({Scalar::record});
@@ -118,7 +118,7 @@ Ranged scattered(Scope scope, const Items& items) {
   pass(scope);
   std::vector<Value>& places = scope.draft.kernel.variables[order.variable].contents;
   for (int64_t i = 0; i < items.count; ++i) {
-    places[i] = {Word(i)};
+    places[i] = {static_cast<Word>(i)};
     if (scope.dice.chance(10)) std::swap(places[i], places[scope.dice.below(i + 1)]);
   }
   return {scope.element(order, items.id), 0, items.count - 1};
@@ -159,7 +159,7 @@ void addArguments(Scope& scope, const Items& items) {
   const int64_t n = items.count;
   for (int count = dice.between(1, 3); count > 0; --count) {
     const Type type = argumentType(scope);
-    const int64_t length = dice.pick<int64_t>({n, n, n + 9, 5 * n + 40, 5 * n + 40, 11});
+    const auto length = dice.pick<int64_t>({n, n, n + 9, 5 * n + 40, 5 * n + 40, 11});
     const bool isConstant = length * type.bytes() < 20'000 && dice.chance(15);
     scope.declareArray(Role::table, type, isConstant ? Space::constant : Space::global, length);
     pass(scope);

@@ -17,13 +17,14 @@ Ranged workItemInteger(const Scope& scope, Type type, bool uniform) {
   if (scope.draft.seesGroup && scope.dice.chance(75)) {
     if (uniform)
       return {converted(query(Query::groupId, d), type), 0,
-              int64_t((launch.global[d] - 1) / (*launch.local)[d])};
+              static_cast<int64_t>((launch.global[d] - 1) / (*launch.local)[d])};
     if (scope.dice.chance(50))
-      return {localLinearId(scope, type), 0, int64_t(volumeOf(*launch.local)) - 1};
-    return {converted(query(Query::localId, d), type), 0, int64_t((*launch.local)[d]) - 1};
+      return {localLinearId(scope, type), 0, static_cast<int64_t>(volumeOf(*launch.local)) - 1};
+    return {converted(query(Query::localId, d), type), 0,
+            static_cast<int64_t>((*launch.local)[d]) - 1};
   }
-  const auto size = int64_t(launch.global[d]);
-  const auto offset = int64_t(launch.offset[d]);
+  const auto size = static_cast<int64_t>(launch.global[d]);
+  const auto offset = static_cast<int64_t>(launch.offset[d]);
   if (uniform || offset > largest)
     return {converted(query(Query::globalSize, d), type), size, size};
   return {converted(query(Query::globalId, d), type), offset, offset + size - 1};
@@ -111,7 +112,9 @@ Expression fitted(const Scope& scope, const Ranged& integer, int64_t length) {
     return apply(Op::min, {size, apply(Op::subtract, {scope.known(type, fold), size})});
   }
   switch (scope.dice.below(4)) {
-    case 0: return apply(Op::bitAnd, value, int64_t(std::bit_floor(uint64_t(length))) - 1);
+    case 0:
+      return apply(Op::bitAnd, value,
+                   static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(length))) - 1);
     case 1:
       if (!mayBeNegative) return apply(Op::min, {value, scope.known(type, length - 1)});
       return apply(Op::clamp, {value, literal(type, 0), scope.known(type, length - 1)});

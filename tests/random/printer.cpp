@@ -72,7 +72,7 @@ class Printer {
     }
   }
 
-  std::string declaration(const Variable& variable, bool isParameter) const {
+  static std::string declaration(const Variable& variable, bool isParameter) {
     const std::string type = variable.type.name();
     if (variable.length == 0) return format("{} {}", type, variable.name);
     if (isParameter) {
@@ -242,7 +242,7 @@ std::string literalText(Type type, Word word) {
     return format("(({})({}))", type.name(), literalText(type.component(0), word));
   const auto integer = static_cast<int64_t>(word);
   switch (type.scalar) {
-    case Scalar::f32: return format("({:#}f)", float(realOf(word)));
+    case Scalar::f32: return format("({:#}f)", static_cast<float>(realOf(word)));
     case Scalar::f64: return format("({:#})", realOf(word));
     case Scalar::u32: return format("{}u", word);
     case Scalar::u64: return format("{}ul", word);

@@ -4,7 +4,8 @@ namespace weft::random {
 
 Word Dice::word(Type type) {
   if (type.isFloat()) {
-    return wordOfReal(type, double(between(-400, 400)) / pick({1.0, 8.0, 10.0, 100.0}));
+    return wordOfReal(type,
+                      static_cast<double>(between(-400, 400)) / pick({1.0, 8.0, 10.0, 100.0}));
   }
   const uint64_t signBit = uint64_t{1} << (type.bits() - 1);
   const uint64_t edge = pick<uint64_t>({0, signBit}) + between(-2, 1);

@@ -31,7 +31,7 @@ void addIndex(Scope& scope, Block& block) {
 Expression partOf(const Scope& scope, const Expression& target) {
   const unsigned count = target.type.components();
   if (count == 1 || scope.dice.chance(60)) return target;
-  std::vector<unsigned> components = {unsigned(scope.dice.below(count))};
+  std::vector<unsigned> components = {static_cast<unsigned>(scope.dice.below(count))};
   if (!target.type.isRecord() && scope.dice.chance(50)) {
     components.push_back((components[0] + scope.dice.between(1, count - 1)) % count);
   }
@@ -167,8 +167,8 @@ void addStore(Scope& scope, Block& block) {
   const Type type = scope.elementTypeOf(*array);
   if (array->role == Role::scratch && type.components() == 1 && array->bound > 1 &&
       scope.dice.chance(20)) {
-    const Type vector = {type.scalar,
-                         unsigned(scope.dice.between(2, std::min<int64_t>(array->bound, 4)))};
+    const Type vector = {type.scalar, static_cast<unsigned>(scope.dice.between(
+                                          2, std::min<int64_t>(array->bound, 4)))};
     const Expression first =
         scope.addressOf(*array, indexBelow(scope, array->bound - vector.width + 1, uniform));
     block.push_back(

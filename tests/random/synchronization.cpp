@@ -66,7 +66,8 @@ void addSingleWrite(const Scope& scope, Block& block, const Symbol& array) {
 
 void addTreeReduction(Scope scope, Block& block, const Symbol& array) {
   const Type type = scope.dice.indexType();
-  const int64_t half = std::bit_floor(uint64_t(std::min(array.bound / 2, largestGroup(scope))));
+  const int64_t half =
+      std::bit_floor(static_cast<uint64_t>(std::min(array.bound / 2, largestGroup(scope))));
   const Expression stride = scope.read(scope.declare(Role::index, type, true, half + 1));
   const Expression id = localLinearId(scope, type);
   const Expression own = scope.element(array, id);

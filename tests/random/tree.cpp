@@ -39,7 +39,8 @@ Expression converted(Expression value, Type type) {
 }
 
 Expression swizzle(Expression value, std::vector<unsigned> components) {
-  const Type type = {value.type.component(components[0]).scalar, unsigned(components.size())};
+  const Type type = {value.type.component(components[0]).scalar,
+                     static_cast<unsigned>(components.size())};
   return {.kind = Kind::swizzle,
           .type = type,
           .operands = {std::move(value)},

@@ -10,10 +10,12 @@ namespace {
 // Holds every value of every integer type, and every signed product.
 using Wide = __int128;
 
-Wide widen(Type type, Word word) { return type.isSigned() ? Wide{int64_t(word)} : Wide{word}; }
+Wide widen(Type type, Word word) {
+  return type.isSigned() ? Wide{static_cast<int64_t>(word)} : Wide{word};
+}
 Wide highest(Type type) { return (Wide{1} << (type.bits() - type.isSigned())) - 1; }
 Wide lowest(Type type) { return type.isSigned() ? -highest(type) - 1 : 0; }
-Wide product(Wide a, Wide b) { return Wide(static_cast<unsigned __int128>(a) * b); }
+Wide product(Wide a, Wide b) { return static_cast<Wide>(static_cast<unsigned __int128>(a) * b); }
 
 Wide checked(Type type, Wide result) {
   if (type.isSigned() && (result < lowest(type) || result > highest(type))) {
@@ -47,9 +49,9 @@ Wide computeInteger(Op op, Type type, Wide a, Wide b, Wide c) {
     case Op::clamp:
       if (b > c) throw Undefined("clamp to an empty range");
       return std::clamp(a, b, c);
-    case Op::popcount: return std::popcount(uint64_t(pattern));
-    case Op::clz: return bits - std::bit_width(uint64_t(pattern));
-    case Op::ctz: return std::min<unsigned>(bits, std::countr_zero(uint64_t(pattern)));
+    case Op::popcount: return std::popcount(static_cast<uint64_t>(pattern));
+    case Op::clz: return bits - std::bit_width(static_cast<uint64_t>(pattern));
+    case Op::ctz: return std::min<unsigned>(bits, std::countr_zero(static_cast<uint64_t>(pattern)));
     case Op::mulHi: return product(a, b) >> bits;
     case Op::addSat: return std::clamp(a + b, lowest(type), highest(type));
     case Op::rotate: return pattern << shift | pattern >> (bits - shift);
@@ -115,24 +117,27 @@ const char* spellingOf(Op op) {
 }
 
 Word wordOf(Type type, int64_t integer) {
-  if (type.isFloat()) return wordOfReal(type, double(integer));
+  if (type.isFloat()) return wordOfReal(type, static_cast<double>(integer));
   const unsigned unused = 64 - type.bits();
-  return type.isSigned() ? integer << unused >> unused : Word(integer) << unused >> unused;
+  return type.isSigned() ? integer << unused >> unused
+                         : static_cast<Word>(integer) << unused >> unused;
 }
 
 Word wordOfReal(Type type, double real) {
-  return std::bit_cast<Word>(type.scalar == Scalar::f32 ? double(float(real)) : real);
+  return std::bit_cast<Word>(
+      type.scalar == Scalar::f32 ? static_cast<double>(static_cast<float>(real)) : real);
 }
 
 double realOf(Word word) { return std::bit_cast<double>(word); }
 
 uint64_t encode(Type type, Word word) {
-  if (type.scalar == Scalar::f32) return std::bit_cast<uint32_t>(float(realOf(word)));
+  if (type.scalar == Scalar::f32) return std::bit_cast<uint32_t>(static_cast<float>(realOf(word)));
   return wordOf(type.asInteger(false), word);
 }
 
 Word decode(Type type, uint64_t bits) {
-  if (type.scalar == Scalar::f32) return wordOfReal(type, std::bit_cast<float>(uint32_t(bits)));
+  if (type.scalar == Scalar::f32)
+    return wordOfReal(type, std::bit_cast<float>(static_cast<uint32_t>(bits)));
   return type.isFloat() ? bits : wordOf(type, bits);
 }
 
@@ -141,18 +146,21 @@ Word convert(Type from, Type to, Word word) {
     if (to.isInteger()) return wordOf(to, word);
     // Going through double would round twice.
     const Wide integer = widen(from, word);
-    return wordOfReal(to, to.scalar == Scalar::f32 ? float(integer) : double(integer));
+    return wordOfReal(
+        to, to.scalar == Scalar::f32 ? static_cast<float>(integer) : static_cast<double>(integer));
   }
   if (to.isFloat()) return wordOfReal(to, realOf(word));
   const double whole = std::trunc(realOf(word));
-  const bool fits = whole >= double(lowest(to)) && whole < double(highest(to) + 1);
+  const bool fits =
+      whole >= static_cast<double>(lowest(to)) && whole < static_cast<double>(highest(to) + 1);
   if (!fits) throw Undefined("conversion out of range");
-  return Wide(whole);
+  return static_cast<Wide>(whole);
 }
 
 Word convertSaturating(Type to, Word real) {
   if (std::isnan(realOf(real))) return 0;
-  return std::clamp(Wide(std::clamp(realOf(real), -0x1p100, 0x1p100)), lowest(to), highest(to));
+  return std::clamp(static_cast<Wide>(std::clamp(realOf(real), -0x1p100, 0x1p100)), lowest(to),
+                    highest(to));
 }
 
 Word compute(Op op, Type type, const std::array<Word, 4>& operands) {
