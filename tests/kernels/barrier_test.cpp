@@ -26,7 +26,7 @@ const std::string passing = R"(
 // The host's model of one work-group.
 struct Group {
   void pass() { std::ranges::rotate(values, values.begin() + 1); }
-  void each(const std::function<cl_uint(cl_uint value, cl_uint id)>& next) {
+  void each(const std::function<cl_uint(cl_uint value, cl_uint id)>& next) const {
     for (cl_uint id = 0; id < values.size(); ++id) values[id] = next(values[id], id);
   }
 
