@@ -4,7 +4,10 @@
 // arg: in float 262144 0 1
 // tolerance: 1e-3
 void add(volatile global float* total, float value) {
-  union { uint bits; float real; } old, next;
+  union {
+    uint bits;
+    float real;
+  } old, next;
   do {
     old.real = *total;
     next.real = old.real + value;
