@@ -78,5 +78,33 @@ TEST_F(Vectorizer, FillsABufferThatIsLargerThanTheCaches) {
   }
 }
 
+// There are too many sums for the registers at every level, so the loop runs once for each share.
+TEST_F(Vectorizer, KeepsEverySumOfALoopThatIsSharedOut) {
+  constexpr int items = 7;
+  constexpr int sums = 20;
+  constexpr int trips = 5;
+  std::vector<int> out(items * sums * 16);
+  std::vector<int> in(items * trips * 16);
+  std::iota(in.begin(), in.end(), 1);
+  run(R"(
+    kernel void test(global int16* out, global const int16* in, int n) {
+      int id = get_global_id(0), size = get_global_size(0);
+      float16 sum[20];
+      for (int r = 0; r < 20; r++) sum[r] = r;
+      for (int k = 0; k < n; k++) {
+        float16 value = convert_float16(in[k * size + id]);
+        for (int r = 0; r < 20; r++) sum[r] = fma(value, (float16)(k * r + 1), sum[r]);
+      }
+      for (int r = 0; r < 20; r++) out[r * size + id] = convert_int16(sum[r]);
+    })",
+      {items}, out, in, trips);
+  for (int i = 0; i < std::ssize(out); ++i) {
+    const int r = i / (items * 16);
+    int sum = r;
+    for (int k = 0; k < trips; ++k) sum += in[k * items * 16 + i % (items * 16)] * (k * r + 1);
+    ASSERT_EQ(out[i], sum) << i;
+  }
+}
+
 }  // namespace
 }  // namespace weft::test

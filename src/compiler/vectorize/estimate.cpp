@@ -6,6 +6,7 @@
 #include "compiler/vectorize/combine_accesses.h"
 #include "compiler/vectorize/core_model.h"
 #include "compiler/vectorize/peel_full_trips.h"
+#include "compiler/vectorize/share_out_sums.h"
 
 namespace weft {
 
@@ -165,8 +166,11 @@ class Estimator {
     const bool isDivergent = loop && schedule_.isDivergent(*loop) && !isScalar();
     const float results = isDivergent ? resultRegisters(*loop) : 0;
     const float standing = isDivergent ? costs_.maskRegisters() + 0.5F * results : 0;
-    const float busy = busyCycles(steps, isScalar()) + 0.5F * results +
-                       spillCycles(steps, standing, costs_, registerCount(level_));
+    float busy = busyCycles(steps, isScalar()) + 0.5F * results;
+    // A loop that is shared out spills nothing, but each run reads the same memory again.
+    const unsigned shares = loop ? countShares(*loop, shapes_, plan_.layout.lanes(), level_) : 1;
+    busy += shares > 1 ? 0.6F * (shares - 1) * busy
+                       : spillCycles(steps, standing, costs_, registerCount(level_));
     float cycles = cyclesInTurn(steps, busy, loop);
     if (loop && isScalar() && suitsLoopVectorizer(*loop)) {
       total_.vectorizesLoops = true;

@@ -138,12 +138,23 @@ Cost OperationCosts::of(const Instruction& instruction, bool isFull, unsigned sh
 }
 
 Cost OperationCosts::ofScalars(const Instruction& instruction) const {
+  // A load can broadcast.
+  if (isa_and_nonnull<LoadInst>(getSplatValue(&instruction)) ||
+      (isa<InsertElementInst>(instruction) && isa<LoadInst>(instruction.getOperand(1))))
+    return {};
   Type* type = workingType(instruction);
   Cost cost = ofOperation(instruction, type->isVectorTy(), level_);
   if (type->isVectorTy()) cost.cycles *= registersFor(type, 1);
   if (isa<LoadInst, StoreInst>(instruction) && isScalar())
     cost.cycles += ofStartingRun(instruction);
   if (instruction.isAtomic()) cost.cycles += 2.5;
+  // A loop's counters stand in for the sums that would make its addresses.
+  const bool isIndex =
+      onlyAddresses(instruction) ||
+      all_of(instruction.users(), [](const User* user) { return onlyAddresses(*user); });
+  if (isIndex && !instruction.mayReadOrWriteMemory() && shapes_.of(&instruction).isRegular() &&
+      shapes_.schedule().loops().getLoopFor(instruction.getParent()) && isScalar())
+    return {};
   if (isScalar()) return cost;
   // Beside vector work, scalar arithmetic has ports of its own.
   if (!instruction.mayReadOrWriteMemory() && !instruction.isIntDivRem()) cost.cycles /= 3;
@@ -212,7 +223,8 @@ float OperationCosts::ofStartingRun(const Instruction& access) const {
   if (!isScalar()) return 3;
   // Scalar code comes back to the same line for the next work-item, long after.
   const Shape shape = shapes_.of(pointer);
-  return shape.hasStride() && shape.stride != 0 ? 8 : 0;
+  if (!shape.hasStride() || shape.stride == 0) return 0;
+  return std::abs(shape.stride) < cacheLine ? 8 : 3;
 }
 
 Cost OperationCosts::ofAccess(const Instruction& access, bool isFull, unsigned sharers) const {

@@ -4,6 +4,7 @@
 
 #include "compiler/vectorize/combine_accesses.h"
 #include "compiler/vectorize/peel_full_trips.h"
+#include "compiler/vectorize/share_out_sums.h"
 
 namespace weft {
 
@@ -12,8 +13,11 @@ using namespace llvm;
 namespace {
 
 // Makes the changes that buy speed with more code, and returns the shapes of the result.
-std::unique_ptr<ShapeAnalysis> prepare(Function& function, const ShapeOptions& options) {
+std::unique_ptr<ShapeAnalysis> prepare(Function& function, const ShapeOptions& options,
+                                       CpuLevel level) {
   auto shapes = std::make_unique<ShapeAnalysis>(function, options);
+  if (shareOutSums(function, *shapes, options.layout.lanes(), level))
+    shapes = std::make_unique<ShapeAnalysis>(function, options);
   for (const auto change : {unrollWalks, combineNeighbours, peelFullTrips})
     if (change(function, *shapes)) shapes = std::make_unique<ShapeAnalysis>(function, options);
   return shapes;
@@ -28,18 +32,23 @@ bool hasPartialPackets(const Plan& plan, unsigned lanes, const VariantKey& key) 
 
 RegionCode vectorizeRegion(Vectorizer& vectorizer, Function& region, const Plan& plan,
                            const VariantKey& key, bool isWholeKernel) {
-  if (plan.layout.lanes() == 1) return {&region, nullptr};
+  if (plan.layout.lanes() == 1) {
+    shareOutSums(region, ShapeAnalysis(region, shapeOptions(region, plan, {1, 2}, key)), 1,
+                 vectorizer.level());
+    return {&region, nullptr};
+  }
   const bool isMasked = hasPartialPackets(plan, plan.fallbackLayout.lanes(), key);
   ShapeOptions options = shapeOptions(region, plan, plan.fallbackLayout, key);
   if (plan.isSingleForm || (plan.runsByGroup && key.groupCapacity < plan.layout.lanes()))
-    return {nullptr, &vectorizer.widen(region, *prepare(region, options), isMasked)};
+    return {nullptr,
+            &vectorizer.widen(region, *prepare(region, options, vectorizer.level()), isMasked)};
 
   ShapeOptions fastOptions = shapeOptions(region, plan, plan.layout, key);
   fastOptions.mayGuess = true;
   fastOptions.ownsPrivateMemory = isWholeKernel;
   ValueToValueMapTy copies;
   Function& copy = *CloneFunction(&region, copies);
-  const std::unique_ptr<ShapeAnalysis> shapes = prepare(copy, fastOptions);
+  const std::unique_ptr<ShapeAnalysis> shapes = prepare(copy, fastOptions, vectorizer.level());
   RegionCode code = {&vectorizer.widen(copy, *shapes, false)};
   if (shapes->hasGuesses() || hasPartialPackets(plan, plan.layout.lanes(), key))
     code.fallback = &vectorizer.widen(region, ShapeAnalysis(region, std::move(options)), isMasked);

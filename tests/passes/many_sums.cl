@@ -1,0 +1,12 @@
+// A loop with more sums than registers becomes several loops, none of which spills.
+// RUN CHECK --global=64,64 --width=2
+// CHECK-COUNT-2: phi <32 x float>
+// CHECK-NOT: phi <32 x float>
+// CHECK: @llvm.fma.v32f32
+kernel void block(global float16* c, global const float* a, global const float16* b, int n) {
+  int x = get_global_id(0), y = get_global_id(1) * 8;
+  float16 sum[8] = {0};
+  for (int k = 0; k < n; k++)
+    for (int r = 0; r < 8; r++) sum[r] = fma((float16)a[(y + r) * n + k], b[k * 64 + x], sum[r]);
+  for (int r = 0; r < 8; r++) c[(y + r) * 64 + x] = sum[r];
+}
