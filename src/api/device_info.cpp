@@ -140,9 +140,9 @@ void answerDeviceQuery(const Device& device, cl_device_info name, const Answer& 
     case CL_DEVICE_QUEUE_ON_HOST_PROPERTIES:
       return answer.set<cl_command_queue_properties>(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE |
                                                      CL_QUEUE_PROFILING_ENABLE);
+    case CL_DEVICE_PREFERRED_INTEROP_USER_SYNC: return answer.set<cl_bool>(CL_TRUE);
     case CL_DEVICE_EXECUTION_CAPABILITIES:
       return answer.set<cl_device_exec_capabilities>(CL_EXEC_KERNEL | CL_EXEC_NATIVE_KERNEL);
-    case CL_DEVICE_PREFERRED_INTEROP_USER_SYNC: return answer.set<cl_bool>(CL_TRUE);
     case CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS: return answer.set<cl_uint>(3);
     case CL_DEVICE_MAX_WORK_GROUP_SIZE: return answer.set<size_t>(limits::workGroupSize);
     case CL_DEVICE_MAX_WORK_ITEM_SIZES:
@@ -239,6 +239,7 @@ void answerDeviceQuery(const Device& device, cl_device_info name, const Answer& 
     case CL_DEVICE_BUILT_IN_KERNELS: return answer.setString("");
     case CL_DEVICE_ILS_WITH_VERSION:
     case CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION: return answer.setBytes(nullptr, 0);
+    case CL_DEVICE_PIPE_SUPPORT: return answer.set<cl_bool>(CL_FALSE);
     case CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES:
     case CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES: return answer.set<cl_bitfield>(0);
     case CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE:
@@ -248,7 +249,6 @@ void answerDeviceQuery(const Device& device, cl_device_info name, const Answer& 
     case CL_DEVICE_MAX_PIPE_ARGS:
     case CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS:
     case CL_DEVICE_PIPE_MAX_PACKET_SIZE: return answer.set<cl_uint>(0);
-    case CL_DEVICE_PIPE_SUPPORT: return answer.set<cl_bool>(CL_FALSE);
 
     default: rejectQuery(name);
   }

@@ -27,7 +27,7 @@ T& checked(HandleTo<T> handle, const char* argument = nullptr, cl_int code = 0) 
   if (!handle || handle->dispatch != &dispatchTable || handle->kind != T::expectedKind) [[unlikely]]
     rejectHandle(handle, T::expectedKind, argument, code);
   if constexpr (requires { T::noun; }) {
-    if (!T::matches(static_cast<typename T::Memory&>(*handle))) [[unlikely]]
+    if (!T::matches(static_cast<T::Memory&>(*handle))) [[unlikely]]
       rejectHandle(handle, T::expectedKind, argument, code, T::noun);
   }
   return static_cast<T&>(*handle);

@@ -54,7 +54,8 @@ ImagePitches checkedPitches(const ImageLayout& layout, ImagePitches given, cl_in
 // All but the pitches.
 ImageLayout checkedLayout(const cl_image_format* format, const cl_image_desc* description) {
   require(format, CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, "image_format is NULL");
-  const cl_uint order = format->image_channel_order, type = format->image_channel_data_type;
+  const cl_uint order = format->image_channel_order;
+  const cl_uint type = format->image_channel_data_type;
   require(isValidFormat(*format), CL_INVALID_IMAGE_FORMAT_DESCRIPTOR,
           "image_format has order {:#x} and data type {:#x}, which is no format", order, type);
   require(description, CL_INVALID_IMAGE_DESCRIPTOR, "image_desc is NULL");
@@ -96,14 +97,14 @@ ImagePitches checkedPitchesInParent(const ImageLayout& layout, size_t rowPitch, 
 Ref<Image> createImage(cl_context contextHandle, const cl_mem_properties* propertyList,
                        cl_mem_flags flags, const cl_image_format* format,
                        const cl_image_desc* description, void* hostPointer, cl_int pitchError) {
-  Context& context = checked<Context>(contextHandle);
+  auto& context = checked<Context>(contextHandle);
   std::vector<cl_mem_properties> properties = checkedMemoryProperties(propertyList);
   checkMemoryFlags(withoutUsage(flags));
   ImageLayout layout = checkedLayout(format, description);
   const ImagePitches given = {description->image_row_pitch, description->image_slice_pitch};
 
   if (description->mem_object || layout.shape.type == CL_MEM_OBJECT_IMAGE1D_BUFFER) {
-    Memory& parent =
+    auto& parent =
         checked<Memory>(description->mem_object, "mem_object", CL_INVALID_IMAGE_DESCRIPTOR);
     require(&parent.context() == &context, CL_INVALID_IMAGE_DESCRIPTOR,
             "mem_object belongs to another context");
@@ -117,7 +118,7 @@ Ref<Image> createImage(cl_context contextHandle, const cl_mem_properties* proper
   require(hostPointer || (given.row == 0 && (given.slice == 0 || !layout.shape.hasSlices())),
           pitchError, "image_row_pitch and image_slice_pitch must be 0 when host_ptr is NULL");
   layout.pitches = checkedPitches(layout, given, pitchError);
-  const size_t limit = context.devices().front()->maxAllocationBytes();
+  const size_t limit = Device::maxAllocationBytes();
   require(layout.bytes() <= limit, CL_MEM_OBJECT_ALLOCATION_FAILURE,
           "the image takes {} bytes, and the device allows {}", layout.bytes(), limit);
   return make<Image>(context, flags, layout, hostPointer, std::move(properties));

@@ -30,7 +30,7 @@ struct Region {
 // An unused axis has size 1, so the bounds also give the rules for each type of image.
 Region checkedRegion(const Queue& queue, cl_mem handle, const size_t* origin, const size_t* size,
                      const char* imageName = "image", const char* originName = "origin") {
-  Image& image = checkedIn<Image>(queue.context(), handle, imageName);
+  auto& image = checkedIn<Image>(queue.context(), handle, imageName);
   require(origin, CL_INVALID_VALUE, "{} is NULL", originName);
   require(size, CL_INVALID_VALUE, "region is NULL");
   for (size_t axis = 0; axis < 3; ++axis) {
@@ -46,7 +46,8 @@ Region checkedRegion(const Queue& queue, cl_mem handle, const size_t* origin, co
 Place checkedHostPlace(const Region& region, const void* pointer, ImagePitches given) {
   const ImageLayout& layout = region.image.layout();
   require(pointer, CL_INVALID_VALUE, "ptr is NULL");
-  const size_t rowBytes = region.bytes()[0], row = given.row ? given.row : rowBytes;
+  const size_t rowBytes = region.bytes()[0];
+  const size_t row = given.row ? given.row : rowBytes;
   require(row >= rowBytes, CL_INVALID_VALUE, "row_pitch is {}, and a row of the region takes {}",
           row, rowBytes);
   require(given.slice == 0 || layout.shape.hasSlices(), CL_INVALID_VALUE,
@@ -60,7 +61,7 @@ Place checkedHostPlace(const Region& region, const void* pointer, ImagePitches g
 }
 
 Place checkedBufferPlace(const Region& region, cl_mem handle, size_t offset, const char* name) {
-  Buffer& buffer = checkedIn<Buffer>(region.image.context(), handle, name);
+  auto& buffer = checkedIn<Buffer>(region.image.context(), handle, name);
   require(region.image.type() != CL_MEM_OBJECT_IMAGE1D_BUFFER || region.image.parent() != &buffer,
           CL_INVALID_MEM_OBJECT, "the image is a 1D image buffer made from {}", name);
   const auto [row, rows, slices] = region.bytes();
@@ -96,7 +97,7 @@ cl_int clEnqueueReadImage(cl_command_queue queueHandle, cl_mem image, cl_bool bl
                           size_t slicePitch, void* ptr, cl_uint numEvents, const cl_event* waitList,
                           cl_event* event) {
   return apiCall(queueHandle, [&] {
-    Queue& queue = checked<Queue>(queueHandle);
+    auto& queue = checked<Queue>(queueHandle);
     const Region source = checkedRegion(queue, image, origin, size);
     const Place host = checkedHostPlace(source, ptr, {rowPitch, slicePitch});
     checkHostMayRead(source.image);
@@ -110,7 +111,7 @@ cl_int clEnqueueWriteImage(cl_command_queue queueHandle, cl_mem image, cl_bool b
                            size_t slicePitch, const void* ptr, cl_uint numEvents,
                            const cl_event* waitList, cl_event* event) {
   return apiCall(queueHandle, [&] {
-    Queue& queue = checked<Queue>(queueHandle);
+    auto& queue = checked<Queue>(queueHandle);
     const Region target = checkedRegion(queue, image, origin, size);
     const Place host = checkedHostPlace(target, ptr, {rowPitch, slicePitch});
     checkHostMayWrite(target.image);
@@ -124,12 +125,13 @@ cl_int clEnqueueCopyImage(cl_command_queue queueHandle, cl_mem sourceImage, cl_m
                           const size_t* size, cl_uint numEvents, const cl_event* waitList,
                           cl_event* event) {
   return apiCall(queueHandle, [&] {
-    Queue& queue = checked<Queue>(queueHandle);
+    auto& queue = checked<Queue>(queueHandle);
     const Region source =
         checkedRegion(queue, sourceImage, sourceOrigin, size, "src_image", "src_origin");
     const Region target =
         checkedRegion(queue, targetImage, targetOrigin, size, "dst_image", "dst_origin");
-    const cl_image_format &from = source.image.layout().format, &to = target.image.layout().format;
+    const cl_image_format& from = source.image.layout().format;
+    const cl_image_format& to = target.image.layout().format;
     require(from.image_channel_order == to.image_channel_order &&
                 from.image_channel_data_type == to.image_channel_data_type,
             CL_IMAGE_FORMAT_MISMATCH, "src_image and dst_image differ in format");
@@ -144,7 +146,7 @@ cl_int clEnqueueCopyImageToBuffer(cl_command_queue queueHandle, cl_mem image, cl
                                   const size_t* origin, const size_t* size, size_t offset,
                                   cl_uint numEvents, const cl_event* waitList, cl_event* event) {
   return apiCall(queueHandle, [&] {
-    Queue& queue = checked<Queue>(queueHandle);
+    auto& queue = checked<Queue>(queueHandle);
     const Region source = checkedRegion(queue, image, origin, size, "src_image", "src_origin");
     const Place target = checkedBufferPlace(source, buffer, offset, "dst_buffer");
     submit(copy(queue, CL_COMMAND_COPY_IMAGE_TO_BUFFER, target, source.place(), source.bytes()),
@@ -156,7 +158,7 @@ cl_int clEnqueueCopyBufferToImage(cl_command_queue queueHandle, cl_mem buffer, c
                                   size_t offset, const size_t* origin, const size_t* size,
                                   cl_uint numEvents, const cl_event* waitList, cl_event* event) {
   return apiCall(queueHandle, [&] {
-    Queue& queue = checked<Queue>(queueHandle);
+    auto& queue = checked<Queue>(queueHandle);
     const Region target = checkedRegion(queue, image, origin, size, "dst_image", "dst_origin");
     const Place source = checkedBufferPlace(target, buffer, offset, "src_buffer");
     submit(copy(queue, CL_COMMAND_COPY_BUFFER_TO_IMAGE, target.place(), source, target.bytes()),
@@ -168,7 +170,7 @@ cl_int clEnqueueFillImage(cl_command_queue queueHandle, cl_mem image, const void
                           const size_t* origin, const size_t* size, cl_uint numEvents,
                           const cl_event* waitList, cl_event* event) {
   return apiCall(queueHandle, [&] {
-    Queue& queue = checked<Queue>(queueHandle);
+    auto& queue = checked<Queue>(queueHandle);
     const Region target = checkedRegion(queue, image, origin, size);
     require(colour, CL_INVALID_VALUE, "fill_color is NULL");
     auto fill = [&executor = queue.device().executor(), target, owner = Ref(target.image),
@@ -185,7 +187,7 @@ void* clEnqueueMapImage(cl_command_queue queueHandle, cl_mem image, cl_bool bloc
                         size_t* rowPitch, size_t* slicePitch, cl_uint numEvents,
                         const cl_event* waitList, cl_event* event, cl_int* errorCode) {
   return apiCreate(queueHandle, errorCode, [&] {
-    Queue& queue = checked<Queue>(queueHandle);
+    auto& queue = checked<Queue>(queueHandle);
     const Region region = checkedRegion(queue, image, origin, size);
     const ImageLayout& layout = region.image.layout();
     require(rowPitch, CL_INVALID_VALUE, "image_row_pitch is NULL");

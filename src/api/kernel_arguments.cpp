@@ -36,7 +36,7 @@ HandleType handleAt(const ArgumentInfo& argument, size_t size, const void* value
 }
 
 Image& checkedImage(const Context& context, const ArgumentInfo& argument, cl_mem handle) {
-  Image& image = checkedIn<Image>(context, handle, "*arg_value");
+  auto& image = checkedIn<Image>(context, handle, "*arg_value");
   require(image.type() == argument.imageType, CL_INVALID_MEM_OBJECT,
           "*arg_value is {}, and {} has type {}", image.layout().shape.noun, argument.name,
           argument.typeName);
@@ -59,7 +59,7 @@ Image& checkedImage(const Context& context, const ArgumentInfo& argument, cl_mem
 
 cl_int clSetKernelArg(cl_kernel kernelHandle, cl_uint index, size_t size, const void* value) {
   return apiCall(kernelHandle, [&] {
-    Kernel& kernel = checked<Kernel>(kernelHandle);
+    auto& kernel = checked<Kernel>(kernelHandle);
     const ArgumentInfo& argument = checkedArgument(kernel, index);
     const Context& context = kernel.context();
     KernelArguments& arguments = kernel.arguments();
@@ -71,7 +71,7 @@ cl_int clSetKernelArg(cl_kernel kernelHandle, cl_uint index, size_t size, const 
         return arguments.setValue(index, value);
       case ArgumentKind::globalPointer:
       case ArgumentKind::constantPointer: {
-        cl_mem handle = handleAt<cl_mem>(argument, size, value);
+        auto handle = handleAt<cl_mem>(argument, size, value);
         return arguments.setBuffer(
             index, handle ? &checkedIn<Buffer>(context, handle, "*arg_value") : nullptr);
       }
@@ -94,7 +94,7 @@ cl_int clSetKernelArg(cl_kernel kernelHandle, cl_uint index, size_t size, const 
 
 cl_int clSetKernelArgSVMPointer(cl_kernel kernelHandle, cl_uint index, const void* pointer) {
   return apiCall(kernelHandle, [&] {
-    Kernel& kernel = checked<Kernel>(kernelHandle);
+    auto& kernel = checked<Kernel>(kernelHandle);
     const ArgumentInfo& argument = checkedArgument(kernel, index);
     require(argument.kind == ArgumentKind::globalPointer ||
                 argument.kind == ArgumentKind::constantPointer,
@@ -109,7 +109,7 @@ cl_int clSetKernelArgSVMPointer(cl_kernel kernelHandle, cl_uint index, const voi
 cl_int clSetKernelExecInfo(cl_kernel kernelHandle, cl_kernel_exec_info name, size_t size,
                            const void* value) {
   return apiCall(kernelHandle, [&] {
-    Kernel& kernel = checked<Kernel>(kernelHandle);
+    auto& kernel = checked<Kernel>(kernelHandle);
     require(value || size == 0, CL_INVALID_VALUE, "param_value is NULL");
     switch (name) {
       case CL_KERNEL_EXEC_INFO_SVM_PTRS:

@@ -69,7 +69,7 @@ void checkLocalSize(const KernelInfo& kernel, const NDRange& range) {
 Ref<Command> checkedLaunch(cl_command_queue queueHandle, cl_command_type type,
                            cl_kernel kernelHandle, cl_uint dimensions, const size_t* globalOffset,
                            const size_t* globalSize, const size_t* localSize) {
-  Queue& queue = checked<Queue>(queueHandle);
+  auto& queue = checked<Queue>(queueHandle);
   const Kernel& kernel = checkedIn<Kernel>(queue.context(), kernelHandle);
   const KernelInfo& info = checkedLaunchable(queue, kernel);
   std::optional<NDRange> range = checkedRange(dimensions, globalOffset, globalSize);
@@ -136,7 +136,7 @@ cl_int clEnqueueNativeKernel(cl_command_queue queueHandle, void(CL_CALLBACK* fun
                              const cl_mem* bufferHandles, const void** locations, cl_uint numEvents,
                              const cl_event* waitList, cl_event* event) {
   return apiCall(queueHandle, [&] {
-    Queue& queue = checked<Queue>(queueHandle);
+    auto& queue = checked<Queue>(queueHandle);
     require(function, CL_INVALID_VALUE, "user_func is NULL");
     require((args != nullptr) == (argsBytes > 0), CL_INVALID_VALUE,
             "args must be NULL exactly when cb_args is 0, and cb_args is {}", argsBytes);

@@ -27,7 +27,7 @@ cl_sampler clCreateSampler(cl_context contextHandle, cl_bool normalized,
                            cl_addressing_mode addressing, cl_filter_mode filter,
                            cl_int* errorCode) {
   return apiCreate(contextHandle, errorCode, [&] {
-    Context& context = checked<Context>(contextHandle);
+    auto& context = checked<Context>(contextHandle);
     return make<Sampler>(context, checkedModes(normalized, addressing, filter),
                          std::vector<cl_sampler_properties>());
   });
@@ -37,8 +37,10 @@ cl_sampler clCreateSamplerWithProperties(cl_context contextHandle,
                                          const cl_sampler_properties* properties,
                                          cl_int* errorCode) {
   return apiCreate(contextHandle, errorCode, [&] {
-    Context& context = checked<Context>(contextHandle);
-    std::optional<cl_ulong> normalized, addressing, filter;
+    auto& context = checked<Context>(contextHandle);
+    std::optional<cl_ulong> normalized;
+    std::optional<cl_ulong> addressing;
+    std::optional<cl_ulong> filter;
     const auto valueOf = [&](cl_sampler_properties name) -> std::optional<cl_ulong>& {
       switch (name) {
         case CL_SAMPLER_NORMALIZED_COORDS: return normalized;

@@ -6,7 +6,8 @@
 namespace weft {
 
 const ImageShape* ImageShape::of(cl_mem_object_type type) {
-  constexpr size_t side = limits::image2dSize, cube = limits::image3dSize;
+  constexpr size_t side = limits::image2dSize;
+  constexpr size_t cube = limits::image3dSize;
   constexpr size_t layers = limits::imageArraySize;
   static constexpr ImageShape shapes[] = {
       {CL_MEM_OBJECT_IMAGE1D, "a 1D image", 1, false, {side, 1, 1}},

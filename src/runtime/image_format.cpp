@@ -84,7 +84,8 @@ float srgbFromLinear(float value) {
 uint32_t encodeChannel(uint32_t bits, const ChannelType& type) {
   if (type.bytes == 4) return bits;
   const auto real = std::bit_cast<float>(bits);
-  const int32_t unsignedMaximum = (1 << (8 * type.bytes)) - 1, signedMaximum = unsignedMaximum / 2;
+  const int32_t unsignedMaximum = (1 << (8 * type.bytes)) - 1;
+  const int32_t signedMaximum = unsignedMaximum / 2;
   const auto scale = [&](float lowest, float highest) -> int32_t {
     return std::isnan(real) ? 0 : roundevenf(std::clamp(real * highest, lowest, highest));
   };
@@ -131,7 +132,8 @@ size_t pixelBytes(const cl_image_format& format) {
 
 bool canView(const cl_image_format& view, const cl_image_format& original) {
   if (view.image_channel_data_type != original.image_channel_data_type) return false;
-  const ChannelOrder &to = *orderOf(view), &from = *orderOf(original);
+  const ChannelOrder& to = *orderOf(view);
+  const ChannelOrder& from = *orderOf(original);
   return to.name == from.name || to.linearTwin == from.name || to.name == from.linearTwin ||
          (to.name == CL_DEPTH && from.name == CL_R);
 }

@@ -41,7 +41,8 @@ Launch describeLaunch(const NDRange& range, size_t localArgumentBytes) {
 }
 
 uint64_t vastBuffers(const KernelArguments& arguments, const Launch& launch) {
-  constexpr size_t leastBytes = size_t{8} << 20, mostBytesPerItem = 256;
+  constexpr size_t leastBytes = size_t{8} << 20;
+  constexpr size_t mostBytesPerItem = 256;
   uint64_t bits = 0;
   for (size_t index = 0; index < std::min<size_t>(arguments.objects().size(), 64); ++index) {
     const Memory* object = arguments.objects()[index];

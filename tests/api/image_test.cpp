@@ -83,7 +83,8 @@ TEST_F(Images, KeepTheLayersOfA1dArrayASlicePitchApart) {
   ASSERT_OK(readImage(layers, {0, 1, 0}, {2, 2, 1}, out.data(), 2, 3));
   EXPECT_EQ(out, "cd.ef.");
 
-  size_t row = 0, slice = 0;
+  size_t row = 0;
+  size_t slice = 0;
   void* mapped =
       create(clEnqueueMapImage, queue, layers, CL_TRUE, CL_MAP_READ, Triple{1, 2, 0}.data(),
              Triple{1, 1, 1}.data(), &row, &slice, 0, nullptr, nullptr);
@@ -109,7 +110,8 @@ TEST_F(Images, CopyBetweenShapesAndBuffers) {
   std::string letters = "abcdefgh";
   const MemHandle cube =
       image(bytes, {CL_MEM_OBJECT_IMAGE3D, 2, 2, 2}, CL_MEM_COPY_HOST_PTR, letters.data());
-  const MemHandle store = bufferOf(std::vector(8, '.')), flat = bufferOf(std::vector(3, '.'));
+  const MemHandle store = bufferOf(std::vector(8, '.'));
+  const MemHandle flat = bufferOf(std::vector(3, '.'));
   const MemHandle plane = image(bytes, over(store, {CL_MEM_OBJECT_IMAGE2D, 3, 2, 0, 0, 4}));
   ASSERT_OK(copyImage(cube, plane, {0, 0, 1}, {1, 0, 0}, {2, 2, 1}));
   EXPECT_THAT(read<char>(store), ElementsAre('.', 'e', 'f', '.', '.', 'g', 'h', '.'));

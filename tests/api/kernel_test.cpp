@@ -38,7 +38,8 @@ TEST_F(Kernels, AreCreatedByNameOrAllAtOnce) {
   EXPECT_REFUSED(clCreateKernelsInProgram(program, 1, both.data(), nullptr), CL_INVALID_VALUE,
                  "num_kernels");
   ASSERT_OK(clCreateKernelsInProgram(program, 2, both.data(), nullptr));
-  const KernelHandle a = both[0], b = both[1];
+  const KernelHandle a = both[0];
+  const KernelHandle b = both[1];
   EXPECT_EQ(info<std::string>(clGetKernelInfo, b, CL_KERNEL_FUNCTION_NAME), "b");
   EXPECT_EQ(info<cl_uint>(clGetKernelInfo, b, CL_KERNEL_NUM_ARGS), 1u);
   EXPECT_EQ(info<cl_uint>(clGetKernelInfo, a, CL_KERNEL_REFERENCE_COUNT), 1u);
@@ -123,7 +124,8 @@ TEST_F(Kernels, KeepLocalArgumentsApartAndWithinTheLimit) {
 }
 
 TEST_F(Kernels, RunAllEightPartsOfANonUniformRange) {
-  std::vector<int> out(21 * 5 * 3), expected;
+  std::vector<int> out(21 * 5 * 3);
+  std::vector<int> expected;
   run(R"(kernel void k(global int* out) {
         int code = 0;
         for (int d = 0; d < 3; d++) code = code * 100 + get_local_size(d) * 4 + get_group_id(d);
@@ -189,7 +191,8 @@ TEST_F(Kernels, GiveEachItemItsOwnCopyOfAValue) {
     cl_int3 triple;
     cl_short list[3];
   };
-  std::vector<int> out(40), expected;
+  std::vector<int> out(40);
+  std::vector<int> expected;
   run(R"(typedef struct { char small; int3 triple; short list[3]; } Mixed;
          kernel void k(global int* out, char before, Mixed m, long3 wide) {
            int i = get_global_id(0);

@@ -209,7 +209,8 @@ TEST(Process, DoesNotGrowWithBuildsAndLaunches) {
       return std::distance(std::filesystem::directory_iterator("/proc/self/fd"), {});
     };
     while (round < 3) work();
-    const long files = openFiles(), heap = mallinfo2().uordblks;
+    const long files = openFiles();
+    const long heap = mallinfo2().uordblks;
     while (round < 23) work();
     const long growth = mallinfo2().uordblks - heap;
     if (growth > 256 << 10) fmt::print(stderr, "the heap grew by {} bytes", growth);

@@ -65,7 +65,10 @@ class ImageSampling : public Fixture {
     SCOPED_TRACE(testing::Message() << channels * sizeof(Channel) << " bytes, width " << width
                                     << std::hex << ", " << mode << ' ' << filter);
     const cl_image_desc shape = {CL_MEM_OBJECT_IMAGE3D, width, 4, 2};
-    std::vector<float> pixels(width * 4 * 2), at(4 * 200), out(200), expected;
+    std::vector<float> pixels(width * 4 * 2);
+    std::vector<float> at(4 * 200);
+    std::vector<float> out(200);
+    std::vector<float> expected;
     const GuardedMemory memory(pixels.size() * channels * sizeof(Channel),
                                GuardedMemory::Guard::after);
     const std::span stored(reinterpret_cast<Channel*>(memory.data()), pixels.size() * channels);
@@ -171,12 +174,15 @@ TEST_F(ImageKernels, AgreeWithTheHostInEveryFormat) {
     const cl_int4 colour = isInteger ? cl_int4{{-5, 70000, 99, -200}}
                                      : std::bit_cast<cl_int4>(cl_float4{{0.3f, -0.6f, 1.7f, 0.1f}});
     const MemHandle image = imageOf(format, {CL_MEM_OBJECT_IMAGE1D, 3}, std::vector<cl_int4>(3));
-    const std::array<size_t, 3> origin = {0, 0, 0}, one = {1, 1, 1};
+    const std::array<size_t, 3> origin = {0, 0, 0};
+    const std::array<size_t, 3> one = {1, 1, 1};
     ASSERT_OK(
         clEnqueueFillImage(queue, image, &colour, origin.data(), one.data(), 0, nullptr, nullptr));
-    run(kernels[!isInteger ? 0 : type <= CL_SIGNED_INT32 ? 1 : 2], {1}, image, colour);
+    const size_t integerKernel = type <= CL_SIGNED_INT32 ? 1 : 2;
+    run(kernels[isInteger ? integerKernel : 0], {1}, image, colour);
     const std::vector<uint8_t> bytes = bytesOf(image, {3, 1, 1});
     std::vector<uint8_t> expected;
+    expected.reserve(bytes.size());
     for (size_t i = 0; i < bytes.size(); ++i) expected.push_back(bytes[i % (bytes.size() / 3)]);
     EXPECT_EQ(bytes, expected) << std::hex << format.image_channel_order << ' ' << type;
   }

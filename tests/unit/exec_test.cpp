@@ -67,7 +67,8 @@ TEST(Executor, RunsATaskWhileAnotherIsBlocked) {
 TEST(Executor, KeepsToItsCpusAndRestoresTheCallers) {
   const unsigned cpu = cpuTopology().cpus.back();
   Executor executor({cpu});
-  cpu_set_t before, after;
+  cpu_set_t before;
+  cpu_set_t after;
   sched_getaffinity(0, sizeof before, &before);
   std::promise<unsigned> taskCpu;
   executor.post([&] { taskCpu.set_value(sched_getcpu()); });
@@ -99,11 +100,14 @@ std::vector<std::byte> counting(size_t size) {
 TEST(Transfer, CopiesAndFillsRegionsAndNothingElse) {
   Executor executor;
   const Size3 region = {3003, 50, 3};
-  constexpr size_t row = 3100, slice = row * 52;
+  constexpr size_t row = 3100;
+  constexpr size_t slice = row * 52;
   const std::vector<std::byte> source = counting(region[0] * region[1] * region[2]);
   const std::vector<std::byte> pattern = counting(7);
-  std::vector<std::byte> copied(slice * 3), filled = copied, wantCopied = copied,
-                                            wantFilled = copied;
+  std::vector<std::byte> copied(slice * 3);
+  std::vector<std::byte> filled = copied;
+  std::vector<std::byte> wantCopied = copied;
+  std::vector<std::byte> wantFilled = copied;
   copyRect(executor, {&copied[5], row, slice}, {source.data(), 3003, 3003 * 50}, region);
   fillRect(executor, {&filled[5], row, slice}, region, pattern);
   for (size_t i = 0; i < source.size(); ++i) {
@@ -119,7 +123,8 @@ TEST(Transfer, StreamsPastTheCacheAtOddAddresses) {
   Executor executor;
   const std::vector<std::byte> pattern = counting(127);
   const size_t size = (cpuTopology().cacheBytes / 2 / 127 + 2000) * 127;
-  std::string filled(size + 2, 'x'), copied(size + 4, 'x');
+  std::string filled(size + 2, 'x');
+  std::string copied(size + 4, 'x');
   fillBytes(executor, &filled[1], size, pattern);
   copyBytes(executor, &copied[3], &filled[1], size);
   EXPECT_EQ(std::memcmp(&copied[3], pattern.data(), 127), 0);
