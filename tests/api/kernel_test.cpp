@@ -135,6 +135,7 @@ TEST_F(Kernels, RunAllEightPartsOfANonUniformRange) {
   const auto code = [](int id, int local, int global) {
     return std::min(local, global - id / local * local) * 4 + id / local;
   };
+  expected.reserve(21 * 5 * 3);
   for (int i = 0; i < 21 * 5 * 3; ++i)
     expected.push_back(code(i % 21, 18, 21) * 10000 + code(i / 21 % 5, 2, 5) * 100 +
                        code(i / 105, 2, 3));
@@ -201,6 +202,7 @@ TEST_F(Kernels, GiveEachItemItsOwnCopyOfAValue) {
            out[i] = m.small + m.triple.z + m.list[0] + m.list[1] + m.list[2] + wide.z;
          })",
       {40}, out, cl_char{1}, Mixed{10, {{0, 0, 100}}, {1000, 2000, 3000}}, cl_long3{{0, 0, 10000}});
+  expected.reserve(40);
   for (int i = 0; i < 40; ++i) expected.push_back(16111 + i);
   EXPECT_EQ(out, expected);
 }

@@ -76,6 +76,7 @@ class ImageSampling : public Fixture {
     for (Channel& channel : stored) channel = random_() % 101 * one / 100;
     for (size_t i = 0; i < pixels.size(); ++i) pixels[i] = stored[i * channels] / one;
     for (float& coordinate : at) coordinate = (random_() % 512 + 0.5f) / 128 - 1.5f;
+    expected.reserve(out.size());
     for (size_t i = 0; i < out.size(); ++i)
       expected.push_back(sampleCube(pixels, {static_cast<int>(width), 4, 2}, &at[4 * i], mode,
                                     filter == CL_FILTER_LINEAR));

@@ -52,3 +52,10 @@ kernel void bytes(global uchar* a, global const uchar* b) {
 // A launch of one or two work-items has no use for lanes.
 // RUN TINY --kernel=chain --global=2 --until=plan
 // TINY: packet: scalar
+// Three bytes to an item are far slower under a mask, so such a kernel keeps its fast form.
+// RUN TRIPLES --kernel=triples --global=1920,1080 --until=plan
+// TRIPLES: packet: {{.*}} split{{$}}
+kernel void triples(global uchar* out, global const uchar* in, int w) {
+  int i = get_global_id(1) * w + get_global_id(0);
+  out[i] = (in[3 * i] * 3 + in[3 * i + 1] * 4 + in[3 * i + 2]) >> 3;
+}

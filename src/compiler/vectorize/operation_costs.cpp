@@ -241,6 +241,11 @@ Cost OperationCosts::ofAccess(const Instruction& access, bool isFull, unsigned s
       variable && shape.isRegular() && shape.stride == shapes_.of(variable).stride)
     return {plain * (isFull || !isStore ? 1 : 2), load.latency};
 
+  // Before AVX-512 there is no masked access to narrow elements, and vectors of odd lengths go
+  // through its branches one element at a time.
+  const bool isAwkward = !isFull && level_ < CpuLevel::avx512 && item.elementBytes < 4 &&
+                         !isPowerOf2_32(item.count * sharers);
+  if (isAwkward) return {static_cast<float>(lanes * item.count), 20};
   const float transposing = (item.count > 1 && plan_.splitsVectors) || sharers > 1
                                 ? 1.2F * shuffle.cycles * registers
                                 : 0;
@@ -260,6 +265,8 @@ Cost OperationCosts::ofAccess(const Instruction& access, bool isFull, unsigned s
   float each =
       (shape.isRegular() || item.bytes() >= 16 ? 0.9F : 1.4F) * pieces + (isStore ? 0.6F : 0);
   if (isStore && !isFull) each += 1;
+  // A narrower packet would more often have no active lane, and skip the access.
+  if (!isFull) each *= 1 + lanes / 128.0F;
   return {each * lanes / sharers + transposing + (isFull ? 0 : 6), 20};
 }
 
