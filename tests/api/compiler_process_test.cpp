@@ -196,8 +196,8 @@ TEST(Compiler, LetsTheProcessExitWhileOtherThreadsBuild) {
   inFreshProcess([] {
     static std::atomic<int> results = 0;
     for (int i = 0; i < 3; ++i)
-      std::thread([] {
-        while (true) results += resultOf(storeValue, "-DVALUE=1");
+      std::thread([source = storeValue] {
+        while (true) results += resultOf(source, "-DVALUE=1");
       }).detach();
     while (results < 6) std::this_thread::yield();
     return true;
