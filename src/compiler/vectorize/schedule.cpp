@@ -51,7 +51,7 @@ void Schedule::findAnchor(unsigned place) {
   Visit& visit = visits_[place];
   visit.anchor = dominators_[order_[place]]->getIDom()->getBlock();
   if (const Loop* left = loopLeft(loops_, visit.anchor, order_[place]))
-    visit.anchor = left->getLoopPreheader();
+    visit.anchor = dominators_[left->getHeader()]->getIDom()->getBlock();
   const auto staysBefore = [&](const BasicBlock* block) {
     return all_of(successors(block), [&](const BasicBlock* to) { return placeOf(*to) <= place; });
   };
