@@ -59,7 +59,6 @@ AccessForm accessForm(const Instruction& access, const ShapeAnalysis& shapes, Cp
   const bool isWord = item.isPlain && !item.type->isVectorTy() && !item.type->isPointerTy();
   if (isWord && isFull && layout.rows >= 4 && shape.rowStep == item.bytes())
     return AccessForm::columns;
-  if (shape.isUniformInRows() && isa<LoadInst>(access)) return AccessForm::onePerRow;
   if (isWord && item.bytes() >= 4 && layout.columns >= 4 && findSwap(pointer, item.bytes(), shapes))
     return AccessForm::swappedRuns;
   return AccessForm::scattered;

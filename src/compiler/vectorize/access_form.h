@@ -10,7 +10,6 @@ namespace weft {
 
 enum class AccessForm {
   oneAddress,   // Every lane has the same.
-  onePerRow,    // Every lane of a row has the same.
   runs,         // The lanes of a row lie side by side, or with small gaps.
   likelyRuns,   // They mostly do, which a test finds out.
   swappedRuns,  // They do, but for an index `i ^ k` that exchanges them in pairs.
