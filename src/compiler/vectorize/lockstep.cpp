@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/PostDominators.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
@@ -26,31 +27,62 @@ bool watchesOthers(const Instruction& instruction) {
          (load && load->isVolatile() && load->getPointerAddressSpace() != privateSpace);
 }
 
-void addReloads(const StoreInst& store, const Loop& loop, SetVector<const Instruction*>& reached) {
-  const Value* object = getUnderlyingObject(store.getPointerOperand());
-  for (const BasicBlock* block : loop.blocks())
-    for (const Instruction& instruction : *block)
-      if (const auto* load = dyn_cast<LoadInst>(&instruction);
-          load && getUnderlyingObject(load->getPointerOperand()) == object)
-        reached.insert(load);
-}
+// Follows what an access has read through one nest of loops: by values, by memory, and by the
+// branches that depend on it.
+class Influence {
+ public:
+  Influence(const Loop& nest, const LoopInfo& loops, const PostDominatorTree& postDominators)
+      : nest_(nest), loops_(loops), postDominators_(postDominators) {}
 
-bool steers(const Instruction& source, const Loop& loop) {
-  if (callsPrimitive(source, serialPrefix)) return true;
-  SetVector<const Instruction*> reached;
-  reached.insert(&source);
-  for (size_t i = 0; i < reached.size(); ++i)
-    for (const User* user : reached[i]->users()) {
-      const auto* reader = cast<Instruction>(user);
-      if (!loop.contains(reader)) continue;
-      if (reader->isTerminator()) return true;
-      if (const auto* store = dyn_cast<StoreInst>(reader);
-          store && store->getValueOperand() == reached[i])
-        addReloads(*store, loop, reached);
-      reached.insert(reader);
+  bool reachesAnExit(const Instruction& source) {
+    reached_.insert(&source);
+    for (size_t done = 0; done < reached_.size(); ++done)
+      for (const User* user : reached_[done]->users()) {
+        const auto* reader = cast<Instruction>(user);
+        if (!nest_.contains(reader)) continue;
+        if (reader->isTerminator() && !followBranch(*reader->getParent())) return true;
+        if (const auto* store = dyn_cast<StoreInst>(reader)) addReloads(*store);
+        reached_.insert(reader);
+      }
+    return false;
+  }
+
+ private:
+  void addReloads(const StoreInst& store) {
+    const Value* object = getUnderlyingObject(store.getPointerOperand());
+    for (const BasicBlock* block : nest_.blocks())
+      for (const Instruction& instruction : *block)
+        if (const auto* load = dyn_cast<LoadInst>(&instruction);
+            load && getUnderlyingObject(load->getPointerOperand()) == object)
+          reached_.insert(load);
+  }
+
+  // False if its sides do not meet again within the trip, or do what cannot be followed.
+  bool followBranch(const BasicBlock& from) {
+    const Loop& loop = *loops_.getLoopFor(&from);
+    const BasicBlock* join = postDominators_.getNode(&from)->getIDom()->getBlock();
+    SetVector<const BasicBlock*> sides(succ_begin(&from), succ_end(&from));
+    for (size_t done = 0; done < sides.size(); ++done) {
+      const BasicBlock* block = sides[done];
+      if (block == loop.getHeader() || !loop.contains(block)) return false;
+      reached_.insert_range(make_pointer_range(block->phis()));
+      if (block == join) continue;
+      for (const Instruction& instruction : *block) {
+        if (isa<CallInst>(instruction) && instruction.mayWriteToMemory() &&
+            !instruction.isLifetimeStartOrEnd())
+          return false;
+        if (const auto* store = dyn_cast<StoreInst>(&instruction)) addReloads(*store);
+      }
+      sides.insert_range(successors(block));
     }
-  return false;
-}
+    return true;
+  }
+
+  const Loop& nest_;
+  const LoopInfo& loops_;
+  const PostDominatorTree& postDominators_;
+  SetVector<const Instruction*> reached_;
+};
 
 }  // namespace
 
@@ -62,10 +94,14 @@ bool mayDeadlockInLockstep(Module& module) {
     // What a callee reads may steer a loop of its caller.
     if (!function.use_empty()) return true;
     const LoopInfo loops{DominatorTree(function)};
-    for (const Instruction& instruction : instructions(function))
-      if (const Loop* loop = loops.getLoopFor(instruction.getParent());
-          loop && watchesOthers(instruction) && steers(instruction, *loop->getOutermostLoop()))
+    const PostDominatorTree postDominators(function);
+    for (const Instruction& instruction : instructions(function)) {
+      const Loop* loop = loops.getLoopFor(instruction.getParent());
+      if (!loop || !watchesOthers(instruction)) continue;
+      if (callsPrimitive(instruction, serialPrefix) ||
+          Influence(*loop->getOutermostLoop(), loops, postDominators).reachesAnExit(instruction))
         return true;
+    }
   }
   return false;
 }

@@ -5,7 +5,7 @@
 
 namespace weft {
 
-// Whether some loop branches on what an atomic or volatile access in it has read.
+// Whether some loop may go on for as long as an atomic or volatile access in it reads some value.
 bool mayDeadlockInLockstep(llvm::Module& module);
 
 }  // namespace weft
