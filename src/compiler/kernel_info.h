@@ -47,7 +47,8 @@ struct KernelInfo {
   bool hasBarrier = false;  // A barrier, or a built-in that holds one.
   // It can tell which group or sub-group an item is in: by a query, local memory or a collective.
   bool seesGroups = false;
-  // Work-items of a group share something: local memory, a barrier or a sub-group.
+  // Work-items of a group share more than `local` variables: a local argument, a barrier or a
+  // sub-group.
   bool sharesInGroups = false;
   bool usesPrintf = false;
   bool hasLoop = false;  // In its own code; those of built-ins are bounded.

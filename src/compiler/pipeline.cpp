@@ -30,6 +30,7 @@
 #include "compiler/passes/sink_odd_vectors.h"
 #include "compiler/passes/standard_passes.h"
 #include "compiler/passes/unlock_local_atomics.h"
+#include "compiler/passes/weigh_searches.h"
 #include "compiler/primitives.h"
 #include "compiler/vectorize/widen_division.h"
 #include "support/error.h"
@@ -69,6 +70,7 @@ void addBuiltins(Compilation& job) {
 void lowerItems(Compilation& job) {
   job.usesSubGroups = usesSubGroups(job.module);
   lowerWorkItems(job.module, job.key);
+  if (job.key.fusesGroups) repeatLocalForLanes(job.module);
   freePurePrimitives(job.module);
   describeBuffers(kernelOf(job), job.info(), job.key);
 }
@@ -77,13 +79,14 @@ void plan(Compilation& job) {
   removeUnused(job.module);
   normalize(job.module);
   countTrips(kernelOf(job));
+  weighSearches(kernelOf(job));
   job.plan = choosePlan(kernelOf(job), job.key,
                         {job.level, job.info().seesGroups && !job.key.fusesGroups,
                          job.usesSubGroups, job.forcedPacket, job.planNotice});
 }
 
 void placeMemory(Compilation& job) {
-  placeLocal(job.module, job.scratch);
+  placeLocal(job.module, job.plan.layout.lanes(), job.scratch);
   const uint64_t privateBegin = job.scratch.end();
   const uint64_t packets = llvm::divideCeil(job.key.groupCapacity, job.plan.layout.lanes());
   const bool hasBarrier = llvm::any_of(job.module, [](const llvm::Function& function) {
@@ -103,7 +106,9 @@ void splitBarriers(Compilation& job) {
 }
 
 void vectorize(Compilation& job) {
-  emitEntry(job.regions, job.info(), job.plan, job.key, job.scratch.totalBytes(), job.level);
+  // The baseline has no gather or masked access, which could not be taken apart again.
+  const CpuLevel level = job.plan.takesTurns ? CpuLevel::sse42 : job.level;
+  emitEntry(job.regions, job.info(), job.plan, job.key, job.scratch.totalBytes(), level);
   unlockLocalAtomics(job.module);
 }
 
@@ -134,6 +139,10 @@ constexpr Step steps[] = {
      }},
     {"vectorize", vectorize},
     {"expand-operations", [](Compilation& job) { expandOperations(job.module, job.level); }},
+    {"split-lanes",
+     [](Compilation& job) {
+       if (job.plan.takesTurns) splitLanes(job.module, job.machine);
+     }},
     {"clean-up", [](Compilation& job) { cleanUp(job.module, job.machine); }},
     {"divide-by-reciprocals", [](Compilation& job) { divideByReciprocals(job.module); }},
     {"lower-dot-products", [](Compilation& job) { lowerDotProducts(job.module); }},

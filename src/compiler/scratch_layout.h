@@ -14,8 +14,8 @@ class ScratchLayout {
  public:
   // Returns the offset.
   uint64_t reserve(uint64_t bytes, llvm::Align alignment) {
-    constexpr uint64_t cacheLine = 64;
-    const uint64_t offset = llvm::alignTo(end_, std::max(alignment.value(), cacheLine));
+    const uint64_t offset =
+        llvm::alignTo(end_, std::max(alignment, llvm::Align(limits::cacheLine)));
     end_ = llvm::SaturatingAdd(offset, bytes);
     return offset;
   }

@@ -4,13 +4,14 @@
 #include <bit>
 
 #include "compiler/executable.h"
+#include "support/cpu_topology.h"
 
 namespace weft {
 
 namespace {
 
 // Few classes, since each can cost a compilation.
-std::array<unsigned, 3> extentOf(const Size3& size) {
+std::array<unsigned, 3> extentOf(const Size3& size, bool hasLoop) {
   const auto classOf = [](size_t length) {
     unsigned extent = VariantKey::longExtent;
     while (extent > length) extent /= 4;
@@ -19,7 +20,11 @@ std::array<unsigned, 3> extentOf(const Size3& size) {
   if (size[0] >= 4 && size[1] >= 4) return {classOf(size[0]), classOf(size[1]), 1};
   std::array<unsigned, 3> extent = {1, 1, 1};
   const auto* sole = std::ranges::find_if(size, [](size_t length) { return length >= 4; });
-  if (sole != size.end()) extent[sole - size.begin()] = VariantKey::soleExtent;
+  if (sole == size.end()) return extent;
+  // A few long work-items are better spread over cores than over lanes.
+  const size_t share = size[0] * size[1] * size[2] / cpuTopology().concurrency;
+  extent[sole - size.begin()] =
+      hasLoop && share < 4 ? std::clamp<size_t>(share, 1, 2) : VariantKey::soleExtent;
   return extent;
 }
 
@@ -27,7 +32,8 @@ bool suitsFusion(const KernelInfo& kernel, const Launch& launch) {
   const Size3& local = launch.enqueuedLocalSize;
   for (unsigned i = 0; i < 3; ++i)
     if (launch.groupCount[i] * local[i] != launch.globalSize[i]) return false;
-  return !kernel.sharesInGroups && local[0] * local[1] * local[2] < 16;
+  const size_t items = local[0] * local[1] * local[2];
+  return !kernel.sharesInGroups && (kernel.localBytes == 0 ? items < 16 : items == 1);
 }
 
 }  // namespace
@@ -53,7 +59,8 @@ VariantKey keyFor(const KernelInfo& kernel, const VariantRequest& request) {
     }
     key.fusesGroups = key.hasSmallIds && suitsFusion(kernel, launch);
   }
-  if (!kernel.seesGroups || key.fusesGroups) key.extent = extentOf(launch.globalSize);
+  if (!kernel.seesGroups || key.fusesGroups)
+    key.extent = extentOf(launch.globalSize, kernel.hasLoop);
   return key;
 }
 

@@ -2,16 +2,19 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 namespace weft::limits {
 
 inline constexpr size_t workGroupSize = 4096;
 // The same on every CPU and in every variant, so that collectives give the same bits everywhere.
 inline constexpr unsigned subGroupSize = 16;
+inline constexpr unsigned mostLanes = 128;
 inline constexpr size_t localBytes = size_t{256} << 10;
 inline constexpr size_t argumentBytes = 4096;
 // The private memory that one thread may need at once: a work-item's, or with barriers a group's.
 inline constexpr size_t privateBytes = size_t{256} << 20;
+inline constexpr int64_t cacheLine = 64;
 // That of long16, the largest type.
 inline constexpr size_t alignment = 128;
 

@@ -10,6 +10,8 @@
 #include <cstdlib>
 #include <string>
 
+#include "support/limits.h"
+
 namespace weft {
 namespace {
 
@@ -78,11 +80,10 @@ Settings readSettings() {
 }  // namespace
 
 std::optional<PacketSize> packetSizeIn(std::string_view text) {
-  constexpr unsigned most = 128;
   const auto read = [](std::string_view digits, unsigned& number) {
     const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number);
     return error == std::errc() && end == digits.end() && std::has_single_bit(number) &&
-           number <= most;
+           number <= limits::mostLanes;
   };
   PacketSize size;
   const size_t cross = text.find('x');
@@ -90,7 +91,8 @@ std::optional<PacketSize> packetSizeIn(std::string_view text) {
       cross == std::string_view::npos
           ? read(text, size.columns)
           : read(text.substr(0, cross), size.rows) && read(text.substr(cross + 1), size.columns);
-  return isRead && size.rows * size.columns <= most ? std::optional(size) : std::nullopt;
+  return isRead && size.rows * size.columns <= limits::mostLanes ? std::optional(size)
+                                                                 : std::nullopt;
 }
 
 const Settings& settings() {

@@ -44,3 +44,27 @@ kernel void take(volatile global int* lock, global float* total) {
   *total += exp((float)get_global_id(0));
   atomic_and(lock, ~1);
 }
+// A search that reports its finds waits for no one, and seldom finds.
+// RUN SEARCH --kernel=search --until=plan
+// SEARCH: packet: 1x
+// SEARCH: !"branch_weights", i32 1, i32 200
+kernel void search(global uint* found, global uint* count, uint wanted, uint n) {
+  for (uint i = 0; i < n; i++) {
+    uint x = get_global_id(0) + i;
+    for (int round = 0; round < 32; round++) x = rotate(x, 7u) * 5 ^ i;
+    if (x == wanted && atomic_inc(count) == 0) *found = i;
+  }
+}
+// A flag that is set under a lock does keep its loop going.
+// RUN FLAG --kernel=flag --until=plan
+// FLAG: packet: scalar
+kernel void flag(volatile global int* lock, global float* total, global const float* in, int n) {
+  for (int i = 0; i < n;) {
+    float value = exp(in[i] + get_global_id(0));
+    if (atomic_xchg(lock, 1) == 0) {
+      *total += value;
+      i++;
+      atomic_xchg(lock, 0);
+    }
+  }
+}

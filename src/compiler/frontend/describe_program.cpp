@@ -200,7 +200,7 @@ KernelInfo describeKernel(Function& kernel, const Globals& reached) {
     if (auto* variable = dyn_cast<GlobalVariable>(global);
         variable && variable->getAddressSpace() == localSpace) {
       info.localBytes = SaturatingAdd(info.localBytes, bytesOf(*variable));
-      info.sharesInGroups = true;
+      info.seesGroups = true;
     }
   }
   info.seesGroups |= info.sharesInGroups;

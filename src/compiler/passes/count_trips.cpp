@@ -75,6 +75,7 @@ void recount(const Loop& loop, ICmpInst& test, const ShapeAnalysis& shapes) {
 }  // namespace
 
 void countTrips(Function& kernel) {
+  if (LoopInfo(DominatorTree(kernel)).empty()) return;
   const ShapeAnalysis shapes(kernel, everyIdVarying(kernel));
   for (const Loop* loop : shapes.schedule().loops().getLoopsInPreorder()) {
     ICmpInst* test = loop->getLatchCmpInst();

@@ -8,7 +8,6 @@
 #include "compiler/item_parameters.h"
 #include "compiler/launch_fields.h"
 #include "compiler/primitives.h"
-#include "compiler/vectorize/shape.h"
 #include "support/limits.h"
 
 namespace weft {
@@ -161,7 +160,7 @@ void describeItemParameters(Function& function, const VariantKey& key) {
   }
   describe(linearIdParameter, "linear.id", key.groupCapacity);
   describe(packetParameter, "packet", key.groupCapacity);
-  describe(laneParameter, "lane", Layout::mostLanes);
+  describe(laneParameter, "lane", limits::mostLanes);
   describe(scratchParameter, "scratch", 0);
   describe(scratchEndParameter, "scratch.end", 0);
   describe(launchParameter, "launch", 0);

@@ -8,7 +8,12 @@
 
 namespace weft {
 
-void placeLocal(llvm::Module& module, ScratchLayout& scratch);
+// Where groups of one work-item are fused, each lane needs `local` variables of its own.
+void repeatLocalForLanes(llvm::Module& module);
+// The bytes that such variables take for each lane.
+uint64_t localBytesOfLane(const llvm::Module& module);
+
+void placeLocal(llvm::Module& module, unsigned lanes, ScratchLayout& scratch);
 
 // Answers __weft_is_local and __weft_is_private. Private memory is the given part of scratch, and
 // any other pointer into scratch is local.

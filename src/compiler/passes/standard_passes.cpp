@@ -123,6 +123,11 @@ void splitVectors(Module& module, TargetMachine& machine) {
       ADCEPass());
 }
 
+void splitLanes(Module& module, TargetMachine& machine) {
+  run(module, &machine, Aliasing::flat, ScalarizerPass({.ScalarizeLoadStore = true}),
+      InstSimplifyPass());
+}
+
 void normalize(Module& module) {
   for (Function& function : module) normalize(function);
 }

@@ -15,6 +15,9 @@ void simplify(llvm::Module& module, llvm::TargetMachine& machine);
 // Takes arithmetic on vectors apart into scalars. Loads and stores stay whole.
 void splitVectors(llvm::Module& module, llvm::TargetMachine& machine);
 
+// Takes widened code apart again, into one instruction for each lane in turn.
+void splitLanes(llvm::Module& module, llvm::TargetMachine& machine);
+
 // Gives control flow the form that Schedule and ShapeAnalysis need.
 void normalize(llvm::Module& module);
 void normalize(llvm::Function& function);

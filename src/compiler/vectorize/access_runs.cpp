@@ -5,6 +5,7 @@
 #include "compiler/vectorize/transpose.h"
 #include "compiler/vectorize/wide_values.h"
 #include "support/kernel_abi.h"
+#include "support/limits.h"
 
 namespace weft {
 
@@ -12,7 +13,7 @@ using namespace llvm;
 
 namespace {
 
-constexpr int64_t cacheLine = 64;
+using limits::cacheLine;
 
 // Lanes whose items lie `step` elements apart, from `address` on.
 struct Run {

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "compiler/passes/derive_ids.h"
+#include "compiler/passes/place_local.h"
 #include "compiler/vectorize/estimate.h"
 #include "compiler/vectorize/lockstep.h"
 #include "support/limits.h"
@@ -16,7 +17,7 @@ using namespace llvm;
 namespace {
 
 uint64_t privateBytes(const Module& module) {
-  uint64_t bytes = 0;
+  uint64_t bytes = localBytesOfLane(module);
   for (const Function& function : module)
     for (const Instruction& instruction : instructions(function))
       if (const auto* variable = dyn_cast<AllocaInst>(&instruction))
@@ -57,8 +58,8 @@ class Search {
     while (mostLanes_ > 1 && mostLanes_ * privateBytes(module) > privateBudget) mostLanes_ /= 2;
     if (request.runsByGroup)
       mostLanes_ = std::min<size_t>(mostLanes_, std::bit_ceil(key.groupCapacity));
-    if (mayDeadlockInLockstep(*kernel.getParent()) || (!request.runsByGroup && isTiny()))
-      mostLanes_ = 1;
+    if (!request.runsByGroup && isTiny()) mostLanes_ = std::min(mostLanes_, longestExtent());
+    if (mayDeadlockInLockstep(*kernel.getParent())) mostLanes_ = 1;
     if (const auto [rows, columns] = request.forced; columns != 0)
       fewestLanes_ = mostLanes_ = std::min(rows * columns, mostLanes_);
     if (request.usesSubGroups) fewestLanes_ = mostLanes_ = limits::subGroupSize;
@@ -78,7 +79,9 @@ class Search {
       bestStart = std::min(bestStart, start.score);
     }
     if (fewestLanes_ == 1) best = std::min(best, judge(withLayout(starts[0], {1, 1}), 0));
-    return best.plan.layout.lanes() > 1 ? withFewestForms(best) : best.plan;
+    if (best.estimate.looksUp && vectorBytes_ == 0) best = std::min(best, bestInTurns(starts[0]));
+    return best.plan.layout.lanes() > 1 && !best.plan.takesTurns ? withFewestForms(best)
+                                                                 : best.plan;
   }
 
  private:
@@ -90,7 +93,8 @@ class Search {
     bool operator<(const Candidate& other) const { return score < other.score; }
   };
 
-  bool isTiny() const { return *max_element(key_.extent) == 1; }
+  unsigned longestExtent() const { return *max_element(key_.extent); }
+  bool isTiny() const { return longestExtent() < 4; }
 
   // About one register's worth.
   unsigned narrowLanes(bool splitsVectors) const {
@@ -115,7 +119,8 @@ class Search {
       if (!splitsVectors && (mostLanes_ == 1 || vectorBytes_ == 0)) break;
       const unsigned lanes = std::clamp(narrowLanes(splitsVectors), fewestLanes_, mostLanes_);
       for (unsigned along = 0; along < 3; ++along) {
-        if (request_.runsByGroup || isTiny() ? along > 0 : key_.extent[along] == 1) continue;
+        if (request_.runsByGroup || longestExtent() == 1 ? along > 0 : key_.extent[along] == 1)
+          continue;
         unsigned columns = lanes;
         if (request_.forced.columns != 0) {
           columns = std::min(lanes, request_.forced.columns);
@@ -150,6 +155,20 @@ class Search {
     return best;
   }
 
+  // More than four would not fit in the scalar registers.
+  Candidate bestInTurns(Plan plan) const {
+    plan.takesTurns = true;
+    plan.splitsVectors = false;
+    plan.fallbackLayout = {1, 1};
+    Candidate best;
+    for (const unsigned lanes : {2U, 4U}) {
+      if (lanes < fewestLanes_ || lanes > mostLanes_) continue;
+      plan.layout = {1, lanes};
+      best = std::min(best, judge(plan, 0));
+    }
+    return best;
+  }
+
   // The share of the work-items that lie in partial packets, or in those whose guesses fail.
   float edgeShare(const Plan& plan, const Estimate& found) const {
     const Layout layout = plan.layout;
@@ -159,7 +178,7 @@ class Search {
     }
     const auto share = [&](unsigned axis, unsigned size) {
       const unsigned extent = key_.extent[plan.dimensions[axis]];
-      if (extent == VariantKey::soleExtent) return (size - 1) / 16384.0F;
+      if (extent == VariantKey::soleExtent || isTiny()) return (size - 1) / 16384.0F;
       return (size - 1) / (extent == VariantKey::longExtent ? 1024.0F : 2.0F * extent);
     };
     return std::min(
@@ -173,8 +192,8 @@ class Search {
     const unsigned lanes = plan.layout.lanes();
     const float cycles = found.cycles / lanes;
     float score = std::lerp(cycles, std::max(edgeCycles, 2 * cycles), edgeShare(plan, found));
-    // More code has to earn its compile time.
-    score *= (1 + 0.02F * Log2_32(lanes)) * (1 + found.size / 2500);
+    // More code has to earn its compile time, which a long kernel soon does.
+    score *= (1 + 0.02F * Log2_32(lanes)) * (1 + found.size / std::clamp(cycles, 2500.F, 25000.F));
     // Programs mostly lay out their data along the first dimension, in more ways than are seen.
     if (plan.dimensions[0] != 0) score *= 1.1F;
     if (request_.notice) request_.notice(plan, cycles, score);
@@ -194,7 +213,7 @@ class Search {
   unsigned native_;
   unsigned vectorBytes_;
   unsigned fewestLanes_ = 1;
-  unsigned mostLanes_ = Layout::mostLanes;
+  unsigned mostLanes_ = limits::mostLanes;
 };
 
 }  // namespace

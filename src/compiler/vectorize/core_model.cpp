@@ -28,8 +28,7 @@ float busyCycles(ArrayRef<TimedStep> steps, bool isScalar) {
   return heavier + (isScalar ? 0.8F : 0.3F) * lighter;
 }
 
-float spillCycles(ArrayRef<TimedStep> steps, float standing, const OperationCosts& costs,
-                  unsigned registers) {
+float spillCycles(ArrayRef<TimedStep> steps, float standing, const OperationCosts& costs) {
   const DenseMap<const Value*, size_t> places = placesOf(steps);
   // An invariant can stay in memory at half the cost.
   SmallPtrSet<const Value*, 16> invariants;
@@ -39,7 +38,7 @@ float spillCycles(ArrayRef<TimedStep> steps, float standing, const OperationCost
           !places.contains(operand) && invariants.insert(operand).second)
         standing += 0.5F * costs.registersOf(*operand);
 
-  const float available = registers - 1;
+  const float available = costs.registers() - 1;
   std::vector<float> freed(steps.size() + 1);
   float live = standing;
   float peak = 0;

@@ -15,8 +15,7 @@ struct TimedStep {
 float busyCycles(llvm::ArrayRef<TimedStep> steps, bool isScalar);
 
 // What the lack of registers adds, when `standing` of them are taken throughout.
-float spillCycles(llvm::ArrayRef<TimedStep> steps, float standing, const OperationCosts& costs,
-                  unsigned registers);
+float spillCycles(llvm::ArrayRef<TimedStep> steps, float standing, const OperationCosts& costs);
 
 // From one pass to the next, with waiting. `loop` is null for a packet.
 float cyclesInTurn(llvm::ArrayRef<TimedStep> steps, float busy, const llvm::Loop* loop);

@@ -75,7 +75,7 @@ class Estimator {
   }
 
  private:
-  bool isScalar() const { return plan_.layout.lanes() == 1; }
+  bool isScalar() const { return costs_.isScalar(); }
   bool isFull(const BasicBlock& block) const {
     const Loop* loop = schedule_.loops().getLoopFor(&block);
     return !plan_.isSingleForm &&
@@ -109,6 +109,8 @@ class Estimator {
   float ofBranch(const BranchInst& branch) const {
     if (branch.isUnconditional()) return 0;
     if (!schedule_.isDivergent(*branch.getParent())) return 0.5;
+    // The masks of such lanes would be scalars too.
+    if (plan_.takesTurns) return 50.0F * plan_.layout.lanes();
     if (!isScalar()) return 1.5F + 0.7F * std::max(costs_.maskRegisters(), 1.0F);
     const Loop* loop = schedule_.loops().getLoopFor(branch.getParent());
     return loop && loop->isLoopExiting(branch.getParent()) ? 0.5F : misprediction / 5;
@@ -143,6 +145,8 @@ class Estimator {
         cost = costs_.of(instruction, isFull,
                          walks ? mostCombined : sharers.lookup_or(&instruction, 1));
       }
+      total_.looksUp |= isa<LoadInst>(instruction) && schedule_.loops().getLoopFor(&block) &&
+                        !shapes_.of(instruction.getOperand(0)).hasStride();
       total_.size += std::max(frequencies_[&block], 0.25F) *
                      std::min(cost.cycles, 2 * costs_.registersOf(instruction) + 4);
       steps.push_back({&instruction, frequencies_[&block], cost});
@@ -168,11 +172,11 @@ class Estimator {
     const float standing = isDivergent ? costs_.maskRegisters() + 0.5F * results : 0;
     float busy = busyCycles(steps, isScalar()) + 0.5F * results;
     // A loop that is shared out spills nothing, but each run reads the same memory again.
-    const unsigned shares = loop ? countShares(*loop, shapes_, plan_.layout.lanes(), level_) : 1;
-    busy += shares > 1 ? 0.6F * (shares - 1) * busy
-                       : spillCycles(steps, standing, costs_, registerCount(level_));
+    const unsigned shares =
+        loop && !plan_.takesTurns ? countShares(*loop, shapes_, plan_.layout.lanes(), level_) : 1;
+    busy += shares > 1 ? 0.6F * (shares - 1) * busy : spillCycles(steps, standing, costs_);
     float cycles = cyclesInTurn(steps, busy, loop);
-    if (loop && isScalar() && suitsLoopVectorizer(*loop)) {
+    if (loop && plan_.layout.lanes() == 1 && suitsLoopVectorizer(*loop)) {
       total_.vectorizesLoops = true;
       cycles = 4 * busy / registerBytes(level_);
     }

@@ -5,6 +5,7 @@
 #include "compiler/vectorize/linear_address.h"
 #include "compiler/vectorize/shape_rules.h"
 #include "compiler/vectorize/wide_values.h"
+#include "support/limits.h"
 
 namespace weft {
 
@@ -17,7 +18,6 @@ constexpr Cost floating = {0.5, 4.5};
 constexpr Cost shuffle = {0.7, 2};
 constexpr Cost load = {0.45, 6};
 constexpr Cost store = {1, 0};
-constexpr float cacheLine = 64;
 
 Cost ofCall(const CallInst& call, bool isVector, CpuLevel level) {
   const bool isDouble = call.getType()->getScalarType()->isDoubleTy();
@@ -81,6 +81,11 @@ Type* workingType(const Instruction& instruction) {
 
 }  // namespace
 
+unsigned OperationCosts::turnsOf(const Value& value) const {
+  const Value* pointer = getLoadStorePointerOperand(&value);
+  return shapes_.of(pointer ? pointer : &value).isUniform() ? 1 : layout_.lanes();
+}
+
 bool OperationCosts::staysScalar(const Value& value) const {
   return isScalar() || shapes_.of(&value).isRegular();
 }
@@ -107,6 +112,7 @@ float OperationCosts::maskRegisters() const {
 float OperationCosts::registersOf(const Value& value) const {
   Type* type = value.getType();
   if (type->isVoidTy() || onlyAddresses(value)) return 0;
+  if (plan_.takesTurns) return shapes_.of(&value).isRegular() ? 1 : layout_.lanes();
   if (isScalar())
     return type->isVectorTy() || type->isFloatingPointTy() ? registersFor(type, 1) : 0;
   if (staysScalar(value)) return 0;
@@ -155,6 +161,8 @@ Cost OperationCosts::ofScalars(const Instruction& instruction) const {
   if (isIndex && !instruction.mayReadOrWriteMemory() && shapes_.of(&instruction).isRegular() &&
       shapes_.schedule().loops().getLoopFor(instruction.getParent()) && isScalar())
     return {};
+  // Independent chains keep more ports busy than one does.
+  if (plan_.takesTurns) cost.cycles *= 0.65F * turnsOf(instruction);
   if (isScalar()) return cost;
   // Beside vector work, scalar arithmetic has ports of its own.
   if (!instruction.mayReadOrWriteMemory() && !instruction.isIntDivRem()) cost.cycles /= 3;
@@ -219,12 +227,12 @@ float OperationCosts::ofStartingRun(const Instruction& access) const {
   if (pointer->getType()->getPointerAddressSpace() != globalSpace) return 0;
   const Loop* loop = shapes_.schedule().loops().getLoopFor(access.getParent());
   const std::optional<int32_t> step = loop ? linearAddress(pointer, true).stepIn(*loop) : 0;
-  if (step && std::abs(*step) < cacheLine) return isScalar() ? 0 : 1;
+  if (step && std::abs(*step) < limits::cacheLine) return isScalar() ? 0 : 1;
   if (!isScalar()) return 3;
   // Scalar code comes back to the same line for the next work-item, long after.
   const Shape shape = shapes_.of(pointer);
   if (!shape.hasStride() || shape.stride == 0) return 0;
-  return std::abs(shape.stride) < cacheLine ? 8 : 3;
+  return std::abs(shape.stride) < limits::cacheLine ? 8 : 3;
 }
 
 Cost OperationCosts::ofAccess(const Instruction& access, bool isFull, unsigned sharers) const {

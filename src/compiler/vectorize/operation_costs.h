@@ -21,12 +21,14 @@ class OperationCosts {
   // For anything but a branch or a call of a function with a body. An access may be one of
   // `sharers` that combineNeighbours will make one.
   Cost of(const llvm::Instruction& instruction, bool isFull, unsigned sharers) const;
-  // The vector registers that hold a value.
+  // Vector registers, unless the lanes take turns: how many there are, and how many hold a value.
+  unsigned registers() const { return plan_.takesTurns ? 15 : registerCount(level_); }
   float registersOf(const llvm::Value& value) const;
   float maskRegisters() const;
+  bool isScalar() const { return layout_.lanes() == 1 || plan_.takesTurns; }
 
  private:
-  bool isScalar() const { return layout_.lanes() == 1; }
+  unsigned turnsOf(const llvm::Value& value) const;
   bool staysScalar(const llvm::Value& value) const;
   float registersFor(llvm::Type* type, unsigned lanes) const;
   unsigned distinctLanes(const llvm::Value& value) const;

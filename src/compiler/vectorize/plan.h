@@ -17,6 +17,9 @@ struct Plan {
   bool isSingleForm = false;
   // Each element of a vector gets a register of lanes. Otherwise whole vectors lie side by side.
   bool splitsVectors = false;
+  // Each lane keeps to scalar registers, and the lanes' instructions take turns. This hides the
+  // latency of table look-ups, with no gather. The fallback is the scalar code.
+  bool takesTurns = false;
   // A scalar kernel runs the iterations of its own loops side by side.
   bool vectorizesLoops = false;
   bool runsByGroup = false;

@@ -23,6 +23,24 @@ std::unique_ptr<ShapeAnalysis> prepare(Function& function, const ShapeOptions& o
   return shapes;
 }
 
+struct FastForm {
+  Function& code;
+  bool hasGuesses;
+};
+
+FastForm widenFast(Vectorizer& vectorizer, Function& region, const Plan& plan,
+                   const VariantKey& key, bool isWholeKernel) {
+  ShapeOptions options = shapeOptions(region, plan, plan.layout, key);
+  options.mayGuess = true;
+  options.ownsPrivateMemory = isWholeKernel;
+  ValueToValueMapTy copies;
+  Function& copy = *CloneFunction(&region, copies);
+  const std::unique_ptr<ShapeAnalysis> shapes = plan.takesTurns
+                                                    ? std::make_unique<ShapeAnalysis>(copy, options)
+                                                    : prepare(copy, options, vectorizer.level());
+  return {vectorizer.widen(copy, *shapes, false), shapes->hasGuesses()};
+}
+
 }  // namespace
 
 bool hasPartialPackets(const Plan& plan, unsigned lanes, const VariantKey& key) {
@@ -37,22 +55,17 @@ RegionCode vectorizeRegion(Vectorizer& vectorizer, Function& region, const Plan&
                  vectorizer.level());
     return {&region, nullptr};
   }
+  if (plan.takesTurns)
+    return {&widenFast(vectorizer, region, plan, key, isWholeKernel).code, &region};
   const bool isMasked = hasPartialPackets(plan, plan.fallbackLayout.lanes(), key);
   ShapeOptions options = shapeOptions(region, plan, plan.fallbackLayout, key);
   if (plan.isSingleForm || (plan.runsByGroup && key.groupCapacity < plan.layout.lanes()))
     return {nullptr,
             &vectorizer.widen(region, *prepare(region, options, vectorizer.level()), isMasked)};
 
-  ShapeOptions fastOptions = shapeOptions(region, plan, plan.layout, key);
-  fastOptions.mayGuess = true;
-  fastOptions.ownsPrivateMemory = isWholeKernel;
-  ValueToValueMapTy copies;
-  Function& copy = *CloneFunction(&region, copies);
-  const std::unique_ptr<ShapeAnalysis> shapes = prepare(copy, fastOptions, vectorizer.level());
-  RegionCode code = {&vectorizer.widen(copy, *shapes, false)};
-  if (shapes->hasGuesses() || hasPartialPackets(plan, plan.layout.lanes(), key))
-    code.fallback = &vectorizer.widen(region, ShapeAnalysis(region, std::move(options)), isMasked);
-  return code;
+  const auto [fast, hasGuesses] = widenFast(vectorizer, region, plan, key, isWholeKernel);
+  if (!hasGuesses && !hasPartialPackets(plan, plan.layout.lanes(), key)) return {&fast};
+  return {&fast, &vectorizer.widen(region, ShapeAnalysis(region, std::move(options)), isMasked)};
 }
 
 }  // namespace weft

@@ -8,8 +8,6 @@ namespace weft {
 
 // A packet is `rows` runs of `columns` neighbouring work-items. Both are powers of two.
 struct Layout {
-  static constexpr unsigned mostLanes = 128;
-
   unsigned rows = 1;
   unsigned columns = 1;
 
