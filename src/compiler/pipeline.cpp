@@ -78,6 +78,7 @@ void lowerItems(Compilation& job) {
 void plan(Compilation& job) {
   removeUnused(job.module);
   normalize(job.module);
+  if (mayLeaveItsBuffers(job.module)) job.key.hasSmallBuffers = false;
   countTrips(kernelOf(job));
   weighSearches(kernelOf(job));
   job.plan = choosePlan(kernelOf(job), job.key,

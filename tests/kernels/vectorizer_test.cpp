@@ -1,4 +1,6 @@
 // Small kernels on the edges of what the vectoriser may assume about the lanes of a packet.
+#include <sys/mman.h>
+
 #include <numeric>
 
 #include "support/fixture.h"
@@ -104,6 +106,98 @@ TEST_F(Vectorizer, KeepsEverySumOfALoopThatIsSharedOut) {
     for (int k = 0; k < trips; ++k) sum += in[k * items * 16 + i % (items * 16)] * (k * r + 1);
     ASSERT_EQ(out[i], sum) << i;
   }
+}
+
+TEST_F(Vectorizer, RetriesAnExchangeOnALocalVariable) {
+  std::vector<float> sums(3);
+  run(R"(
+    kernel void test(global float* sums) {
+      local int total;
+      if (get_local_id(0) == 0) total = as_int(0.0f);
+      barrier(CLK_LOCAL_MEM_FENCE);
+      int seen;
+      do seen = total;
+      while (atomic_cmpxchg(&total, seen, as_int(as_float(seen) + get_local_id(0))) != seen);
+      barrier(CLK_LOCAL_MEM_FENCE);
+      sums[get_group_id(0)] = as_float(total);
+    })",
+      {3 * 40, 40}, sums);
+  EXPECT_THAT(sums, testing::Each(780));
+}
+
+// The address is the same for all, but the lock gives each work-item another value.
+TEST_F(Vectorizer, KeepsWhatEachWorkItemReadUnderALockAcrossABarrier) {
+  std::vector<int> lockAndCount(2);
+  std::vector<int> tickets(40);
+  run(R"(
+    kernel void test(global int* shared, global int* tickets) {
+      global atomic_int* lock = (global atomic_int*)shared;
+      while (atomic_exchange(lock, 1)) {}
+      int ticket = shared[1]++;
+      atomic_store(lock, 0);
+      barrier(CLK_GLOBAL_MEM_FENCE);
+      ++tickets[ticket];
+    })",
+      {40, 40}, lockAndCount, tickets);
+  EXPECT_THAT(tickets, testing::Each(1));
+}
+
+// One work-item runs the loop, so LLVM's loop vectoriser gets it.
+TEST_F(Vectorizer, SeesThatAChosenPointerMayLeadIntoALocalArray) {
+  std::vector<int> out(1);
+  run(R"(
+    kernel void test(global int* out, int takesFirst, int n) {
+      local int first[256], second[256];
+      local int* chosen = takesFirst ? first : second;
+      for (int i = 0; i <= n; i++) first[i] = 0;
+      barrier(CLK_LOCAL_MEM_FENCE);
+      for (int i = 0; i < n; i++) chosen[i + 1] = first[i] + 1;
+      barrier(CLK_LOCAL_MEM_FENCE);
+      *out = chosen[n];
+    })",
+      {1, 1}, out, 1, 200);
+  EXPECT_EQ(out[0], 200);
+}
+
+// The function is called too often to be inlined.
+TEST_F(Vectorizer, CopiesAStructThatIsPassedByValueAndByAddress) {
+  std::vector<int> out(21);
+  run(R"(
+    #define NINE(x) x; x; x; x; x; x; x; x; x
+    typedef struct { long parts[8]; } Number;
+    void reverse(private Number* to, Number from, int n) {
+      for (int i = 0; i < n; i++) to->parts[i] = from.parts[n - 1 - i];
+      NINE(to->parts[n - 1] ^= to->parts[n - 2] ^ (n - 2));
+    }
+    kernel void test(global int* out, int n) {
+      Number number;
+      for (int i = 0; i < 8; i++) number.parts[i] = i + 8 * get_global_id(0);
+      if (n > 8) { NINE(NINE(reverse(&number, number, n))); }
+      reverse(&number, number, n);
+      out[get_global_id(0)] = number.parts[5];
+    })",
+      {out.size()}, out, 8);
+  for (int id = 0; id < std::ssize(out); ++id) EXPECT_EQ(out[id], 2 + 8 * id) << id;
+}
+
+// Nothing tells the launch how far such a pointer reaches.
+TEST_F(Vectorizer, ReachesFarBehindAPointerThatItReadsFromMemory) {
+  constexpr size_t step = size_t{1} << 28;
+  constexpr size_t items = 20;
+  void* memory = mmap(nullptr, items * step, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  ASSERT_NE(memory, MAP_FAILED);
+  auto* bytes = static_cast<char*>(memory);
+  for (size_t i = 0; i < items; ++i) bytes[i * step] = static_cast<char>(i + 1);
+  std::vector<int> out(items);
+  run(R"(
+    typedef struct { global const char* bytes; } View;
+    kernel void test(global int* out, View view, ulong step) {
+      out[get_global_id(0)] = view.bytes[get_global_id(0) * step];
+    })",
+      {items}, out, bytes, step);
+  munmap(memory, items * step);
+  for (size_t i = 0; i < items; ++i) EXPECT_EQ(out[i], i + 1) << i;
 }
 
 }  // namespace

@@ -5,13 +5,22 @@
 #include <llvm/Analysis/AliasAnalysis.h>
 
 #include "compiler/address_space.h"
+#include "compiler/item_parameters.h"
 #include "compiler/passes/describe_buffers.h"
 
 namespace weft {
 
+// LLVM also asks about the objects that pointers come from, and scratch holds several spaces.
+inline unsigned spaceOf(const llvm::Value* pointer) {
+  const auto* parameter = llvm::dyn_cast<llvm::Argument>(pointer);
+  const bool isScratch = parameter && parameter->getArgNo() + itemParameterCount ==
+                                          parameter->getParent()->arg_size() + scratchParameter;
+  return isScratch ? genericSpace : pointer->getType()->getPointerAddressSpace();
+}
+
 inline bool areApart(const llvm::Value* a, const llvm::Value* b) {
-  const unsigned spaceOfA = a->getType()->getPointerAddressSpace();
-  const unsigned spaceOfB = b->getType()->getPointerAddressSpace();
+  const unsigned spaceOfA = spaceOf(a);
+  const unsigned spaceOfB = spaceOf(b);
   if (spaceOfA != spaceOfB && spaceOfA != genericSpace && spaceOfB != genericSpace) return true;
   const llvm::Argument* bufferOfA = bufferWith(distinctAttribute, a);
   const llvm::Argument* bufferOfB = bufferOfA ? bufferWith(distinctAttribute, b) : nullptr;

@@ -1,5 +1,9 @@
 #include "compiler/passes/describe_buffers.h"
 
+#include <llvm/IR/InstIterator.h>
+
+#include "compiler/address_space.h"
+
 namespace weft {
 
 using namespace llvm;
@@ -15,6 +19,14 @@ bool isOnlyWritten(const Value& pointer) {
   });
 }
 
+// An image's pixels come from an invariant load, and the launch knows their size.
+bool findsPointer(const Instruction& instruction) {
+  const Type* type = instruction.getType();
+  return isa<LoadInst, IntToPtrInst>(instruction) && type->isPtrOrPtrVectorTy() &&
+         is_contained({globalSpace, genericSpace}, type->getPointerAddressSpace()) &&
+         !instruction.hasMetadata(LLVMContext::MD_invariant_load);
+}
+
 }  // namespace
 
 void describeBuffers(Function& kernel, const KernelInfo& info, const VariantKey& key) {
@@ -27,6 +39,12 @@ void describeBuffers(Function& kernel, const KernelInfo& info, const VariantKey&
     if (index < 64 && (key.vastBuffers >> index & 1) && isOnlyWritten(parameter))
       parameter.addAttr(Attribute::get(kernel.getContext(), streamedAttribute));
   }
+}
+
+bool mayLeaveItsBuffers(const Module& module) {
+  return any_of(module, [](const Function& function) {
+    return any_of(instructions(function), findsPointer);
+  });
 }
 
 const Argument* bufferWith(StringRef attribute, const Value* pointer) {

@@ -19,6 +19,10 @@ inline constexpr llvm::StringLiteral streamedAttribute = "weft.streamed";
 
 void describeBuffers(llvm::Function& kernel, const KernelInfo& info, const VariantKey& key);
 
+// Whether the code takes a pointer from memory or from a number. With system SVM, that may lead to
+// an object of any size.
+bool mayLeaveItsBuffers(const llvm::Module& module);
+
 // The parameter with `attribute` that `pointer` comes from, or null.
 const llvm::Argument* bufferWith(llvm::StringRef attribute, const llvm::Value* pointer);
 

@@ -169,7 +169,8 @@ void describeItemParameters(Function& function, const VariantKey& key) {
       ->addAttr(Attribute::getWithDereferenceableBytes(context, sizeof(Launch)));
 }
 
-// Each work-item has a copy of its own. InstCombine removes one that is only read.
+// Each work-item has a copy of its own. InstCombine removes the kernel's if it is only read. Any
+// other function may also have been given the address of the original.
 void copyByValue(const Argument& original, Argument& parameter) {
   Function& function = *parameter.getParent();
   IRBuilder<> builder(&function.getEntryBlock().front());
@@ -179,8 +180,8 @@ void copyByValue(const Argument& original, Argument& parameter) {
   copy->setAlignment(std::max(copy->getAlign(), original.getParamAlign().valueOrOne()));
   parameter.replaceAllUsesWith(copy);
   builder.CreateMemCpy(copy, copy->getAlign(), &parameter, original.getParamAlign(), bytes);
+  if (function.getName() == kernelName) parameter.addAttr(Attribute::NoAlias);
   parameter.addAttrs(AttrBuilder(function.getContext())
-                         .addAttribute(Attribute::NoAlias)
                          .addAttribute(Attribute::ReadOnly)
                          .addAlignmentAttr(original.getParamAlign())
                          .addDereferenceableAttr(bytes));

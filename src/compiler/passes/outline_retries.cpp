@@ -1,7 +1,10 @@
 #include "compiler/passes/outline_retries.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/Transforms/Utils/CodeExtractor.h>
 
+#include "compiler/item_parameters.h"
 #include "compiler/primitives.h"
 
 namespace weft {
@@ -37,6 +40,30 @@ bool isRetryLoop(BasicBlock& block) {
          isFresh(exchange->getCompareOperand(), *exchange) && none_of(block, callsOut);
 }
 
+// They are needed only to find variables in scratch. Lanes take turns, so all can pass as the
+// first.
+void addItemParameters(Function& outlined) {
+  auto& call = *cast<CallInst>(outlined.user_back());
+  IRBuilder<> builder(&call);
+  SmallVector<Value*> arguments(call.args());
+  for (unsigned which = 0; which < itemParameterCount; ++which) {
+    Value* own = itemParameter(*call.getFunction(), which);
+    arguments.push_back(which == scratchParameter ? own : PoisonValue::get(own->getType()));
+  }
+  arguments[call.arg_size() + laneParameter] = builder.getInt32(0);
+
+  const auto types = map_to_vector(arguments, [](const Value* value) { return value->getType(); });
+  Function& function = *Function::Create(FunctionType::get(call.getType(), types, false),
+                                         outlined.getLinkage(), serialPrefix, outlined.getParent());
+  function.setAttributes(outlined.getAttributes());
+  function.splice(function.end(), &outlined);
+  for (auto [before, after] : zip_first(outlined.args(), function.args()))
+    before.replaceAllUsesWith(&after);
+  call.replaceAllUsesWith(builder.CreateCall(&function, arguments));
+  call.eraseFromParent();
+  outlined.eraseFromParent();
+}
+
 }  // namespace
 
 void outlineRetries(Module& module) {
@@ -47,7 +74,7 @@ void outlineRetries(Module& module) {
   for (BasicBlock* loop : loops) {
     const CodeExtractorAnalysisCache analysis(*loop->getParent());
     if (Function* outlined = CodeExtractor(loop).extractCodeRegion(analysis))
-      outlined->setName(serialPrefix);
+      addItemParameters(*outlined);
   }
 }
 

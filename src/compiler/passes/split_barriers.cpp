@@ -6,6 +6,7 @@
 
 #include "compiler/passes/crossing_values.h"
 #include "compiler/primitives.h"
+#include "compiler/vectorize/lockstep.h"
 #include "compiler/vectorize/shape_rules.h"
 
 namespace weft {
@@ -33,6 +34,7 @@ ShapeOptions groupOptions(Function& kernel) {
   for (const unsigned which : {linearIdParameter, packetParameter, laneParameter})
     options.parameters[itemParameter(kernel, which)->getArgNo()] = Shape::varying();
   options.spansGroup = true;
+  options.takesTurns = mayDeadlockInLockstep(*kernel.getParent());
   return options;
 }
 

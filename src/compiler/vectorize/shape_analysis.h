@@ -24,6 +24,8 @@ struct ShapeOptions {
   bool isTiled = false;
   // The lanes stand for a whole work-group, whose sub-groups may see different things.
   bool spansGroup = false;
+  // Work-items wait for each other, so those that read one address may find different values.
+  bool takesTurns = false;
 };
 
 class ShapeAnalysis {

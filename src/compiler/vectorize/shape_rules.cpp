@@ -285,6 +285,9 @@ Shape provenShape(const Instruction& instruction, const ShapeAnalysis& shapes) {
   if (runsInEachLane(instruction) ||
       (shapes.options().spansGroup && instruction.mayHaveSideEffects()))
     return Shape::varying();
+  if (shapes.options().takesTurns && isa<LoadInst>(instruction) &&
+      !instruction.hasMetadata(LLVMContext::MD_invariant_load))
+    return Shape::varying();
 
   if (const MDNode* mark =
           isa<LoadInst>(instruction) ? instruction.getMetadata(shapeMark) : nullptr)
