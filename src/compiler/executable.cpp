@@ -17,6 +17,10 @@ namespace {
 // Past this many variants of a kernel, new launches share general ones.
 constexpr size_t specialisedVariants = 8;
 
+// Small launches borrow the code of larger ones until they have taken this many nanoseconds, which
+// is about what code of their own costs.
+constexpr uint64_t borrowingLimit = 20'000'000;
+
 struct Compiled {
   VariantKey key;
   LoadedObject code;
@@ -30,10 +34,12 @@ struct Variants {
   std::unique_ptr<const Compiled> newest;
   std::atomic<const Compiled*> published = nullptr;
   std::atomic<size_t> count = 0;
+  std::atomic<uint64_t> borrowed = 0;
 
-  const Variant* find(const VariantKey& key) const {
+  template <class Suits = std::equal_to<>>
+  const Variant* find(const VariantKey& key, Suits suits = {}) const {
     for (const Compiled* entry = published; entry; entry = entry->older.get())
-      if (entry->key == key) return &entry->variant;
+      if (suits(entry->key, key)) return &entry->variant;
     return nullptr;
   }
 };
@@ -94,6 +100,9 @@ const Variant& Executable::variant(size_t kernel, const VariantRequest& request)
   Variants& variants = state_->kernels[kernel];
   VariantKey key = keyFor(program_->kernels[kernel], request);
   if (const Variant* found = variants.find(key)) return *found;
+  if (const Variant* larger = variants.find(key, canStandIn);
+      larger && (variants.borrowed += request.nanoseconds) < borrowingLimit)
+    return *larger;
   if (variants.count >= specialisedVariants) {
     key = generalized(std::move(key));
     if (const Variant* found = variants.find(key)) return *found;
@@ -112,6 +121,7 @@ const Variant& Executable::variant(size_t kernel, const VariantRequest& request)
   variants.newest = std::move(compiled);
   variants.published = variants.newest.get();
   ++variants.count;
+  variants.borrowed = 0;
   return variants.newest->variant;
 }
 

@@ -26,6 +26,8 @@ struct VariantRequest {
   // As in VariantKey.
   bool hasDistinctBuffers = false;
   uint64_t vastBuffers = 0;
+  // How long the launch may be expected to take.
+  uint64_t nanoseconds = UINT32_MAX;
 };
 
 class Executable {

@@ -64,6 +64,14 @@ VariantKey keyFor(const KernelInfo& kernel, const VariantRequest& request) {
   return key;
 }
 
+bool canStandIn(const VariantKey& made, const VariantKey& wanted) {
+  if (!std::ranges::equal(made.extent, wanted.extent, std::greater_equal())) return false;
+  VariantKey enlarged = wanted;
+  enlarged.extent = made.extent;
+  enlarged.vastBuffers |= made.vastBuffers;
+  return enlarged == made;
+}
+
 VariantKey generalized(VariantKey key) {
   key.localSize.reset();
   key.hasDistinctBuffers = false;

@@ -43,6 +43,10 @@ struct VariantRequest;
 // The most that is worth assuming about a launch.
 VariantKey keyFor(const KernelInfo& kernel, const VariantRequest& request);
 
+// Whether code that was made for `made` is right for `wanted` too, and only fitted to a larger
+// range.
+bool canStandIn(const VariantKey& made, const VariantKey& wanted);
+
 // A key that many more launches share.
 VariantKey generalized(VariantKey key);
 

@@ -195,6 +195,12 @@ bool isDueForTiming(Pace& pace) {
 
 }  // namespace
 
+uint32_t expectedNanoseconds(const Pace& pace, size_t items) {
+  const KernelFloatingPoint environment;
+  const float known = pace.nanosecondsPerItem.load(std::memory_order_relaxed);
+  return std::min((known > 0 ? known : 20) * items, 4e9F);
+}
+
 bool isBrief(const Pace& pace, size_t items) {
   // The pace may be that of items that returned at once, which they need not do again.
   constexpr size_t mostItems = 8192;

@@ -23,6 +23,9 @@ struct KernelCall {
   bool isBrief = false;  // The caller is sure that its pace has not changed much.
 };
 
+// How long one thread would take over so many items, at the pace so far or else at a middling one.
+uint32_t expectedNanoseconds(const Pace& pace, size_t items);
+
 // Whether so many items would be done, at the pace so far, before another thread could join in.
 bool isBrief(const Pace& pace, size_t items);
 

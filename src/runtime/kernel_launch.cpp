@@ -106,8 +106,13 @@ Snapshot::Snapshot(const Kernel& kernel, const NDRange& range, size_t blockBytes
 void Snapshot::chooseVariants(const KernelCode::Definition& definition,
                               const KernelArguments& arguments) {
   usesPrintf_ = definition.info().usesPrintf;
-  const VariantRequest request = {launch_, arguments.hasSmallBuffers(), arguments.imageWords(),
-                                  arguments.hasDistinctBuffers(), vastBuffers(arguments, launch_)};
+  const auto [x, y, z] = launch_.globalSize;
+  const VariantRequest request = {launch_,
+                                  arguments.hasSmallBuffers(),
+                                  arguments.imageWords(),
+                                  arguments.hasDistinctBuffers(),
+                                  vastBuffers(arguments, launch_),
+                                  expectedNanoseconds(code_->pace, x * y * z)};
   for (unsigned part = 0; part < partCount; ++part) {
     if (!selectPart(launch_, part)) continue;
     variants_[part] = &definition.executable->variant(definition.index, request);

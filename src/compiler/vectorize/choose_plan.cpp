@@ -70,12 +70,13 @@ class Search {
     if (mostLanes_ == 1) return judge(starts[0], 0).plan;
     if (starts.size() == 1 && fewestLanes_ == mostLanes_ && request_.runsByGroup) return starts[0];
     Candidate best;
-    // Growing the packet seldom makes up for the wrong dimension.
+    // Growing the packet seldom makes up for the wrong dimension, and a large kernel grows little.
     std::array<float, 2> bestStarts = {INFINITY, INFINITY};
     for (const Plan& plan : starts) {
       const Candidate start = judge(plan, 0);
       float& bestStart = bestStarts[plan.splitsVectors];
-      if (start.score < 1.2F * bestStart) best = std::min(best, climb(start));
+      const float slack = start.estimate.size < 300 ? 1.2F : 1;
+      if (start.score < slack * bestStart) best = std::min(best, climb(start));
       bestStart = std::min(bestStart, start.score);
     }
     if (fewestLanes_ == 1) best = std::min(best, judge(withLayout(starts[0], {1, 1}), 0));
@@ -149,6 +150,10 @@ class Search {
       if (!start.runsByGroup && layout.rows < std::min(key_.extent[start.dimensions[1]], 8U))
         next =
             std::min(next, judge(withLayout(start, {2 * layout.rows, layout.columns}), edgeCycles));
+      // From four rows on, a scattered access may become a transposition.
+      if (!start.runsByGroup && layout.rows == 1 && best.estimate.scatters &&
+          key_.extent[start.dimensions[1]] >= 4 && 4 * layout.columns <= mostLanes_)
+        next = std::min(next, judge(withLayout(start, {4, layout.columns}), edgeCycles));
       if (!(next < best)) break;
       best = next;
     }

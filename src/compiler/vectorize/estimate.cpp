@@ -124,6 +124,19 @@ class Estimator {
     return callees_[&callee] = cycles;
   }
 
+  void count(const Instruction& instruction, Cost cost) {
+    const BasicBlock* block = instruction.getParent();
+    const bool isScattered =
+        isa<LoadInst, StoreInst>(instruction) &&
+        accessForm(instruction, shapes_, level_, true) == AccessForm::scattered;
+    total_.scatters |= isScattered;
+    total_.looksUp |=
+        isScattered && isa<LoadInst>(instruction) && schedule_.loops().getLoopFor(block);
+    // A slow operation is few instructions, but a scattered access is some for each lane.
+    if (!isScattered) cost.cycles = std::min(cost.cycles, 2 * costs_.registersOf(instruction) + 4);
+    total_.size += std::max(frequencies_[block], 0.25F) * cost.cycles;
+  }
+
   void addSteps(BasicBlock& block, std::vector<TimedStep>& steps) {
     DenseMap<const Instruction*, unsigned> sharers;
     if (!isScalar())
@@ -145,10 +158,7 @@ class Estimator {
         cost = costs_.of(instruction, isFull,
                          walks ? mostCombined : sharers.lookup_or(&instruction, 1));
       }
-      total_.looksUp |= isa<LoadInst>(instruction) && schedule_.loops().getLoopFor(&block) &&
-                        !shapes_.of(instruction.getOperand(0)).hasStride();
-      total_.size += std::max(frequencies_[&block], 0.25F) *
-                     std::min(cost.cycles, 2 * costs_.registersOf(instruction) + 4);
+      count(instruction, cost);
       steps.push_back({&instruction, frequencies_[&block], cost});
     }
   }

@@ -12,7 +12,8 @@ struct Estimate {
   float cycles = 0;
   float size = 0;  // In the cycles of running each instruction once.
   bool hasGuesses = false;
-  // A loop loads from places that follow no stride.
+  // Some access goes lane by lane; and such a load is in a loop.
+  bool scatters = false;
   bool looksUp = false;
   // For a scalar plan: it counts on LLVM's loop vectoriser.
   bool vectorizesLoops = false;
