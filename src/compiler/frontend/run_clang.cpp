@@ -100,8 +100,11 @@ class CheckExtensionPragmas final : public clang::PPCallbacks {
     if (!enables || diagnostics_.getIgnoreAllWarnings() ||
         std::ranges::count(features(), extension, &Feature::name))
       return;
-    const unsigned id = diagnostics_.getCustomDiagID(clang::DiagnosticsEngine::Warning,
-                                                     "the device does not have extension %0");
+    // Clang applies neither -w nor -Werror to a custom diagnostic.
+    const auto level = diagnostics_.getWarningsAsErrors() ? clang::DiagnosticsEngine::Error
+                                                          : clang::DiagnosticsEngine::Warning;
+    const unsigned id =
+        diagnostics_.getCustomDiagID(level, "the device does not have extension %0");
     diagnostics_.Report(location, id) << name;
   }
 
