@@ -10,6 +10,7 @@
 #include <atomic>
 #include <cstdint>
 #include <cstdlib>
+#include <cstring>
 #include <mutex>
 
 #include "support/cpu_topology.h"
@@ -116,6 +117,7 @@ Storage::Storage(size_t size, size_t alignment) {
   if (size < smallestMappedBytes) {
     block_ = {static_cast<std::byte*>(std::aligned_alloc(alignment, roundUp(size, alignment))),
               {0}};
+    if (block_) std::memset(block_.get(), 0, size);
   } else {
     static std::atomic<size_t> turn = 0;
     offset = turn++ % staggerCount * staggerStep / alignment * alignment;

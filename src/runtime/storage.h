@@ -9,7 +9,8 @@
 
 namespace weft {
 
-// Its contents start undefined.
+// A small block starts as zeros, because programs such as ffmpeg keep counters and indices in
+// buffers that they never fill. A large one starts undefined.
 class Storage {
  public:
   Storage() = default;
