@@ -4,6 +4,7 @@ find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
 find_package(TBB REQUIRED)
 find_package(fmt REQUIRED)
 find_package(OpenCL REQUIRED)
+find_package(SPIRV-Tools REQUIRED)
 find_package(Threads REQUIRED)
 find_library(SLEEF_LIBRARY sleef REQUIRED)
 

@@ -19,6 +19,7 @@ void* findFunction(const char* name) {
   const std::pair<std::string_view, void*> functions[] = {
       WEFT_FUNCTION(clIcdGetPlatformIDsKHR),
       WEFT_FUNCTION(clCreateCommandQueueWithPropertiesKHR),
+      WEFT_FUNCTION(clCreateProgramWithILKHR),
       WEFT_FUNCTION(clGetKernelSuggestedLocalWorkSizeKHR),
   };
 #undef WEFT_FUNCTION

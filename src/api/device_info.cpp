@@ -6,6 +6,7 @@
 #include "api/handles.h"
 #include "api/identity.h"
 #include "compiler/features.h"
+#include "compiler/spirv/offered.h"
 #include "runtime/platform.h"
 #include "support/cpu_level.h"
 #include "support/cpu_topology.h"
@@ -77,6 +78,20 @@ Device::PartitionType partitionSchemes(const Device& device) {
   Device::PartitionType schemes = {CL_DEVICE_PARTITION_EQUALLY, CL_DEVICE_PARTITION_BY_COUNTS};
   if (device.partitionableDomains()) schemes.push_back(CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN);
   return schemes;
+}
+
+std::vector<cl_name_version> spirvVersions() {
+  std::vector<cl_name_version> versions;
+  for (unsigned minor = 0; minor <= spirv::newestMinorVersion; ++minor)
+    versions.push_back({CL_MAKE_VERSION(1, minor, 0), "SPIR-V"});
+  return versions;
+}
+
+std::string spirvVersionNames() {
+  std::string names = "SPIR-V_1.0";
+  for (unsigned minor = 1; minor <= spirv::newestMinorVersion; ++minor)
+    names += fmt::format(" SPIR-V_1.{}", minor);
+  return names;
 }
 
 void answerDeviceQuery(const Device& device, cl_device_info name, const Answer& answer) {
@@ -234,10 +249,16 @@ void answerDeviceQuery(const Device& device, cl_device_info name, const Answer& 
                                      CL_DEVICE_KERNEL_CLOCK_SCOPE_WORK_GROUP_KHR |
                                      CL_DEVICE_KERNEL_CLOCK_SCOPE_SUB_GROUP_KHR);
 
-    // What is absent: intermediate languages, built-in kernels, device queues and pipes.
-    case CL_DEVICE_IL_VERSION:
+    // SPIR-V.
+    case CL_DEVICE_IL_VERSION: return answer.setString(spirvVersionNames());
+    case CL_DEVICE_ILS_WITH_VERSION: return answer.setArray(spirvVersions());
+    case CL_DEVICE_SPIRV_CAPABILITIES_KHR: return answer.setArray(spirv::capabilities());
+    case CL_DEVICE_SPIRV_EXTENSIONS_KHR: return answer.setArray(spirv::extensions());
+    case CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS_KHR:
+      return answer.setArray(spirv::instructionSets());
+
+    // What is absent: built-in kernels, device queues and pipes.
     case CL_DEVICE_BUILT_IN_KERNELS: return answer.setString("");
-    case CL_DEVICE_ILS_WITH_VERSION:
     case CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION: return answer.setBytes(nullptr, 0);
     case CL_DEVICE_PIPE_SUPPORT: return answer.set<cl_bool>(CL_FALSE);
     case CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES:

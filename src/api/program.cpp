@@ -89,20 +89,6 @@ cl_program clCreateProgramWithBuiltInKernels(cl_context contextHandle, cl_uint d
   });
 }
 
-cl_program clCreateProgramWithIL(cl_context contextHandle, const void*, size_t, cl_int* errorCode) {
-  return apiCreate(contextHandle, errorCode, [&]() -> cl_program {
-    checked<Context>(contextHandle);
-    fail(CL_INVALID_OPERATION, "the device takes no intermediate language");
-  });
-}
-
-cl_int clSetProgramSpecializationConstant(cl_program program, cl_uint, size_t, const void*) {
-  return apiCall(program, [&] {
-    checked<Program>(program);
-    fail(CL_INVALID_OPERATION, "the device takes no intermediate language");
-  });
-}
-
 cl_int clSetProgramReleaseCallback(cl_program program, void(CL_CALLBACK*)(cl_program, void*),
                                    void*) {
   return apiCall(program, [&] {

@@ -127,9 +127,9 @@ cl_int clBuildProgram(cl_program programHandle, cl_uint deviceCount, const cl_de
             "program was made by clLinkProgram, and cannot be built");
     const std::string options = optionsOrNull ? optionsOrNull : "";
 
-    if (program->origin() == Program::Origin::source) {
+    if (program->isCompilable()) {
       const auto step = [&] {
-        return buildSource({program->source().decoded, options}, DiskCache::ofUser());
+        return buildSource({program->input(), options}, DiskCache::ofUser());
       };
       completion.note(program->build(devices, options, step));
     } else {
@@ -152,11 +152,11 @@ cl_int clCompileProgram(cl_program programHandle, cl_uint deviceCount,
   return apiCall(programHandle, [&] {
     program = checked<Program>(programHandle);
     const auto devices = checkedDeviceList(deviceCount, deviceList, program->devices(), "program");
-    const SourceUnit unit{program->source().decoded, options ? options : "",
+    const SourceUnit unit{program->input(), options ? options : "",
                           embeddedHeaders(program->context(), headerCount, headers, headerNames)};
     Completion completion(callback, userData);
-    require(program->origin() == Program::Origin::source, CL_INVALID_OPERATION,
-            "program was not created from source");
+    require(program->isCompilable(), CL_INVALID_OPERATION,
+            "program was not created from source or from SPIR-V");
     const auto step = [&] { return compileSource(unit, DiskCache::ofUser()); };
     completion.note(program->build(devices, unit.options, step));
     completion.report(*program, CL_COMPILE_PROGRAM_FAILURE);

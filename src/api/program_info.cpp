@@ -44,7 +44,7 @@ void answerProgramQuery(const Program& program, cl_program_info name, const Answ
     case CL_PROGRAM_DEVICES:
       return answer.setArray(forEachDevice(program, std::mem_fn(&Device::handle)));
     case CL_PROGRAM_SOURCE: return answer.setString(program.source().asGiven);
-    case CL_PROGRAM_IL: return answer.setBytes(nullptr, 0);
+    case CL_PROGRAM_IL: return answer.setArray(program.il() ? program.il()->original() : "");
     case CL_PROGRAM_BINARY_SIZES: return answer.setArray(binarySizes(program));
     case CL_PROGRAM_BINARIES: return copyBinaries(program, answer);
     case CL_PROGRAM_NUM_KERNELS: return answer.set<size_t>(program.kernelNames().size());

@@ -20,9 +20,14 @@ constexpr Feature feature(std::string_view name) {
 constexpr Feature table[] = {
     api("cl_khr_create_command_queue"),
     api("cl_khr_device_uuid"),
+    api("cl_khr_expect_assume"),
     api("cl_khr_extended_versioning"),
     api("cl_khr_icd"),
+    api("cl_khr_il_program"),
     api("cl_khr_image2d_from_buffer"),
+    api("cl_khr_spirv_linkonce_odr"),
+    api("cl_khr_spirv_no_integer_wrap_decoration"),
+    api("cl_khr_spirv_queries"),
     api("cl_khr_suggested_local_work_size"),
 
     language("cl_ext_float_atomics"),

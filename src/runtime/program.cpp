@@ -40,6 +40,13 @@ Program::Program(Context& context, Source source)
       devices_(context.devices().begin(), context.devices().end()),
       builds_(devices_.size()) {}
 
+Program::Program(Context& context, std::unique_ptr<spirv::SpecializedModule> il)
+    : ContextObject(context),
+      origin_(Origin::il),
+      il_(std::move(il)),
+      devices_(context.devices().begin(), context.devices().end()),
+      builds_(devices_.size()) {}
+
 Program::Program(Context& context, std::vector<Ref<Device>> devices,
                  std::span<const std::shared_ptr<const Binary>> binaries)
     : ContextObject(context), origin_(Origin::binary), devices_(std::move(devices)) {

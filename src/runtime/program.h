@@ -10,13 +10,14 @@
 
 #include "compiler/executable.h"
 #include "compiler/frontend/frontend.h"
+#include "compiler/spirv/specialization.h"
 #include "runtime/context.h"
 
 namespace weft {
 
 class Program final : public ContextObject<_cl_program> {
  public:
-  enum class Origin { source, binary, link };
+  enum class Origin { source, il, binary, link };
 
   struct Source {
     std::string asGiven;  // For CL_PROGRAM_SOURCE.
@@ -52,6 +53,7 @@ class Program final : public ContextObject<_cl_program> {
   };
 
   Program(Context& context, Source source);
+  Program(Context& context, std::unique_ptr<spirv::SpecializedModule> il);
   // Has one binary for each device.
   Program(Context& context, std::vector<Ref<Device>> devices,
           std::span<const std::shared_ptr<const Binary>> binaries);
@@ -60,6 +62,11 @@ class Program final : public ContextObject<_cl_program> {
 
   Origin origin() const { return origin_; }
   const Source& source() const { return source_; }
+  // Null unless the program was created from SPIR-V.
+  spirv::SpecializedModule* il() const { return il_.get(); }
+  bool isCompilable() const { return origin_ == Origin::source || origin_ == Origin::il; }
+  // What a compilation would start from now.
+  std::string input() const { return il_ ? il_->current() : source_.decoded; }
   std::span<const Ref<Device>> devices() const { return devices_; }
   bool hasDevice(const Device& device) const;
 
@@ -83,6 +90,7 @@ class Program final : public ContextObject<_cl_program> {
 
   const Origin origin_;
   const Source source_;
+  const std::unique_ptr<spirv::SpecializedModule> il_;
   const std::vector<Ref<Device>> devices_;
 
   mutable std::mutex mutex_;

@@ -13,6 +13,7 @@
 #include "compiler/jit/backend.h"
 #include "compiler/jit/target.h"
 #include "compiler/pipeline.h"
+#include "compiler/spirv/module.h"
 #include "support/error.h"
 
 namespace weft {
@@ -22,7 +23,8 @@ namespace cl = llvm::cl;
 
 cl::OptionCategory category("weft-opt");
 const cl::cat own(category);
-cl::opt<std::string> input(cl::Positional, cl::Required, cl::desc("<kernel.cl | module.ll>"), own);
+cl::opt<std::string> input(cl::Positional, cl::Required,
+                           cl::desc("<kernel.cl | module.spv | module.ll>"), own);
 cl::list<std::string> passes("passes", cl::CommaSeparated, cl::desc("Run only these steps"), own);
 cl::opt<std::string> until("until", cl::desc("Stop after this step"), own);
 cl::opt<std::string> kernelWanted("kernel", cl::desc("The kernel's name (default: the first)"),
@@ -46,7 +48,9 @@ cl::opt<bool> times("times", cl::desc("Print each step's time to stderr"), own);
 PortableProgram buildProgram() {
   const auto file = llvm::MemoryBuffer::getFile(input);
   if (!file) fail(CL_INVALID_VALUE, "{}: {}", input.getValue(), file.getError().message());
-  const BuildResult result = buildSource({decodeSource((*file)->getBuffer().str()), buildOptions});
+  const std::string bytes = (*file)->getBuffer().str();
+  const BuildResult result =
+      buildSource({spirv::isModule(bytes) ? bytes : decodeSource(bytes), buildOptions});
   require(result.binary != nullptr, CL_BUILD_PROGRAM_FAILURE, "{}", result.log);
   return result.binary->code;
 }

@@ -286,11 +286,6 @@ TEST_F(Programs, RunAStoredBinaryOfVersion1) {
 }
 
 TEST_F(Programs, ReportWhatTheDeviceLacks) {
-  const ProgramHandle program = createProgram("");
-  EXPECT_REFUSED(errorOf(clCreateProgramWithIL, context, "il", 2), CL_INVALID_OPERATION,
-                 "intermediate");
-  EXPECT_REFUSED(clSetProgramSpecializationConstant(program, 0, 1, ""), CL_INVALID_OPERATION,
-                 "intermediate");
   EXPECT_REFUSED(errorOf(clCreateProgramWithBuiltInKernels, context, 1, &device, "k"),
                  CL_INVALID_VALUE, "no built-in kernels");
 }

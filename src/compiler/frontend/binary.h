@@ -14,7 +14,7 @@ struct SourceFile {
   std::string text;
 };
 
-// The input of one compilation. Every text has been through decodeSource.
+// The input of one compilation. Every text has been through decodeSource, unless it is SPIR-V.
 struct SourceUnit {
   std::string text;
   std::string options;

@@ -6,7 +6,7 @@
 #include <llvm/IR/Instructions.h>
 
 #include "compiler/address_space.h"
-#include "compiler/frontend/annotations.h"
+#include "compiler/annotations.h"
 #include "compiler/reachability.h"
 #include "support/image_abi.h"
 #include "support/limits.h"

@@ -6,11 +6,11 @@
 #include <llvm/IR/Verifier.h>
 #include <llvm/Linker/Linker.h>
 
+#include "compiler/annotations.h"
 #include "compiler/bitcode.h"
-#include "compiler/frontend/annotations.h"
 #include "compiler/frontend/check_program.h"
+#include "compiler/frontend/compile_unit.h"
 #include "compiler/frontend/describe_program.h"
-#include "compiler/frontend/run_clang.h"
 #include "compiler/frontend/special_values.h"
 #include "compiler/jit/warm_up.h"
 #include "compiler/start_llvm.h"
@@ -47,7 +47,7 @@ class Job {
 
   void addOnlyUnit(SourceUnit& unit, const CompileOptions& options) {
     const Role role = isExecutable_ ? Role::whole : Role::unknown;
-    link(runClang({unit, options, role, &outcome_.surroundings}, context_, log_));
+    link(compileUnit({unit, options, role, &outcome_.surroundings}, context_, log_));
   }
 
   void add(const Binary& input, bool isOnlyInput) {
@@ -63,7 +63,7 @@ class Job {
     const Role role = isWhole && input.units.size() == 1 ? Role::whole : Role::part;
     for (SourceUnit unit : input.units) {
       const CompileOptions options = parseCompileOptions(unit.options, CL_INVALID_BINARY);
-      link(runClang({unit, options, role}, context_, log_));
+      link(compileUnit({unit, options, role}, context_, log_));
     }
   }
 

@@ -1,4 +1,4 @@
-// From OpenCL C to a PortableProgram. Every function here is thread-safe.
+// From OpenCL C or SPIR-V to a PortableProgram. Every function here is thread-safe.
 #pragma once
 
 #include <memory>

@@ -14,8 +14,8 @@
 #include <llvm/ADT/SmallVectorExtras.h>
 
 #include "compiler/address_space.h"
+#include "compiler/annotations.h"
 #include "compiler/features.h"
-#include "compiler/frontend/annotations.h"
 #include "compiler/frontend/builtin_names.h"
 #include "compiler/frontend/clang_arguments.h"
 #include "support/large_stack.h"

@@ -1,0 +1,36 @@
+#include "compiler/frontend/compile_unit.h"
+
+#include "compiler/annotations.h"
+#include "compiler/reachability.h"
+#include "compiler/spirv/lower_spirv.h"
+
+namespace weft {
+namespace {
+
+// What Clang would make of the same options.
+llvm::FastMathFlags mathFlagsOf(const CompileOptions& options) {
+  const auto has = [&](const char* flag) { return llvm::is_contained(options.clangFlags, flag); };
+  llvm::FastMathFlags flags;
+  if (has("-cl-fast-relaxed-math") || has("-cl-unsafe-math-optimizations")) flags.setFast();
+  const bool isFinite = has("-cl-fast-relaxed-math") || has("-cl-finite-math-only");
+  flags.setNoNaNs(isFinite);
+  flags.setNoInfs(isFinite);
+  if (has("-cl-no-signed-zeros")) flags.setNoSignedZeros();
+  return flags;
+}
+
+}  // namespace
+
+std::unique_ptr<llvm::Module> compileUnit(const ClangInput& input, llvm::LLVMContext& context,
+                                          llvm::raw_ostream& log) {
+  if (!spirv::isModule(input.unit.text)) return runClang(input, context, log);
+  std::unique_ptr<llvm::Module> module =
+      spirv::lowerSpirv(spirv::Module(input.unit.text), mathFlagsOf(input.options), context, log);
+  if (!module) return nullptr;
+  module->addModuleFlag(llvm::Module::Min, nonUniformFlag, !input.options.requiresUniformGroups);
+  if (input.options.keepsArgumentInfo)
+    for (llvm::Function* kernel : kernelsOf(*module)) kernel->addFnAttr(argumentInfoAttribute);
+  return module;
+}
+
+}  // namespace weft

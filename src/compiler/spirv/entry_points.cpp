@@ -1,0 +1,137 @@
+#include "compiler/spirv/entry_points.h"
+
+#include "compiler/address_space.h"
+#include "compiler/spirv/types.h"
+
+namespace weft::spirv {
+
+using enum spv::Op;
+
+namespace {
+
+// The module's name for a struct, or else OpenCL C's.
+std::string typeName(const Translation& translation, Id id, bool isPointee = false) {
+  const Instruction& type = translation.definition(id);
+  if (type.op == OpTypePointer)
+    return isPointee ? "void*" : typeName(translation, type.at(1), true) + "*";
+  llvm::StringRef own = translation.name(id);
+  if (type.op != OpTypeStruct) return sourceNameOf(translation.type(id), true);
+  own.consume_front("struct.");
+  return "struct " + own.str();
+}
+
+const char* accessOf(const llvm::Type* type) {
+  constexpr const char* names[] = {"read_only", "write_only", "read_write"};
+  return isImage(type) ? names[fmt::underlying(ImageType(type).access)] : "none";
+}
+
+std::string qualifiersOf(const Operation& parameter, const llvm::Argument& argument) {
+  std::string words = argument.hasNoAliasAttr() ? "restrict" : "";
+  if (parameter.decoration(spv::Decoration::Volatile)) words += " volatile";
+  for (const Words kind :
+       parameter.translation.decorations(parameter.result, spv::Decoration::FuncParamAttr))
+    if (kind.front() == fmt::underlying(spv::FunctionParameterAttribute::NoWrite))
+      words += " const";
+  return words;
+}
+
+void checkParameter(llvm::Argument& argument, const Operation& parameter) {
+  llvm::Type* type = argument.getType();
+  if (type->isPointerTy() && type->getPointerAddressSpace() == privateSpace)
+    argument.addAttr(llvm::Attribute::getWithByValType(
+        type->getContext(), parameter.translation.pointee(parameter.type)));
+  if (type->isIntOrIntVectorTy(1) ||
+      (type->isPointerTy() && type->getPointerAddressSpace() == genericSpace) ||
+      (type->isTargetExtTy() && !isImage(type) && !isSampler(type)))
+    reject("a kernel cannot take the type of parameter {}", argument.getArgNo());
+}
+
+void describeArguments(Translation& translation, llvm::Function& kernel, Id function) {
+  std::map<std::string, llvm::SmallVector<llvm::Metadata*>> texts;
+  const auto add = [&](const char* kind, const std::string_view text) {
+    texts[kind].push_back(llvm::MDString::get(kernel.getContext(), text));
+  };
+  const Instruction* next = &translation.definition(function);
+  for (llvm::Argument& argument : kernel.args()) {
+    while (next->op != OpFunctionParameter) ++next;
+    const Operation parameter(*next++, translation);
+    checkParameter(argument, parameter);
+    std::string type = typeName(translation, parameter.type);
+    if (argument.hasByValAttr()) type.pop_back();
+    add("kernel_arg_name", translation.name(parameter.result));
+    add("kernel_arg_type", type);
+    add("kernel_arg_base_type", type);
+    add("kernel_arg_access_qual", accessOf(argument.getType()));
+    add("kernel_arg_type_qual", qualifiersOf(parameter, argument));
+  }
+  for (const auto& [kind, list] : texts)
+    kernel.setMetadata(kind, llvm::MDNode::get(kernel.getContext(), list));
+}
+
+void applyMode(EntryPoint& entry, const Operation& mode) {
+  const auto setNumbers = [&](const char* kind) {
+    llvm::SmallVector<llvm::Metadata*> numbers;
+    for (const uint32_t word : mode.from(2)) {
+      const uint64_t number = mode.op == OpExecutionModeId ? mode.translation.integer(word) : word;
+      if (number == 0) reject("a size is 0");
+      numbers.push_back(llvm::ConstantAsMetadata::get(mode.builder.getInt32(number)));
+    }
+    entry.kernel->setMetadata(kind, llvm::MDNode::get(mode.builder.getContext(), numbers));
+  };
+  switch (mode.at<spv::ExecutionMode>(1)) {
+    case spv::ExecutionMode::LocalSize:
+    case spv::ExecutionMode::LocalSizeId: return setNumbers("reqd_work_group_size");
+    case spv::ExecutionMode::SubgroupSize: return setNumbers("intel_reqd_sub_group_size");
+    case spv::ExecutionMode::ContractionOff: entry.allowsContraction = false; return;
+    case spv::ExecutionMode::LocalSizeHint:
+    case spv::ExecutionMode::LocalSizeHintId:
+    case spv::ExecutionMode::VecTypeHint: return;
+    default: reject("the device does not have execution mode {}", mode.at(1));
+  }
+}
+
+llvm::Function* addKernel(const Operation& entry) {
+  Translation& translation = entry.translation;
+  if (entry.at<spv::ExecutionModel>(0) != spv::ExecutionModel::Kernel)
+    reject("its execution model is not Kernel");
+  auto& function = translation.function(entry.at(1));
+  const llvm::StringRef name = entry.text(2);
+  if (name.empty() || name.starts_with("llvm.")) reject("a kernel cannot have this name");
+  // A function that is exported under the same name gives way: other units can call the kernel.
+  if (llvm::GlobalValue* holder = translation.output().getNamedValue(name)) {
+    if (holder->isDeclaration()) reject("the name {} is also imported", name.str());
+    holder->setLinkage(llvm::GlobalValue::InternalLinkage);
+    holder->setName(name + ".body");
+  }
+  llvm::Function* kernel = llvm::Function::Create(
+      function.getFunctionType(), llvm::Function::ExternalLinkage, name, translation.output());
+  kernel->setAttributes(function.getAttributes());
+  kernel->setCallingConv(llvm::CallingConv::SPIR_KERNEL);
+  describeArguments(translation, *kernel, entry.at(1));
+
+  llvm::IRBuilder<> builder(llvm::BasicBlock::Create(kernel->getContext(), "", kernel));
+  const llvm::SmallVector<llvm::Value*> arguments(llvm::make_pointer_range(kernel->args()));
+  builder.CreateCall(&function, arguments)->setCallingConv(function.getCallingConv());
+  builder.CreateRetVoid();
+  return kernel;
+}
+
+}  // namespace
+
+std::vector<EntryPoint> addKernels(Translation& translation) {
+  std::vector<EntryPoint> entries;
+  std::map<Id, std::vector<size_t>> entriesOf;
+  for (const Instruction& instruction : translation.input().instructions()) {
+    translation.setCurrent(&instruction);
+    const Operation operation(instruction, translation);
+    if (instruction.op == OpEntryPoint) {
+      entriesOf[instruction.at(1)].push_back(entries.size());
+      entries.push_back({addKernel(operation), true});
+    }
+    if (instruction.op == OpExecutionMode || instruction.op == OpExecutionModeId)
+      for (const size_t index : entriesOf[instruction.at(0)]) applyMode(entries[index], operation);
+  }
+  return entries;
+}
+
+}  // namespace weft::spirv

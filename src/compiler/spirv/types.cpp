@@ -1,0 +1,155 @@
+#include "compiler/spirv/types.h"
+
+#include "compiler/address_space.h"
+
+namespace weft::spirv {
+
+using enum spv::Op;
+using llvm::Type;
+
+namespace {
+
+bool isTargetType(const Type* type, llvm::StringRef name) {
+  return type->isTargetExtTy() && type->getTargetExtName() == name;
+}
+
+Type* pointerType(llvm::LLVMContext& context, spv::StorageClass storage) {
+  switch (storage) {
+    case spv::StorageClass::Input:
+    case spv::StorageClass::Function: return llvm::PointerType::get(context, privateSpace);
+    case spv::StorageClass::CrossWorkgroup: return llvm::PointerType::get(context, globalSpace);
+    case spv::StorageClass::UniformConstant: return llvm::PointerType::get(context, constantSpace);
+    case spv::StorageClass::Workgroup: return llvm::PointerType::get(context, localSpace);
+    case spv::StorageClass::Generic: return llvm::PointerType::get(context, genericSpace);
+    default: reject("OpenCL has no storage class {}", fmt::underlying(storage));
+  }
+}
+
+Type* numberType(const Operation& operation) {
+  Builder& builder = operation.builder;
+  const unsigned bits = operation.at(0);
+  if (!llvm::is_contained({16U, 32U, 64U}, bits) && (bits != 8 || operation.op == OpTypeFloat))
+    reject("the device has no such number of {} bits", bits);
+  if (operation.op == OpTypeInt) return builder.getIntNTy(bits);
+  if (bits == 16) return builder.getHalfTy();
+  return bits == 32 ? builder.getFloatTy() : builder.getDoubleTy();
+}
+
+Type* vectorType(Type* element, unsigned count) {
+  if ((!element->isIntegerTy() && !element->isFloatingPointTy()) ||
+      !llvm::is_contained({2U, 3U, 4U, 8U, 16U}, count))
+    reject("the device has no such vector");
+  return llvm::FixedVectorType::get(element, count);
+}
+
+llvm::SmallVector<Type*> memberTypes(const Operation& operation, Words ids) {
+  llvm::SmallVector<Type*> types;
+  for (const Id id : ids) {
+    types.push_back(operation.translation.type(id));
+    if (!types.back()->isSized()) reject("the type %{} has no size", id);
+  }
+  return types;
+}
+
+Type* aggregateType(const Operation& operation) {
+  constexpr uint64_t mostBytes = uint64_t{1} << 40;
+  const bool isArray = operation.op == OpTypeArray;
+  const auto members =
+      memberTypes(operation, isArray ? operation.operands.first(1) : operation.operands);
+  const uint64_t repeats = isArray ? operation.integer(1) : 1;
+  uint64_t bytes = 0;
+  for (Type* member : members)
+    bytes += operation.translation.output().getDataLayout().getTypeAllocSize(member);
+  if (llvm::SaturatingMultiply(repeats, std::max<uint64_t>(bytes, 1)) > mostBytes)
+    reject("it takes more than 1 TiB");
+  if (isArray) return llvm::ArrayType::get(members.front(), repeats);
+  return llvm::StructType::get(operation.builder.getContext(), members,
+                               operation.decoration(spv::Decoration::CPacked).has_value());
+}
+
+Type* imageType(const Operation& operation) {
+  const Words parameters = operation.from(1, 7);
+  Type* type = llvm::TargetExtType::get(operation.builder.getContext(), "spirv.Image",
+                                        operation.builder.getVoidTy(), {parameters.data(), 7});
+  const bool isMultisampled = parameters[3] != 0;
+  if (isMultisampled || sourceNameOf(type, false).empty()) reject("the device has no such image");
+  return type;
+}
+
+Type* typeOf(const Operation& operation) {
+  Builder& builder = operation.builder;
+  llvm::LLVMContext& context = builder.getContext();
+  const auto typeAt = [&](size_t index) { return operation.translation.type(operation.at(index)); };
+  switch (operation.op) {
+    case OpTypeVoid: return builder.getVoidTy();
+    case OpTypeBool: return builder.getInt1Ty();
+    case OpTypeInt:
+    case OpTypeFloat: return numberType(operation);
+    case OpTypeVector: return vectorType(typeAt(0), operation.at(1));
+    case OpTypeArray:
+    case OpTypeStruct: return aggregateType(operation);
+    case OpTypeOpaque: return llvm::StructType::create(context, operation.text(0));
+    case OpTypePointer: return pointerType(context, operation.at<spv::StorageClass>(0));
+    case OpTypeForwardPointer: return pointerType(context, operation.at<spv::StorageClass>(1));
+    case OpTypeFunction:
+      if (!typeAt(0)->isVoidTy()) memberTypes(operation, operation.operands.first(1));
+      return llvm::FunctionType::get(typeAt(0), memberTypes(operation, operation.from(1)), false);
+    case OpTypeImage: return imageType(operation);
+    case OpTypeSampledImage: return typeAt(0);
+    case OpTypeSampler: return llvm::TargetExtType::get(context, "spirv.Sampler");
+    case OpTypeEvent: return llvm::TargetExtType::get(context, "spirv.Event");
+    default: return nullptr;
+  }
+}
+
+std::string imageName(const ImageType& image) {
+  const std::string array = image.isArray ? "_array" : "";
+  if (image.dim == spv::Dim::Dim2D) return "image2d" + array + (image.isDepth ? "_depth_t" : "_t");
+  if (image.isDepth) return "";
+  if (image.dim == spv::Dim::Dim1D) return "image1d" + array + "_t";
+  if (image.isArray) return "";
+  if (image.dim == spv::Dim::Dim3D) return "image3d_t";
+  return image.dim == spv::Dim::Buffer ? "image1d_buffer_t" : "";
+}
+
+}  // namespace
+
+bool lowerType(const Operation& operation) {
+  Type* type = typeOf(operation);
+  if (!type) return false;
+  operation.translation.define(operation.result ? operation.result : operation.at(0), type);
+  return true;
+}
+
+std::string sourceNameOf(const Type* type, bool isSigned) {
+  if (const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(type))
+    return sourceNameOf(vector->getElementType(), isSigned) +
+           std::to_string(vector->getNumElements());
+  if (isImage(type)) return imageName(ImageType(type));
+  if (isSampler(type)) return "sampler_t";
+  if (type->isVoidTy()) return "void";
+  if (type->isIntegerTy(1)) return "bool";
+  if (!type->isIntegerTy() && !type->isFloatingPointTy()) return "";
+  constexpr const char* integers[] = {"char", "short", "int", "long"};
+  constexpr const char* floats[] = {"", "half", "float", "double"};
+  const unsigned rank = llvm::Log2_32(type->getScalarSizeInBits() / 8);
+  return type->isIntegerTy() ? std::string(isSigned ? "" : "u") + integers[rank] : floats[rank];
+}
+
+ImageType::ImageType(const Type* type) {
+  if (!isImage(type)) reject("an operand is not an image");
+  const auto parameters = llvm::cast<llvm::TargetExtType>(type)->int_params();
+  dim = static_cast<spv::Dim>(parameters[0]);
+  isDepth = parameters[1] == 1;
+  isArray = parameters[2] == 1;
+  access = static_cast<spv::AccessQualifier>(parameters[6]);
+}
+
+unsigned ImageType::axes() const {
+  return (dim == spv::Dim::Buffer ? 1 : fmt::underlying(dim) + 1) + isArray;
+}
+
+bool isImage(const Type* type) { return isTargetType(type, "spirv.Image"); }
+bool isSampler(const Type* type) { return isTargetType(type, "spirv.Sampler"); }
+
+}  // namespace weft::spirv

@@ -1,0 +1,30 @@
+// Types, as Clang has them for spir64.
+#pragma once
+
+#include "compiler/spirv/translation.h"
+
+namespace weft::spirv {
+
+// False if the instruction declares no type that Weft has.
+bool lowerType(const Operation& operation);
+
+// As OpenCL C spells a type, with its integers taken as signed or not. Empty if it has no name.
+std::string sourceNameOf(const llvm::Type* type, bool isSigned);
+
+// The operands of OpTypeImage that the type carries.
+struct ImageType {
+  explicit ImageType(const llvm::Type* type);
+
+  // With the layers of an array.
+  unsigned axes() const;
+
+  spv::Dim dim;
+  bool isDepth;
+  bool isArray;
+  spv::AccessQualifier access;
+};
+
+bool isImage(const llvm::Type* type);
+bool isSampler(const llvm::Type* type);
+
+}  // namespace weft::spirv
