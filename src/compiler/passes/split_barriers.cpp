@@ -34,7 +34,7 @@ ShapeOptions groupOptions(Function& kernel) {
   for (const unsigned which : {linearIdParameter, packetParameter, laneParameter})
     options.parameters[itemParameter(kernel, which)->getArgNo()] = Shape::varying();
   options.spansGroup = true;
-  options.takesTurns = mayDeadlockInLockstep(*kernel.getParent());
+  options.waitsForOthers = mayDeadlockInLockstep(*kernel.getParent());
   return options;
 }
 

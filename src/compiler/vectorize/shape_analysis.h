@@ -25,7 +25,7 @@ struct ShapeOptions {
   // The lanes stand for a whole work-group, whose sub-groups may see different things.
   bool spansGroup = false;
   // Work-items wait for each other, so those that read one address may find different values.
-  bool takesTurns = false;
+  bool waitsForOthers = false;
 };
 
 class ShapeAnalysis {

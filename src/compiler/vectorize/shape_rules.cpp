@@ -285,7 +285,7 @@ Shape provenShape(const Instruction& instruction, const ShapeAnalysis& shapes) {
   if (runsInEachLane(instruction) ||
       (shapes.options().spansGroup && instruction.mayHaveSideEffects()))
     return Shape::varying();
-  if (shapes.options().takesTurns && isa<LoadInst>(instruction) &&
+  if (shapes.options().waitsForOthers && isa<LoadInst>(instruction) &&
       !instruction.hasMetadata(LLVMContext::MD_invariant_load))
     return Shape::varying();
 
