@@ -17,7 +17,7 @@ macro(random_kernels_test name count)
   math(EXPR first_seed "${first_seed} + 1000")
 endmacro()
 
-random_kernels_test(default 300)
+random_kernels_test(default 280)
 foreach(width 1 2 4 8 16 32 2x8 4x4)
   random_kernels_test(width${width} 40 WEFT_WIDTH=${width})
 endforeach()

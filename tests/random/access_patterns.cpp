@@ -1,5 +1,6 @@
-// Generates accesses to neighbouring elements, which the compiler may merge or reorder.
+// Generates loops and runs of accesses that the compiler may merge, reorder or share out.
 #include <algorithm>
+#include <bit>
 
 #include "random/expressions.h"
 #include "random/indices.h"
@@ -36,6 +37,34 @@ std::optional<Window> chooseWindow(Scope& scope, Block& block) {
       scope.read(scope.declare(Role::index, row.type, false, array->bound - span + 1));
   block.push_back(assign(first, apply(Op::multiply, {row, scope.known(row.type, span)})));
   return Window{*array, first, span};
+}
+
+// A stretch of a table, and the element of it that a loop's counter has reached.
+struct Run {
+  Scope inner;
+  Expression counter;
+  Expression element;
+  int64_t length;
+
+  void addLoop(Block& block, int64_t passes, Block body) const {
+    block.push_back(assign(counter, literal(intType, 0)));
+    block.push_back(
+        countingLoop(counter, inner.hidden(intType, passes), literal(intType, 1), std::move(body)));
+  }
+};
+
+std::optional<Run> chooseRun(const Scope& scope, Block& block, int64_t longest) {
+  const auto table = scope.find([&](const Symbol& symbol) {
+    return symbol.role == Role::table && !scope.elementTypeOf(symbol).isRecord();
+  });
+  if (!table) return std::nullopt;
+  const int64_t length = std::min(table->bound, scope.dice.between(longest / 2, longest));
+  const Expression start = converted(indexBelow(scope, table->bound - length + 1, false), intType);
+  Scope inner = scope.nested(false);
+  const Expression first = inner.read(inner.declare(Role::index, intType, false, table->bound));
+  const Expression counter = inner.read(inner.declare(Role::index, intType, true, length));
+  block.push_back(assign(first, start));
+  return Run{inner, counter, scope.element(*table, apply(Op::add, {first, counter})), length};
 }
 
 void addAccess(const Scope& scope, Block& block, const Window& window, const Expression& place) {
@@ -118,6 +147,59 @@ void addCentredLoop(Scope& scope, Block& block) {
   if (!ascends) loop.expressions[2].op = Op::subtract;
   block.push_back(assign(counter, ascends ? low : high));
   block.push_back(loop);
+}
+
+// More sums than there are registers, in a loop that does little else.
+void addManySums(Scope& scope, Block& block) {
+  Dice& dice = scope.dice;
+  const auto run = chooseRun(scope, block, 6);
+  if (!run) return;
+  const Type type = run->element.type;
+  Block body;
+  for (int count = std::max<int>(dice.between(18, 34) / type.width, 3); count > 0; --count) {
+    const Expression sum = scope.read(scope.declare(Role::value, type, false));
+    block.push_back(assign(sum, literal(type, count)));
+    body.push_back(assign(sum, type.isFloat()
+                                   ? apply(Op::fma, {run->element, literal(type, count), sum})
+                                   : combined(scope, sum, run->element)));
+  }
+  run->addLoop(block, run->length, body);
+}
+
+// Loops whose passes can go side by side, unless a copy overlaps itself too closely.
+void addLongRun(Scope& scope, Block& block) {
+  const auto run = chooseRun(scope, block, 80);
+  if (!run || run->element.type.width > 1) return;
+  const Symbol array =
+      scope.declareArray(Role::scratch, run->element.type, Space::privateMemory, run->length);
+  const Expression own = scope.element(array, run->counter);
+  run->addLoop(block, run->length, {assign(own, run->element)});
+  if (scope.dice.chance(50)) {
+    const int64_t shift = scope.dice.below(run->length / 2 + 1);
+    const Expression later = apply(Op::add, {run->counter, scope.known(intType, shift)});
+    run->addLoop(block, run->length - shift,
+                 {assign(scope.element(array, later), combined(scope, own, run->element))});
+  }
+  const Expression sum = apply(Op::add, {scope.checksum, digestOf(scope, own)});
+  run->addLoop(block, run->length, {assign(scope.checksum, sum)});
+}
+
+// Each pass looks up an element that depends on the one before.
+void addChain(Scope& scope, Block& block) {
+  const auto table = scope.find([&](const Symbol& symbol) {
+    return symbol.role != Role::tally && symbol.bound > 2 && symbol.role != Role::index &&
+           scope.elementTypeOf(symbol).components() == 1;
+  });
+  if (!table) return;
+  const Expression counter = scope.read(scope.nested(false).declare(Role::index, intType, true));
+  const Expression link = apply(Op::bitAnd, apply(Op::shiftRight, scope.checksum, 3),
+                                std::bit_floor<uint64_t>(table->bound) - 1);
+  Block body;
+  addObservation(scope, body, scope.element(*table, link));
+  addObservation(scope, block, indexBelow(scope, 1000, false));
+  block.push_back(assign(counter, literal(intType, 0)));
+  block.push_back(countingLoop(counter, scope.hidden(intType, scope.dice.between(1, 9)),
+                               literal(intType, 1), body));
 }
 
 }  // namespace weft::random

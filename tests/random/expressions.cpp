@@ -92,6 +92,12 @@ Expression division(const Scope& scope, const Expression& a, const Expression& b
 Expression integerOperation(const Scope& scope, const std::function<Expression()>& operand) {
   Dice& dice = scope.dice;
   const Expression a = operand();
+  if ((a.type == intType || a.type == uintType) && dice.chance(5)) {
+    const Op dot = a.type == uintType ? Op::dotUnsigned : dice.pick({Op::dotSigned, Op::dotMixed});
+    return apply(dot, {a, operand()});
+  }
+  // No vector instruction gives this product.
+  if (a.type.bits() == 64 && dice.chance(20)) return apply(Op::mulHi, {a, operand()});
   switch (dice.below(10)) {
     case 0: return division(scope, a, operand());
     case 1: return apply(dice.pick({Op::popcount, Op::clz, Op::ctz}), {a});

@@ -174,10 +174,10 @@ void addArguments(Scope& scope, const Items& items) {
     if (dice.chance(15)) addAlias(scope, output);
   }
   if (dice.chance(35)) {
-    // One more element hands out tickets.
+    // One more element hands out tickets, and another takes exchanges.
     const int64_t bins = dice.pick({1, 3, 40});
     Symbol& tally =
-        scope.declareArray(Role::tally, dice.pick({intType, uintType}), Space::global, bins + 1);
+        scope.declareArray(Role::tally, dice.pick({intType, uintType}), Space::global, bins + 2);
     tally.bound = bins;
     tally.op = dice.pick(
         {Op::add, Op::add, Op::subtract, Op::min, Op::max, Op::bitAnd, Op::bitOr, Op::bitXor});
@@ -209,6 +209,42 @@ Block elementWiseWork(Scope& scope, const Items& items) {
   return work;
 }
 
+// Reads a grid by rows and by columns. The first two symbols are coordinates.
+void addGridReads(Scope& scope, Block& block, const Symbol& table) {
+  for (const auto& [outer, inner] : {std::pair(0, 1), std::pair(1, 0)}) {
+    const Expression row = scope.read(scope.symbols[outer]);
+    const Expression first =
+        apply(Op::multiply, {row, scope.known(row.type, scope.symbols[inner].bound)});
+    const Expression place = apply(Op::add, {first, scope.read(scope.symbols[inner])});
+    addObservation(scope, block, scope.element(table, place));
+  }
+}
+
+// One way of reading a table, and nothing beside it that could spoil the compiler's guesses.
+Block loneWork(Scope& scope, const Items& items) {
+  Dice& dice = scope.dice;
+  const Type type = argumentType(scope).component(0);
+  const Symbol table = scope.declareArray(Role::table, type, Space::global, items.count);
+  pass(scope);
+  scope.checksum = scope.read(scope.declare(Role::value, uintType, false));
+  Block work = {assign(scope.checksum, literal(uintType, 0))};
+  if (scope.draft.kernel.launch.dimensions > 1 && dice.chance(70)) {
+    addGridReads(scope, work, table);
+  } else if (dice.chance(25)) {
+    // The table's two parts change places.
+    const Expression cut = scope.known(items.id.type, dice.below(items.count));
+    const Expression rest = apply(Op::subtract, {scope.known(cut.type, items.count), cut});
+    const Expression place =
+        choose(apply(Op::less, {items.id, cut}), apply(Op::add, {items.id, rest}),
+               apply(Op::subtract, {items.id, cut}));
+    addObservation(scope, work, scope.element(table, place));
+  } else {
+    dice.pick({addChain, addBorderLoops})(scope, work);
+  }
+  work.push_back(assign(scope.element(addOutput(scope, items, uintType, 1), {}), scope.checksum));
+  return work;
+}
+
 Block generalWork(Scope& scope, const Items& items) {
   const Symbol result = addOutput(scope, items, uintType, 1);
   scope.checksum = scope.read(scope.declare(Role::value, uintType, false));
@@ -218,6 +254,8 @@ Block generalWork(Scope& scope, const Items& items) {
   Block work = {assign(scope.checksum, literal(uintType, 0))};
   for (int count = scope.waits ? scope.dice.between(0, 2) : 0; count > 0; --count)
     addSharedArray(scope, work);
+  if (scope.draft.seesGroup && volumeOf(*scope.draft.kernel.launch.local) == 1)
+    addOwnArray(scope, work, Space::local);
   addFunctionBody(scope, work,
                   {assign(scope.element(result, {}), scope.checksum), {Statement::Kind::leave}});
   return work;
@@ -228,16 +266,21 @@ Kernel draftKernel(uint64_t seed) {
   Dice& dice = draft.dice;
   Scope scope = {draft, dice, 0, dice.chance(40)};
   draft.seesGroup = scope.waits || dice.chance(30);
-  draft.usesCollectives = dice.chance(35);
-  draft.returnsBeforeBarriers = !draft.usesCollectives && dice.chance(20);
+  draft.usesCollectives = dice.chance(40);
+  draft.locksTally = dice.chance(15);
+  draft.kernel.takesPointers = dice.chance(12);
+  draft.returnsBeforeBarriers = !draft.usesCollectives && dice.chance(35);
   draft.palette = choosePalette(dice);
   // Compiling takes more than linear time, so many small kernels find more than a few large ones.
   draft.statementsLeft = dice.weighted<int>({{16, 3}, {18, 5}, {12, 7}, {6, 10}, {2, 15}, {1, 30}});
   draft.kernel.launch = chooseLaunch(dice, draft.seesGroup);
+  if (draft.seesGroup && !scope.waits && dice.chance(15)) draft.kernel.launch.local = {1, 1, 1};
   Block& body = draft.kernel.functions.emplace_back().body;
 
   const Items items = addIds(scope, body, !scope.waits && dice.chance(50));
-  Block work = dice.chance(6) ? elementWiseWork(scope, items) : generalWork(scope, items);
+  const auto makeWork = dice.weighted<Block (*)(Scope&, const Items&)>(
+      {{6, elementWiseWork}, {18, loneWork}, {76, generalWork}});
+  Block work = makeWork(scope, items);
   if (items.boundsCheck) work = {branch(*items.boundsCheck, work)};
   body.insert(body.end(), work.begin(), work.end());
   return std::move(draft.kernel);

@@ -313,22 +313,43 @@ class WorkItem {
 };
 
 // The values are unsigned.
+std::vector<Word> resultsOf(const Collective& collective, Type type, std::span<const Word> values,
+                            std::span<const size_t> sources) {
+  using enum Collective::Fold;
+  std::vector<Word> running = {collective.op == Op::min ? wordOf(type, -1) : 0};
+  for (const Word value : values)
+    running.push_back(compute(collective.op, type, {running.back(), value}));
+  std::vector<Word> results(values.size());
+  for (size_t i = 0; i < values.size(); ++i) {
+    switch (collective.fold) {
+      case reduce: results[i] = running.back(); break;
+      case scanInclusive: results[i] = running[i + 1]; break;
+      case scanExclusive: results[i] = running[i]; break;
+      case broadcast:
+        if (sources[i] != sources[0]) throw Undefined("a broadcast from several lanes");
+        [[fallthrough]];
+      case shuffle: results[i] = values[sources[i]]; break;
+      case ballot:
+        for (Word& votes : results) votes |= (values[i] & 1) << i;
+    }
+  }
+  return results;
+}
+
 void exchange(const Statement& statement, std::span<WorkItem> items) {
-  const auto [wholeGroup, fold, op] = statement.collective;
   const Type type = statement.expressions[1].type;
-  const size_t span = wholeGroup ? items.size() : limits::subGroupSize;
+  const size_t span = statement.collective.wholeGroup ? items.size() : limits::subGroupSize;
   for (size_t first = 0; first < items.size(); first += span) {
     const auto members = items.subspan(first, std::min(span, items.size() - first));
-    std::vector<Word> running = {op == Op::min ? wordOf(type, -1) : 0};
+    std::vector<Word> values;
+    std::vector<size_t> sources;
     for (WorkItem& item : members) {
-      const Word own = item.evaluate(statement.expressions[1])[0];
-      running.push_back(compute(op, type, {running.back(), own}));
+      values.push_back(item.evaluate(statement.expressions[1])[0]);
+      sources.push_back(item.evaluate(statement.expressions[2])[0] % members.size());
     }
-    for (size_t i = 0; i < members.size(); ++i) {
-      const Word scanned = running[i + (fold == Collective::Fold::scanInclusive)];
-      members[i].assignTo(statement.expressions[0],
-                          {fold == Collective::Fold::reduce ? running.back() : scanned});
-    }
+    const std::vector<Word> results = resultsOf(statement.collective, type, values, sources);
+    for (size_t i = 0; i < members.size(); ++i)
+      members[i].assignTo(statement.expressions[0], {results[i]});
   }
 }
 

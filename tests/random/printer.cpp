@@ -29,10 +29,44 @@ std::string queryText(Query query, Word dimension) {
                 query < Query::globalLinearId ? std::to_string(dimension) : "");
 }
 
-std::string collectiveName(const Collective& collective) {
-  constexpr std::array folds = {"reduce", "scan_inclusive", "scan_exclusive"};
-  return format("{}_group_{}_{}", collective.wholeGroup ? "work" : "sub",
-                folds[static_cast<int>(collective.fold)], suffixOf(collective.op));
+std::string collectiveText(const Collective& collective, const std::string& value,
+                           const std::string& lane) {
+  using Fold = Collective::Fold;
+  constexpr std::array folds = {"reduce",    "scan_inclusive", "scan_exclusive",
+                                "broadcast", "shuffle",        "ballot"};
+  const std::string name = format("{}_group_{}", collective.wholeGroup ? "work" : "sub",
+                                  folds[static_cast<int>(collective.fold)]);
+  switch (collective.fold) {
+    case Fold::broadcast:
+    case Fold::shuffle: return format("{}({}, {} % get_sub_group_size())", name, value, lane);
+    case Fold::ballot: return format("{}({} & 1).x", name, value);
+    default: return format("{}_{}({})", name, suffixOf(collective.op), value);
+  }
+}
+
+std::string operationText(Op op, const std::vector<std::string>& parts) {
+  if (isInfix(op)) return format("({} {} {})", parts[0], spellingOf(op), parts[1]);
+  if (op != Op::selectIfLess) return format("{}({})", spellingOf(op), fmt::join(parts, ", "));
+  return format("select({}, {}, {} < {})", parts[0], parts[1], parts[2], parts[3]);
+}
+
+std::string atomicText(const Expression& atomic, const std::string& address,
+                       const std::string& value) {
+  using enum Expression::Route;
+  if (atomic.route == builtIn)
+    return format("atomic_{}({}, {})", suffixOf(atomic.op), address, value);
+  // Unlike a signed sum, an atomic one wraps.
+  const std::string next =
+      atomic.op == Op::exchange
+          ? "operand"
+          : operationText(atomic.op, {isInfix(atomic.op) ? "(uint)old" : "old", "operand"});
+  const std::string attempt = format("atomic_cmpxchg(place, old, {})", next);
+  std::string steps = format("LOCKED(old = *place; *place = {})", next);
+  if (atomic.route == rereading) steps = format("do old = *place; while ({} != old)", attempt);
+  if (atomic.route == reusing) steps = format("while ((found = {}) != old) old = found", attempt);
+  return format("({{ {}{} place = {}; {} operand = {}, old = 0, found; {}; old; }})",
+                atomic.route == locked ? "" : "volatile ", atomic.operands[0].type.name(), address,
+                atomic.type.name(), value, steps);
 }
 
 class Printer {
@@ -48,7 +82,14 @@ class Printer {
       members += format("{} m{}; ", Type{recordMembers[i]}.name(), i);
     }
     line(format("typedef struct {{ {}}} Record;", members));
+    const size_t endOfHead = source_.size();
     printFunction(0);
+    // A program with a variable of its own is loaded in another way, so most go without.
+    if (source_.find("LOCKED") != std::string::npos)
+      source_.insert(
+          endOfHead,
+          "global atomic_int lock;\n"
+          "#define LOCKED(x) while (atomic_exchange(&lock, 1)); x; atomic_store(&lock, 0)\n");
     return source_;
   }
 
@@ -62,6 +103,7 @@ class Printer {
     };
     line(format("// global {}, local {}, offset {}", sizes(launch.global),
                 launch.local ? sizes(*launch.local) : "NULL", sizes(launch.offset)));
+    if (kernel_.takesPointers) line("// The buffers are passed as SVM pointers.");
     for (const VariableId id : kernel_.functions[0].parameters) {
       const Variable& argument = kernel_.variables[id];
       if (argument.sameAs)
@@ -150,7 +192,8 @@ class Printer {
       case call: printCall(statement.number, parts); break;
       case barrier: line("barrier(CLK_LOCAL_MEM_FENCE);"); break;
       case collective:
-        line(format("{} = {}({});", parts[0], collectiveName(statement.collective), parts[1]));
+        line(
+            format("{} = {};", parts[0], collectiveText(statement.collective, parts[1], parts[2])));
         break;
     }
   }
@@ -180,12 +223,6 @@ class Printer {
     const Variable& variable = kernel_.variables[address.variable];
     const bool isPlain = variable.length == 0 && !variable.type.isPointer();
     return isPlain ? format("(&{})", variable.name) : variable.name;
-  }
-
-  static std::string operationText(Op op, const std::vector<std::string>& parts) {
-    if (isInfix(op)) return format("({} {} {})", parts[0], spellingOf(op), parts[1]);
-    if (op != Op::selectIfLess) return format("{}({})", spellingOf(op), fmt::join(parts, ", "));
-    return format("select({}, {}, {} < {})", parts[0], parts[1], parts[2], parts[3]);
   }
 
   // The result binds as tightly as a postfix expression does.
@@ -221,7 +258,7 @@ class Printer {
       case choose: return format("({} ? {} : {})", parts[0], parts[1], parts[2]);
       case both: return format("({} && {})", parts[0], parts[1]);
       case either: return format("({} || {})", parts[0], parts[1]);
-      case atomic: return format("atomic_{}({}, {})", suffixOf(expression.op), parts[0], parts[1]);
+      case atomic: return atomicText(expression, parts[0], parts[1]);
     }
     return {};
   }

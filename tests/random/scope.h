@@ -81,6 +81,7 @@ struct Draft {
   std::vector<Helper> helpers;
   bool seesGroup = false;
   bool usesCollectives = false;
+  bool locksTally = false;
   bool returnsBeforeBarriers = false;  // Undefined in OpenCL C, but GPUs and Weft allow it.
   int statementsLeft = 0;
   size_t labels = 0;

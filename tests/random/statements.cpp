@@ -57,15 +57,7 @@ void addAssignment(Scope& scope, Block& block) {
 }
 
 void addPrivateArray(Scope& scope, Block& block) {
-  const Type type = scope.dice.pick(scope.draft.palette);
-  const int64_t length = scope.dice.pick({2, 3, 4, 4, 5, 8, 13, scope.depth == 0 ? 70 : 6});
-  Scope filling = scope.nested(false);
-  const Symbol array = scope.declareArray(Role::scratch, type, Space::privateMemory, length);
-  const Expression counter = filling.read(filling.declare(Role::index, intType, true, length));
-  const Statement fill =
-      assign(scope.element(array, counter), expression(filling, type, scope.dice.chance(15), 1));
-  block.push_back(assign(counter, literal(intType, 0)));
-  block.push_back(countingLoop(counter, scope.known(intType, length), literal(intType, 1), {fill}));
+  addOwnArray(scope, block, Space::privateMemory);
 }
 
 void addPointer(Scope& scope, Block& block) {
@@ -93,27 +85,6 @@ void addPointer(Scope& scope, Block& block) {
   scope.symbols.push_back(pointer);
 }
 
-void addAtomic(Scope& scope, Block& block) {
-  Dice& dice = scope.dice;
-  const auto tally = scope.find(Role::tally);
-  if (!tally) return;
-  const Type type = scope.elementTypeOf(*tally);
-  const auto somewhere = [&] {
-    return scope.addressOf(*tally, indexBelow(scope, tally->bound, dice.chance(50)));
-  };
-  Expression result =
-      atomicUpdate(tally->op, somewhere(), expression(scope, type, dice.chance(30), 1));
-  if (dice.chance(30)) {
-    // Who draws which ticket depends on the order, but the set of tickets does not.
-    const Expression counter = scope.addressOf(*tally, literal(intType, tally->bound));
-    const Expression ticket = atomicUpdate(Op::add, counter, literal(type, 3));
-    result = atomicUpdate(
-        tally->op, scope.addressOf(*tally, literal(intType, 0)),
-        apply(Op::rotate, applyWrapping(Op::multiply, ticket, literal(type, 0x2f6b1d)), 13));
-  }
-  block.push_back({Statement::Kind::discard, {result}});
-}
-
 void addObservedExpression(Scope& scope, Block& block) {
   addObservation(scope, block, expression(scope, uintType, false));
 }
@@ -122,7 +93,9 @@ void addBarrier(Scope&, Block& block) { block.push_back({Statement::Kind::barrie
 
 void addStatement(Scope& scope, Block& block) {
   const int nests = scope.depth < 4;
-  const int leaves = scope.exits.size() > 1 ? 25 : scope.exits.size();
+  const bool mayPart = scope.canWait() && scope.draft.returnsBeforeBarriers;
+  const int leaves = scope.exits.size() > 1 || mayPart ? 25 : scope.exits.size();
+  const int hasTally = scope.find(Role::tally).has_value();
   const int waits = scope.canWait();
   const int collects = waits && scope.draft.usesCollectives;
   const auto add = scope.dice.weighted<void (*)(Scope&, Block&)>({
@@ -134,9 +107,12 @@ void addStatement(Scope& scope, Block& block) {
       {4, addWalk},
       {2, addCentredLoop},
       {3, addBorderLoops},
+      {1, addManySums},
+      {1, addLongRun},
+      {1, addChain},
       {3, addPrivateArray},
       {3, addPointer},
-      {4, addAtomic},
+      {12 * hasTally, addAtomic},
       {6, addObservedExpression},
       {18 * nests, addBranch},
       {leaves, addGuardedExit},
@@ -150,13 +126,58 @@ void addStatement(Scope& scope, Block& block) {
       {6 * waits, addBarrier},
       {18 * waits, addExchange},
       {1 * waits * nests, addUnevenLoop},
-      {1 * waits * nests, addBarrierChain},
-      {12 * collects, addCollective},
+      {3 * waits * nests, addBarrierChain},
+      {20 * collects, addCollective},
   });
   add(scope, block);
 }
 
+void observeSymbols(const Scope& scope, Block& block, size_t firstNew) {
+  for (const Symbol& symbol : std::span(scope.symbols).subspan(firstNew)) {
+    if (symbol.role == Role::value || (symbol.role == Role::index && scope.dice.chance(40))) {
+      addObservation(scope, block, scope.read(symbol));
+    } else if (symbol.role == Role::scratch || symbol.role == Role::table) {
+      const Expression element =
+          scope.element(symbol, indexBelow(scope, symbol.bound, scope.dice.chance(40)));
+      addObservation(scope, block, element);
+    }
+  }
+}
+
+// A small kernel would seldom get these among its other statements, or get them too late for the
+// compiler to guess.
+void addOpening(Scope& scope, Block& block) {
+  const size_t firstNew = scope.symbols.size();
+  const int shares = scope.find(Role::shared).has_value();
+  const int collects = scope.canWait() && scope.draft.usesCollectives;
+  const int hasTally = scope.find(Role::tally).has_value();
+  const auto add = scope.dice.weighted<void (*)(Scope&, Block&)>({
+      {2, addManySums},
+      {2, addLongRun},
+      {4 * scope.canWait(), addBarrierChain},
+      {4, addNeighbours},
+      {20 * hasTally, addAtomic},
+      {25 * shares, addExchange},
+      {80 * collects, addCollective},
+  });
+  --scope.draft.statementsLeft;
+  add(scope, block);
+  observeSymbols(scope, block, firstNew);
+}
+
 }  // namespace
+
+void addOwnArray(Scope& scope, Block& block, Space space) {
+  const Type type = scope.dice.pick(scope.draft.palette);
+  const int64_t length = scope.dice.pick({2, 3, 4, 4, 5, 8, 13, scope.depth == 0 ? 70 : 6});
+  Scope filling = scope.nested(false);
+  const Symbol array = scope.declareArray(Role::scratch, type, space, length);
+  const Expression counter = filling.read(filling.declare(Role::index, intType, true, length));
+  const Statement fill =
+      assign(scope.element(array, counter), expression(filling, type, scope.dice.chance(15), 1));
+  block.push_back(assign(counter, literal(intType, 0)));
+  block.push_back(countingLoop(counter, scope.known(intType, length), literal(intType, 1), {fill}));
+}
 
 void addStore(Scope& scope, Block& block) {
   const auto array = scope.find([](const Symbol& symbol) {
@@ -189,21 +210,14 @@ void addStatements(Scope& scope, Block& block, int count) {
       scope.dice.pick({addAssignment, addObservedExpression})(scope, block);
     }
   }
-  for (const Symbol& symbol : std::span(scope.symbols).subspan(firstNew)) {
-    if (symbol.role == Role::value || (symbol.role == Role::index && scope.dice.chance(40))) {
-      addObservation(scope, block, scope.read(symbol));
-    } else if (symbol.role == Role::scratch || symbol.role == Role::table) {
-      const Expression element =
-          scope.element(symbol, indexBelow(scope, symbol.bound, scope.dice.chance(40)));
-      addObservation(scope, block, element);
-    }
-  }
+  observeSymbols(scope, block, firstNew);
 }
 
 void addFunctionBody(Scope& scope, Block& block, const Block& end) {
   const int count = scope.function == 0 ? 12 : 3;
   const bool mayPart = scope.function == 0 && scope.draft.returnsBeforeBarriers;
   scope.exits = {{end, mayPart ? std::nullopt : std::optional(scope.level)}};
+  if (scope.function == 0 && scope.dice.chance(65)) addOpening(scope, block);
   if (scope.waits || scope.dice.chance(60))
     addStatements(scope, block, scope.dice.between(1, count));
   ++scope.level;
@@ -222,14 +236,6 @@ Statement countingLoop(const Expression& counter, Expression limit, Expression s
           {apply(Op::less, {counter, std::move(limit)}), counter,
            apply(Op::add, {counter, std::move(step)})},
           {std::move(body)}};
-}
-
-Expression atomicUpdate(Op op, Expression address, Expression value) {
-  const Type type = value.type;
-  return {.kind = Expression::Kind::atomic,
-          .type = type,
-          .operands = {std::move(address), std::move(value)},
-          .op = op};
 }
 
 }  // namespace weft::random

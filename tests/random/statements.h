@@ -15,12 +15,21 @@ void addFunctionBody(Scope& scope, Block& block, const Block& end);
 void addObservation(const Scope& scope, Block& block, const Expression& value);
 
 void addStore(Scope& scope, Block& block);
+// An array of the work-item's own, with every element set.
+void addOwnArray(Scope& scope, Block& block, Space space);
 
 // In access_patterns.cpp.
 void addNeighbours(Scope& scope, Block& block);
 void addWalk(Scope& scope, Block& block);
 void addBorderLoops(Scope& scope, Block& block);
 void addCentredLoop(Scope& scope, Block& block);
+void addManySums(Scope& scope, Block& block);
+void addLongRun(Scope& scope, Block& block);
+void addChain(Scope& scope, Block& block);
+
+// In atomics.cpp.
+void addAtomic(Scope& scope, Block& block);
+Expression atomicUpdate(const Scope& scope, Op op, Expression address, Expression value);
 
 // In control_flow.cpp.
 void addBranch(Scope& scope, Block& block);
@@ -42,7 +51,5 @@ void addCollective(Scope& scope, Block& block);
 
 // for (; counter < limit; counter += step) body
 Statement countingLoop(const Expression& counter, Expression limit, Expression step, Block body);
-
-Expression atomicUpdate(Op op, Expression address, Expression value);
 
 }  // namespace weft::random

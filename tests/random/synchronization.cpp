@@ -87,10 +87,10 @@ void addLocalAtomic(const Scope& scope, Block& block, const Symbol& array) {
     return;
   }
   const Op op = scope.dice.pick({Op::add, Op::add, Op::min, Op::max, Op::bitXor});
-  const Expression place =
-      scope.addressOf(array, indexBelow(scope, array.bound, scope.dice.chance(40)));
+  const int64_t bins = scope.dice.chance(30) ? 1 : array.bound;
+  const Expression place = scope.addressOf(array, indexBelow(scope, bins, scope.dice.chance(40)));
   const Statement update = {Statement::Kind::discard,
-                            {atomicUpdate(op, place, expression(scope, type, false, 1))}};
+                            {atomicUpdate(scope, op, place, expression(scope, type, false, 1))}};
   block.push_back(scope.dice.chance(40) ? branch(condition(scope, false), {update}) : update);
 }
 
@@ -100,7 +100,7 @@ void addSharedArray(Scope& scope, Block& block) {
   Dice& dice = scope.dice;
   const Scope writing = withoutSharedArrays(scope);
   const int64_t group = largestGroup(scope);
-  const Type type = dice.chance(35) ? uintType : dice.pick(scope.draft.palette);
+  const Type type = dice.chance(45) ? uintType : dice.pick(scope.draft.palette);
   const Symbol array = scope.declareArray(Role::shared, type, Space::local,
                                           dice.pick<int64_t>({group, group + 21, 2 * group, 5}));
   if (!type.isRecord() && dice.chance(35))
@@ -119,9 +119,10 @@ void addExchange(Scope& scope, Block& block) {
     case 1: addSingleWrite(writing, block, *array); break;
     case 2: addTreeReduction(writing, block, *array); break;
     case 3:
-    case 4: addLocalAtomic(writing, block, *array); break;
-    case 5:
-    case 6: addSwap(writing, block, *array); break;
+    case 4:
+    case 5: addLocalAtomic(writing, block, *array); break;
+    case 6:
+    case 7: addSwap(writing, block, *array); break;
     default: addOwnWrite(writing, block, *array);
   }
   block.push_back(barrier);
@@ -163,15 +164,18 @@ void addBarrierChain(Scope& scope, Block& block) {
 void addCollective(Scope& scope, Block& block) {
   using Fold = Collective::Fold;
   Dice& dice = scope.dice;
-  const Collective collective = {
-      dice.chance(50), dice.pick({Fold::reduce, Fold::scanInclusive, Fold::scanExclusive}),
-      dice.pick({Op::add, Op::add, Op::min, Op::max})};
+  Collective collective = {dice.chance(25),
+                           dice.pick({Fold::reduce, Fold::scanInclusive, Fold::scanExclusive}),
+                           dice.pick({Op::add, Op::add, Op::min, Op::max})};
+  if (!collective.wholeGroup && dice.chance(50))
+    collective.fold = dice.pick({Fold::broadcast, Fold::shuffle, Fold::ballot});
   const Type type = dice.pick({uintType, uintType, sizeType});
   const Expression value = expression(scope, type, false, 1);
+  const Expression lane = indexBelow(scope, 100, collective.fold == Fold::broadcast);
   const bool uniform = collective.wholeGroup && collective.fold == Fold::reduce;
   const Expression target = scope.read(scope.declare(Role::value, type, uniform));
   block.push_back({.kind = Statement::Kind::collective,
-                   .expressions = {target, value},
+                   .expressions = {target, value, converted(lane, uintType)},
                    .collective = collective});
 }
 

@@ -50,6 +50,13 @@ struct Expression {
     either,       // ||
     atomic,       // `op` of an address and a value
   };
+  // How an atomic update is written. The result is the same.
+  enum class Route {
+    builtIn,
+    rereading,  // a compare-and-swap loop that loads in each pass
+    reusing,    // one that goes on from what the last attempt found
+    locked,     // plain accesses under the program's one spin lock
+  };
 
   Kind kind = Kind::literal;
   Type type;
@@ -57,12 +64,14 @@ struct Expression {
   Word word = 0;
   VariableId variable = 0;
   Op op = Op::add;
+  Route route = Route::builtIn;
   Query query = Query::globalId;
   std::vector<unsigned> components;
 };
 
 struct Collective {
-  enum class Fold { reduce, scanInclusive, scanExclusive };
+  // The last three are for sub-groups.
+  enum class Fold { reduce, scanInclusive, scanExclusive, broadcast, shuffle, ballot };
   bool wholeGroup = true;
   Fold fold = Fold::reduce;
   Op op = Op::add;
@@ -86,7 +95,7 @@ struct Statement {
     jump,   // to the label `number`
     call,   // {target, arguments...} of the function `number`
     barrier,
-    collective,  // {target, value}
+    collective,  // {target, value, the lane that a broadcast or a shuffle reads}
   };
 
   Kind kind = Kind::barrier;
@@ -119,6 +128,8 @@ struct Kernel {
   Launch launch;
   std::deque<Variable> variables;
   std::deque<Function> functions;  // The first is the kernel itself.
+  // Its buffers are passed as SVM pointers, so the driver knows neither their sizes nor overlaps.
+  bool takesPointers = false;
 };
 
 // What a block names, at any depth.

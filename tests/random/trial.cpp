@@ -66,6 +66,11 @@ Verdict runHere(const Kernel& kernel, const Buffers& expected) {
   std::map<VariableId, GuardedMemory> memories;
   std::map<VariableId, MemHandle> buffers;
   cl_uint position = 0;
+  const auto passBuffer = [&](VariableId id) {
+    check(kernel.takesPointers
+              ? clSetKernelArgSVMPointer(handle, position++, memories.at(id).data())
+              : clSetKernelArg(handle, position++, sizeof(cl_mem), buffers[id].address()));
+  };
   for (const VariableId id : kernel.functions[0].parameters) {
     const Variable& argument = kernel.variables[id];
     if (argument.space == Space::local) {
@@ -73,8 +78,7 @@ Verdict runHere(const Kernel& kernel, const Buffers& expected) {
       continue;
     }
     if (argument.sameAs) {
-      check(
-          clSetKernelArg(handle, position++, sizeof(cl_mem), buffers[*argument.sameAs].address()));
+      passBuffer(*argument.sameAs);
       continue;
     }
     const size_t length = argument.length == 0 ? 1 : expected.at(id).size();
@@ -86,7 +90,7 @@ Verdict runHere(const Kernel& kernel, const Buffers& expected) {
       check(clSetKernelArg(handle, position++, bytes, memory));
     } else {
       buffers[id] = create(clCreateBuffer, rig.context, CL_MEM_USE_HOST_PTR, bytes, memory);
-      check(clSetKernelArg(handle, position++, sizeof(cl_mem), buffers[id].address()));
+      passBuffer(id);
     }
   }
 

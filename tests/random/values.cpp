@@ -29,6 +29,14 @@ Wide quotient(Type type, Wide a, Wide b) {
   return checked(type, a / b);
 }
 
+Wide dotOfBytes(Wide a, Type byteOfA, Wide b, Type byteOfB) {
+  Wide sum = 0;
+  for (unsigned shift = 0; shift < 32; shift += 8)
+    sum +=
+        widen(byteOfA, wordOf(byteOfA, a >> shift)) * widen(byteOfB, wordOf(byteOfB, b >> shift));
+  return sum;
+}
+
 Wide computeInteger(Op op, Type type, Wide a, Wide b, Wide c) {
   const unsigned bits = type.bits();
   const unsigned shift = b & (bits - 1);
@@ -55,6 +63,10 @@ Wide computeInteger(Op op, Type type, Wide a, Wide b, Wide c) {
     case Op::mulHi: return product(a, b) >> bits;
     case Op::addSat: return std::clamp(a + b, lowest(type), highest(type));
     case Op::rotate: return pattern << shift | pattern >> (bits - shift);
+    case Op::dotUnsigned: return dotOfBytes(a, {Scalar::u8}, b, {Scalar::u8});
+    case Op::dotSigned: return dotOfBytes(a, {Scalar::i8}, b, {Scalar::i8});
+    case Op::dotMixed: return dotOfBytes(a, {Scalar::i8}, b, {Scalar::u8});
+    case Op::exchange: return b;
     default: throw std::logic_error("not an operation on integers");
   }
 }
@@ -109,10 +121,14 @@ const char* qualifierOf(Space space) {
 }
 
 const char* spellingOf(Op op) {
+  // clang-format off
   constexpr std::array spellings = {
-      "+",      "-",       "*",      "/",    "%",     "&",    "|",     "^",        "<<",  ">>",
-      "<",      "<=",      "==",     "!=",   "min",   "max",  "clamp", "popcount", "clz", "ctz",
-      "mul_hi", "add_sat", "rotate", "fabs", "floor", "sqrt", "fma",   "select"};
+      "+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>",
+      "<", "<=", "==", "!=",
+      "min", "max", "clamp", "popcount", "clz", "ctz", "mul_hi", "add_sat", "rotate",
+      "fabs", "floor", "sqrt", "fma",
+      "dot_4x8packed_uu_uint", "dot_4x8packed_ss_int", "dot_4x8packed_su_int", "xchg", "select"};
+  // clang-format on
   return spellings[static_cast<int>(op)];
 }
 

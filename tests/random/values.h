@@ -69,7 +69,7 @@ enum class Op {
   add, subtract, multiply, divide, remainder, bitAnd, bitOr, bitXor, shiftLeft, shiftRight,
   less, lessOrEqual, equal, notEqual,
   min, max, clamp, popcount, clz, ctz, mulHi, addSat, rotate, fabs, floor, sqrt, fma,
-  selectIfLess,
+  dotUnsigned, dotSigned, dotMixed, exchange, selectIfLess,
 };
 // clang-format on
 
