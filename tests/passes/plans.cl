@@ -59,3 +59,13 @@ kernel void triples(global uchar* out, global const uchar* in, int w) {
   int i = get_global_id(1) * w + get_global_id(0);
   out[i] = (in[3 * i] * 3 + in[3 * i + 1] * 4 + in[3 * i + 2]) >> 3;
 }
+// Pointers that walk share their loads between rows as indices do.
+// RUN WALK --kernel=walking_product --global=512,512 --until=plan
+// WALK: packet: {{2x32|4x16}} along dimension 0
+kernel void walking_product(global float* c, global const float* a, global const float* b, int n) {
+  int x = get_global_id(0), y = get_global_id(1);
+  float sum = 0;
+  a += y * n, b += x;
+  for (int k = 0; k < n; k++, a++, b += n) sum += *a * *b;
+  c[y * n + x] = sum;
+}

@@ -183,7 +183,10 @@ Value* dotProduct(const Operation& operation, const DotProduct& kind) {
 
 Value* foldElements(const Operation& operation, Opcode::BinaryOps opcode) {
   Builder& builder = operation.builder;
-  Value* vector = operation.vector(0);
+  Value* vector = operation.integers(0);
+  // Clang passes the integers of OpenCL C, whose top bits count.
+  if (!vector->getType()->isIntOrIntVectorTy(1)) vector = builder.CreateIsNeg(vector);
+  if (!vector->getType()->isVectorTy()) return vector;
   Value* result = builder.CreateExtractElement(vector, uint64_t{0});
   for (uint64_t i = 1; i < memberCount(vector->getType()); ++i)
     result = builder.CreateBinOp(opcode, result, builder.CreateExtractElement(vector, i));

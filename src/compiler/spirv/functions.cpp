@@ -234,8 +234,9 @@ void declareFunction(Translation& translation, Instructions instructions) {
   applyLinkage(*function, operation);
   translation.define(operation.result, function);
   // A producer may leave a built-in of OpenCL C as a call, under its mangled name.
-  if (!hasBody(instructions) && function->getName().starts_with("_Z") &&
-      canProvideBuiltin(function->getName()))
+  const llvm::StringRef name = function->getName();
+  if (!hasBody(instructions) && (name.starts_with("_Z") || name.starts_with("__to_")) &&
+      canProvideBuiltin(name))
     function->addFnAttr(builtinAttribute);
 
   llvm::Argument* next = function->arg_begin();

@@ -41,7 +41,7 @@ bool isLongPeriod(const Value* divisor, bool isShift, uint64_t span) {
 
 bool looksLikeLowMask(const Value* value) {
   return match(value,
-               m_CombineOr(m_LowBitMask(), m_CombineOr(m_Add(m_Value(), m_AllOnes()),
+               m_CombineOr(m_LowBitMask(), m_CombineOr(m_Add(m_Value(), m_LowBitMask()),
                                                        m_Not(m_Shl(m_AllOnes(), m_Value())))));
 }
 
@@ -193,13 +193,16 @@ class RowTest {
   }
 
   Value* keepsSpan() {
+    if (instruction_.getOpcode() == Instruction::And) {
+      // The mask's lowest run of ones covers every bit in which the lanes differ.
+      Value* mask = base(1 - pattern_.operand);
+      Value* run =
+          builder_.CreateAnd(mask, builder_.CreateNot(builder_.CreateAdd(mask, constant(1))));
+      return builder_.CreateAnd(builder_.CreateICmpULE(builder_.CreateXor(first_, last_), run),
+                                doesNotWrap());
+    }
     Value* start = at(first_);
     Value* test = builder_.CreateICmpEQ(builder_.CreateSub(at(last_), start), constant(span_));
-    if (instruction_.getOpcode() == Instruction::And) {
-      Value* mask = base(1 - pattern_.operand);
-      Value* gaps = builder_.CreateAnd(mask, builder_.CreateAdd(mask, constant(1)));
-      test = builder_.CreateAnd(test, builder_.CreateIsNull(gaps));
-    }
     return builder_.CreateAnd(test, doesNotWrap());
   }
 

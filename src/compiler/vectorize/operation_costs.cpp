@@ -101,8 +101,9 @@ float OperationCosts::registersFor(Type* type, unsigned lanes) const {
 }
 
 unsigned OperationCosts::distinctLanes(const Value& value) const {
-  return shapes_.of(&value).repeatsInRows() && !isa<PHINode>(value) ? layout_.columns
-                                                                    : layout_.lanes();
+  const Shape shape = shapes_.of(&value);
+  return shape.repeatsInRows() && (shape.isRegular() || !isa<PHINode>(value)) ? layout_.columns
+                                                                              : layout_.lanes();
 }
 
 float OperationCosts::maskRegisters() const {

@@ -1,0 +1,90 @@
+// Instructions that no compiler of OpenCL C produces.
+#include <fmt/format.h>
+
+#include <bit>
+
+#include "spirv/assembler.h"
+
+namespace weft::test {
+namespace {
+
+class SpirvInstructions : public SpirvFixture {
+ protected:
+  unsigned onIntegers(const std::string& body, unsigned a, unsigned b) const {
+    return resultOf({.declarations = fmt::format(R"(%a = OpConstant %uint {}
+                                                    %b = OpConstant %uint {}
+                                                    %pair = OpTypeStruct %uint %uint)",
+                                                 a, b),
+                     .body = body});
+  }
+
+  float onFloats(const std::string& body, float a, float b, const std::string& modes = "") const {
+    return std::bit_cast<float>(resultOf({.modes = modes,
+                                          .declarations = fmt::format(R"(%a = OpConstant %float {:a}
+                                                 %b = OpConstant %float {:a})",
+                                                                      a, b),
+                                          .body = body + "\n%result = OpBitcast %uint %x"}));
+  }
+};
+
+TEST_F(SpirvInstructions, GiveAModuloTheSignOfItsDivisor) {
+  EXPECT_EQ(onIntegers("%result = OpSMod %uint %a %b", -7, 3), 2);
+  EXPECT_EQ(onIntegers("%result = OpSMod %uint %a %b", 6, -3), 0);
+  EXPECT_EQ(onFloats("%x = OpFMod %float %a %b", 7, -3), -2);
+  EXPECT_EQ(onFloats("%x = OpFRem %float %a %b", 7, -3), 1);
+}
+
+TEST_F(SpirvInstructions, GiveCarriesAndHighHalves) {
+  const auto high = [&](const std::string& op, unsigned a, unsigned b) {
+    return onIntegers("%both = " + op + " %pair %a %b\n%result = OpCompositeExtract %uint %both 1",
+                      a, b);
+  };
+  EXPECT_EQ(high("OpIAddCarry", -1, 2), 1);
+  EXPECT_EQ(high("OpISubBorrow", 2, 1), 0);
+  EXPECT_EQ(high("OpUMulExtended", -1, 4), 3);
+  EXPECT_EQ(high("OpSMulExtended", -1, 4), UINT32_MAX);
+}
+
+TEST_F(SpirvInstructions, ConvertAsDecorated) {
+  EXPECT_EQ(onIntegers("%result = OpSatConvertSToU %uint %a", -5, 0), 0);
+  EXPECT_EQ(onFloats("%n = OpConvertFToS %uint %a\n%x = OpConvertSToF %float %n", -2.5, 0,
+                     "OpDecorate %n FPRoundingMode RTN"),
+            -3);
+}
+
+TEST_F(SpirvInstructions, FuseAProductUnlessTheKernelForbidsIt) {
+  const std::string body = "%square = OpFMul %float %a %a\n%x = OpFSub %float %square %b";
+  EXPECT_EQ(onFloats(body, 1 + 0x1p-12F, 1, "OpExecutionMode %test ContractionOff"), 0x1p-11F);
+  EXPECT_THAT(onFloats(body, 1 + 0x1p-12F, 1), testing::AnyOf(0x1p-11F, 0x1p-11F + 0x1p-24F));
+}
+
+TEST_F(SpirvInstructions, ShuffleVectorsOfDifferentLengths) {
+  EXPECT_EQ(resultOf({.declarations = R"(%uint2 = OpTypeVector %uint 2
+                                         %uint3 = OpTypeVector %uint 3
+                                         %short = OpConstantComposite %uint2 %0_u %1_u
+                                         %long = OpConstantComposite %uint3 %2_u %3_u %4_u)",
+                      .body = R"(%mixed = OpVectorShuffle %uint2 %short %long 0xffffffff 3
+                                 %result = OpCompositeExtract %uint %mixed 1)"}),
+            3);
+}
+
+TEST_F(SpirvInstructions, MultiplyPackedBytes) {
+  EXPECT_EQ(resultOf({.needs = R"(OpCapability DotProductKHR
+                                  OpCapability DotProductInput4x8BitPackedKHR
+                                  OpExtension "SPV_KHR_integer_dot_product")",
+                      .declarations = "%a = OpConstant %uint 0x000002ff",
+                      .body = "%result = OpSUDotKHR %uint %a %a PackedVectorFormat4x8BitKHR"}),
+            -255U + 4);
+}
+
+TEST_F(SpirvInstructions, ReachOneBlockByTwoCases) {
+  EXPECT_EQ(resultOf({.body = R"(OpSwitch %id %other 0 %join 0x100000000 %join
+                                 %other = OpLabel
+                                 OpBranch %join
+                                 %join = OpLabel
+                                 %result = OpPhi %uint %3_u %entry %4_u %other)"}),
+            3);
+}
+
+}  // namespace
+}  // namespace weft::test
