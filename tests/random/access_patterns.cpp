@@ -106,7 +106,7 @@ void addWalk(Scope& scope, Block& block) {
   block.push_back(countingLoop(counter, scope.hidden(type, window->span), literal(type, 1), body));
 }
 
-// Loops bring an index back over the borders of an array. Most packets enter neither.
+// Loops bring an index back over the borders of an array. Most packets enter none.
 void addBorderLoops(Scope& scope, Block& block) {
   const auto table = scope.find(Role::table);
   const Ranged start = rangedInteger(scope, intType, false, 0);
@@ -115,11 +115,20 @@ void addBorderLoops(Scope& scope, Block& block) {
   const Expression length = scope.known(intType, table->bound);
   const Expression shift = scope.known(intType, scope.dice.between(-9, 9));
   block.push_back(assign(index, apply(Op::add, {start.value, shift})));
-  block.push_back(countingLoop(index, literal(intType, 0), length, {}));
-  block.push_back(
-      {Statement::Kind::forLoop,
-       {apply(Op::lessOrEqual, {length, index}), index, apply(Op::subtract, {index, length})},
-       {Block{}}});
+  const Expression isBefore = apply(Op::less, index, 0);
+  const Expression isAfter = apply(Op::lessOrEqual, {length, index});
+  const auto addWhile = [&](const Expression& test, const Expression& next) {
+    block.push_back({Statement::Kind::forLoop, {test, index, next}, {Block{}}});
+  };
+  if (table->bound > 1 && scope.dice.chance(70)) {
+    const Expression fold = scope.known(intType, 2 * table->bound - 2);
+    addWhile({Expression::Kind::either, intType, {isBefore, isAfter}},
+             choose(isBefore, apply(Op::subtract, {literal(intType, 0), index}),
+                    apply(Op::subtract, {fold, index})));
+  } else {
+    addWhile(isBefore, apply(Op::add, {index, length}));
+    addWhile(isAfter, apply(Op::subtract, {index, length}));
+  }
   addObservation(scope, block, scope.element(*table, index));
 }
 

@@ -228,18 +228,18 @@ Block loneWork(Scope& scope, const Items& items) {
   pass(scope);
   scope.checksum = scope.read(scope.declare(Role::value, uintType, false));
   Block work = {assign(scope.checksum, literal(uintType, 0))};
-  if (scope.draft.kernel.launch.dimensions > 1 && dice.chance(70)) {
+  if (scope.draft.kernel.launch.dimensions > 1 && dice.chance(50)) {
     addGridReads(scope, work, table);
-  } else if (dice.chance(25)) {
-    // The table's two parts change places.
+  } else if (dice.chance(30)) {
+    // The start of the table is read backwards.
     const Expression cut = scope.known(items.id.type, dice.below(items.count));
-    const Expression rest = apply(Op::subtract, {scope.known(cut.type, items.count), cut});
-    const Expression place =
-        choose(apply(Op::less, {items.id, cut}), apply(Op::add, {items.id, rest}),
-               apply(Op::subtract, {items.id, cut}));
+    const Expression place = choose(apply(Op::lessOrEqual, {items.id, cut}),
+                                    apply(Op::subtract, {cut, items.id}), items.id);
     addObservation(scope, work, scope.element(table, place));
+  } else if (scope.draft.seesGroup) {
+    addBorderLoops(scope, work);
   } else {
-    dice.pick({addChain, addBorderLoops})(scope, work);
+    addChain(scope, work);
   }
   work.push_back(assign(scope.element(addOutput(scope, items, uintType, 1), {}), scope.checksum));
   return work;
@@ -279,7 +279,7 @@ Kernel draftKernel(uint64_t seed) {
 
   const Items items = addIds(scope, body, !scope.waits && dice.chance(50));
   const auto makeWork = dice.weighted<Block (*)(Scope&, const Items&)>(
-      {{6, elementWiseWork}, {18, loneWork}, {76, generalWork}});
+      {{6, elementWiseWork}, {24, loneWork}, {70, generalWork}});
   Block work = makeWork(scope, items);
   if (items.boundsCheck) work = {branch(*items.boundsCheck, work)};
   body.insert(body.end(), work.begin(), work.end());
