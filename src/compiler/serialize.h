@@ -155,4 +155,14 @@ class Reader {
   std::string_view rest_;
 };
 
+// Gives nothing unless the bytes are exactly one value.
+template <class Value>
+std::optional<Value> deserialize(std::string_view bytes) try {
+  Reader reader(bytes);
+  auto value = reader.read<Value>();
+  return reader.rest().empty() ? std::optional(std::move(value)) : std::nullopt;
+} catch (const Error&) {
+  return std::nullopt;
+}
+
 }  // namespace weft

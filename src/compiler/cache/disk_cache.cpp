@@ -164,6 +164,7 @@ std::optional<std::string> DiskCache::loadBytes(const Digest& key) const {
     return std::nullopt;
   if (std::time(nullptr) - file.status().st_mtime > useSeconds)
     futimens(file.descriptor(), nullptr);
+  bytes.resize(size - sealBytes);
   return bytes;
 }
 

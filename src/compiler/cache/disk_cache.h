@@ -27,7 +27,7 @@ class DiskCache {
   template <class Value>
   std::optional<Value> load(const Digest& key) const {
     const std::optional<std::string> bytes = loadBytes(key);
-    return bytes ? std::optional(Reader(*bytes).read<Value>()) : std::nullopt;
+    return bytes ? deserialize<Value>(*bytes) : std::nullopt;
   }
 
   void store(const Digest& key, const auto& value) const {

@@ -13,19 +13,21 @@ namespace {
 constexpr std::string_view magic = "WeftProg";
 constexpr uint64_t formatVersion = 1;
 
-// Bitcode also follows conventions of Weft's own, which may change in any build.
-std::string producer() {
-  return "Weft " WEFT_VERSION ", LLVM " LLVM_VERSION_STRING ", build " +
-         llvm::toHex(buildId(), /*LowerCase=*/true);
-}
-
 uint64_t checksumOf(llvm::StringRef contents) { return llvm::xxh3_64bits(contents); }
+
+// Bitcode also follows conventions of Weft's own, which may change in any build. And LLVM's reader
+// can crash on damage, so it never sees what a tool has changed and then given a new checksum.
+std::string producerOf(std::string_view bitcode) {
+  return fmt::format("Weft " WEFT_VERSION ", LLVM " LLVM_VERSION_STRING ", build {}, bitcode {:x}",
+                     llvm::toHex(buildId(), /*LowerCase=*/true), checksumOf(bitcode));
+}
 
 }  // namespace
 
 std::string writeContainer(const Binary& binary) {
   const std::string contents =
-      serialize(formatVersion, binary.type, producer(), binary.code.bitcode, binary.units);
+      serialize(formatVersion, binary.type, producerOf(binary.code.bitcode), binary.code.bitcode,
+                binary.units);
   return std::string(magic) + serialize(checksumOf(contents)) + contents;
 }
 
@@ -42,9 +44,9 @@ Binary readContainer(std::string_view bytes) {
 
   const auto type = reader.read<uint64_t>();
   Binary binary{static_cast<cl_program_binary_type>(type)};
-  const bool hasOwnBitcode = reader.read<std::string>() == producer();
+  const auto producer = reader.read<std::string>();
   auto bitcode = reader.read<std::string>();
-  if (hasOwnBitcode) binary.code.bitcode = std::move(bitcode);
+  if (producer == producerOf(bitcode)) binary.code.bitcode = std::move(bitcode);
   binary.units = reader.read<std::vector<SourceUnit>>();
 
   const bool isKnownType = type == CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT ||

@@ -9,7 +9,7 @@ namespace weft {
 
 std::string writeContainer(const Binary& binary);
 
-// Leaves out bitcode that another build of Weft wrote. Fails with CL_INVALID_BINARY.
+// Leaves out bitcode that this build of Weft did not write. Fails with CL_INVALID_BINARY.
 Binary readContainer(std::string_view bytes);
 
 }  // namespace weft
