@@ -15,7 +15,11 @@ target_link_options(weft PRIVATE
 if(NOT WEFT_SANITIZE)
   target_link_options(weft PRIVATE LINKER:-z,defs)
 endif()
-target_link_options(weft PRIVATE LINKER:--wrap=__cxa_atexit LINKER:--wrap=atexit)
+
+# For lasting_statics.cpp and watched_allocations.cpp.
+foreach(symbol __cxa_atexit atexit malloc realloc _Znwm _Znam _ZnwmSt11align_val_tRKSt9nothrow_t)
+  target_link_options(weft PRIVATE LINKER:--wrap=${symbol})
+endforeach()
 
 # Every process that lists OpenCL platforms loads the driver, so loading does as little as it can.
 set(script ${CMAKE_CURRENT_SOURCE_DIR}/late_constructors.ld)

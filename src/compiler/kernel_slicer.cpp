@@ -65,8 +65,10 @@ PortableProgram KernelSlicer::slice(size_t kernel) {
   PortableProgram result{.kernels = {program_.kernels[kernel]}};
   const std::scoped_lock lock(mutex_);
   withLlvm([&] {
-    if (!opened_) opened_ = std::make_unique<Opened>(program_);
-    result.bitcode = opened_->bitcodeFor(*opened_->kernels[kernel]);
+    // A job that fails may leave the module half changed, so only one that ends well puts it back.
+    auto opened = opened_ ? std::move(opened_) : std::make_unique<Opened>(program_);
+    result.bitcode = opened->bitcodeFor(*opened->kernels[kernel]);
+    opened_ = std::move(opened);
   });
   return result;
 }

@@ -25,6 +25,7 @@ constexpr size_t stackBytes = size_t{256} << 20;
 constexpr size_t guardBytes = size_t{1} << 20;
 // Ordinary builds stay within this, so they find their pages still mapped.
 constexpr size_t residentBytes = size_t{1} << 20;
+constexpr size_t largestBlock = size_t{1} << 30;
 
 std::atomic<std::byte*> spareStack;
 
@@ -48,9 +49,14 @@ std::unique_ptr<std::byte, ReturnStack> takeStack() {
 }
 
 struct Job {
+  size_t depth() const {
+    return stackTop - static_cast<const std::byte*>(__builtin_frame_address(0));
+  }
+
   const std::function<void()>& work;
   const std::byte* stackTop;
   std::exception_ptr exception;
+  const char* excess;  // Why watchAllocation ended it. An exception would need an allocation.
   ucontext_t caller;
   // For the sanitizer.
   const void* callerStack;
@@ -108,6 +114,7 @@ void onLargeStack(const std::function<void()>& work) {
   currentJob = nullptr;
 
   std::fesetenv(&hostEnvironment);
+  if (job.excess) fail(CL_OUT_OF_RESOURCES, "{}", job.excess);
   if (job.exception) std::rethrow_exception(job.exception);
 }
 
@@ -117,9 +124,14 @@ void abandonLargeStack(std::exception_ptr exception) {
   returnToCaller();
 }
 
-size_t largeStackDepth() {
-  if (!currentJob) return 0;
-  return currentJob->stackTop - static_cast<const std::byte*>(__builtin_frame_address(0));
+void watchAllocation(size_t bytes) noexcept {
+  Job* job = currentJob;
+  if (!job) return;
+  if (bytes > largestBlock) job->excess = "the compiler would need a block of more than 1 GiB";
+  if (job->depth() > stackBytes / 2) job->excess = "the program is nested too deeply to compile";
+  if (job->excess) returnToCaller();
 }
+
+size_t largeStackDepth() { return currentJob ? currentJob->depth() : 0; }
 
 }  // namespace weft

@@ -15,6 +15,10 @@ void onLargeStack(const std::function<void()>& work);
 // so this is for errors after which none could be trusted. Anywhere else, it simply throws.
 [[noreturn]] void abandonLargeStack(std::exception_ptr exception);
 
+// For allocators to call. Abandons the large stack, with CL_OUT_OF_RESOURCES, if it is nearly full
+// or `bytes` is more than any sound job asks for. Anywhere else, it does nothing.
+void watchAllocation(size_t bytes) noexcept;
+
 // The bytes in use on the large stack, or zero outside onLargeStack.
 size_t largeStackDepth();
 

@@ -108,8 +108,8 @@ BuildResult complete(Binary& binary, const DiskCache& cache, const Digest& key,
                      llvm::function_ref<void(Job&)> addInputs) {
   std::optional<Outcome> outcome = cache.load<Outcome>(key);
   if (!outcome || !readAgain(outcome->surroundings, binary.units.front())) {
+    const std::jthread helper = warmUpBackend();
     withLlvm([&] {
-      const std::jthread helper = warmUpBackend();
       Job job(binary.type);
       addInputs(job);
       outcome = job.finish();
