@@ -59,8 +59,8 @@ TEST_F(MachineCode, ReachesWhatTheBackendCalls) {
 
 TEST_F(MachineCode, ThatLlvmCannotGenerateFailsOnlyItsLaunch) {
   const KernelHandle kernel = buildKernel(R"(
-    int foreign(void) __asm__("llvm.amdgcn.workitem.id.x");
-    kernel void f(global int* a) { *a = foreign(); })");
+    private void* foreign(void) __asm__("llvm.sponentry.p0");
+    kernel void f(global int* a) { *a = (long)foreign(); })");
   std::vector<int> value = {4};
   EXPECT_ANY_THROW(run(kernel.get(), {1}, value));
   EXPECT_THAT(lastMessage(), testing::HasSubstr("no code can be generated for kernel 'f'"));

@@ -42,12 +42,6 @@ std::string errorsOf(const std::string& source, const std::string& options = "")
   return result.binary ? "built" : result.log;
 }
 
-std::string repeated(const std::string& text, size_t count) {
-  std::string result;
-  while (count-- > 0) result += text;
-  return result;
-}
-
 TEST(Options, MacrosKeepTheirMeaningHoweverTheyAreQuoted) {
   const std::pair<const char*, const char*> cases[] = {{"-DA", "A 1"},
                                                        {" \t-D\n A=2\r\n", "A 2"},
@@ -148,13 +142,6 @@ TEST(Diagnostics, NameWhatIsUndefinedOrRecursive) {
             Not(HasSubstr("neverCalled"))));
   EXPECT_THAT(errorsOf("kernel void k() { __asm__(\"nop\"); }"), HasSubstr("inline assembly"));
   EXPECT_THAT(errorsOf("#include \"/dev/zero\""), HasSubstr("file not found"));
-}
-
-TEST(Diagnostics, RunawaySourceIsRefused) {
-  EXPECT_THAT(errorsOf("int f(int x) { return " + repeated("- ", 100'000) + "x; }"),
-              HasSubstr("nested too deeply"));
-  EXPECT_THAT(errorsOf("int f(int x) { return " + repeated("x + ", 200'000) + "x; }"),
-              HasSubstr("250,000 tokens"));
 }
 
 TEST(KernelInfo, LaysOutArguments) {

@@ -5,8 +5,8 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 
-#include "compiler/address_space.h"
 #include "compiler/annotations.h"
+#include "compiler/frontend/unsupported_features.h"
 #include "compiler/reachability.h"
 
 namespace weft {
@@ -53,24 +53,49 @@ void findUndefined(Module& module, Errors& errors) {
       errors.insert("variable " + quoted(variable) + " is used but never defined");
 }
 
+uint64_t bytesOf(Type* type, const Module& module) {
+  return module.getDataLayout().getTypeAllocSize(type);
+}
+
 // Code reaches its data by 32-bit offsets.
 void checkVariableSizes(Module& module, Errors& errors) {
   uint64_t bytes = 0;
   for (const GlobalVariable& variable : module.globals())
-    if (!variable.isDeclaration() && variable.getAddressSpace() != localSpace)
-      bytes = SaturatingAdd<uint64_t>(
-          bytes, module.getDataLayout().getTypeAllocSize(variable.getValueType()));
+    if (!variable.isDeclaration())
+      bytes = SaturatingAdd(bytes, bytesOf(variable.getValueType(), module));
   if (bytes > uint64_t{1} << 30)
     errors.insert("the program's variables and constants take more than 1 GiB");
 }
 
-void findRecursion(Module& module, Errors& errors) {
+// Programs often pass more than the device reports, so only what could exhaust memory is refused.
+void checkArgumentSizes(Module& module, Errors& errors) {
+  for (const Function* kernel : kernelsOf(module)) {
+    uint64_t bytes = 0;
+    for (const Argument& argument : kernel->args()) {
+      Type* type = argument.hasByValAttr() ? argument.getParamByValType() : argument.getType();
+      if (type->isSized()) bytes = SaturatingAdd(bytes, bytesOf(type, module));
+    }
+    if (bytes > uint64_t{1} << 20)
+      errors.insert("the arguments of kernel " + quoted(*kernel) + " take more than 1 MiB");
+  }
+}
+
+// Callees come before their callers here.
+void checkCallGraph(Module& module, Errors& errors) {
   CallGraph graph(module);
+  DenseMap<const CallGraphNode*, unsigned> depths;
   for (auto cycle = scc_begin(&graph); !cycle.isAtEnd(); ++cycle) {
-    if (!cycle.hasCycle()) continue;
-    for (const CallGraphNode* node : *cycle)
-      if (const Function* function = node->getFunction())
+    for (const CallGraphNode* node : *cycle) {
+      const Function* function = node->getFunction();
+      if (!function) continue;
+      if (cycle.hasCycle())
         errors.insert("function " + quoted(*function) + " is recursive, which OpenCL C forbids");
+      unsigned below = 0;
+      for (const auto& [call, callee] : *node) below = std::max(below, depths.lookup(callee));
+      depths[node] = below + 1;
+      if (below == 1024)
+        errors.insert("function " + quoted(*function) + " has calls nested more than 1,024 deep");
+    }
   }
 }
 
@@ -92,10 +117,8 @@ void checkCall(CallBase& call, Errors& errors) {
 void checkBody(Function& function, Errors& errors) {
   for (Instruction& instruction : instructions(function)) {
     if (auto* call = dyn_cast<CallBase>(&instruction)) checkCall(*call, errors);
-    if (auto* alloca = dyn_cast<AllocaInst>(&instruction); alloca && !alloca->isStaticAlloca())
-      errors.insert("function " + quoted(function) + " allocates private memory at run time");
-    if (isa<IndirectBrInst>(instruction))
-      errors.insert("function " + quoted(function) + " has a computed goto");
+    if (const std::string feature = unsupportedFeatureOf(instruction); !feature.empty())
+      errors.insert("function " + quoted(function) + " " + feature);
   }
 }
 
@@ -108,8 +131,9 @@ bool checkProgram(Module& module, raw_ostream& log) {
   if (!module.getModuleInlineAsm().empty()) errors.insert("the program has inline assembly");
   findUndefined(module, errors);
   checkVariableSizes(module, errors);
+  checkArgumentSizes(module, errors);
   for (Function& function : module) checkBody(function, errors);
-  findRecursion(module, errors);
+  checkCallGraph(module, errors);
   for (const std::string& error : errors) log << "error: " << error << "\n";
   return errors.empty();
 }

@@ -12,13 +12,14 @@
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Parse/ParseAST.h>
 #include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/IR/Verifier.h>
 
 #include "compiler/address_space.h"
 #include "compiler/annotations.h"
 #include "compiler/features.h"
 #include "compiler/frontend/builtin_names.h"
 #include "compiler/frontend/clang_arguments.h"
-#include "support/large_stack.h"
+#include "compiler/frontend/source_limits.h"
 
 namespace weft {
 namespace {
@@ -112,51 +113,6 @@ class CheckExtensionPragmas final : public clang::PPCallbacks {
   clang::DiagnosticsEngine& diagnostics_;
 };
 
-// Ends the parse before the source can exhaust the stack or the memory.
-class SourceLimits {
- public:
-  explicit SourceLimits(clang::DiagnosticsEngine& diagnostics) : diagnostics_(diagnostics) {}
-
-  void operator()(const clang::Token& token) {
-    if (!hasEnded_) {
-      count(token);
-      const char* excess = findExcess();
-      if (!excess) return;
-      const unsigned id = diagnostics_.getCustomDiagID(clang::DiagnosticsEngine::Fatal, "%0");
-      diagnostics_.Report(token.getLocation(), id) << excess;
-      hasEnded_ = true;
-    }
-    // This is the parser's own token, and the only way to stop it in the middle of a construct.
-    const_cast<clang::Token&>(token).setKind(clang::tok::eof);
-  }
-
- private:
-  // The parser reads a chain of operators in a loop, but what follows recurses along it.
-  void count(const clang::Token& token) {
-    using namespace clang::tok;
-    ++tokens_;
-    ++statementTokens_;
-    if (token.is(l_brace) && previous_ == equal) isInList_ = true;
-    if (token.is(semi)) isInList_ = false;
-    if (token.is(semi) || (token.is(comma) && isInList_)) statementTokens_ = 0;
-    previous_ = token.getKind();
-  }
-
-  const char* findExcess() const {
-    if (tokens_ > 16'000'000) return "the source has more than 16 million tokens, macros expanded";
-    if (statementTokens_ > 250'000) return "this statement has more than 250,000 tokens";
-    if (largeStackDepth() > size_t{32} << 20) return "the source is nested too deeply";
-    return nullptr;
-  }
-
-  clang::DiagnosticsEngine& diagnostics_;
-  size_t tokens_ = 0;
-  size_t statementTokens_ = 0;
-  clang::tok::TokenKind previous_ = clang::tok::unknown;
-  bool isInList_ = false;
-  bool hasEnded_ = false;
-};
-
 bool configure(clang::CompilerInvocation& invocation, const CompileOptions& options,
                llvm::raw_ostream& log) {
   const std::vector<std::string> arguments = clangArguments(options);
@@ -167,6 +123,16 @@ bool configure(clang::CompilerInvocation& invocation, const CompileOptions& opti
   clang::DiagnosticsEngine diagnostics(clang::DiagnosticIDs::create(), diagnosticOptions, &printer,
                                        /*ShouldOwnClient=*/false);
   return clang::CompilerInvocation::CreateFromArgs(invocation, pointers, diagnostics);
+}
+
+// Some of Clang's own built-ins make no sense for this target, and an asm label can give one of
+// LLVM's intrinsics any type.
+bool isValid(const llvm::Module& module, llvm::raw_ostream& log) {
+  std::string faults;
+  llvm::raw_string_ostream stream(faults);
+  if (!llvm::verifyModule(module, &stream)) return true;
+  log << "error: the program uses an extension of Clang's that the device cannot run: " << faults;
+  return false;
 }
 
 // Before OpenCL C 1.2, a program must declare printf itself.
@@ -225,11 +191,11 @@ std::unique_ptr<llvm::Module> runClang(const ClangInput& input, llvm::LLVMContex
   preprocessor.getBuiltinInfo().initializeBuiltins(preprocessor.getIdentifierTable(),
                                                    compiler.getLangOpts());
   preprocessor.addPPCallbacks(std::make_unique<CheckExtensionPragmas>(compiler.getDiagnostics()));
-  preprocessor.setTokenWatcher(SourceLimits(compiler.getDiagnostics()));
   compiler.createASTContext();
 
   std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
   consumers.push_back(shareBuiltinNames(compiler.getLangOpts()));
+  consumers.push_back(enforceSourceLimits(compiler));
   consumers.push_back(clang::CreateLLVMCodeGen(compiler, "program", context));
   auto& generator = static_cast<clang::CodeGenerator&>(*consumers.back());
   Forwarder consumer(std::move(consumers), input.role);
@@ -240,6 +206,7 @@ std::unique_ptr<llvm::Module> runClang(const ClangInput& input, llvm::LLVMContex
                   clang::TU_Complete, /*CompletionConsumer=*/nullptr, /*SkipFunctionBodies=*/true);
   compiler.getDiagnosticClient().EndSourceFile();
   if (compiler.getDiagnostics().hasErrorOccurred()) return nullptr;
+  if (!isValid(*generator.GetModule(), log)) return nullptr;
 
   if (input.surroundings) input.surroundings->includesClock = preprocessor.SawDateOrTime();
   annotate(*generator.GetModule(), options, generator, compiler.getSourceManager());

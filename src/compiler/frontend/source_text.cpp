@@ -1,5 +1,6 @@
 #include "compiler/frontend/source_text.h"
 
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/Support/ConvertUTF.h>
 
 namespace weft {

@@ -14,6 +14,8 @@ namespace {
 ErrorOr<std::string> readText(const std::string& path) {
   // Reading a device or a pipe might never end.
   if (!sys::fs::is_regular_file(path)) return std::errc::no_such_file_or_directory;
+  if (uint64_t size = 0; !sys::fs::file_size(path, size) && size > largestSource)
+    return std::errc::file_too_large;
   // A volatile file is copied, not mapped, so nothing happens if it shrinks meanwhile.
   const auto contents = MemoryBuffer::getFile(path, /*IsText=*/false,
                                               /*RequiresNullTerminator=*/true, /*IsVolatile=*/true);
