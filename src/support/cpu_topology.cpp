@@ -6,28 +6,12 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <charconv>
-#include <fstream>
-#include <optional>
+
+#include "support/cgroup.h"
+#include "support/system_file.h"
 
 namespace weft {
 namespace {
-
-// Empty if the file cannot be read.
-std::string firstLine(const std::string& path) {
-  std::string line;
-  std::ifstream file(path);
-  std::getline(file, line);
-  return line;
-}
-
-std::optional<size_t> leadingNumber(std::string_view text) {
-  size_t value = 0;
-  if (std::from_chars(text.begin(), text.end(), value).ec != std::errc()) return std::nullopt;
-  return value;
-}
-
-std::optional<size_t> numberIn(const std::string& path) { return leadingNumber(firstLine(path)); }
 
 std::string cpuFolder(unsigned cpu) { return fmt::format("/sys/devices/system/cpu/cpu{}", cpu); }
 
@@ -51,48 +35,6 @@ std::vector<unsigned> permittedCpus() {
     for (unsigned cpu = 0; cpu < online; ++cpu) cpus.push_back(cpu);
   }
   return cpus;
-}
-
-// The folders of this process's cgroup and its ancestors, any of which may set a limit. A line of
-// the list is "id:controllers:path", with no controllers in version 2.
-std::vector<std::string> cgroupFolders(std::string_view controller) {
-  std::vector<std::string> folders;
-  std::ifstream file("/proc/self/cgroup");
-  for (std::string line; std::getline(file, line);) {
-    const size_t first = line.find(':');
-    const size_t second = line.find(':', first + 1);
-    if (second == std::string::npos) continue;
-    const std::string controllers = line.substr(first + 1, second - first - 1);
-    const bool isListed =
-        fmt::format(",{},", controllers).find(fmt::format(",{},", controller)) != std::string::npos;
-    if (!controllers.empty() && !isListed) continue;
-    std::string path = line.substr(second + 1);
-    for (size_t end = path.size(); end != std::string::npos; end = path.rfind('/')) {
-      path.resize(end);
-      folders.push_back(fmt::format("/sys/fs/cgroup/{}{}", controllers, path));
-    }
-  }
-  return folders;
-}
-
-unsigned cpusWithinQuota(size_t cpus) {
-  const auto limit = [&](std::optional<size_t> quota, std::optional<size_t> period) {
-    if (quota > 0u && period > 0u) cpus = std::min(cpus, (*quota + *period - 1) / *period);
-  };
-  for (const std::string& folder : cgroupFolders("cpu")) {
-    const std::string both = firstLine(folder + "/cpu.max");
-    limit(leadingNumber(both), leadingNumber(both.substr(both.find(' ') + 1)));
-    limit(numberIn(folder + "/cpu.cfs_quota_us"), numberIn(folder + "/cpu.cfs_period_us"));
-  }
-  return cpus;
-}
-
-size_t usableMemory() {
-  size_t bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
-  for (const std::string& folder : cgroupFolders("memory"))
-    for (const char* file : {"/memory.max", "/memory.limit_in_bytes"})
-      bytes = std::min(bytes, numberIn(folder + file).value_or(bytes));
-  return bytes;
 }
 
 std::optional<std::string> dataCacheFolder(unsigned cpu, size_t level) {
@@ -120,12 +62,14 @@ unsigned clockMegahertz(unsigned cpu) {
 }
 
 CpuTopology readTopology() {
+  const CgroupLimits limits = readCgroupLimits();
   CpuTopology topology;
   topology.cpus = permittedCpus();
-  topology.concurrency = cpusWithinQuota(topology.cpus.size());
+  topology.concurrency = std::min(topology.cpus.size(), limits.cpus);
   topology.cacheLineBytes = std::max(sysconf(_SC_LEVEL1_DCACHE_LINESIZE), 64L);
   topology.cacheBytes = lastCacheBytes(topology.cpus.front());
-  topology.memoryBytes = usableMemory();
+  topology.memoryBytes =
+      std::min<size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE), limits.memoryBytes);
   topology.name = cpuInfoField("model name");
   if (topology.name.empty()) topology.name = "x86-64 processor";
   topology.megahertz = clockMegahertz(topology.cpus.front());

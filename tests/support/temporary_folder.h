@@ -18,7 +18,9 @@ class TemporaryFolder {
   const std::string& path() const { return path_; }
   std::string includeOption() const { return " -I\"" + path_ + "\""; }
   void write(const std::string& name, const std::string& text) const {
-    std::ofstream(path_ + "/" + name) << text;
+    const std::filesystem::path file = path_ + "/" + name;
+    std::filesystem::create_directories(file.parent_path());
+    std::ofstream(file) << text;
   }
 
  private:
