@@ -3,6 +3,7 @@ project(Weft VERSION 0.1.0 DESCRIPTION "An OpenCL driver for CPUs" LANGUAGES C C
 
 option(WEFT_BUILD_TESTS "Build the tests" ON)
 option(WEFT_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)
+option(WEFT_FUZZ "Link the targets of tests/fuzz to libFuzzer" OFF)
 set(WEFT_SANITIZE "" CACHE STRING "A value for -fsanitize=, such as address,undefined")
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)

@@ -49,12 +49,15 @@ endforeach()
 
 weft_test_program(loader_tests loader OpenCL::OpenCL)
 add_dependencies(loader_tests weft)
+target_compile_definitions(loader_tests PRIVATE WEFT_LIBRARY="$<TARGET_FILE:weft>")
 add_test(NAME mandelbrot COMMAND mandelbrot)
 set_tests_properties(loader_tests mandelbrot PROPERTIES
   ENVIRONMENT "OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/vendors;WEFT_CACHE_SIZE=0")
 
 add_subdirectory(api)
 add_subdirectory(builtins)
+add_subdirectory(fuzz)
 add_subdirectory(random)
 add_subdirectory(passes)
 add_subdirectory(spirv)
+add_subdirectory(soak)

@@ -32,8 +32,7 @@ int resultOf(const std::string& source, const std::string& options) {
 void withCache(const std::function<void(const TemporaryFolder& home)>& body) {
   inFreshProcess([&] {
     const TemporaryFolder home;
-    unsetenv("WEFT_CACHE_SIZE");
-    setenv("XDG_CACHE_HOME", home.path().c_str(), 1);
+    useCacheIn(home.path());
     body(home);
     return true;
   });
@@ -68,12 +67,7 @@ bool linksAndLoads() {
   const ProgramHandle linked =
       create(clLinkProgram, rig.context.get(), 0, nullptr, "", 2, &inputs[0], nullptr, nullptr);
 
-  const auto size = info<size_t>(clGetProgramInfo, linked, CL_PROGRAM_BINARY_SIZES);
-  std::vector<unsigned char> bytes(size);
-  const unsigned char* start = bytes.data();
-  check(clGetProgramInfo(linked, CL_PROGRAM_BINARIES, sizeof(start), &start, nullptr));
-  const ProgramHandle loaded =
-      create(clCreateProgramWithBinary, rig.context.get(), 1, &rig.device, &size, &start, nullptr);
+  const ProgramHandle loaded = rig.loadBinary(Rig::binaryOf(linked));
   check(clBuildProgram(loaded, 0, nullptr, "", nullptr, nullptr));
   return resultOf(rig, linked) == 4 && resultOf(rig, loaded) == 4 &&
          rig.buildLog(units[0]).find("'unset'") != std::string::npos;
@@ -210,7 +204,7 @@ TEST(Compiler, LeavesNoFileOpen) {
     const auto openFilesAfter = [&](int n) {
       const std::string options = "-DN=" + std::to_string(n) + home.includeOption();
       expect(resultOf("#include <v.h>\n" + storeValue, options) == n);
-      return std::distance(fs::directory_iterator("/proc/self/fd"), {});
+      return Usage::ofProcess().openFiles;
     };
     const auto first = openFilesAfter(1);
     expect(openFilesAfter(1) == first && openFilesAfter(2) == first);

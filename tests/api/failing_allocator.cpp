@@ -1,5 +1,6 @@
 #include "failing_allocator.h"
 
+#include <algorithm>
 #include <cstdlib>
 #include <new>
 
@@ -8,13 +9,18 @@ namespace {
 
 thread_local FailingAllocator* current = nullptr;
 
-void* allocate(size_t size, size_t alignment) {
+void* allocateUncounted(size_t size, size_t alignment) {
   if (current && current->successesLeft-- == 0) {
     current->hasFailed = true;
     throw std::bad_alloc();
   }
   void* block = nullptr;
   if (posix_memalign(&block, alignment, size) != 0) throw std::bad_alloc();
+  return block;
+}
+
+void* allocate(size_t size) {
+  void* block = allocateUncounted(size, __STDCPP_DEFAULT_NEW_ALIGNMENT__);
   if (current) ++current->liveBlocks;
   return block;
 }
@@ -32,17 +38,29 @@ FailingAllocator::~FailingAllocator() { current = nullptr; }
 }  // namespace weft::test
 
 using weft::test::allocate;
+using weft::test::allocateUncounted;
 using weft::test::release;
 
-void* operator new(size_t size) { return allocate(size, __STDCPP_DEFAULT_NEW_ALIGNMENT__); }
+void* operator new(size_t size) { return allocate(size); }
 void operator delete(void* block) noexcept { release(block); }
 void operator delete(void* block, size_t) noexcept { release(block); }
 
-// A sanitizer has its own form of this one, whose blocks the operators above could not free.
-void* operator new(size_t size, const std::nothrow_t&) noexcept {
-  try {
-    return operator new(size);
-  } catch (const std::bad_alloc&) {
-    return nullptr;
-  }
+// The driver keeps aligned blocks for later commands, so one that outlives its call is no leak.
+void* operator new(size_t size, std::align_val_t alignment) {
+  return allocateUncounted(size, std::max(static_cast<size_t>(alignment), sizeof(void*)));
+}
+void operator delete(void* block, std::align_val_t) noexcept { std::free(block); }
+void operator delete(void* block, size_t, std::align_val_t) noexcept { std::free(block); }
+
+// A sanitizer has its own forms of these, whose blocks the operators above could not free.
+void* operator new(size_t size, const std::nothrow_t&) noexcept try {
+  return operator new(size);
+} catch (const std::bad_alloc&) {
+  return nullptr;
+}
+
+void* operator new(size_t size, std::align_val_t alignment, const std::nothrow_t&) noexcept try {
+  return operator new(size, alignment);
+} catch (const std::bad_alloc&) {
+  return nullptr;
 }

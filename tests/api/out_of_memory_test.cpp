@@ -1,28 +1,50 @@
 // Each allocation of a call is made to fail in turn: the call gives an error code and leaks
 // nothing.
+#include <set>
+
+#include "every_call.h"
 #include "failing_allocator.h"
-#include "support/fixture.h"
 
 namespace weft::test {
 namespace {
 
-using OutOfMemory = Fixture;
+class OutOfMemory : public EveryCall {
+ protected:
+  OutOfMemory() { stopKeepingMessages(); }
 
-// `call` releases whatever it creates.
-void failEachAllocation(const std::function<cl_int()>& call) {
-  ASSERT_EQ(call(), CL_SUCCESS) << "what is set up once for the process is not a leak";
-  for (int successes = 0;; ++successes) {
-    std::optional<FailingAllocator> allocator(successes);
-    const cl_int status = call();
-    const bool hasFailed = allocator->hasFailed;
-    const int liveBlocks = allocator->liveBlocks;
-    allocator.reset();
-    EXPECT_EQ(liveBlocks, 0) << "after " << successes << " allocations";
-    EXPECT_EQ(status, hasFailed ? CL_OUT_OF_HOST_MEMORY : CL_SUCCESS);
-    if (hasFailed) continue;
-    EXPECT_GT(successes, 0);
-    return;
+  // `call` releases whatever it creates. It may succeed without an allocation that it can spare,
+  // such as that of a task for another thread.
+  void failEachAllocation(const std::function<cl_int()>& call) {
+    ASSERT_EQ(call(), CL_SUCCESS) << "what is set up once for the process is not a leak";
+    for (int successes = 0;; ++successes) {
+      check(clFinish(queue));
+      std::optional<FailingAllocator> allocator(successes);
+      const cl_int status = call();
+      const bool hasFailed = allocator->hasFailed;
+      const int liveBlocks = allocator->liveBlocks;
+      allocator.reset();
+      if (!hasFailed) {
+        EXPECT_EQ(status, CL_SUCCESS);
+        return;
+      }
+      if (status == CL_SUCCESS) continue;
+      EXPECT_EQ(status, CL_OUT_OF_HOST_MEMORY) << "after " << successes << " allocations";
+      EXPECT_EQ(liveBlocks, 0) << "after " << successes << " allocations";
+      ++refusals;
+    }
   }
+
+  int refusals = 0;
+};
+
+TEST_F(OutOfMemory, InEveryCallThatDoesNotCompile) {
+  const std::set<std::string> compiling = {"clBuildProgram", "clCompileProgram", "clLinkProgram"};
+  for (const Call& call : calls) {
+    SCOPED_TRACE(call.name);
+    if (call.usualStatus == CL_SUCCESS && !compiling.contains(call.name))
+      failEachAllocation(call.make);
+  }
+  EXPECT_GT(refusals, 50);
 }
 
 TEST_F(OutOfMemory, WhileCreatingAContext) {
@@ -44,40 +66,60 @@ TEST_F(OutOfMemory, WhileCreatingAContext) {
   EXPECT_EQ(std::exchange(reports, 0), failures);
 }
 
-TEST_F(OutOfMemory, WhileUsingAQueueAndABuffer) {
-  const ContextHandle quiet = create(clCreateContext, nullptr, 1, &device, nullptr, nullptr);
-  const cl_queue_properties properties[] = {CL_QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE, 0};
+TEST_F(OutOfMemory, LeavesNoMappingBehind) {
   failEachAllocation([&] {
-    cl_int status = CL_SUCCESS;
-    const QueueHandle own = clCreateCommandQueueWithProperties(quiet, device, properties, &status);
-    if (status != CL_SUCCESS) return status;
-    const MemHandle buffer = clCreateBuffer(quiet, 0, 64, nullptr, &status);
-    if (status != CL_SUCCESS) return status;
-    const EventHandle gate = clCreateUserEvent(quiet, &status);
-    if (status != CL_SUCCESS) return status;
-    clSetUserEventStatus(gate, CL_COMPLETE);
-    EventHandle mapped;
-    clEnqueueMapBuffer(own, buffer, CL_TRUE, CL_MAP_WRITE, 0, 64, 1, gate.address(), mapped.out(),
-                       &status);
-    EXPECT_EQ(info<cl_uint>(clGetMemObjectInfo, buffer.get(), CL_MEM_MAP_COUNT),
-              status == CL_SUCCESS);
+    const MemHandle fresh = clCreateBuffer(context, 0, 64, nullptr, nullptr);
+    if (!fresh) return CL_OUT_OF_HOST_MEMORY;
+    const cl_int status = errorOf(clEnqueueMapBuffer, queue, fresh, CL_TRUE, CL_MAP_WRITE, 0, 64, 0,
+                                  nullptr, nullptr);
+    EXPECT_EQ(info<cl_uint>(clGetMemObjectInfo, fresh, CL_MEM_MAP_COUNT), status == CL_SUCCESS);
     return status;
   });
 }
 
-TEST_F(OutOfMemory, LosesNoCommandThatWasAccepted) {
-  const MemHandle buffer = createBuffer(sizeof(int));
-  for (int successes = 0; successes < 8; ++successes) {
-    const int before = -1;
-    ASSERT_OK(clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 0, 4, &before, 0, nullptr, nullptr));
-    const QueueHandle fresh = create(clCreateCommandQueue, context.get(), device, 0);
-    std::optional<FailingAllocator> allocator(successes);
-    const cl_int status =
-        clEnqueueFillBuffer(fresh, buffer, &successes, 4, 0, 4, 0, nullptr, nullptr);
-    allocator.reset();
-    ASSERT_OK(clFinish(fresh));
-    EXPECT_EQ(read<int>(buffer)[0], status == CL_SUCCESS ? successes : before);
+// So many commands wait at once that the driver's spare blocks run out.
+TEST_F(OutOfMemory, RunsExactlyTheCommandsThatWereAccepted) {
+  const KernelHandle count = buildKernel("kernel void k(global int* total) { ++*total; }");
+  const MemHandle total = bufferOf(std::vector{0});
+  run(count, {1}, total);
+  int accepted = 1;
+  const EventHandle gate = create(clCreateUserEvent, context);
+  for (int i = 0; i < 10'000; ++i) {
+    const FailingAllocator allocator(i % 5);
+    accepted += clEnqueueTask(queue, count, 1, gate.address(), nullptr) == CL_SUCCESS;
   }
+  {
+    const FailingAllocator allocator(0);
+    check(clSetUserEventStatus(gate, CL_COMPLETE));
+  }
+  EXPECT_EQ(read<int>(total)[0], accepted);
+  EXPECT_LT(accepted, 10'000);
+}
+
+// A compilation makes tens of thousands of allocations, so only the first and a sample are tried.
+// One that fails inside LLVM loses the memory of its job.
+TEST_F(OutOfMemory, InTheCompilerLeavesTheProgramUsable) {
+  const auto buildAndLaunch = [&](cl_program made) {
+    cl_int status = clBuildProgram(made, 0, nullptr, "-cl-std=CL3.0", nullptr, nullptr);
+    if (status != CL_SUCCESS) return status;
+    const KernelHandle store = clCreateKernel(made, "k", &status);
+    if (status != CL_SUCCESS) return status;
+    check(clSetKernelArg(store, 0, sizeof(cl_mem), buffer.address()));
+    return clEnqueueTask(queue, store, 0, nullptr, nullptr);
+  };
+  const ProgramHandle again =
+      createProgram("global float x = 16; kernel void k(global int* out) { *out = sqrt(x); }");
+  ASSERT_OK(buildAndLaunch(again));
+  for (int successes = 0;; successes += 1 + successes / 24) {
+    check(clFinish(queue));
+    std::optional<FailingAllocator> allocator(successes);
+    const cl_int status = buildAndLaunch(again);
+    const bool hasFailed = allocator->hasFailed;
+    allocator.reset();
+    if (!hasFailed) break;
+    ASSERT_THAT(status, testing::AnyOf(CL_OUT_OF_HOST_MEMORY, CL_SUCCESS)) << successes;
+  }
+  EXPECT_EQ(read<int>(buffer)[0], 4);
 }
 
 }  // namespace

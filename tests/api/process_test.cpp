@@ -4,8 +4,7 @@
 
 #include <dlfcn.h>
 #include <immintrin.h>
-#include <malloc.h>
-#include <sys/resource.h>
+#include <sys/auxv.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -15,6 +14,8 @@
 
 #include "support/fixture.h"
 #include "support/processes.h"
+#include "support/temporary_folder.h"
+#include "support/usage.h"
 
 // Otherwise ThreadSanitizer ends a child that starts a thread.
 // NOLINTNEXTLINE(bugprone-reserved-identifier)
@@ -79,6 +80,24 @@ TEST(Process, FindsTheDeviceUnavailableBelowTheBaseline) {
   });
 }
 
+// To the C library, a program that starts with two different groups is as good as setuid.
+TEST(Process, ThatIsSetuidIgnoresSettingsAndHasNoCache) {
+  if (setegid(65534) != 0 || getgid() == 65534) GTEST_SKIP() << "only root can change its group";
+  inFreshProcess([]() -> bool {
+    bool works = false;
+    {
+      const TemporaryFolder home;
+      useCacheIn(home.path());
+      setenv("WEFT_CPU", "sse2", 1);
+      setenv("WEFT_LOG", "errors", 1);
+      works = getauxval(AT_SECURE) && attemptContext(CL_DEVICE_TYPE_GPU) == CL_DEVICE_NOT_FOUND &&
+              runsAKernel(Rig()) && std::filesystem::is_empty(home.path());
+    }
+    _exit(works ? 0 : 1);  // LeakSanitizer may not inspect such a process.
+  });
+  ASSERT_EQ(setegid(getgid()), 0);
+}
+
 TEST(Process, MayMakeItsFirstCallsFromManyThreads) {
   inFreshProcess([] {
     std::latch start(8);
@@ -102,10 +121,7 @@ TEST(Process, GainsNoThreadBeforeItsFirstCommand) {
 
 TEST(Process, MayBeConfinedToOneCpu) {
   inFreshProcess([] {
-    cpu_set_t one;
-    CPU_ZERO(&one);
-    CPU_SET(sched_getcpu(), &one);
-    sched_setaffinity(0, sizeof one, &one);
+    confineToOneCpu();
     const Rig rig;
     // A sanitizer starts a thread of its own along with the first.
     std::thread([] {}).join();
@@ -191,30 +207,31 @@ TEST(Process, MayLaunchFromASmallStack) {
   });
 }
 
-TEST(Process, DoesNotGrowWithBuildsAndLaunches) {
+// Of the builds, one in twenty misses the cache.
+TEST(Process, DoesNotGrowWithThousandsOfBuildsAndAMillionLaunches) {
   inFreshProcess([] {
+    const TemporaryFolder home;
+    useCacheIn(home.path());
     const Rig rig;
-    int round = 0;
-    const auto work = [&] {
-      const KernelHandle kernel =
-          rig.buildKernel(fmt::format("kernel void k(global int* out) {{ *out = {}; }}", ++round));
-      const MemHandle buffer = rig.createBuffer(4);
-      check(clSetKernelArg(kernel, 0, sizeof(cl_mem), buffer.address()));
-      for (int i = 0; i < 1000; ++i) {
-        check(clEnqueueTask(rig.queue, kernel, 0, nullptr, EventHandle().out()));
-        if (i % 10 == 9) check(clFinish(rig.queue));
+    const auto work = [&](int firstBuild, int builds) {
+      for (int build = firstBuild; build < firstBuild + builds; ++build) {
+        const KernelHandle kernel = rig.buildKernel(
+            fmt::format("kernel void k(global int* out) {{ *out = {}; }}", build / 20));
+        const MemHandle buffer = rig.createBuffer(4);
+        check(clSetKernelArg(kernel, 0, sizeof(cl_mem), buffer.address()));
+        for (int i = 0; i < 500; ++i) {
+          check(clEnqueueTask(rig.queue, kernel, 0, nullptr, EventHandle().out()));
+          if (i % 10 == 9) check(clFinish(rig.queue));
+        }
       }
+      return Usage::ofProcess();
     };
-    const auto openFiles = [] {
-      return std::distance(std::filesystem::directory_iterator("/proc/self/fd"), {});
-    };
-    while (round < 3) work();
-    const long files = openFiles();
-    const long heap = mallinfo2().uordblks;
-    while (round < 23) work();
-    const long growth = mallinfo2().uordblks - heap;
-    if (growth > 256 << 10) fmt::print(stderr, "the heap grew by {} bytes", growth);
-    return openFiles() == files;
+    const Usage before = work(0, 100);
+    const Usage after = work(100, 2000);
+    // The backend, which is replaced now and then, may hold this much. It is 256 bytes a build.
+    const long growth = after.heapBytes - before.heapBytes;
+    if (growth > 512 << 10) fmt::print(stderr, "the heap grew by {} bytes", growth);
+    return after.openFiles == before.openFiles;
   });
 }
 
@@ -234,10 +251,7 @@ TEST(Process, SleepsWhileItWaitsForAUserEvent) {
 TEST(Process, GetsAnErrorWhenTheSystemRefusesMemory) {
   inFreshProcess([] {
     const Rig rig;
-    size_t pages = 0;
-    std::ifstream("/proc/self/statm") >> pages;
-    const rlimit limit{pages * getpagesize() + (48 << 20), RLIM_INFINITY};
-    setrlimit(RLIMIT_AS, &limit);
+    allowOnlyMoreMemory(48 << 20);
     const auto attempt = [&](size_t mebibytes) {
       cl_int status = CL_SUCCESS;
       const MemHandle buffer = clCreateBuffer(rig.context, 0, mebibytes << 20, nullptr, &status);

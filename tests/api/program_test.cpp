@@ -11,7 +11,6 @@ namespace {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
-using Bytes = std::vector<unsigned char>;
 
 const std::string storeValue = "kernel void k(global int* out) { *out = VALUE; }";
 
@@ -46,17 +45,9 @@ class Programs : public Fixture {
     return out;
   }
 
-  static Bytes binaryOf(cl_program program) {
-    Bytes bytes(info<size_t>(clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES));
-    unsigned char* destination = bytes.data();
-    check(
-        clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof(destination), &destination, nullptr));
-    return bytes;
-  }
-
-  cl_int load(const Bytes& bytes, ProgramHandle& result) const {
+  cl_int load(const std::string& bytes, ProgramHandle& result) const {
     const size_t size = bytes.size();
-    const unsigned char* start = bytes.data();
+    const auto* start = reinterpret_cast<const unsigned char*>(bytes.data());
     cl_int status = CL_SUCCESS;
     cl_int binaryStatus = CL_INVALID_DEVICE;
     result = clCreateProgramWithBinary(context, 1, &device, &size, &start, &binaryStatus, &status);
@@ -263,13 +254,13 @@ TEST_F(Programs, ThatFailToLinkStillHaveALog) {
 }
 
 TEST_F(Programs, RefuseADamagedBinary) {
-  const Bytes good = binaryOf(buildProgram(storeValue, "-DVALUE"));
+  const std::string good = binaryOf(buildProgram(storeValue, "-DVALUE"));
   ProgramHandle program;
   for (size_t at = 1; at < good.size(); at += 1 + at / 16) {
-    Bytes changed = good;
+    std::string changed = good;
     changed[at] ^= 4;
     EXPECT_EQ(load(changed, program), CL_INVALID_BINARY) << at;
-    EXPECT_EQ(load({good.begin(), good.begin() + at}, program), CL_INVALID_BINARY) << at;
+    EXPECT_EQ(load(good.substr(0, at), program), CL_INVALID_BINARY) << at;
   }
   EXPECT_THAT(lastMessage(), HasSubstr("checksum"));
 }

@@ -1,8 +1,10 @@
 // What a kernel's printf writes and returns.
+#include <clocale>
 #include <iterator>
 #include <sstream>
 
 #include "support/fixture.h"
+#include "support/temporary_folder.h"
 
 namespace weft::test {
 namespace {
@@ -41,6 +43,29 @@ TEST_F(Printf, FormatsVectors) {
              (long2)(LONG_MIN, 0));
       printf("%4.1v2hlf %v2hg %.0v8lf", (float2)(1, -2), (half2)(0.25f, 3), (double8)5);)"),
             "1,2 0xfa,0x1,0 -3,4 -9223372036854775808,0  1.0,-2.0 0.25,3 5,5,5,5,5,5,5,5");
+}
+
+// Few machines have a second locale installed, so the test compiles its own.
+TEST_F(Printf, IgnoresTheHostsLocale) {
+  const TemporaryFolder folder;
+  folder.write("characters", "CHARMAP\n<U002C> \\x2c\nEND CHARMAP\n");
+  folder.write("rules", "LC_NUMERIC\ndecimal_point \"<U002C>\"\nEND LC_NUMERIC\n");
+  const std::string command = "localedef --quiet -c -f ./characters -i ./rules ./comma";
+  // NOLINTNEXTLINE(bugprone-command-processor)
+  std::system(fmt::format("cd '{}' && {}", folder.path(), command).c_str());
+  setenv("LOCPATH", folder.path().c_str(), 1);
+  ASSERT_TRUE(std::setlocale(LC_NUMERIC, "comma"));
+  EXPECT_EQ(outputOf(R"(printf("%.1f", out[0] + 0.5f);)"), "7.5");
+  EXPECT_STREQ(std::localeconv()->decimal_point, ",");
+  std::setlocale(LC_NUMERIC, "C");
+  unsetenv("LOCPATH");
+}
+
+TEST_F(Printf, LosesNothingBeyondTheBufferSizeThatTheDeviceReports) {
+  const auto size = info<size_t>(clGetDeviceInfo, device, CL_DEVICE_PRINTF_BUFFER_SIZE);
+  EXPECT_EQ(outputOf(R"(out[get_global_id(0)] = printf("%65536d", 1);)", 64).size(), 4 * size);
+  EXPECT_THAT(out, testing::Each(0));
+  EXPECT_EQ(outputOf(R"(printf("%65537d", 1);)"), "%65537d");
 }
 
 TEST_F(Printf, RunsOnceForEachActiveWorkItemWithItsOwnFormat) {

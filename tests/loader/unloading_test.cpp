@@ -1,8 +1,6 @@
 // The end of a driver that a loader has opened: by dlclose, or at exit before the program's own.
 #include <dlfcn.h>
 
-#include <fstream>
-
 #include "support/fixture.h"
 #include "support/processes.h"
 
@@ -26,9 +24,7 @@ TEST(Unloading, AtExitLeavesLargeCommandsWorking) {
 
 TEST(Unloading, ByDlcloseLeavesObjectsValid) {
   inFreshProcess([] {
-    std::string path;
-    std::getline(std::ifstream(fmt::format("{}/weft.icd", std::getenv("OCL_ICD_VENDORS"))), path);
-    void* library = dlopen(path.c_str(), RTLD_NOW);
+    void* library = dlopen(WEFT_LIBRARY, RTLD_NOW);
     const auto createContext = reinterpret_cast<decltype(&clCreateContextFromType)>(
         dlsym(library, "clCreateContextFromType"));
     const ContextHandle context =

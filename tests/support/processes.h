@@ -3,11 +3,15 @@
 
 #include <gtest/gtest.h>
 
+#include <sched.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <functional>
 #include <string>
+
+#include "support/usage.h"
 
 namespace weft::test {
 
@@ -24,6 +28,25 @@ inline bool inForkedChild(const std::function<bool()>& body) {
   if (child == 0) alarm(120), _exit(body() ? 0 : 1);
   int status = 1;
   return waitpid(child, &status, 0) == child && status == 0;
+}
+
+// These change the whole process, so they are for one that a test has to itself.
+
+inline void useCacheIn(const std::string& folder) {
+  unsetenv("WEFT_CACHE_SIZE");
+  setenv("XDG_CACHE_HOME", folder.c_str(), 1);
+}
+
+inline void allowOnlyMoreMemory(size_t bytes) {
+  const rlimit limit{Usage::ofProcess().mappedBytes + bytes, RLIM_INFINITY};
+  setrlimit(RLIMIT_AS, &limit);
+}
+
+inline void confineToOneCpu() {
+  cpu_set_t one;
+  CPU_ZERO(&one);
+  CPU_SET(sched_getcpu(), &one);
+  sched_setaffinity(0, sizeof one, &one);
 }
 
 }  // namespace weft::test

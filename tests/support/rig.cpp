@@ -11,13 +11,15 @@ namespace weft::test {
 // own.
 [[maybe_unused]] const int cacheIsOff = setenv("WEFT_CACHE_SIZE", "0", /*overwrite=*/1);
 
-Rig::Rig() {
-  check(clGetPlatformIDs(1, &platform, nullptr));
+Rig::Rig(unsigned platformIndex) {
+  std::vector<cl_platform_id> platforms(platformIndex + 1);
+  check(clGetPlatformIDs(platforms.size(), platforms.data(), nullptr));
+  platform = platforms.back();
   check(clGetDeviceIDs(platform, CL_DEVICE_TYPE_CPU, 1, &device, nullptr));
   const auto collect = [](const char* message, const void*, size_t, void* self) {
     auto& rig = *static_cast<Rig*>(self);
     const std::scoped_lock lock(rig.messagesMutex_);
-    rig.messages_.emplace_back(message);
+    if (rig.keepsMessages_) rig.messages_.emplace_back(message);
   };
   context = create(clCreateContext, nullptr, 1, &device, +collect, this);
   queue = create(clCreateCommandQueueWithProperties, context, device, nullptr);
@@ -31,6 +33,11 @@ std::vector<std::string> Rig::messages() const {
 std::string Rig::lastMessage() const {
   const std::scoped_lock lock(messagesMutex_);
   return messages_.empty() ? "" : messages_.back();
+}
+
+void Rig::stopKeepingMessages() {
+  const std::scoped_lock lock(messagesMutex_);
+  keepsMessages_ = false;
 }
 
 ProgramHandle Rig::createProgram(const std::string& source) const {
@@ -49,6 +56,19 @@ ProgramHandle Rig::buildProgram(const std::string& source, const std::string& op
 
 std::string Rig::buildLog(cl_program program) const {
   return info<std::string>(clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_LOG);
+}
+
+std::string Rig::binaryOf(cl_program program) {
+  std::string binary(info<size_t>(clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES), '\0');
+  char* start = binary.data();
+  check(clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof(start), &start, nullptr));
+  return binary;
+}
+
+ProgramHandle Rig::loadBinary(const std::string& binary) const {
+  const size_t size = binary.size();
+  const auto* start = reinterpret_cast<const unsigned char*>(binary.data());
+  return create(clCreateProgramWithBinary, context, 1, &device, &size, &start, nullptr);
 }
 
 KernelHandle Rig::buildKernel(const std::string& source, const std::string& options) const {

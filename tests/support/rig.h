@@ -36,15 +36,20 @@ struct LocalBytes {
 
 class Rig {
  public:
-  Rig();
+  explicit Rig(unsigned platformIndex = 0);
 
   // What the context's callback has been sent, oldest first.
   std::vector<std::string> messages() const;
   std::string lastMessage() const;
+  // The callback then allocates nothing.
+  void stopKeepingMessages();
 
   ProgramHandle createProgram(const std::string& source) const;
   ProgramHandle buildProgram(const std::string& source, const std::string& options = "") const;
   std::string buildLog(cl_program program) const;
+  static std::string binaryOf(cl_program program);
+  // The program has yet to be built or linked.
+  ProgramHandle loadBinary(const std::string& binary) const;
   // The source has one kernel.
   KernelHandle buildKernel(const std::string& source,
                            const std::string& options = "-cl-std=CL3.0") const;
@@ -76,6 +81,7 @@ class Rig {
   // These come before the context, whose callback uses them until it is released.
   mutable std::mutex messagesMutex_;
   std::vector<std::string> messages_;
+  bool keepsMessages_ = true;
 
  public:
   cl_platform_id platform = nullptr;

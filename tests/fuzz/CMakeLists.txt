@@ -1,0 +1,29 @@
+# A target for each parser of Weft's own. ctest replays its seeds; docs/testing.md says how to fuzz.
+
+add_library(fuzz_replay OBJECT replay.cpp)
+
+# fuzz_target(<name> <source>...) takes the files of src/ that the target needs. It compiles them
+# again, so that libFuzzer needs no instrumented build of the driver.
+function(fuzz_target name)
+  list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/src/ OUTPUT_VARIABLE parsers)
+  set(target fuzz_${name})
+  add_executable(${target} ${name}.cpp)
+  target_link_libraries(${target} PRIVATE weft_support)
+  if(WEFT_FUZZ)
+    set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
+    target_sources(${target} PRIVATE ${parsers})
+    target_compile_options(${target} PRIVATE ${sanitizers} -O1 -g1)
+    target_link_options(${target} PRIVATE ${sanitizers})
+  else()
+    target_link_libraries(${target} PRIVATE fuzz_replay weft_frontend)
+  endif()
+  target_link_libraries(${target} PRIVATE weft_llvm)
+  file(GLOB seeds CONFIGURE_DEPENDS seeds/${name}/*)
+  add_test(NAME ${target} COMMAND ${target} ${seeds})
+endfunction()
+
+set(checksums compiler/cache/build_id.cpp compiler/cache/digest.cpp)
+fuzz_target(build_options compiler/frontend/options.cpp compiler/frontend/source_text.cpp)
+fuzz_target(cache_entries compiler/cache/disk_cache.cpp ${checksums})
+fuzz_target(printf_formats support/kernel_printf.cpp)
+fuzz_target(program_binaries compiler/frontend/container.cpp ${checksums})
