@@ -162,10 +162,8 @@ TEST(Limits, OnWhatOnlyClangHas) {
     builder.refuses(kernel("__builtin_trap();"), "llvm.trap");
     builder.refuses(kernel("*out = (long)__builtin_frame_address(5);"), "llvm.frameaddress");
     builder.refuses(kernel("__builtin_eh_return(0, 0);"), "Clang's");
-    builder.refuses(R"(int f(float) __asm__("llvm.ctpop.i32");)" + kernel("*out = f(i);"),
-                    "Clang's");
-    builder.refuses(R"(int f(void) __asm__("llvm.amdgcn.workitem.id.x");)" + kernel("*out = f();"),
-                    "Clang's");
+    builder.refuses(kernel("__builtin___clear_cache((char*)out, (char*)out + 1);"), "cannot run");
+    builder.refuses(R"(void* f(void) __asm__("llvm.sponentry.p0");)" + kernel("*out = !f();"), "reserved");
     for (const char* command : {"crash", "parser_crash", "llvm_fatal_error", "overflow_stack"})
       builder.runs(kernel(fmt::format("#pragma clang __debug {}\n*out = 7;", command)));
     builder.runs(

@@ -57,10 +57,13 @@ TEST_F(MachineCode, ReachesWhatTheBackendCalls) {
   EXPECT_THAT(values, testing::ElementsAre(std::sin(0.5F), 1, std::pow(2, 0.1), 0x1.998p-4));
 }
 
-TEST_F(MachineCode, ThatLlvmCannotGenerateFailsOnlyItsLaunch) {
+TEST_F(MachineCode, ThatCannotBeGeneratedFailsOnlyItsLaunch) {
   const KernelHandle kernel = buildKernel(R"(
-    private void* foreign(void) __asm__("llvm.sponentry.p0");
-    kernel void f(global int* a) { *a = (long)foreign(); })");
+    kernel void f(global int* a) {
+      int x[60 << 20], y[60 << 20], z[60 << 20];
+      x[*a] = y[*a] = z[*a] = 1;
+      *a = x[a[1]] + y[a[1]] + z[a[1]];
+    })");
   std::vector<int> value = {4};
   EXPECT_ANY_THROW(run(kernel.get(), {1}, value));
   EXPECT_THAT(lastMessage(), testing::HasSubstr("no code can be generated for kernel 'f'"));

@@ -125,13 +125,19 @@ bool configure(clang::CompilerInvocation& invocation, const CompileOptions& opti
   return clang::CompilerInvocation::CreateFromArgs(invocation, pointers, diagnostics);
 }
 
-// Some of Clang's own built-ins make no sense for this target, and an asm label can give one of
-// LLVM's intrinsics any type.
-bool isValid(const llvm::Module& module, llvm::raw_ostream& log) {
+// An asm label can name any of LLVM's intrinsics, some of which crash the code generator. And some
+// of Clang's own built-ins give invalid IR for this target.
+bool isValid(clang::CodeGenerator& generator, llvm::raw_ostream& log) {
+  const llvm::Module& module = *generator.GetModule();
+  for (const llvm::Function& function : module) {
+    if (!function.isIntrinsic() || !generator.GetDeclForMangledName(function.getName())) continue;
+    log << "error: the name '" << function.getName() << "' is reserved for the compiler\n";
+    return false;
+  }
   std::string faults;
   llvm::raw_string_ostream stream(faults);
   if (!llvm::verifyModule(module, &stream)) return true;
-  log << "error: the program uses an extension of Clang's that the device cannot run: " << faults;
+  log << "error: the program has code that the device cannot run: " << faults;
   return false;
 }
 
@@ -206,7 +212,7 @@ std::unique_ptr<llvm::Module> runClang(const ClangInput& input, llvm::LLVMContex
                   clang::TU_Complete, /*CompletionConsumer=*/nullptr, /*SkipFunctionBodies=*/true);
   compiler.getDiagnosticClient().EndSourceFile();
   if (compiler.getDiagnostics().hasErrorOccurred()) return nullptr;
-  if (!isValid(*generator.GetModule(), log)) return nullptr;
+  if (!isValid(generator, log)) return nullptr;
 
   if (input.surroundings) input.surroundings->includesClock = preprocessor.SawDateOrTime();
   annotate(*generator.GetModule(), options, generator, compiler.getSourceManager());
