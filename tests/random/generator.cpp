@@ -267,7 +267,8 @@ Kernel draftKernel(uint64_t seed) {
   Scope scope = {draft, dice, 0, dice.chance(40)};
   draft.seesGroup = scope.waits || dice.chance(30);
   draft.usesCollectives = dice.chance(40);
-  draft.locksTally = dice.chance(15);
+  // The lanes of a sub-group must not wait for each other.
+  draft.locksTally = dice.chance(15) && !draft.usesCollectives;
   draft.kernel.takesPointers = dice.chance(12);
   draft.returnsBeforeBarriers = !draft.usesCollectives && dice.chance(35);
   draft.palette = choosePalette(dice);
