@@ -40,6 +40,8 @@ endif()
 
 weft_test_program(unit_tests unit weft_frontend weft_compiler weft_exec weft_support)
 weft_test_program(api_tests api weft)
+weft_test_program(check_tests checks weft SPIRV-Tools-static)
+target_sources(check_tests PRIVATE spirv/assembler.cpp)
 
 weft_test_program(kernel_tests kernels weft)
 foreach(level ${lower_cpu_levels})

@@ -7,6 +7,8 @@
 #include "compiler/generate_code.h"
 #include "compiler/jit/loaded_object.h"
 #include "compiler/kernel_slicer.h"
+#include "compiler/primitives.h"
+#include "support/check_abi.h"
 #include "support/error.h"
 #include "support/kernel_printf.h"
 #include "support/settings.h"
@@ -49,6 +51,7 @@ Digest digestOfInputs(const PortableProgram& program) {
   Settings relevant = settings();
   relevant.logErrors = false;
   relevant.cacheBytes = 0;
+  relevant.checkLog.clear();
   return digestOf(serialize(digestOf(program.bitcode), cpuLevel(), relevant));
 }
 
@@ -84,7 +87,10 @@ struct Executable::State {
   const Digest inputs;
   KernelSlicer slicer{program};
   std::map<std::string, void*> imports = {
-      {"__weft_host_printf", reinterpret_cast<void*>(&kernelPrintf)}};
+      {"__weft_host_printf", reinterpret_cast<void*>(&kernelPrintf)},
+      {checkRefusedName.str(), reinterpret_cast<void*>(&checkRefused)},
+      {checkAccessedName.str(), reinterpret_cast<void*>(&checkAccessed)},
+      {checkBarrierName.str(), reinterpret_cast<void*>(&checkBarrier)}};
   std::optional<LoadedObject> variables;
   std::vector<Variants> kernels;
 };

@@ -18,7 +18,8 @@ std::string generate(const PortableProgram& program,
   withLlvm([&] {
     const Backend::Loan backend = Backend::borrow();
     llvm::LLVMContext context;
-    context.setDiscardValueNames(true);
+    // Reports name private variables.
+    context.setDiscardValueNames(!settings().checks.any());
     const std::unique_ptr<llvm::Module> module = openProgram(program, context);
     prepare(*module, backend->machine());
     object = backend->generateObject(*module);

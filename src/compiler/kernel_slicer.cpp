@@ -47,6 +47,11 @@ struct KernelSlicer::Opened {
     Module slice(module->getName(), context);
     slice.setTargetTriple(module->getTargetTriple());
     slice.setDataLayout(module->getDataLayout());
+    // Without these two, the reader would drop the lines.
+    if (Metadata* version = module->getModuleFlag("Debug Info Version"))
+      slice.addModuleFlag(Module::Warning, "Debug Info Version", version);
+    for (DICompileUnit* unit : module->debug_compile_units())
+      slice.getOrInsertNamedMetadata("llvm.dbg.cu")->addOperand(unit);
     moveTo(slice, reached);
     const scope_exit giveBack([&] { moveTo(*module, reached); });
     return bitcodeOf(slice);

@@ -1,8 +1,11 @@
 #include "compiler/pipeline.h"
 
 #include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/IR/DebugInfo.h>
 
 #include "compiler/builtins/link_builtins.h"
+#include "compiler/checks/add_checks.h"
+#include "compiler/checks/check_barriers.h"
 #include "compiler/jit/target.h"
 #include "compiler/passes/bind_vector_math.h"
 #include "compiler/passes/bound_packets.h"
@@ -50,19 +53,26 @@ void relaxAssumptions(Compilation& job) {
   if (job.info().seesGroups) dropRestrict(job.module);
 }
 
+// Checks follow each pointer back to its buffer, which they can only do within one function.
+Inlining inliningFor(const Compilation& job) {
+  return job.checks.any() ? Inlining::everything : Inlining::withinBudget;
+}
+
 void inlineOwnFunctions(Compilation& job) {
-  promoteVariables(job.module);
-  inlineCalls(job.module);
-  promoteVariables(job.module);
+  const auto promote = job.checks.any() ? promoteWholeVariables : promoteVariables;
+  promote(job.module);
+  inlineCalls(job.module, inliningFor(job));
+  promote(job.module);
 }
 
 void addBuiltins(Compilation& job) {
+  if (job.checks.races || job.checks.barriers) markBarriers(job.module);
   lowerImages(kernelOf(job), job.key.imageWords);
   lowerPrintf(job.module);
   expandConstantPowers(job.module);
   linkBuiltins(job.module);
   inlineKnownImages(job.module);
-  inlineCalls(job.module);
+  inlineCalls(job.module, inliningFor(job));
   lowerOpaqueTypes(job.module);
   retarget(job.module, job.machine);
 }
@@ -119,6 +129,11 @@ constexpr Step steps[] = {
     {"inline", inlineOwnFunctions},
     {"add-built-ins", addBuiltins},
     {"lower-work-items", lowerItems},
+    {"add-checks",
+     [](Compilation& job) {
+       if (job.checks.any()) addChecks(kernelOf(job), job.info(), job.key, job.checks);
+     }},
+    {"strip-lines", [](Compilation& job) { llvm::StripDebugInfo(job.module); }},
     {"simplify", [](Compilation& job) { simplify(job.module, job.machine); }},
     {"outline-retries", [](Compilation& job) { outlineRetries(job.module); }},
     {"plan", plan},

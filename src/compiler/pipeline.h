@@ -9,7 +9,7 @@
 #include "compiler/passes/split_barriers.h"
 #include "compiler/portable_program.h"
 #include "compiler/vectorize/choose_plan.h"
-#include "support/cpu_level.h"
+#include "support/settings.h"
 
 namespace weft {
 
@@ -22,6 +22,7 @@ struct Compilation {
   VariantKey key;
   PacketSize forcedPacket{};
   PlanNotice planNotice{};
+  Checks checks = settings().checks;
 
   // What earlier steps leave for later ones.
   bool usesSubGroups = false;

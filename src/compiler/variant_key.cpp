@@ -5,6 +5,7 @@
 
 #include "compiler/executable.h"
 #include "support/cpu_topology.h"
+#include "support/settings.h"
 
 namespace weft {
 
@@ -57,7 +58,7 @@ VariantKey keyFor(const KernelInfo& kernel, const VariantRequest& request) {
       key.groupCapacity = std::bit_ceil(launch.enqueuedLocalSize[0] * launch.enqueuedLocalSize[1] *
                                         launch.enqueuedLocalSize[2]);
     }
-    key.fusesGroups = key.hasSmallIds && suitsFusion(kernel, launch);
+    key.fusesGroups = key.hasSmallIds && !settings().checks.any() && suitsFusion(kernel, launch);
   }
   if (!kernel.seesGroups || key.fusesGroups)
     key.extent = extentOf(launch.globalSize, kernel.hasLoop);

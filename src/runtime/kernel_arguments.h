@@ -40,6 +40,7 @@ class KernelArguments {
   // What the application asked for, and what that takes in scratch once each is aligned.
   size_t localBytes() const { return localBytes_; }
   size_t alignedLocalBytes() const { return alignedLocalBytes_; }
+  size_t localBytes(size_t index) const { return slots_[index].localBytes; }
 
  private:
   struct Slot {

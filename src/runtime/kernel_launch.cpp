@@ -1,6 +1,7 @@
 #include "runtime/kernel_launch.h"
 
 #include "runtime/block_pool.h"
+#include "runtime/checks/launch_checker.h"
 #include "support/cpu_topology.h"
 #include "support/kernel_printf.h"
 #include "support/limits.h"
@@ -68,6 +69,7 @@ class alignas(limits::alignment) Snapshot {
 
   static Owner take(const Kernel& kernel, const NDRange& range);
   void chooseVariants(const KernelCode::Definition& definition, const KernelArguments& arguments);
+  void addChecker(const Kernel& kernel);
   void run(Executor& executor, bool isBrief);
   ~Snapshot() { std::ranges::destroy(objects_); }
 
@@ -80,6 +82,7 @@ class alignas(limits::alignment) Snapshot {
   Launch launch_;
   std::array<const Variant*, partCount> variants_{};
   std::span<Ref<Memory>> objects_;
+  std::unique_ptr<LaunchChecker> checker_;
   size_t blockBytes_;
   bool usesPrintf_ = false;
 };
@@ -121,6 +124,11 @@ void Snapshot::chooseVariants(const KernelCode::Definition& definition,
   }
 }
 
+void Snapshot::addChecker(const Kernel& kernel) {
+  checker_ = std::make_unique<LaunchChecker>(kernel);
+  checker_->attachTo(launch_);
+}
+
 void Snapshot::run(Executor& executor, bool isBrief) {
   for (unsigned part = 0; part < partCount; ++part) {
     const Variant* variant = variants_[part];
@@ -131,6 +139,7 @@ void Snapshot::run(Executor& executor, bool isBrief) {
     runKernel(executor, {*variant, argumentBlock(), launch_, box, isBrief}, code_->pace);
     if (usesPrintf_) flushKernelPrintf();
   }
+  if (checker_) checker_->finish(launch_);
 }
 
 // A loop may take any time whatever it took before, or even wait for the host.
@@ -146,6 +155,7 @@ Ref<Command> launchKernel(Queue& queue, cl_command_type type, const Kernel& kern
   Snapshot::Owner snapshot = Snapshot::take(kernel, range);
   const KernelCode::Definition& definition = kernel.definitionFor(queue.device());
   snapshot->chooseVariants(definition, kernel.arguments());
+  if (settings().checks.any()) snapshot->addChecker(kernel);
   Executor& executor = queue.device().executor();
   const bool isBrief = !executor.isPinned() && isSureToBeBrief(kernel, definition.info(), range);
   Ref<Command> command = makeCommand(

@@ -18,6 +18,9 @@ struct Launch {
   Size3 groupCount;
   uint32_t dimensions;
   size_t localArgumentBytes;
+  // For checked mode: see check_abi.h.
+  const struct ArgumentExtent* extents;
+  class Watcher* watcher;
 };
 
 // The part of a launch that one call runs, counted from zero, without the global offset.

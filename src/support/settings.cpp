@@ -19,6 +19,7 @@ struct Setting {
   const char* name;
   const char* accepted;
   bool (*read)(std::string_view value, Settings& into);
+  bool keepsCase = false;
 };
 
 std::optional<uint64_t> bytesIn(std::string_view size) {
@@ -32,6 +33,24 @@ std::optional<uint64_t> bytesIn(std::string_view size) {
       return bytes;
   }
   return std::nullopt;
+}
+
+std::optional<Checks> checksIn(std::string_view list) {
+  constexpr std::pair<std::string_view, bool Checks::*> names[] = {
+      {"bounds", &Checks::bounds},
+      {"races", &Checks::races},
+      {"barriers", &Checks::barriers},
+      {"uninitialized", &Checks::uninitialized}};
+  Checks checks;
+  while (!list.empty()) {
+    const std::string_view word = list.substr(0, list.find(','));
+    list.remove_prefix(std::min(word.size() + 1, list.size()));
+    bool isKnown = word == "0";
+    for (const auto& [name, flag] : names)
+      if (word == name || word == "1" || word == "all") isKnown = checks.*flag = true;
+    if (!isKnown) return std::nullopt;
+  }
+  return checks;
 }
 
 constexpr Setting table[] = {
@@ -58,6 +77,18 @@ constexpr Setting table[] = {
        into.cacheBytes = bytes.value_or(into.cacheBytes);
        return bytes.has_value();
      }},
+    {"WEFT_CHECK", "0, 1, or a list of bounds, races, barriers and uninitialized",
+     [](std::string_view value, Settings& into) {
+       const std::optional<Checks> checks = checksIn(value);
+       into.checks = checks.value_or(into.checks);
+       return checks.has_value();
+     }},
+    {"WEFT_CHECK_LOG", "a file's path",
+     [](std::string_view value, Settings& into) {
+       into.checkLog = value;
+       return true;
+     },
+     true},
 };
 
 Settings readSettings() {
@@ -66,7 +97,8 @@ Settings readSettings() {
     const char* text = secure_getenv(setting.name);
     if (!text || !*text) continue;
     std::string value = text;
-    std::ranges::transform(value, value.begin(), [](unsigned char c) { return std::tolower(c); });
+    if (!setting.keepsCase)
+      std::ranges::transform(value, value.begin(), [](unsigned char c) { return std::tolower(c); });
     // A mistyped setting has no call to fail, and silence would let it pass for applied.
     if (!setting.read(value, result))
       std::fputs(

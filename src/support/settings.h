@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 
 #include "support/cpu_level.h"
 
@@ -16,11 +17,22 @@ struct PacketSize {
 // From "16" or "4x16".
 std::optional<PacketSize> packetSizeIn(std::string_view text);
 
+struct Checks {
+  bool any() const { return bounds || races || barriers || uninitialized; }
+
+  bool bounds = false;
+  bool races = false;
+  bool barriers = false;
+  bool uninitialized = false;
+};
+
 struct Settings {
   bool logErrors = false;
   CpuLevel cpuCap = CpuLevel::avx512;
   PacketSize packet;
   uint64_t cacheBytes = uint64_t{512} << 20;
+  Checks checks;
+  std::string checkLog;
 };
 
 // Read once, at first use. A setuid program gets the defaults.

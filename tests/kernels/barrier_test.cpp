@@ -120,6 +120,18 @@ TEST_F(Barriers, ManyConditionalOnes) {
   });
 }
 
+TEST_F(Barriers, ManyConditionalOnesAndThenAReturnBeforeAnother) {
+  std::string source = "kernel void test(global uint* out, uint n) { uint v = get_local_id(0);";
+  for (int i = 0; i < 6; ++i)
+    source += fmt::format("if (n >> {} & 1) barrier(CLK_LOCAL_MEM_FENCE); v = v * v % 7 + n;", i);
+  source += R"(if (get_local_id(0) % 2 == 0) { out[get_local_id(0)] = 1; return; }
+               if (n > 8) { barrier(CLK_LOCAL_MEM_FENCE); out[4] = v; barrier(CLK_LOCAL_MEM_FENCE); }
+               out[get_local_id(0)] = 2; })";
+  Values out(5);
+  run(source, {4, 4}, out, 21U);
+  EXPECT_THAT(out, testing::ElementsAre(1, 2, 1, 2, testing::Ge(21)));
+}
+
 TEST_F(Barriers, SharedByLoopsOfDifferentLengths) {
   Values out(5);
   run(R"(

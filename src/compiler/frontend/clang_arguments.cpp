@@ -4,6 +4,7 @@
 
 #include "compiler/features.h"
 #include "compiler/frontend/source_files.h"
+#include "support/settings.h"
 
 namespace weft {
 namespace {
@@ -48,6 +49,9 @@ std::vector<std::string> clangArguments(const CompileOptions& options) {
     if (!folder.empty()) arguments.insert(arguments.end(), {"-I", folder});
   arguments.emplace_back("-I.");
 
+  if (options.keepsLines || settings().checks.any())
+    arguments.insert(arguments.end(),
+                     {"-debug-info-kind=line-tables-only", "-dwarf-version=5", "-gembed-source"});
   if (options.warningsAreErrors) {
     arguments.emplace_back("-Werror");
   } else {

@@ -14,6 +14,7 @@
 #include "compiler/frontend/special_values.h"
 #include "compiler/jit/warm_up.h"
 #include "compiler/start_llvm.h"
+#include "support/settings.h"
 
 namespace weft {
 namespace {
@@ -29,6 +30,8 @@ void logDiagnostic(const llvm::DiagnosticInfo* diagnostic, void* log) {
   stream << "\n";
 }
 
+bool needsLines() { return settings().checks.any(); }
+
 // What a job makes, as the cache holds it.
 struct Outcome {
   std::optional<PortableProgram> code;  // Absent if the log has an error.
@@ -41,7 +44,7 @@ class Job {
  public:
   explicit Job(cl_program_binary_type type)
       : isExecutable_(type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE) {
-    context_.setDiscardValueNames(true);
+    context_.setDiscardValueNames(!needsLines());
     context_.setDiagnosticHandlerCallBack(logDiagnostic, &log_);
   }
 
@@ -53,6 +56,7 @@ class Job {
   void add(const Binary& input, bool isOnlyInput) {
     const bool isWhole = isOnlyInput && isExecutable_;
     ModulePointer module = read(input.code.bitcode);
+    if (module && needsLines() && module->debug_compile_units().empty()) module.reset();
     if (module && (isWhole || !module->getModuleFlag(trimmedFlag))) {
       // The same bytes as before, so that the cache has the same kernels for them.
       if (input.type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE) code_.bitcode = input.code.bitcode;
@@ -124,7 +128,7 @@ BuildResult complete(Binary& binary, const DiskCache& cache, const Digest& key,
 BuildResult fromSource(SourceUnit unit, cl_program_binary_type type, cl_int invalidOptionsCode,
                        const DiskCache& cache) {
   const CompileOptions options = parseCompileOptions(unit.options, invalidOptionsCode);
-  const Digest key = cacheKey("source", type, unit);
+  const Digest key = cacheKey("source", needsLines(), type, unit);
   Binary binary{type};
   binary.units.push_back(std::move(unit));
   return complete(binary, cache, key,
@@ -139,7 +143,7 @@ BuildResult fromBinaries(std::span<const Binary* const> inputs, cl_program_binar
     llvm::append_range(binary.units, input->units);
     digests.push_back(digestOf(serialize(input->type, input->code.bitcode, input->units)));
   }
-  return complete(binary, cache, cacheKey("link", type, digests), [&](Job& job) {
+  return complete(binary, cache, cacheKey("link", needsLines(), type, digests), [&](Job& job) {
     for (const Binary* input : inputs) job.add(*input, inputs.size() == 1);
   });
 }

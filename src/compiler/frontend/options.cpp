@@ -160,6 +160,8 @@ CompileOptions parseCompileOptions(std::string_view text, cl_int invalidCode) {
       options.keepsArgumentInfo = true;
     } else if (word == "-cl-uniform-work-group-size") {
       options.requiresUniformGroups = true;
+    } else if (word == "-gline-tables-only") {
+      options.keepsLines = true;
     } else if (word == "-Werror") {
       options.warningsAreErrors = true;
     } else if (word == "-fno-strict-aliasing") {

@@ -37,11 +37,13 @@ bool switchesOnConstant(const CallInst& call) {
 
 class Inliner {
  public:
+  explicit Inliner(Inlining extent) : extent_(extent) {}
+
   void run(Function& kernel) {
     const uint64_t size = survey(kernel).size;
     require(size <= sizeLimit, CL_OUT_OF_RESOURCES,
-            "with the functions that hold barriers inlined, the kernel has over {} instructions",
-            sizeLimit);
+            "with the functions that {} inlined, the kernel has over {} instructions",
+            extent_ == Inlining::everything ? "it calls" : "hold barriers", sizeLimit);
     remaining_.insert(&kernel);
     // The list grows on the way.
     for (size_t done = 0; done != remaining_.size();) inlineInto(*remaining_[done++]);
@@ -66,7 +68,8 @@ class Inliner {
     }
     constexpr uint64_t costOfCall = 40;
     const uint64_t extraCopies = std::max(function.getNumUses(), 1U) - 1;
-    facts.staysApart = !facts.hasBarrier && facts.size > costOfCall &&
+    facts.staysApart = extent_ == Inlining::withinBudget && !facts.hasBarrier &&
+                       facts.size > costOfCall &&
                        SaturatingMultiply(facts.size, extraCopies) > copyBudget;
     return facts_[&function] = facts;
   }
@@ -93,6 +96,7 @@ class Inliner {
     }
   }
 
+  Inlining extent_;
   DenseMap<const Function*, Facts> facts_;
   SetVector<Function*> remaining_;
   unsigned exceptions_ = 256;
@@ -100,8 +104,8 @@ class Inliner {
 
 }  // namespace
 
-void inlineCalls(Module& module) {
-  Inliner().run(*module.getFunction(kernelName));
+void inlineCalls(Module& module, Inlining extent) {
+  Inliner(extent).run(*module.getFunction(kernelName));
   removeUnused(module);
 }
 

@@ -6,6 +6,8 @@
 
 namespace weft {
 
-void inlineCalls(llvm::Module& module);
+enum class Inlining { withinBudget, everything };
+
+void inlineCalls(llvm::Module& module, Inlining extent);
 
 }  // namespace weft

@@ -1,7 +1,6 @@
 #include "compiler/passes/isolate_kernel.h"
 
 #include <llvm/ADT/SetVector.h>
-#include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 
@@ -42,7 +41,6 @@ void isolateKernel(Module& module, size_t index) {
   for (Function& function : module)
     if (!reached.contains(&function)) function.deleteBody();
   check(module.materializeAll());
-  StripDebugInfo(module);
 
   for (GlobalVariable& variable : make_early_inc_range(module.globals()))
     if (variable.hasAppendingLinkage()) variable.eraseFromParent();

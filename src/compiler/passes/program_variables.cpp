@@ -15,7 +15,8 @@ std::vector<GlobalVariable*> exportVariables(Module& module) {
     if (variable.isDeclaration() || variable.hasAppendingLinkage() ||
         !is_contained({globalSpace, constantSpace}, variable.getAddressSpace()))
       continue;
-    variable.setName("weft.variable." + Twine(variables.size()));
+    // The number sets it apart, and reports give the name.
+    variable.setName("own." + variable.getName() + "." + Twine(variables.size()));
     variable.setLinkage(GlobalValue::ExternalLinkage);
     variable.setVisibility(GlobalValue::DefaultVisibility);
     variable.setUnnamedAddr(GlobalValue::UnnamedAddr::None);

@@ -49,6 +49,8 @@ void cutSharedCode(Function& kernel, std::vector<BasicBlock*>& starts) {
   SmallVector<BasicBlock*> cuts;
   for (BasicBlock* block : shapes.schedule().order()) {
     auto& own = regions[block];
+    // Those that return before a barrier would come to a later cut while the others still wait.
+    if (!own.empty() && !shapes.schedule().hasAllLanes(*block)) break;
     if (!own.empty()) continue;
     for (const BasicBlock* from : predecessors(block))
       if (from != block) own.insert_range(regions[from]);

@@ -27,6 +27,7 @@
 #include <llvm/Transforms/Utils/Local.h>
 #include <llvm/Transforms/Utils/LoopSimplify.h>
 #include <llvm/Transforms/Utils/LowerSwitch.h>
+#include <llvm/Transforms/Utils/Mem2Reg.h>
 #include <llvm/Transforms/Utils/UnifyFunctionExitNodes.h>
 #include <llvm/Transforms/Vectorize/LoopVectorize.h>
 
@@ -105,6 +106,8 @@ struct ReturnFromDeadEnds : PassInfoMixin<ReturnFromDeadEnds> {
 void promoteVariables(Module& module) {
   run(module, nullptr, Aliasing::flat, promote(), InstSimplifyPass());
 }
+
+void promoteWholeVariables(Module& module) { run(module, nullptr, Aliasing::flat, PromotePass()); }
 
 void simplify(Module& module, TargetMachine& machine) {
   run(module, &machine, Aliasing::byAddressSpace, promote(), EarlyCSEPass(), SimplifyCFGPass(),

@@ -8,6 +8,8 @@ namespace weft {
 
 // Turns variables into registers, and little else. Works on a module for any target.
 void promoteVariables(llvm::Module& module);
+// The same for those that are only read and written whole, so that no bad access is lost.
+void promoteWholeVariables(llvm::Module& module);
 
 // Optimises the code of one work-item, in ways that leave its strides and branches readable.
 void simplify(llvm::Module& module, llvm::TargetMachine& machine);

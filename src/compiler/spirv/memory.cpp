@@ -60,7 +60,9 @@ Value* variable(const Operation& operation) {
   Type* type = operation.translation.pointee(operation.type);
   bytesOf(operation, type);
   llvm::BasicBlock& entry = operation.builder.GetInsertBlock()->getParent()->getEntryBlock();
-  llvm::AllocaInst* result = llvm::IRBuilder<>(&entry, entry.begin()).CreateAlloca(type);
+  llvm::AllocaInst* result =
+      llvm::IRBuilder<>(&entry, entry.begin())
+          .CreateAlloca(type, nullptr, operation.translation.name(operation.result));
   result->setAlignment(
       std::max(result->getAlign(), operation.translation.alignment(operation.result).valueOrOne()));
   if (operation.operands.size() > 1) store(operation, operation.value(1), result, {});

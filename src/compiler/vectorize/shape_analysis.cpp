@@ -40,6 +40,8 @@ Shape ShapeAnalysis::of(const Value* value) const {
 // Finds the instructions that no side effect can precede in their region.
 void ShapeAnalysis::findRepeatablePart() {
   const auto isSideEffect = [&](const Instruction& instruction) {
+    // Reports are folded.
+    if (callsPrimitive(instruction, checkRefusedName)) return false;
     const auto* store = dyn_cast<StoreInst>(&instruction);
     if (!store || !is_contained({privateSpace, laneSpace}, store->getPointerAddressSpace()))
       return instruction.mayHaveSideEffects() && !instruction.isLifetimeStartOrEnd();

@@ -1,0 +1,114 @@
+// Accesses outside their buffer or variable, misaligned ones, and writes to read-only buffers.
+#include "checks/checked.h"
+
+namespace weft::test {
+namespace {
+
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using Bounds = Checked;
+
+TEST_F(Bounds, AreReportedWithTheLineAndTheBuffer) {
+  EXPECT_EQ(reportsOf("kernel void shift(global int* out) {\n"
+                      "  out[get_global_id(0) + 2] = 1;\n"
+                      "}",
+                      {64}, std::vector<int>(64)),
+            "<source>:2:29: error: out-of-bounds write of 4 bytes\n"
+            "    2 |   out[get_global_id(0) + 2] = 1;\n"
+            "      |                             ^\n"
+            "  in kernel 'shift', work-item (62) and others\n"
+            "  at offset 256 in 'out', which has 256 bytes of global memory\n");
+}
+
+TEST_F(Bounds, KeepABadAccessFromHappening) {
+  std::vector<int> host = {7, 0, 0, 0, 7};
+  const MemHandle middle =
+      create(clCreateBuffer, context, CL_MEM_USE_HOST_PTR, 3 * sizeof(int), &host[1]);
+  EXPECT_THAT(reportsOf("kernel void wide(global int* a) { a[(int)get_global_id(0) - 1] = 1; }",
+                        {5}, middle),
+              HasSubstr("at offset -4 in 'a'"));
+  EXPECT_THAT(host, ElementsAre(7, 1, 1, 1, 7));
+}
+
+TEST_F(Bounds, EndTheEventWithAnErrorAndAreReportedOnce) {
+  const KernelHandle kernel = buildKernel("kernel void null(global int* a) { *a = 1; }");
+  ASSERT_OK(clSetKernelArg(kernel, 0, sizeof(cl_mem), nullptr));
+  for (int launch = 0; launch < 2; ++launch) {
+    EventHandle event;
+    ASSERT_OK(clEnqueueTask(queue, kernel, 0, nullptr, event.out()));
+    EXPECT_EQ(clWaitForEvents(1, event.address()), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+    EXPECT_EQ(info<cl_int>(clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS),
+              CL_OUT_OF_RESOURCES);
+  }
+  EXPECT_THAT(messages(), testing::Contains(HasSubstr("has 0 bytes")).Times(1));
+}
+
+TEST_F(Bounds, HoldForEachVariable) {
+  const std::string reports = reportsOf(R"(constant int table[3] = {1, 2, 3};
+    int last(const int* values, int n) { return values[n]; }
+    kernel void variables(global int* out, local int* given, int n) {
+      local int first[3], second[3];
+      int own[3] = {n, n, n};
+      first[n] = second[0] = given[n] = 0;
+      *out = table[n] + last(own, n) + own[3];
+    })",
+                                        {1, 1}, std::vector<int>(1), LocalBytes{12}, 3);
+  EXPECT_THAT(reports, AllOf(HasSubstr("<source>:2:49: error: out-of-bounds read"),
+                             HasSubstr("<source>:7:40: error: out-of-bounds read"),
+                             HasSubstr("12 in 'own', which has 12 bytes of private memory"),
+                             HasSubstr("12 in 'first', which has 12 bytes of local memory"),
+                             HasSubstr("12 in 'given', which has 12 bytes of local memory"),
+                             HasSubstr("12 in 'table', which has 12 bytes of constant memory")));
+}
+
+TEST_F(Bounds, FollowPointersThroughChoicesLoopsAndMemory) {
+  const std::string reports = reportsOf(R"(
+    typedef struct { global int* data; } View;
+    kernel void paths(global int* a, global int* b, int n) {
+      for (global int* p = n > 2 ? b : a; n-- > 0; p++) *p = 0;
+      View views[2] = {{a}, {b}};
+      views[n + 1].data[8] = 1;
+    })",
+                                        {1}, std::vector<int>(8), std::vector<int>(2), 3);
+  EXPECT_THAT(reports, AllOf(HasSubstr("offset 8 in 'b'"), HasSubstr("offset 32 in 'a'")));
+}
+
+TEST_F(Bounds, HoldWithinBuiltInsAndCopies) {
+  EXPECT_THAT(reportsOf(R"(typedef struct { int values[5]; } Record;
+    kernel void library(global int* a, global Record* records) {
+      atomic_inc(a + 6);
+      a[0] = vload4(1, a).x;
+      records[0] = records[1];
+    })",
+                        {1}, std::vector<int>(6), std::vector<int>(9)),
+              AllOf(HasSubstr(":3:7: error: out-of-bounds atomic update of 4 bytes"),
+                    HasSubstr(":4:14: error: out-of-bounds read of 16 bytes"),
+                    HasSubstr(":5:20: error: out-of-bounds read of 20 bytes")));
+}
+
+TEST_F(Bounds, IncludeAlignment) {
+  EXPECT_THAT(
+      reportsOf("kernel void skew(global float* a) { *(global float4*)(a + 1) = 0; }", {1},
+                std::vector<float>(8)),
+      HasSubstr(":1:62: error: misaligned write of 16 bytes, which needs a multiple of 16"));
+}
+
+TEST_F(Bounds, ForbidWritesToAReadOnlyBuffer) {
+  const MemHandle buffer = create(clCreateBuffer, context, CL_MEM_READ_ONLY, 8, nullptr);
+  EXPECT_THAT(reportsOf("kernel void spoil(global int* a) { a[1] = a[0]; }", {1}, buffer),
+              HasSubstr(":1:41: error: write of 4 bytes to read-only memory"));
+}
+
+TEST_F(Bounds, AreThoseOfTheAllocationForSharedMemory) {
+  auto* numbers = static_cast<int*>(clSVMAlloc(context, 0, 16, 0));
+  const KernelHandle kernel =
+      buildKernel("kernel void shared(global int* a) { a[-2] = a[2] = 0; }");
+  ASSERT_OK(clSetKernelArgSVMPointer(kernel, 0, numbers + 2));
+  EXPECT_THAT(reportsOf(kernel.get(), {1}),
+              AllOf(HasSubstr("offset 16 in 'a'"), testing::Not(HasSubstr("offset 0"))));
+  clSVMFree(context, numbers);
+}
+
+}  // namespace
+}  // namespace weft::test

@@ -1,0 +1,94 @@
+// Data races, barriers that part of a group misses, and local memory that nothing wrote.
+#include "checks/checked.h"
+
+namespace weft::test {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+
+class Sharing : public Checked {
+ protected:
+  // The body starts on line 2, and runs in two groups of 32.
+  std::string reportsFor(const std::string& body) {
+    return reportsOf(
+        "kernel void test(global int* a) { local int tile[32]; int id = get_local_id(0);\n" + body +
+            "}",
+        {64, 32}, std::vector<int>(64));
+  }
+};
+
+TEST_F(Sharing, FindsARaceWithinAGroupAndGivesBothPlaces) {
+  EXPECT_THAT(
+      reportsFor("tile[id] = id;\n"
+                 "a[get_global_id(0)] = tile[id / 2 * 2];"),
+      AllOf(HasSubstr("<source>:3:23: error: data race on this read of 4 bytes"),
+            HasSubstr("work-item (1) and others"), HasSubstr("in 'tile'"),
+            HasSubstr("<source>:2:10: note: it conflicts with this write of work-item (0)")));
+}
+
+TEST_F(Sharing, FindsARaceBetweenGroupsThatNoBarrierOrders) {
+  EXPECT_THAT(
+      reportsFor("int x = id == 0 ? a[0] : 0;\n"
+                 "barrier(CLK_GLOBAL_MEM_FENCE);\n"
+                 "if (get_global_id(0) == 63) a[0] = x + 1;"),
+      AllOf(HasSubstr("data race"), HasSubstr("<source>:2:19"), HasSubstr("<source>:4:34")));
+}
+
+TEST_F(Sharing, FindsARaceInAKernelWithoutGroups) {
+  EXPECT_THAT(
+      reportsOf("kernel void count(global uchar* a) { a[get_global_id(1)]++; }", {{2, 3}},
+                std::vector<char>(3)),
+      AllOf(HasSubstr(":1:57: error: data race"), HasSubstr("(0, 0)"), HasSubstr("(1, 0)")));
+}
+
+TEST_F(Sharing, KnowsWhatABarrierFences) {
+  const auto exchange = [&](const std::string& fence) {
+    return reportsFor("a[get_global_id(0)] = id; barrier(" + fence +
+                      "); tile[id] = a[get_global_id(0) ^ 1];");
+  };
+  EXPECT_THAT(exchange("CLK_LOCAL_MEM_FENCE"), HasSubstr("data race"));
+  EXPECT_EQ(exchange("CLK_GLOBAL_MEM_FENCE"), "");
+}
+
+TEST_F(Sharing, FindsAPlainAccessBesideAtomics) {
+  EXPECT_EQ(reportsFor("atomic_inc(a);"), "");
+  EXPECT_THAT(reportsFor("atomic_inc(a);\ntile[id] = *a;"), HasSubstr("<source>:3:12"));
+}
+
+TEST_F(Sharing, AllowsWhatIsHarmlessOrOrdered) {
+  EXPECT_EQ(reportsFor("*a = 5;"), "");
+  EXPECT_EQ(reportsFor("((global char*)a)[get_global_id(0)] = id;"), "");
+  EXPECT_EQ(reportsFor("tile[id] = id; sub_group_barrier(CLK_LOCAL_MEM_FENCE);"
+                       "a[get_global_id(0)] = tile[id ^ 1];"),
+            "");
+  EXPECT_EQ(reportsFor("while (atomic_xchg(a, 1)) {} a[1]++; atomic_xchg(a, 0);"), "");
+  EXPECT_EQ(reportsFor("event_t copied = async_work_group_copy(tile, a, 32, 0);"
+                       "wait_group_events(1, &copied); if (tile[id]) a[32] = 1;"),
+            "");
+}
+
+TEST_F(Sharing, FindsABarrierThatSomeReturnBefore) {
+  EXPECT_THAT(reportsFor("if (id >= 20) return;\n"
+                         "barrier(CLK_LOCAL_MEM_FENCE);"),
+              AllOf(HasSubstr("<source>:3:1: error: only part of the work-group reaches"),
+                    HasSubstr("20 of the group's 32 work-items")));
+}
+
+TEST_F(Sharing, FindsAGroupAtTwoBarriers) {
+  EXPECT_THAT(reportsFor("if (id % 2) barrier(CLK_LOCAL_MEM_FENCE);\n"
+                         "else barrier(CLK_LOCAL_MEM_FENCE);"),
+              AllOf(HasSubstr("16 of the group's 32"), HasSubstr("<source>:2:13"),
+                    HasSubstr("<source>:3:6")));
+}
+
+TEST_F(Sharing, FindsLocalMemoryThatOnlyAnEarlierGroupWrote) {
+  EXPECT_THAT(reportsFor("if (get_global_id(0) < 60) tile[id] = 1;\n"
+                         "barrier(CLK_LOCAL_MEM_FENCE);\n"
+                         "a[get_global_id(0)] = tile[31 - id];"),
+              AllOf(HasSubstr("<source>:4:23: error: read of 4 bytes that nothing has written"),
+                    HasSubstr("work-item (32) and others"), HasSubstr("offset 124 in 'tile'")));
+}
+
+}  // namespace
+}  // namespace weft::test
