@@ -120,16 +120,19 @@ TEST_F(Barriers, ManyConditionalOnes) {
   });
 }
 
+// At some length of the chain, the kernel's last block is the one that too many regions share.
 TEST_F(Barriers, ManyConditionalOnesAndThenAReturnBeforeAnother) {
-  std::string source = "kernel void test(global uint* out, uint n) { uint v = get_local_id(0);";
-  for (int i = 0; i < 6; ++i)
-    source += fmt::format("if (n >> {} & 1) barrier(CLK_LOCAL_MEM_FENCE); v = v * v % 7 + n;", i);
-  source += R"(if (get_local_id(0) % 2 == 0) { out[get_local_id(0)] = 1; return; }
-               if (n > 8) { barrier(CLK_LOCAL_MEM_FENCE); out[4] = v; barrier(CLK_LOCAL_MEM_FENCE); }
-               out[get_local_id(0)] = 2; })";
-  Values out(5);
-  run(source, {4, 4}, out, 21U);
-  EXPECT_THAT(out, testing::ElementsAre(1, 2, 1, 2, testing::Ge(21)));
+  std::string chain;
+  for (int length = 1; length < 8; ++length) {
+    chain += fmt::format("if (n >> {} & 1) barrier(CLK_LOCAL_MEM_FENCE); v = v * v % 7;", length);
+    Values out(4);
+    run("kernel void test(global uint* out, uint n) { uint id = get_local_id(0), v = id;" + chain + R"(
+          if (id % 2 == 0) { out[id] = v / 8 + 1; return; }
+          if (n > 8) { barrier(CLK_LOCAL_MEM_FENCE); v += out[id]; barrier(CLK_LOCAL_MEM_FENCE); }
+          out[id] = v / 8 + 2;
+        })", {4, 4}, out, 21U);
+    EXPECT_THAT(out, testing::ElementsAre(1, 2, 1, 2)) << length;
+  }
 }
 
 TEST_F(Barriers, SharedByLoopsOfDifferentLengths) {
