@@ -30,6 +30,7 @@
 #include "compiler/passes/program_variables.h"
 #include "compiler/passes/relax_assumptions.h"
 #include "compiler/passes/remove_unused.h"
+#include "compiler/passes/settle_products.h"
 #include "compiler/passes/sink_odd_vectors.h"
 #include "compiler/passes/standard_passes.h"
 #include "compiler/passes/unlock_local_atomics.h"
@@ -73,6 +74,7 @@ void addBuiltins(Compilation& job) {
   linkBuiltins(job.module);
   inlineKnownImages(job.module);
   inlineCalls(job.module, inliningFor(job));
+  settleProducts(job.module, job.level);
   lowerOpaqueTypes(job.module);
   retarget(job.module, job.machine);
 }

@@ -27,3 +27,12 @@ fuzz_target(build_options compiler/frontend/options.cpp compiler/frontend/source
 fuzz_target(cache_entries compiler/cache/disk_cache.cpp ${checksums})
 fuzz_target(printf_formats support/kernel_printf.cpp)
 fuzz_target(program_binaries compiler/frontend/container.cpp ${checksums})
+
+file(GLOB lowering CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src
+  ${PROJECT_SOURCE_DIR}/src/compiler/spirv/*.cpp)
+fuzz_target(spirv_modules ${lowering})
+target_link_libraries(fuzz_spirv_modules PRIVATE weft_compiler SPIRV-Tools-static)
+if(WEFT_FUZZ)
+  target_precompile_headers(fuzz_spirv_modules PRIVATE
+    ${PROJECT_SOURCE_DIR}/src/compiler/precompiled.h)
+endif()

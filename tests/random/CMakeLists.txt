@@ -26,6 +26,8 @@ random_kernels_test(width4 90 WEFT_WIDTH=4)
 foreach(width 64 128 8x8)
   random_kernels_test(width${width} 10 WEFT_WIDTH=${width})
 endforeach()
+# Nothing may be reported, but for the returns before a barrier that some of them make.
+random_kernels_test(checked 40 WEFT_CHECK=bounds,races,uninitialized)
 foreach(level ${lower_cpu_levels})
   random_kernels_test(${level} 80 WEFT_CPU=${level})
 endforeach()
