@@ -5,17 +5,16 @@
 // and neither moves nor merges them.
 #pragma once
 
-#define SUB_GROUP_SIZE 16
-
 #define PRIMITIVE(name) __asm__("__weft_sub_group_" name) __attribute__((overloadable))
 
 // Keeps memory accesses on their side of the call.
 void lanesBarrier(void) PRIMITIVE("barrier");
 
 // One bit for each active lane whose predicate is not zero.
-uint lanesBallot(int predicate) PRIMITIVE("ballot");
+ulong lanesBallot(int predicate) PRIMITIVE("ballot");
 
-// The value of lane `index % 16`. A broadcast uses the first active lane's index for all.
+// The value of lane `index`, which wraps round. A broadcast uses the first active lane's index for
+// all.
 #define DECLARE_MOVES(T)                                            \
   T lanesBroadcast(T value, uint index) PRIMITIVE("broadcast." #T); \
   T lanesShuffle(T value, uint index) PRIMITIVE("shuffle." #T);

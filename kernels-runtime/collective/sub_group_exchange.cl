@@ -34,7 +34,7 @@ HELPER uint rotatedLane(int delta, uint clusterSize) {
     return lanesShuffle(value, get_sub_group_local_id() + delta);                             \
   }                                                                                           \
   BUILTIN T sub_group_rotate(T value, int delta) {                                            \
-    return lanesShuffle(value, rotatedLane(delta, SUB_GROUP_SIZE));                           \
+    return lanesShuffle(value, rotatedLane(delta, get_max_sub_group_size()));                 \
   }                                                                                           \
   BUILTIN T sub_group_clustered_rotate(T value, int delta, uint clusterSize) {                \
     return lanesShuffle(value, rotatedLane(delta, clusterSize));                              \

@@ -1,16 +1,7 @@
-// Work-group collectives. Each is one reduction or scan, which lower_group_folds.cpp implements.
+// Work-group collectives. Each is one reduction or scan.
 
-#define FOR_GROUP_INTEGERS(F) F(int) F(uint) F(long) F(ulong)
-#define FOR_GROUP_TYPES(F) FOR_GROUP_INTEGERS(F) FOR_FLOATS(F)
+#include "group_folds.h"
 
-#define DECLARE(T, kind, op) \
-  T group_##kind##_##op(T value) __asm__("__weft_barrier_and_" #kind "." #T "." #op) BUILTIN;
-#define DEFINE(T, kind, op) \
-  DECLARE(T, kind, op)      \
-  BUILTIN T work_group_##kind##_##op(T value) { return group_##kind##_##op(value); }
-
-#define FOLDS(T, op) \
-  DEFINE(T, reduce, op) DEFINE(T, scan_inclusive, op) DEFINE(T, scan_exclusive, op)
 #define ARITHMETIC(T) FOLDS(T, add) FOLDS(T, min) FOLDS(T, max)
 FOR_GROUP_TYPES(ARITHMETIC)
 

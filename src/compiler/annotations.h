@@ -9,6 +9,8 @@ namespace weft {
 inline constexpr llvm::StringLiteral builtinAttribute = "weft-builtin";
 // On a kernel that was compiled with -cl-kernel-arg-info.
 inline constexpr llvm::StringLiteral argumentInfoAttribute = "weft-argument-info";
+// Metadata of a kernel, which Clang names after the attribute.
+inline constexpr llvm::StringLiteral subGroupSizeAttribute = "intel_reqd_sub_group_size";
 // A module flag: 1 if every unit allows non-uniform work-groups.
 inline constexpr llvm::StringLiteral nonUniformFlag = "weft-non-uniform";
 // A module flag: functions that no kernel calls were left out, so the unit can only be linked

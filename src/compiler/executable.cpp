@@ -62,7 +62,7 @@ struct Executable::State {
       : program(program),
         cache(cache),
         inputs(digestOfInputs(program)),
-        kernels(program.kernels.size()) {}
+        kernels(program.kernels.size() + (program.initializer ? 1 : 0)) {}
 
   void loadVariables() {
     const auto [object, names] =
@@ -104,7 +104,7 @@ Executable::~Executable() = default;
 
 const Variant& Executable::variant(size_t kernel, const VariantRequest& request) {
   Variants& variants = state_->kernels[kernel];
-  VariantKey key = keyFor(program_->kernels[kernel], request);
+  VariantKey key = keyFor(program_->kernelAt(kernel), request);
   if (const Variant* found = variants.find(key)) return *found;
   if (const Variant* larger = variants.find(key, canStandIn);
       larger && (variants.borrowed += request.nanoseconds) < borrowingLimit)
@@ -121,7 +121,7 @@ const Variant& Executable::variant(size_t kernel, const VariantRequest& request)
     compiled = state_->loadVariant(kernel, key);
   } catch (const Error& error) {
     fail(CL_OUT_OF_RESOURCES, "no code can be generated for kernel '{}': {}",
-         program_->kernels[kernel].name, error.what());
+         program_->kernelAt(kernel).name, error.what());
   }
   compiled->older = std::move(variants.newest);
   variants.newest = std::move(compiled);

@@ -39,7 +39,7 @@ class Executable {
 
   const PortableProgram& program() const { return *program_; }
 
-  // `kernel` indexes program().kernels. The result lives as long as this object. Thread-safe, and
+  // `kernel` is as for kernelAt. The result lives as long as this object. Thread-safe, and
   // takes no lock when the variant exists. Fails with CL_OUT_OF_RESOURCES.
   const Variant& variant(size_t kernel, const VariantRequest& request);
 

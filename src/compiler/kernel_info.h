@@ -41,6 +41,8 @@ struct KernelInfo {
   size_t argumentBytes = 0;
   bool hasArgumentInfo = false;  // Built with -cl-kernel-arg-info.
   std::optional<Size3> requiredLocalSize;
+  std::optional<unsigned> requiredSubGroupSize;
+  unsigned subGroupSize = 0;
   bool allowsNonUniformGroups = false;
   size_t localBytes = 0;    // Of `local` variables, without local arguments.
   size_t privateBytes = 0;  // An upper estimate for one work-item.

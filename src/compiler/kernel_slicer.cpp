@@ -67,7 +67,7 @@ KernelSlicer::KernelSlicer(const PortableProgram& program) : program_(program) {
 KernelSlicer::~KernelSlicer() = default;
 
 PortableProgram KernelSlicer::slice(size_t kernel) {
-  PortableProgram result{.kernels = {program_.kernels[kernel]}};
+  PortableProgram result{.kernels = {program_.kernelAt(kernel)}};
   const std::scoped_lock lock(mutex_);
   withLlvm([&] {
     // A job that fails may leave the module half changed, so only one that ends well puts it back.

@@ -80,8 +80,8 @@ void addBuiltins(Compilation& job) {
 }
 
 void lowerItems(Compilation& job) {
-  job.usesSubGroups = usesSubGroups(job.module);
-  lowerWorkItems(job.module, job.key);
+  if (usesSubGroups(job.module)) job.subGroupLanes = job.info().subGroupSize;
+  lowerWorkItems(job.module, job.key, job.info().subGroupSize);
   if (job.key.fusesGroups) repeatLocalForLanes(job.module);
   freePurePrimitives(job.module);
   describeBuffers(kernelOf(job), job.info(), job.key);
@@ -95,7 +95,7 @@ void plan(Compilation& job) {
   weighSearches(kernelOf(job));
   job.plan = choosePlan(kernelOf(job), job.key,
                         {job.level, job.info().seesGroups && !job.key.fusesGroups,
-                         job.usesSubGroups, job.forcedPacket, job.planNotice});
+                         job.subGroupLanes, job.forcedPacket, job.planNotice});
 }
 
 void placeMemory(Compilation& job) {

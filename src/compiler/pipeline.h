@@ -25,12 +25,12 @@ struct Compilation {
   Checks checks = settings().checks;
 
   // What earlier steps leave for later ones.
-  bool usesSubGroups = false;
+  unsigned subGroupLanes = 0;  // As in PlanRequest.
   Plan plan{};
   ScratchLayout scratch{};
   Regions regions{};
 
-  const KernelInfo& info() const { return program.kernels[kernel]; }
+  const KernelInfo& info() const { return program.kernelAt(kernel); }
 };
 
 struct Step {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/load_executable.h"
 #include "support/error.h"
 
 namespace weft {
@@ -123,9 +124,7 @@ std::optional<std::string> Program::build(std::span<const Ref<Device>> devices,
     const BuildResult result = step();
     const bool isExecutable =
         result.binary && result.binary->type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE;
-    record(devices, result.binary,
-           isExecutable ? std::make_shared<Executable>(codeOf(result.binary), DiskCache::ofUser())
-                        : nullptr,
+    record(devices, result.binary, isExecutable ? loadExecutable(codeOf(result.binary)) : nullptr,
            result.log);
     return result.binary ? std::nullopt : std::optional(result.log);
   } catch (const std::exception& error) {

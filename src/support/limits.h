@@ -9,6 +9,8 @@ namespace weft::limits {
 inline constexpr size_t workGroupSize = 4096;
 // The same on every CPU and in every variant, so that collectives give the same bits everywhere.
 inline constexpr unsigned subGroupSize = 16;
+// What a kernel may require instead.
+inline constexpr size_t subGroupSizes[] = {4, 8, 16, 32, 64};
 inline constexpr unsigned mostLanes = 128;
 inline constexpr size_t localBytes = size_t{256} << 10;
 inline constexpr size_t argumentBytes = 4096;

@@ -1,6 +1,8 @@
 include(Embed)
 weft_embed(weft_kernel_headers kernelHeaders
-  ${WEFT_CLANG_HEADERS}/opencl-c-base.h ${PROJECT_SOURCE_DIR}/kernels-runtime/include/weft_extra.h)
+  ${WEFT_CLANG_HEADERS}/opencl-c-base.h
+  ${PROJECT_SOURCE_DIR}/kernels-runtime/include/weft_extra.h
+  ${PROJECT_SOURCE_DIR}/kernels-runtime/include/weft_rare.h)
 
 weft_layer(weft_frontend .)
 target_link_libraries(weft_frontend PUBLIC weft_compiler PRIVATE weft_spirv weft_kernel_headers weft_llvm)

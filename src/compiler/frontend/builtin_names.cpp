@@ -21,7 +21,7 @@ bool haveSameParameters(const FunctionDecl& a, const FunctionDecl& b) {
 
 // A plain function takes every call that it could, as it would in C, where arguments convert.
 bool hides(const FunctionDecl& own, const FunctionDecl& builtin) {
-  const bool isPlain = !own.hasAttr<OverloadableAttr>() && !own.hasAttr<DeviceKernelAttr>();
+  const bool isPlain = !isOverloadable(own) && !own.hasAttr<DeviceKernelAttr>();
   return isPlain ? own.getNumParams() == builtin.getNumParams() : haveSameParameters(own, builtin);
 }
 
@@ -31,7 +31,7 @@ class BuiltinNames final : public SemaConsumer {
 
   void InitializeSema(Sema& sema) override {
     sema_ = &sema;
-    language_.DeclareOpenCLBuiltins = false;
+    leaveFunction();
   }
 
   bool shouldSkipFunctionBody(Decl* function) override {
@@ -42,24 +42,30 @@ class BuiltinNames final : public SemaConsumer {
 
   bool HandleTopLevelDecl(DeclGroupRef group) override {
     for (Decl* declaration : group) keepOverloadsVisible(declaration);
-    language_.DeclareOpenCLBuiltins = false;
+    leaveFunction();
     return true;
   }
 
  private:
+  // C++ can also call a built-in outside any function's body.
+  void leaveFunction() { language_.DeclareOpenCLBuiltins = language_.CPlusPlus; }
+
   void keepOverloadsVisible(Decl* declaration) {
     auto* own = dyn_cast<FunctionDecl>(declaration);
-    if (!own || !seen_.insert(own->getDeclName()).second) return;
+    if (!own || !own->getDeclContext()->getRedeclContext()->isTranslationUnit() ||
+        !seen_.insert(own->getDeclName()).second)
+      return;
     language_.DeclareOpenCLBuiltins = true;
     LookupResult builtins(*sema_, own->getDeclName(), own->getLocation(), Sema::LookupOrdinaryName);
     sema_->LookupBuiltin(builtins);
 
     for (NamedDecl* found : builtins) {
-      if (!found->hasAttr<OverloadableAttr>()) continue;
-      if (!hides(*own, *cast<FunctionDecl>(found))) {
+      const auto* builtin = dyn_cast<FunctionDecl>(found);
+      if (!builtin || !isOverloadable(*builtin)) continue;
+      if (!hides(*own, *builtin)) {
         sema_->TUScope->AddDecl(found);
         sema_->IdResolver.tryAddTopLevelDecl(found, found->getDeclName());
-      } else if (own->hasAttr<OverloadableAttr>()) {
+      } else if (isOverloadable(*own)) {
         own->setImplicit();  // Unless it gets a body, it only repeats the built-in's declaration.
       }
     }
@@ -71,6 +77,11 @@ class BuiltinNames final : public SemaConsumer {
 };
 
 }  // namespace
+
+bool isOverloadable(const FunctionDecl& function) {
+  return function.hasAttr<OverloadableAttr>() ||
+         (function.getLangOpts().CPlusPlus && !function.isExternC());
+}
 
 std::unique_ptr<ASTConsumer> shareBuiltinNames(LangOptions& language) {
   return std::make_unique<BuiltinNames>(language);

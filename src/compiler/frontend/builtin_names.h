@@ -2,6 +2,7 @@
 #pragma once
 
 #include <clang/AST/ASTConsumer.h>
+#include <clang/AST/Decl.h>
 #include <clang/Basic/LangOptions.h>
 
 #include <memory>
@@ -10,5 +11,8 @@ namespace weft {
 
 // The parser must be told that it may skip function bodies: it then asks the consumer before each.
 std::unique_ptr<clang::ASTConsumer> shareBuiltinNames(clang::LangOptions& language);
+
+// By an attribute in OpenCL C, and by default in C++.
+bool isOverloadable(const clang::FunctionDecl& function);
 
 }  // namespace weft

@@ -1,5 +1,6 @@
 #include "compiler/frontend/check_program.h"
 
+#include <fmt/format.h>
 #include <llvm/ADT/SCCIterator.h>
 #include <llvm/Analysis/CallGraph.h>
 #include <llvm/IR/InstIterator.h>
@@ -8,6 +9,7 @@
 #include "compiler/annotations.h"
 #include "compiler/frontend/unsupported_features.h"
 #include "compiler/reachability.h"
+#include "support/limits.h"
 
 namespace weft {
 
@@ -65,6 +67,15 @@ void checkVariableSizes(Module& module, Errors& errors) {
       bytes = SaturatingAdd(bytes, bytesOf(variable.getValueType(), module));
   if (bytes > uint64_t{1} << 30)
     errors.insert("the program's variables and constants take more than 1 GiB");
+}
+
+void checkSubGroupSize(const Function& kernel, Errors& errors) {
+  const MDNode* required = kernel.getMetadata(subGroupSizeAttribute);
+  if (!required) return;
+  const uint64_t size = mdconst::extract<ConstantInt>(required->getOperand(0))->getZExtValue();
+  if (!is_contained(limits::subGroupSizes, size))
+    errors.insert(fmt::format("kernel {} requires sub-groups of {}, and the device's sizes are {}",
+                              quoted(kernel), size, fmt::join(limits::subGroupSizes, ", ")));
 }
 
 // Programs often pass more than the device reports, so only what could exhaust memory is refused.
@@ -133,6 +144,7 @@ bool checkProgram(Module& module, raw_ostream& log) {
   checkVariableSizes(module, errors);
   checkArgumentSizes(module, errors);
   for (Function& function : module) checkBody(function, errors);
+  for (const Function* kernel : kernelsOf(module)) checkSubGroupSize(*kernel, errors);
   checkCallGraph(module, errors);
   for (const std::string& error : errors) log << "error: " << error << "\n";
   return errors.empty();

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "compiler/features.h"
+#include "compiler/frontend/rare_builtins.h"
 #include "compiler/frontend/source_files.h"
 #include "support/settings.h"
 
@@ -10,7 +11,7 @@ namespace weft {
 namespace {
 
 constexpr const char* fixedArguments[] = {
-    "-triple=spir64-unknown-unknown", "-xcl", "-fdeclare-opencl-builtins",
+    "-triple=spir64-unknown-unknown", "-fdeclare-opencl-builtins",
     // No pass runs here. The level makes Clang emit alias information and lifetimes.
     "-O2", "-no-pointer-tbaa", "-ffp-contract=on", "-cl-fp32-correctly-rounded-divide-sqrt",
     // A function named like one of the C library's is the program's own.
@@ -22,6 +23,11 @@ constexpr const char* fixedArguments[] = {
     // The names of arguments also serve error messages.
     "-cl-kernel-arg-info", "-nostdsysteminc", "-nobuiltininc", "-disable-pragma-debug-crash",
     "-ferror-limit", "20", "-Wno-unknown-warning-option"};
+
+// As with OpenCL C 2.0, version 1.0 would bring pipes and blocks, so it is compiled as 2021. No
+// kernel could see what the destructor of a program-scope object does.
+constexpr const char* cxxArguments[] = {"-xclcpp", "-cl-std=CLC++2021", "-fno-rtti",
+                                        "-fno-threadsafe-statics", "-fc++-static-destructors=none"};
 
 // Modern C forbids these, but the compilers of GPU drivers accept them.
 constexpr const char* laxWarnings[] = {"implicit-int", "incompatible-pointer-types",
@@ -36,8 +42,13 @@ unsigned clangVersion(const CompileOptions& options) {
 
 std::vector<std::string> clangArguments(const CompileOptions& options) {
   std::vector<std::string> arguments(std::begin(fixedArguments), std::end(fixedArguments));
-  const unsigned version = clangVersion(options);
-  arguments.push_back(fmt::format("-cl-std=CL{}.{}", version / 100, version / 10 % 10));
+  if (options.cxxVersion != 0) {
+    llvm::append_range(arguments, cxxArguments);
+  } else {
+    const unsigned version = clangVersion(options);
+    arguments.emplace_back("-xcl");
+    arguments.push_back(fmt::format("-cl-std=CL{}.{}", version / 100, version / 10 % 10));
+  }
 
   std::string extensions = "-cl-ext=-all";
   for (const Feature& feature : features())
@@ -62,13 +73,16 @@ std::vector<std::string> clangArguments(const CompileOptions& options) {
   return arguments;
 }
 
-std::string preamble(const CompileOptions& options) {
+std::string preamble(const CompileOptions& options, bool hasRareBuiltins) {
   std::string text = "# 1 \"<built-in>\" 1 3\n";
   const auto define = [&](std::string_view name, unsigned value) {
     fmt::format_to(std::back_inserter(text), "#undef {0}\n#define {0} {1}\n", name, value);
   };
-  define("__OPENCL_VERSION__", 300);
-  define("__OPENCL_C_VERSION__", options.languageVersion);
+  define("__OPENCL_VERSION__", 310);
+  if (options.cxxVersion != 0)
+    define("__OPENCL_CPP_VERSION__", options.cxxVersion);
+  else
+    define("__OPENCL_C_VERSION__", options.languageVersion);
   define("CL_VERSION_3_1", 310);
   define("__IMAGE_SUPPORT__", 1);
   // Clang defines only the macros that it knows, and most of those only from OpenCL C 2.0 on.
@@ -80,7 +94,9 @@ std::string preamble(const CompileOptions& options) {
   // The sub-group extensions build on these functions, so older versions get them too.
   define("__opencl_subgroup_builtins", 1);
 
-  text += ("#include \"" + preludePath + "\"\n# 1 \"<built-in>\" 2\n").str();
+  text += ("#include \"" + preludePath + "\"\n").str();
+  if (hasRareBuiltins) text += ("#include \"" + rareBuiltinsPath + "\"\n").str();
+  text += "# 1 \"<built-in>\" 2\n";
   return text + "# 1 \"<command line>\" 1\n" + options.macros + "# 1 \"<built-in>\" 2\n";
 }
 

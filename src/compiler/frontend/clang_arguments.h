@@ -10,6 +10,6 @@ std::vector<std::string> clangArguments(const CompileOptions& options);
 
 // The directives that come before the source: the device's macros, the prelude, and then the
 // application's macros, which can thus neither break the prelude nor be overruled by it.
-std::string preamble(const CompileOptions& options);
+std::string preamble(const CompileOptions& options, bool hasRareBuiltins = false);
 
 }  // namespace weft

@@ -7,6 +7,7 @@
 
 #include "compiler/address_space.h"
 #include "compiler/annotations.h"
+#include "compiler/frontend/join_constructors.h"
 #include "compiler/reachability.h"
 #include "support/image_abi.h"
 #include "support/limits.h"
@@ -98,6 +99,11 @@ std::optional<Size3> sizeAttribute(const Function& kernel, StringRef name) {
   return Size3{integerAt(*node, 0), integerAt(*node, 1), integerAt(*node, 2)};
 }
 
+std::optional<unsigned> requiredSubGroupSize(const Function& kernel) {
+  const MDNode* node = kernel.getMetadata(subGroupSizeAttribute);
+  return node ? std::optional(integerAt(*node, 0)) : std::nullopt;
+}
+
 std::string hintedType(const MDNode& hint) {
   Type* type = cast<ValueAsMetadata>(hint.getOperand(0))->getType();
   const unsigned sizeRank = std::min(Log2_32(type->getScalarSizeInBits() / 8), 3U);
@@ -117,6 +123,8 @@ std::string attributesOf(const Function& kernel) {
       attributes.push_back(fmt::format("{}({})", name, fmt::join(*size, ",")));
   if (const MDNode* hint = kernel.getMetadata("vec_type_hint"))
     attributes.push_back(fmt::format("vec_type_hint({})", hintedType(*hint)));
+  if (const auto size = requiredSubGroupSize(kernel))
+    attributes.push_back(fmt::format("{}({})", subGroupSizeAttribute.str(), *size));
   return fmt::format("{}", fmt::join(attributes, " "));
 }
 
@@ -177,12 +185,26 @@ class PrivateMemory {
   DenseMap<Function*, Frame> frames_;
 };
 
+// On Intel's devices a sub-group does not span the rows of a narrow work-group, and kernels that
+// were written for them count on that without saying so.
+unsigned defaultSubGroupSize(const KernelInfo& kernel, const Globals& reached) {
+  const auto isIntels = [](const GlobalValue* global) {
+    return global->isDeclaration() && sourceName(*global).starts_with("intel_sub_group_");
+  };
+  if (!kernel.requiredLocalSize || none_of(reached, isIntels)) return limits::subGroupSize;
+  const size_t row = kernel.requiredLocalSize->front();
+  const bool isNarrow = row < limits::subGroupSize && is_contained(limits::subGroupSizes, row);
+  return isNarrow ? row : limits::subGroupSize;
+}
+
 KernelInfo describeKernel(Function& kernel, const Globals& reached) {
   KernelInfo info;
   info.name = sourceName(kernel);
   info.attributes = attributesOf(kernel);
   info.hasArgumentInfo = kernel.hasFnAttribute(argumentInfoAttribute);
   info.requiredLocalSize = sizeAttribute(kernel, "reqd_work_group_size");
+  info.requiredSubGroupSize = requiredSubGroupSize(kernel);
+  info.subGroupSize = info.requiredSubGroupSize.value_or(defaultSubGroupSize(info, reached));
   info.allowsNonUniformGroups =
       mdconst::extract<ConstantInt>(kernel.getParent()->getModuleFlag(nonUniformFlag))->isOne();
 
@@ -216,8 +238,12 @@ void describeProgram(Module& module, PortableProgram& program) {
     Globals roots;
     roots.insert(kernel);
     const Globals reached = reachability.from(std::move(roots));
-    KernelInfo& info = program.kernels.emplace_back(describeKernel(*kernel, reached));
+    KernelInfo info = describeKernel(*kernel, reached);
     info.privateBytes = privateMemory.bytesFor(*kernel, reached);
+    if (kernel->getName() == initializerName)
+      program.initializer = std::move(info);
+    else
+      program.kernels.push_back(std::move(info));
   }
   for (const GlobalVariable& variable : module.globals())
     if (variable.getAddressSpace() == globalSpace)

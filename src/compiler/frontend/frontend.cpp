@@ -11,6 +11,7 @@
 #include "compiler/frontend/check_program.h"
 #include "compiler/frontend/compile_unit.h"
 #include "compiler/frontend/describe_program.h"
+#include "compiler/frontend/join_constructors.h"
 #include "compiler/frontend/special_values.h"
 #include "compiler/jit/warm_up.h"
 #include "compiler/start_llvm.h"
@@ -72,6 +73,7 @@ class Job {
   }
 
   Outcome finish() {
+    if (!hasFailed_ && isExecutable_) joinConstructors(*module_);
     if (!hasFailed_ && (!isExecutable_ || checkProgram(*module_, log_))) {
       if (isExecutable_) honourSpecialValues(*module_);
       if (code_.bitcode.empty()) code_.bitcode = bitcodeOf(*module_);

@@ -32,8 +32,17 @@ constexpr StringRef hints[] = {"-cl-denorms-are-zero",
                                "-O2",
                                "-O3"};
 
-constexpr std::pair<StringRef, unsigned> languages[] = {
-    {"CL1.0", 100}, {"CL1.1", 110}, {"CL1.2", 120}, {"CL2.0", 200}, {"CL3.0", 300}, {"CL3.1", 310}};
+// Each version of C++ for OpenCL builds on one of OpenCL C.
+struct Language {
+  StringRef name;
+  unsigned version;
+  unsigned cxxVersion = 0;
+};
+
+constexpr Language languages[] = {
+    {"CL1.0", 100},      {"CL1.1", 110},         {"CL1.2", 120},
+    {"CL2.0", 200},      {"CL3.0", 300},         {"CL3.1", 310},
+    {"CLC++", 200, 100}, {"CLC++1.0", 200, 100}, {"CLC++2021", 300, 202100}};
 
 // The length of the character constant at the start of `text`, or zero.
 size_t characterConstantLength(StringRef text) {
@@ -129,11 +138,12 @@ std::string definition(StringRef macro, cl_int invalidCode) {
                      macro.contains('=') ? body.str() : "1");
 }
 
-unsigned languageVersion(StringRef name, cl_int invalidCode) {
-  for (const auto& [spelling, version] : languages)
-    if (name.equals_insensitive(spelling)) return version;
+const Language& languageNamed(StringRef name, cl_int invalidCode) {
+  for (const Language& language : languages)
+    if (name.equals_insensitive(language.name)) return language;
   fail(invalidCode,
-       "options has -cl-std={}, but the versions are CL1.0 to CL1.2, CL2.0, CL3.0 and CL3.1",
+       "options has -cl-std={}, but the versions are CL1.0 to CL1.2, CL2.0, CL3.0, CL3.1, CLC++, "
+       "CLC++1.0 and CLC++2021",
        name.str());
 }
 
@@ -155,7 +165,9 @@ CompileOptions parseCompileOptions(std::string_view text, cl_int invalidCode) {
     } else if (word.starts_with("-I")) {
       options.includeFolders.push_back(words.valueOf(word));
     } else if (word.consume_front("-cl-std=")) {
-      options.languageVersion = languageVersion(word, invalidCode);
+      const Language& language = languageNamed(word, invalidCode);
+      options.languageVersion = language.version;
+      options.cxxVersion = language.cxxVersion;
     } else if (word == "-cl-kernel-arg-info") {
       options.keepsArgumentInfo = true;
     } else if (word == "-cl-uniform-work-group-size") {

@@ -11,6 +11,7 @@ namespace weft {
 
 struct CompileOptions {
   unsigned languageVersion = 120;  // As in __OPENCL_C_VERSION__.
+  unsigned cxxVersion = 0;         // As in __OPENCL_CPP_VERSION__, or zero for OpenCL C.
   bool keepsArgumentInfo = false;
   bool requiresUniformGroups = false;
   bool warningsAreErrors = false;

@@ -19,6 +19,7 @@
 #include "compiler/features.h"
 #include "compiler/frontend/builtin_names.h"
 #include "compiler/frontend/clang_arguments.h"
+#include "compiler/frontend/rare_builtins.h"
 #include "compiler/frontend/source_limits.h"
 
 namespace weft {
@@ -154,10 +155,10 @@ bool isBuiltin(const llvm::Function& function, clang::CodeGenerator& generator,
   if (function.getName() == "printf") return hasTypeOfPrintf(function);
   if (llvm::is_contained(unmangledBuiltins, function.getName())) return true;
   const clang::Decl* declaration = generator.GetDeclForMangledName(function.getName());
-  if (!declaration || !declaration->hasAttr<clang::OverloadableAttr>()) return false;
+  if (!declaration || !isOverloadable(*declaration->getAsFunction())) return false;
   const clang::Decl* first = declaration->getCanonicalDecl();
-  return first->isImplicit() ||
-         sources.getFilename(sources.getExpansionLoc(first->getLocation())) == preludePath;
+  const llvm::StringRef file = sources.getFilename(sources.getExpansionLoc(first->getLocation()));
+  return first->isImplicit() || file == preludePath || file == rareBuiltinsPath;
 }
 
 void annotate(llvm::Module& module, const CompileOptions& options, clang::CodeGenerator& generator,
@@ -177,10 +178,8 @@ void annotate(llvm::Module& module, const CompileOptions& options, clang::CodeGe
                        options.languageVersion >= 200 && !options.requiresUniformGroups);
 }
 
-}  // namespace
-
-std::unique_ptr<llvm::Module> runClang(const ClangInput& input, llvm::LLVMContext& context,
-                                       llvm::raw_ostream& log) {
+std::unique_ptr<llvm::Module> attempt(const ClangInput& input, bool hasRareBuiltins,
+                                      llvm::LLVMContext& context, llvm::raw_ostream& log) {
   const CompileOptions& options = input.options;
   clang::CompilerInstance compiler;
   if (!configure(compiler.getInvocation(), options, log)) return nullptr;
@@ -193,7 +192,7 @@ std::unique_ptr<llvm::Module> runClang(const ClangInput& input, llvm::LLVMContex
 
   compiler.createPreprocessor(clang::TU_Complete);
   clang::Preprocessor& preprocessor = compiler.getPreprocessor();
-  preprocessor.setPredefines(preprocessor.getPredefines() + preamble(options));
+  preprocessor.setPredefines(preprocessor.getPredefines() + preamble(options, hasRareBuiltins));
   preprocessor.getBuiltinInfo().initializeBuiltins(preprocessor.getIdentifierTable(),
                                                    compiler.getLangOpts());
   preprocessor.addPPCallbacks(std::make_unique<CheckExtensionPragmas>(compiler.getDiagnostics()));
@@ -204,7 +203,8 @@ std::unique_ptr<llvm::Module> runClang(const ClangInput& input, llvm::LLVMContex
   consumers.push_back(enforceSourceLimits(compiler));
   consumers.push_back(clang::CreateLLVMCodeGen(compiler, "program", context));
   auto& generator = static_cast<clang::CodeGenerator&>(*consumers.back());
-  Forwarder consumer(std::move(consumers), input.role);
+  // Making a member function static would change its meaning.
+  Forwarder consumer(std::move(consumers), options.cxxVersion != 0 ? Role::part : input.role);
   consumer.Initialize(compiler.getASTContext());
 
   compiler.getDiagnosticClient().BeginSourceFile(compiler.getLangOpts(), &preprocessor);
@@ -219,6 +219,19 @@ std::unique_ptr<llvm::Module> runClang(const ClangInput& input, llvm::LLVMContex
   if (consumer.hasTrimmed())
     generator.GetModule()->addModuleFlag(llvm::Module::Max, trimmedFlag, 1);
   return generator.ReleaseModule();
+}
+
+}  // namespace
+
+std::unique_ptr<llvm::Module> runClang(const ClangInput& input, llvm::LLVMContext& context,
+                                       llvm::raw_ostream& log) {
+  std::string firstLog;
+  llvm::raw_string_ostream stream(firstLog);
+  std::unique_ptr<llvm::Module> module = attempt(input, /*hasRareBuiltins=*/false, context, stream);
+  if (!module && missesRareBuiltin(firstLog))
+    return attempt(input, /*hasRareBuiltins=*/true, context, log);
+  log << firstLog;
+  return module;
 }
 
 }  // namespace weft

@@ -19,11 +19,16 @@ bool isOnlyWritten(const Value& pointer) {
   });
 }
 
+bool holdsBufferPointer(const Type* type) {
+  if (type->isPointerTy())
+    return is_contained({globalSpace, genericSpace}, type->getPointerAddressSpace());
+  return any_of(type->subtypes(), holdsBufferPointer);
+}
+
 // An image's pixels come from an invariant load, and the launch knows their size.
 bool findsPointer(const Instruction& instruction) {
-  const Type* type = instruction.getType();
-  return isa<LoadInst, IntToPtrInst>(instruction) && type->isPtrOrPtrVectorTy() &&
-         is_contained({globalSpace, genericSpace}, type->getPointerAddressSpace()) &&
+  return isa<LoadInst, IntToPtrInst, AtomicRMWInst, AtomicCmpXchgInst>(instruction) &&
+         holdsBufferPointer(instruction.getType()) &&
          !instruction.hasMetadata(LLVMContext::MD_invariant_load);
 }
 

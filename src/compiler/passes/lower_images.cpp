@@ -18,7 +18,9 @@ constexpr StringLiteral samplerInitializer = "__translate_sampler_initializer";
 constexpr StringLiteral readName = "__weft_image_read";
 constexpr StringLiteral sampleName = "__weft_image_sample";
 constexpr StringLiteral writeName = "__weft_image_write";
-constexpr unsigned orderParameter = 7;  // Of those three.
+constexpr StringLiteral blockReadName = "__weft_image_block_read";
+constexpr StringLiteral blockWriteName = "__weft_image_block_write";
+constexpr unsigned orderParameter = 7;  // Of those five.
 
 bool isTargetType(const Value* value, StringRef name) {
   const auto* type = dyn_cast<TargetExtType>(value->getType());
@@ -84,6 +86,12 @@ Value* vectorOf(IRBuilder<>& builder, ArrayRef<Value*> elements) {
   return vector;
 }
 
+// A sub-group's block has one row for each component.
+unsigned rowsOf(const Type* block) {
+  const auto* vector = dyn_cast<FixedVectorType>(block);
+  return vector ? vector->getNumElements() : 1;
+}
+
 Value* callLibrary(IRBuilder<>& builder, StringRef name, Type* result, ArrayRef<Value*> arguments) {
   const auto types = map_to_vector(arguments, [](const Value* value) { return value->getType(); });
   FunctionCallee callee = builder.GetInsertBlock()->getModule()->getOrInsertFunction(
@@ -134,6 +142,10 @@ class ImageLowering {
   Value* read(IRBuilder<>& builder, CallInst& call);
   Value* write(IRBuilder<>& builder, CallInst& call);
   Value* query(IRBuilder<>& builder, CallInst& call, StringRef what);
+  SmallVector<Value*, 16> blockArguments(IRBuilder<>& builder, CallInst& call, Type* block,
+                                         unsigned row);
+  Value* readBlock(IRBuilder<>& builder, CallInst& call);
+  Value* writeBlock(IRBuilder<>& builder, CallInst& call);
 
   DenseMap<const Value*, uint32_t> argumentWords_;
   DenseMap<const Value*, ImageValues> loadedArguments_;
@@ -270,6 +282,39 @@ Value* ImageLowering::query(IRBuilder<>& builder, CallInst& call, StringRef what
   return vectorOf(builder, {width, height, depth, builder.getInt32(0)});
 }
 
+SmallVector<Value*, 16> ImageLowering::blockArguments(IRBuilder<>& builder, CallInst& call,
+                                                      Type* block, unsigned row) {
+  const SmallVector<Value*, 4> corner = elementsOf(builder, call.getArgOperand(1), 2, 2);
+  SmallVector<Value*, 16> arguments = imageArguments(builder, call.getArgOperand(0));
+  arguments.append({corner[0], builder.CreateAdd(corner[1], builder.getInt32(row)),
+                    builder.getInt32(block->getScalarSizeInBits() / 8)});
+  return arguments;
+}
+
+Value* ImageLowering::readBlock(IRBuilder<>& builder, CallInst& call) {
+  Type* block = call.getType();
+  SmallVector<Value*> rows;
+  for (unsigned row = 0; row < rowsOf(block); ++row) {
+    Value* bits = callLibrary(builder, blockReadName, builder.getInt64Ty(),
+                              blockArguments(builder, call, block, row));
+    rows.push_back(builder.CreateTrunc(bits, block->getScalarType()));
+  }
+  return block->isVectorTy() ? vectorOf(builder, rows) : rows[0];
+}
+
+Value* ImageLowering::writeBlock(IRBuilder<>& builder, CallInst& call) {
+  Type* block = call.getArgOperand(2)->getType();
+  const unsigned count = rowsOf(block);
+  const SmallVector<Value*, 4> rows = elementsOf(builder, call.getArgOperand(2), count, count);
+  Value* last = nullptr;
+  for (const auto [row, bits] : enumerate(rows)) {
+    SmallVector<Value*, 16> arguments = blockArguments(builder, call, block, row);
+    arguments.push_back(builder.CreateZExt(bits, builder.getInt64Ty()));
+    last = callLibrary(builder, blockWriteName, builder.getVoidTy(), arguments);
+  }
+  return last;
+}
+
 // Whatever is no image built-in is left for linkBuiltins to report.
 void ImageLowering::lower(CallInst& call, StringRef name) {
   IRBuilder<> builder(&call);
@@ -282,6 +327,10 @@ void ImageLowering::lower(CallInst& call, StringRef name) {
     result = read(builder, call);
   else if (isAccess("write_image"))
     result = write(builder, call);
+  else if (name.starts_with("intel_sub_group_block_read"))
+    result = readBlock(builder, call);
+  else if (name.starts_with("intel_sub_group_block_write"))
+    result = writeBlock(builder, call);
   else if (name.consume_front("get_image_"))
     result = query(builder, call, name);
   if (!result) return;
@@ -320,7 +369,7 @@ void lowerImages(Function& kernel, std::span<const uint32_t> imageWords) {
 
 void inlineKnownImages(Module& module) {
   SmallVector<CallBase*> calls;
-  for (const StringRef name : {readName, sampleName, writeName})
+  for (const StringRef name : {readName, sampleName, writeName, blockReadName, blockWriteName})
     if (Function* function = module.getFunction(name))
       for (User* user : function->users())
         if (auto* call = dyn_cast<CallInst>(user);

@@ -1,4 +1,4 @@
-// Turns the image built-ins into calls of the library's three general functions. A format or
+// Turns the image built-ins into calls of the library's few general functions. A format or
 // sampler that is known becomes a constant argument, so inlining keeps only the code for it.
 // Needs: user functions inlined and variables promoted, or formats are read at run time.
 // Leaves: no call that takes an image or a sampler, other than to the program's own functions.

@@ -27,9 +27,10 @@ StringRef queryName(const Function& function) {
 
 class Answers {
  public:
-  Answers(CallInst& call, const VariantKey& key)
+  Answers(CallInst& call, const VariantKey& key, unsigned subGroupSize)
       : call_(call),
         key_(key),
+        subGroupSize_(subGroupSize),
         builder_(&call),
         launch_(builder_, itemParameter(*call.getFunction(), launchParameter), key) {}
 
@@ -113,15 +114,15 @@ class Answers {
     return id;
   }
 
-  Value* fullSubGroup() { return builder_.getInt64(limits::subGroupSize); }
+  Value* fullSubGroup() { return builder_.getInt64(subGroupSize_); }
 
   Value* subGroupsIn(Value* items) {
-    return builder_.CreateUDiv(
-        builder_.CreateAdd(items, builder_.getInt64(limits::subGroupSize - 1)), fullSubGroup());
+    return builder_.CreateUDiv(builder_.CreateAdd(items, builder_.getInt64(subGroupSize_ - 1)),
+                               fullSubGroup());
   }
 
   Value* subGroupSize() {
-    if (key_.localSize && key_.groupCapacity % limits::subGroupSize == 0) return fullSubGroup();
+    if (key_.localSize && key_.groupCapacity % subGroupSize_ == 0) return fullSubGroup();
     Value* before = builder_.CreateMul(item(packetParameter), fullSubGroup());
     Value* left = builder_.CreateSub(launch_.groupSize(), before);
     return builder_.CreateBinaryIntrinsic(Intrinsic::umin, left, fullSubGroup());
@@ -129,6 +130,7 @@ class Answers {
 
   CallInst& call_;
   const VariantKey& key_;
+  unsigned subGroupSize_;
   IRBuilder<> builder_;
   LaunchFields launch_;
 };
@@ -222,7 +224,7 @@ bool usesSubGroups(const Module& module) {
   });
 }
 
-void lowerWorkItems(Module& module, const VariantKey& key) {
+void lowerWorkItems(Module& module, const VariantKey& key, unsigned subGroupSize) {
   SmallVector<std::pair<Function*, Function*>> replaced;
   for (Function& function : module)
     if (!function.isDeclaration()) replaced.emplace_back(&function, nullptr);
@@ -238,7 +240,7 @@ void lowerWorkItems(Module& module, const VariantKey& key) {
     if (query.empty()) continue;
     for (User* user : make_early_inc_range(function.users())) {
       auto* call = cast<CallInst>(user);
-      call->replaceAllUsesWith(Answers(*call, key).to(query));
+      call->replaceAllUsesWith(Answers(*call, key, subGroupSize).to(query));
       call->eraseFromParent();
     }
     function.eraseFromParent();

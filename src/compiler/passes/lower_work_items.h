@@ -11,6 +11,6 @@ namespace weft {
 // Whether the code can tell one sub-group from another. Ask before lowering.
 bool usesSubGroups(const llvm::Module& module);
 
-void lowerWorkItems(llvm::Module& module, const VariantKey& key);
+void lowerWorkItems(llvm::Module& module, const VariantKey& key, unsigned subGroupSize);
 
 }  // namespace weft

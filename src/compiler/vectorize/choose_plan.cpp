@@ -62,7 +62,7 @@ class Search {
     if (mayDeadlockInLockstep(*kernel.getParent())) mostLanes_ = 1;
     if (const auto [rows, columns] = request.forced; columns != 0)
       fewestLanes_ = mostLanes_ = std::min(rows * columns, mostLanes_);
-    if (request.usesSubGroups) fewestLanes_ = mostLanes_ = limits::subGroupSize;
+    if (request.subGroupLanes != 0) fewestLanes_ = mostLanes_ = request.subGroupLanes;
   }
 
   Plan run() {
@@ -108,7 +108,7 @@ class Search {
     plan.splitsVectors &= layout.lanes() > 1;
     const unsigned narrow = narrowLanes(plan.splitsVectors);
     const unsigned lanes =
-        request_.usesSubGroups ? layout.lanes() : std::min(layout.lanes(), narrow);
+        request_.subGroupLanes != 0 ? layout.lanes() : std::min(layout.lanes(), narrow);
     const unsigned columns = std::min(plan.layout.columns, lanes);
     plan.fallbackLayout = {plan.runsByGroup ? lanes / columns : 1, columns};
     return plan;

@@ -14,7 +14,7 @@ using PlanNotice = std::function<void(const Plan&, float cycles, float score)>;
 struct PlanRequest {
   CpuLevel level;
   bool runsByGroup;
-  bool usesSubGroups;
+  unsigned subGroupLanes;  // Zero unless the kernel uses sub-groups, each of which is a packet.
   PacketSize forced;
   PlanNotice notice;
 };

@@ -7,7 +7,6 @@
 #include "compiler/vectorize/transpose.h"
 #include "compiler/vectorize/wide_values.h"
 #include "support/cpu_level.h"
-#include "support/limits.h"
 
 namespace weft {
 
@@ -15,18 +14,9 @@ using namespace llvm;
 
 namespace {
 
-constexpr unsigned lanes = limits::subGroupSize;
-
 // A primitive is named __weft_sub_group_<kind>[.<OpenCL C type>[.<operator>]].
 std::pair<StringRef, StringRef> kindAndRest(const CallInst& call) {
   return call.getCalledFunction()->getName().drop_front(subGroupPrefix.size()).split('.');
-}
-
-// A shufflevector mask in which each lane reads from `source(lane)`.
-SmallVector<int, lanes> pattern(function_ref<unsigned(unsigned)> source) {
-  SmallVector<int, lanes> result;
-  for (unsigned lane = 0; lane < lanes; ++lane) result.push_back(source(lane));
-  return result;
 }
 
 bool isAllTrue(const Value* condition) {
@@ -36,7 +26,8 @@ bool isAllTrue(const Value* condition) {
 
 class Emitter {
  public:
-  Emitter(IRBuilder<>& builder, Value* mask) : builder_(builder), mask_(mask) {}
+  Emitter(IRBuilder<>& builder, Value* mask)
+      : builder_(builder), mask_(mask), lanes_(elementCount(mask->getType())) {}
 
   // For an operand that must be the same in all active lanes, whether or not that was proved.
   Value* firstActive(Value* values) {
@@ -50,26 +41,26 @@ class Emitter {
   Value* ballot(Value* predicates) {
     Value* votes = builder_.CreateIsNotNull(predicates);
     votes = whereActive(votes, Constant::getNullValue(votes->getType()));
-    return builder_.CreateZExt(bitsOf(votes), builder_.getInt32Ty());
+    return builder_.CreateZExt(bitsOf(votes), builder_.getInt64Ty());
   }
 
   Value* broadcast(Value* values, Value* indices) {
     if (Value* value = getSplatValue(values)) return value;
-    Value* index = builder_.CreateAnd(firstActive(indices), lanes - 1);
+    Value* index = builder_.CreateAnd(firstActive(indices), lanes_ - 1);
     return builder_.CreateFreeze(builder_.CreateExtractElement(values, index));
   }
 
   Value* shuffle(Value* values, Value* indices) {
     if (getSplatValue(values)) return values;
     if (getSplatValue(indices)) {
-      return builder_.CreateVectorSplat(lanes, broadcast(values, indices));
+      return builder_.CreateVectorSplat(lanes_, broadcast(values, indices));
     }
     // An inactive lane may be read. Its value is unspecified, but must not poison the reader.
     values = builder_.CreateFreeze(values);
     const auto* constant = dyn_cast<ConstantDataVector>(indices);
     if (!constant) return permute(values, indices);
     return builder_.CreateShuffleVector(values, pattern([&](unsigned lane) {
-                                          return constant->getElementAsInteger(lane) % lanes;
+                                          return constant->getElementAsInteger(lane) % lanes_;
                                         }));
   }
 
@@ -79,7 +70,7 @@ class Emitter {
 
   // A butterfly: after the step of each stride, both lanes of a pair hold the pair's result.
   Value* reduceClusters(const Fold& fold, Value* values, Value* clusterSize) {
-    for (unsigned stride = lanes / 2; stride > 0; stride /= 2) {
+    for (unsigned stride = lanes_ / 2; stride > 0; stride /= 2) {
       Value* needed = builder_.CreateICmpUGT(clusterSize, builder_.getInt32(stride));
       if (needed == builder_.getFalse()) continue;
       Value* partners = builder_.CreateShuffleVector(
@@ -90,13 +81,20 @@ class Emitter {
   }
 
  private:
+  // A shufflevector mask in which each lane reads from `source(lane)`.
+  SmallVector<int> pattern(function_ref<unsigned(unsigned)> source) const {
+    SmallVector<int> result;
+    for (unsigned lane = 0; lane < lanes_; ++lane) result.push_back(source(lane));
+    return result;
+  }
+
   Value* select(Value* condition, Value* ifTrue, Value* ifFalse) {
     return isAllTrue(condition) ? ifTrue : builder_.CreateSelect(condition, ifTrue, ifFalse);
   }
 
   Value* whereActive(Value* values, Value* otherwise) { return select(mask_, values, otherwise); }
 
-  Value* bitsOf(Value* flags) { return builder_.CreateBitCast(flags, builder_.getIntNTy(lanes)); }
+  Value* bitsOf(Value* flags) { return builder_.CreateBitCast(flags, builder_.getIntNTy(lanes_)); }
 
   // Word by word, since a permutation stays within one register.
   Value* permute(Value* values, Value* indices) {
@@ -116,15 +114,15 @@ class Emitter {
   }
 
   Value* permuteRegisters(Value* words, Value* indices) {
-    const unsigned step = registerBytes(cpuLevel()) / 4;
+    const unsigned step = std::min(registerBytes(cpuLevel()) / 4, lanes_);
     SmallVector<Value*, 4> parts;
-    for (unsigned target = 0; target < lanes; target += step) {
+    for (unsigned target = 0; target < lanes_; target += step) {
       Value* wanted = slice(builder_, indices, target, step);
       Value* positions = builder_.CreateAnd(wanted, step - 1);
       Value*& part = parts.emplace_back();
-      for (unsigned first = 0; first < lanes; first += step) {
+      for (unsigned first = 0; first < lanes_; first += step) {
         Value* picked = permuteWords(builder_, slice(builder_, words, first, step), positions);
-        Value* isHere = builder_.CreateICmpEQ(builder_.CreateAnd(wanted, lanes - step),
+        Value* isHere = builder_.CreateICmpEQ(builder_.CreateAnd(wanted, lanes_ - step),
                                               ConstantInt::get(wanted->getType(), first));
         part = part ? builder_.CreateSelect(isHere, picked, part) : picked;
       }
@@ -134,6 +132,7 @@ class Emitter {
 
   IRBuilder<>& builder_;
   Value* mask_;
+  unsigned lanes_;
 };
 
 }  // namespace

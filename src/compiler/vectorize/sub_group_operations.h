@@ -1,4 +1,4 @@
-// Turns the __weft_sub_group_* primitives into operations on vectors of 16 lanes.
+// Turns the __weft_sub_group_* primitives into operations on the vectors of a packet.
 // kernels-runtime/collective/primitives.h declares them and says what each means.
 #pragma once
 

@@ -1,0 +1,14 @@
+#include "compiler/frontend/rare_builtins.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace weft {
+
+bool missesRareBuiltin(llvm::StringRef log) {
+  // Clang puts the name in quotes.
+  constexpr llvm::StringRef prefixes[] = {"'intel_sub_group_", "'work_group_reduce_",
+                                          "'work_group_scan_"};
+  return llvm::any_of(prefixes, [&](llvm::StringRef prefix) { return log.contains(prefix); });
+}
+
+}  // namespace weft

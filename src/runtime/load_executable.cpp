@@ -1,0 +1,29 @@
+#include "runtime/load_executable.h"
+
+#include "compiler/cache/disk_cache.h"
+#include "exec/ndrange.h"
+#include "runtime/device.h"
+#include "support/kernel_printf.h"
+
+namespace weft {
+namespace {
+
+void runInitializer(Executable& executable) {
+  constexpr Size3 one = {1, 1, 1};
+  constexpr Launch launch = {one, {}, one, one, one, /*dimensions=*/1};
+  const Variant& variant =
+      executable.variant(executable.program().kernels.size(), {launch, /*hasSmallBuffers=*/true});
+  Pace pace;
+  runKernel(Device::root().executor(), {variant, nullptr, launch, {{}, one}}, pace);
+  flushKernelPrintf();
+}
+
+}  // namespace
+
+std::shared_ptr<Executable> loadExecutable(std::shared_ptr<const PortableProgram> program) {
+  auto executable = std::make_shared<Executable>(std::move(program), DiskCache::ofUser());
+  if (executable->program().initializer) runInitializer(*executable);
+  return executable;
+}
+
+}  // namespace weft
