@@ -18,9 +18,24 @@ void* findFunction(const char* name) {
   }
   const std::pair<std::string_view, void*> functions[] = {
       WEFT_FUNCTION(clIcdGetPlatformIDsKHR),
+      WEFT_FUNCTION(clIcdGetFunctionAddressForPlatformKHR),
+      WEFT_FUNCTION(clIcdSetPlatformDispatchDataKHR),
       WEFT_FUNCTION(clCreateCommandQueueWithPropertiesKHR),
       WEFT_FUNCTION(clCreateProgramWithILKHR),
       WEFT_FUNCTION(clGetKernelSuggestedLocalWorkSizeKHR),
+      {"clGetKernelSubGroupInfoKHR", reinterpret_cast<void*>(clGetKernelSubGroupInfo)},
+      WEFT_FUNCTION(clSetKernelArgDevicePointerEXT),
+      WEFT_FUNCTION(clHostMemAllocINTEL),
+      WEFT_FUNCTION(clDeviceMemAllocINTEL),
+      WEFT_FUNCTION(clSharedMemAllocINTEL),
+      WEFT_FUNCTION(clMemFreeINTEL),
+      WEFT_FUNCTION(clMemBlockingFreeINTEL),
+      WEFT_FUNCTION(clGetMemAllocInfoINTEL),
+      WEFT_FUNCTION(clSetKernelArgMemPointerINTEL),
+      WEFT_FUNCTION(clEnqueueMemFillINTEL),
+      WEFT_FUNCTION(clEnqueueMemcpyINTEL),
+      WEFT_FUNCTION(clEnqueueMigrateMemINTEL),
+      WEFT_FUNCTION(clEnqueueMemAdviseINTEL),
   };
 #undef WEFT_FUNCTION
   for (const auto& [known, address] : functions)

@@ -5,19 +5,32 @@
 #include <CL/cl.h>
 #include <CL/cl_ext.h>
 
-#ifndef CL_VERSION_3_1
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+// NOLINTBEGIN(modernize-macro-to-enum, modernize-use-using): these stand in for the C headers.
+#ifndef CL_VERSION_3_1
 cl_int clGetKernelSuggestedLocalWorkSize(cl_command_queue queue, cl_kernel kernel,
                                          cl_uint dimensions, const size_t* globalOffset,
                                          const size_t* globalSize, size_t* localSize);
-#ifdef __cplusplus
-}
-#endif
 #endif
 
-// NOLINTBEGIN(modernize-macro-to-enum): these stand in for the headers' macros.
+#ifndef CL_ICD2_TAG_KHR
+#define CL_ICD2_TAG_KHR ((intptr_t)0x4F50454E434C3331)
+void* clIcdGetFunctionAddressForPlatformKHR(cl_platform_id platform, const char* name);
+cl_int clIcdSetPlatformDispatchDataKHR(cl_platform_id platform, void* data);
+#endif
+
+#ifndef CL_MEM_DEVICE_ADDRESS_EXT
+#define CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT 0x5000
+#define CL_MEM_DEVICE_ADDRESS_EXT 0x5001
+#define CL_KERNEL_EXEC_INFO_DEVICE_PTRS_EXT 0x5002
+typedef cl_ulong cl_mem_device_address_ext;
+cl_int clSetKernelArgDevicePointerEXT(cl_kernel kernel, cl_uint index,
+                                      cl_mem_device_address_ext address);
+#endif
+
 #ifndef CL_DEVICE_KERNEL_CLOCK_CAPABILITIES_KHR
 #define CL_DEVICE_KERNEL_CLOCK_CAPABILITIES_KHR 0x1076
 #define CL_DEVICE_KERNEL_CLOCK_SCOPE_DEVICE_KHR (1 << 0)
@@ -42,4 +55,8 @@ cl_int clGetKernelSuggestedLocalWorkSize(cl_command_queue queue, cl_kernel kerne
 #define CL_DEVICE_LOCAL_FP_ATOMIC_ADD_EXT (1 << 17)
 #define CL_DEVICE_LOCAL_FP_ATOMIC_MIN_MAX_EXT (1 << 18)
 #endif
-// NOLINTEND(modernize-macro-to-enum)
+// NOLINTEND(modernize-macro-to-enum, modernize-use-using)
+
+#ifdef __cplusplus
+}
+#endif

@@ -3,6 +3,7 @@
 
 #include "api/boundary.h"
 #include "api/byte_commands.h"
+#include "api/device_address.h"
 #include "api/handles.h"
 #include "api/memory_flags.h"
 #include "api/submit.h"
@@ -14,7 +15,7 @@ namespace {
 Ref<Buffer> createBuffer(cl_context contextHandle, const cl_mem_properties* properties,
                          cl_mem_flags flags, size_t size, void* hostPointer) {
   auto& context = checked<Context>(contextHandle);
-  auto kept = checkedMemoryProperties(properties);
+  auto kept = checkedBufferProperties(properties);
   checkMemoryFlags(flags);
   checkAllocationSize(size);
   checkHostPointer(flags, hostPointer);

@@ -8,6 +8,17 @@
 
 namespace weft {
 
+Place checkedPlace(const Queue& queue, const char* argument, const void* pointer, size_t size) {
+  require(pointer != nullptr, CL_INVALID_VALUE, "{} is NULL", argument);
+  const std::span<const std::byte> allocation = queue.context().svm().find(pointer);
+  if (allocation.empty()) return pointer;
+  const size_t offset = static_cast<const std::byte*>(pointer) - allocation.data();
+  require(size <= allocation.size() - offset, CL_INVALID_VALUE,
+          "{} bytes at offset {} do not fit in a shared allocation of {}", size, offset,
+          allocation.size());
+  return pointer;
+}
+
 void checkApart(const Place& target, const Place& source, size_t size) {
   const auto [first, second] = std::minmax(target.start, source.start);
   const size_t distance = reinterpret_cast<uintptr_t>(second) - reinterpret_cast<uintptr_t>(first);

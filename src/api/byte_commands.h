@@ -15,6 +15,10 @@ struct Place {
   Ref<Memory> owner;
 };
 
+// Fails with CL_INVALID_VALUE if `pointer` is null, or if `size` bytes from there leave one of the
+// context's allocations. The extent of the application's own memory is unknown.
+Place checkedPlace(const Queue& queue, const char* argument, const void* pointer, size_t size);
+
 // Fails with CL_MEM_COPY_OVERLAP.
 void checkApart(const Place& target, const Place& source, size_t size);
 

@@ -31,6 +31,10 @@ constexpr cl_bitfield floatAtomics =
     CL_DEVICE_GLOBAL_FP_ATOMIC_LOAD_STORE_EXT | CL_DEVICE_GLOBAL_FP_ATOMIC_ADD_EXT |
     CL_DEVICE_GLOBAL_FP_ATOMIC_MIN_MAX_EXT | CL_DEVICE_LOCAL_FP_ATOMIC_LOAD_STORE_EXT |
     CL_DEVICE_LOCAL_FP_ATOMIC_ADD_EXT | CL_DEVICE_LOCAL_FP_ATOMIC_MIN_MAX_EXT;
+constexpr cl_bitfield anyAccess = CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL |
+                                  CL_UNIFIED_SHARED_MEMORY_ATOMIC_ACCESS_INTEL |
+                                  CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL |
+                                  CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL;
 constexpr size_t programVariableBytes = size_t{256} << 20;
 
 // The C++ standard fixes this mixing, so the result is the same in every process and build.
@@ -167,7 +171,8 @@ void answerDeviceQuery(const Device& device, cl_device_info name, const Answer& 
       return answer.set<size_t>(limits::subGroupSize);
     case CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT: return answer.set<cl_bool>(CL_TRUE);
     case CL_DEVICE_MAX_NUM_SUB_GROUPS:
-      return answer.set<cl_uint>(limits::workGroupSize / limits::subGroupSize);
+      return answer.set<cl_uint>(limits::workGroupSize / limits::subGroupSizes[0]);
+    case CL_DEVICE_SUB_GROUP_SIZES_INTEL: return answer.setArray(limits::subGroupSizes);
     case CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS: return answer.set<cl_bool>(CL_FALSE);
     case CL_DEVICE_MAX_PARAMETER_SIZE: return answer.set<size_t>(limits::argumentBytes);
     case CL_DEVICE_MAX_CONSTANT_ARGS: return answer.set<cl_uint>(128);
@@ -195,6 +200,11 @@ void answerDeviceQuery(const Device& device, cl_device_info name, const Answer& 
       return answer.set<cl_device_svm_capabilities>(
           CL_DEVICE_SVM_COARSE_GRAIN_BUFFER | CL_DEVICE_SVM_FINE_GRAIN_BUFFER |
           CL_DEVICE_SVM_FINE_GRAIN_SYSTEM | CL_DEVICE_SVM_ATOMICS);
+    case CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL:
+    case CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL:
+    case CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL:
+    case CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL:
+    case CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL: return answer.set<cl_bitfield>(anyAccess);
     // Zero is the type's own size.
     case CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT:
     case CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT:
@@ -227,6 +237,9 @@ void answerDeviceQuery(const Device& device, cl_device_info name, const Answer& 
       return answer.set<cl_version>(CL_MAKE_VERSION(1, 2, 0));
     case CL_DEVICE_OPENCL_C_ALL_VERSIONS: return answer.setArray(languageVersionNames());
     case CL_DEVICE_OPENCL_C_FEATURES: return answer.setArray(languageFeatures());
+    // That of -cl-std=CLC++. A cl_version has no room for 2021.
+    case CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT:
+      return answer.set<cl_version>(CL_MAKE_VERSION(1, 0, 0));
     case CL_DEVICE_HALF_FP_CONFIG: return answer.set<cl_device_fp_config>(ieee754 & ~CL_FP_FMA);
     case CL_DEVICE_SINGLE_FP_CONFIG: return answer.set<cl_device_fp_config>(singleConfig());
     case CL_DEVICE_DOUBLE_FP_CONFIG: return answer.set<cl_device_fp_config>(ieee754);

@@ -98,7 +98,7 @@ Ref<Image> createImage(cl_context contextHandle, const cl_mem_properties* proper
                        cl_mem_flags flags, const cl_image_format* format,
                        const cl_image_desc* description, void* hostPointer, cl_int pitchError) {
   auto& context = checked<Context>(contextHandle);
-  std::vector<cl_mem_properties> properties = checkedMemoryProperties(propertyList);
+  std::vector<cl_mem_properties> properties = checkedImageProperties(propertyList);
   checkMemoryFlags(withoutUsage(flags));
   ImageLayout layout = checkedLayout(format, description);
   const ImagePitches given = {description->image_row_pitch, description->image_slice_pitch};

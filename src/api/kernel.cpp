@@ -2,13 +2,14 @@
 
 #include "runtime/kernel.h"
 
+#include <CL/cl_ext.h>
+
 #include <cstring>
 
 #include "api/answer.h"
 #include "api/boundary.h"
 #include "api/handles.h"
 #include "runtime/local_size.h"
-#include "support/limits.h"
 
 using namespace weft;
 
@@ -26,8 +27,8 @@ const KernelInfo& infoOnDevice(const Kernel& kernel, cl_device_id deviceHandle) 
                                                : kernel.definitionFor(device).info();
 }
 
-size_t subGroupsIn(size_t items) {
-  return (items + limits::subGroupSize - 1) / limits::subGroupSize;
+size_t subGroupsIn(const KernelInfo& kernel, size_t items) {
+  return (items + kernel.subGroupSize - 1) / kernel.subGroupSize;
 }
 
 // The number of work-items in a local size that is given as input_value.
@@ -46,8 +47,8 @@ Size3 localSizeForSubGroups(const KernelInfo& kernel, size_t inputSize, const vo
   require(inputSize == sizeof(size_t), CL_INVALID_VALUE,
           "input_value_size is {}, which is not that of a size_t", inputSize);
   const size_t count = *static_cast<const size_t*>(input);
-  if (count == 0 || count > maxWorkGroupSize(kernel) / limits::subGroupSize) return {};
-  const Size3 size = {count * limits::subGroupSize, 1, 1};
+  if (count == 0 || count > maxWorkGroupSize(kernel) / kernel.subGroupSize) return {};
+  const Size3 size = {count * kernel.subGroupSize, 1, 1};
   return kernel.requiredLocalSize.value_or(size) == size ? size : Size3{};
 }
 
@@ -126,7 +127,9 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernelHandle, cl_device_id device,
       case CL_KERNEL_LOCAL_MEM_SIZE:
         return answer.set<cl_ulong>(info.localBytes + kernel.arguments().localBytes());
       case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
-        return answer.set<size_t>(limits::subGroupSize);
+        return answer.set<size_t>(info.subGroupSize);
+      // No code has been generated yet, so this is all that could be spilled.
+      case CL_KERNEL_SPILL_MEM_SIZE_INTEL:
       case CL_KERNEL_PRIVATE_MEM_SIZE: return answer.set<cl_ulong>(info.privateBytes);
       case CL_KERNEL_GLOBAL_WORK_SIZE:
         fail(CL_INVALID_VALUE, "param_name CL_KERNEL_GLOBAL_WORK_SIZE is for built-in kernels");
@@ -144,17 +147,19 @@ cl_int clGetKernelSubGroupInfo(cl_kernel kernelHandle, cl_device_id device,
     switch (name) {
       case CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE:
         checkedGroupSize(inputSize, input);
-        return answer.set<size_t>(limits::subGroupSize);
+        return answer.set<size_t>(info.subGroupSize);
       case CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE:
-        return answer.set<size_t>(subGroupsIn(checkedGroupSize(inputSize, input)));
+        return answer.set<size_t>(subGroupsIn(info, checkedGroupSize(inputSize, input)));
       case CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT: {
         const Size3 size = localSizeForSubGroups(info, inputSize, input);
         const size_t dimensions = value ? std::clamp<size_t>(capacity / sizeof(size_t), 1, 3) : 3;
         return answer.setArray(std::span(size).first(dimensions));
       }
       case CL_KERNEL_MAX_NUM_SUB_GROUPS:
-        return answer.set<size_t>(subGroupsIn(maxWorkGroupSize(info)));
+        return answer.set<size_t>(subGroupsIn(info, maxWorkGroupSize(info)));
       case CL_KERNEL_COMPILE_NUM_SUB_GROUPS: return answer.set<size_t>(0);
+      case CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL:
+        return answer.set<size_t>(info.requiredSubGroupSize.value_or(0));
       default: rejectQuery(name);
     }
   });

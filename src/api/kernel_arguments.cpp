@@ -9,6 +9,7 @@
 #include "runtime/image.h"
 #include "runtime/kernel.h"
 #include "runtime/sampler.h"
+#include "weft/cl_newer.h"
 
 using namespace weft;
 
@@ -55,6 +56,15 @@ Image& checkedImage(const Context& context, const ArgumentInfo& argument, cl_mem
   return image;
 }
 
+void setPointer(Kernel& kernel, cl_uint index, const void* pointer) {
+  const ArgumentInfo& argument = checkedArgument(kernel, index);
+  require(argument.kind == ArgumentKind::globalPointer ||
+              argument.kind == ArgumentKind::constantPointer,
+          CL_INVALID_ARG_VALUE,
+          "arg_value is a pointer, and {} is not one to global or constant memory", argument.name);
+  kernel.arguments().setPointer(index, pointer);
+}
+
 }  // namespace
 
 cl_int clSetKernelArg(cl_kernel kernelHandle, cl_uint index, size_t size, const void* value) {
@@ -76,8 +86,6 @@ cl_int clSetKernelArg(cl_kernel kernelHandle, cl_uint index, size_t size, const 
             index, handle ? &checkedIn<Buffer>(context, handle, "*arg_value") : nullptr);
       }
       case ArgumentKind::localPointer:
-        require(size > 0, CL_INVALID_ARG_SIZE, "arg_size is 0 for {}, which is in local memory",
-                argument.name);
         require(!value, CL_INVALID_ARG_VALUE, "arg_value is not NULL, and {} is in local memory",
                 argument.name);
         return arguments.setLocal(index, size);
@@ -92,37 +100,48 @@ cl_int clSetKernelArg(cl_kernel kernelHandle, cl_uint index, size_t size, const 
   });
 }
 
-cl_int clSetKernelArgSVMPointer(cl_kernel kernelHandle, cl_uint index, const void* pointer) {
+cl_int clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint index, const void* pointer) {
+  return apiCall(kernel, [&] { setPointer(checked<Kernel>(kernel), index, pointer); });
+}
+
+cl_int clSetKernelArgMemPointerINTEL(cl_kernel kernel, cl_uint index, const void* pointer) {
+  return apiCall(kernel, [&] { setPointer(checked<Kernel>(kernel), index, pointer); });
+}
+
+cl_int clSetKernelArgDevicePointerEXT(cl_kernel kernelHandle, cl_uint index,
+                                      cl_mem_device_address_ext address) {
   return apiCall(kernelHandle, [&] {
     auto& kernel = checked<Kernel>(kernelHandle);
     const ArgumentInfo& argument = checkedArgument(kernel, index);
-    require(argument.kind == ArgumentKind::globalPointer ||
-                argument.kind == ArgumentKind::constantPointer,
-            CL_INVALID_ARG_VALUE,
-            "arg_value is a pointer, and {} is not one to global or constant memory",
-            argument.name);
-    kernel.arguments().setSvmPointer(index, pointer);
+    require(argument.kind == ArgumentKind::globalPointer, CL_INVALID_ARG_INDEX,
+            "arg_index is {}, and {} is not a pointer to global memory", index, argument.name);
+    kernel.arguments().setPointer(index, reinterpret_cast<const void*>(address));
   });
 }
 
-// Kernels share the host's address space, so the pointers themselves need no preparing.
+// Kernels share the host's address space, and the compiler sees for itself whether one follows
+// pointers that are not among its arguments. So there is nothing to record.
 cl_int clSetKernelExecInfo(cl_kernel kernelHandle, cl_kernel_exec_info name, size_t size,
                            const void* value) {
   return apiCall(kernelHandle, [&] {
-    auto& kernel = checked<Kernel>(kernelHandle);
+    checked<Kernel>(kernelHandle);
     require(value || size == 0, CL_INVALID_VALUE, "param_value is NULL");
     switch (name) {
       case CL_KERNEL_EXEC_INFO_SVM_PTRS:
+      case CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL:
+      case CL_KERNEL_EXEC_INFO_DEVICE_PTRS_EXT:
         require(size % sizeof(void*) == 0, CL_INVALID_VALUE,
                 "param_value_size is {}, which is not that of an array of pointers", size);
         break;
       case CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM:
+      case CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL:
+      case CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL:
+      case CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL:
         require(size == sizeof(cl_bool), CL_INVALID_VALUE,
                 "param_value_size is {}, which is not that of a cl_bool", size);
         break;
       default: rejectQuery(name);
     }
-    kernel.arguments().allowIndirectAccess();
   });
 }
 

@@ -1,9 +1,11 @@
 // The calls that take a buffer or an image alike.
 #include "api/answer.h"
 #include "api/boundary.h"
+#include "api/device_address.h"
 #include "api/handles.h"
 #include "api/memory_flags.h"
 #include "api/submit.h"
+#include "weft/cl_newer.h"
 
 using namespace weft;
 
@@ -52,6 +54,7 @@ cl_int clGetMemObjectInfo(cl_mem memoryHandle, cl_mem_info name, size_t capacity
       case CL_MEM_OFFSET: return answer.set<size_t>(memory.offset());
       case CL_MEM_USES_SVM_POINTER: return answer.set<cl_bool>(usesSvmPointer(memory));
       case CL_MEM_PROPERTIES: return answer.setArray(memory.properties());
+      case CL_MEM_DEVICE_ADDRESS_EXT: return answer.setArray(deviceAddressesOf(memory));
       default: rejectQuery(name);
     }
   });

@@ -60,7 +60,7 @@ cl_mem_flags inheritMemoryFlags(const Memory& parent, cl_mem_flags flags) {
   return kernel | host | (parent.flags() & placement);
 }
 
-std::vector<cl_mem_properties> checkedMemoryProperties(const cl_mem_properties* properties) {
+std::vector<cl_mem_properties> checkedImageProperties(const cl_mem_properties* properties) {
   return readProperties(properties, CL_INVALID_PROPERTY, [](cl_mem_properties name, auto) {
     fail(CL_INVALID_PROPERTY, "properties has the unknown name {:#x}", name);
   });

@@ -20,8 +20,8 @@ void checkHostPointer(cl_mem_flags flags, const void* hostPointer);
 // parent's. Fails with CL_INVALID_VALUE if they allow more than the parent's do.
 cl_mem_flags inheritMemoryFlags(const Memory& parent, cl_mem_flags flags);
 
-// A copy of the list for the object to keep. Fails with CL_INVALID_PROPERTY.
-std::vector<cl_mem_properties> checkedMemoryProperties(const cl_mem_properties* properties);
+// A copy of an image's list for it to keep. Fails with CL_INVALID_PROPERTY.
+std::vector<cl_mem_properties> checkedImageProperties(const cl_mem_properties* properties);
 
 // These fail with CL_INVALID_VALUE.
 void checkMapFlags(cl_map_flags flags);

@@ -24,22 +24,6 @@ void checkSvmFlags(cl_svm_mem_flags flags) {
           "flags has CL_MEM_SVM_ATOMICS without CL_MEM_SVM_FINE_GRAIN_BUFFER");
 }
 
-// The extent of the application's own memory is unknown.
-void checkWithinAllocation(Context& context, const void* pointer, size_t size) {
-  const std::span<const std::byte> allocation = context.svm().find(pointer);
-  if (allocation.empty()) return;
-  const size_t offset = static_cast<const std::byte*>(pointer) - allocation.data();
-  require(size <= allocation.size() - offset, CL_INVALID_VALUE,
-          "{} bytes at offset {} do not fit in a shared allocation of {}", size, offset,
-          allocation.size());
-}
-
-Place checkedPlace(const Queue& queue, const char* argument, const void* pointer, size_t size) {
-  require(pointer != nullptr, CL_INVALID_VALUE, "{} is NULL", argument);
-  checkWithinAllocation(queue.context(), pointer, size);
-  return pointer;
-}
-
 }  // namespace
 
 void* clSVMAlloc(cl_context contextHandle, cl_svm_mem_flags flags, size_t size, cl_uint alignment) {

@@ -5,8 +5,8 @@ namespace {
 
 constexpr cl_version firstRevision = CL_MAKE_VERSION(1, 0, 0);
 
-constexpr Feature api(std::string_view name) {
-  return {name, firstRevision, Feature::Kind::apiExtension};
+constexpr Feature api(std::string_view name, cl_version version = firstRevision) {
+  return {name, version, Feature::Kind::apiExtension};
 }
 
 constexpr Feature language(std::string_view name, cl_version version = firstRevision) {
@@ -18,11 +18,15 @@ constexpr Feature feature(std::string_view name) {
 }
 
 constexpr Feature table[] = {
+    api("cl_ext_buffer_device_address", CL_MAKE_VERSION(1, 0, 2)),
+    api("cl_ext_cxx_for_opencl"),
+    api("cl_intel_spirv_subgroups"),
+    api("cl_intel_unified_shared_memory", CL_MAKE_VERSION(1, 2, 0)),
     api("cl_khr_create_command_queue"),
     api("cl_khr_device_uuid"),
     api("cl_khr_expect_assume"),
     api("cl_khr_extended_versioning"),
-    api("cl_khr_icd"),
+    api("cl_khr_icd", CL_MAKE_VERSION(2, 0, 0)),
     api("cl_khr_il_program"),
     api("cl_khr_image2d_from_buffer"),
     api("cl_khr_spirv_linkonce_odr"),
@@ -31,6 +35,12 @@ constexpr Feature table[] = {
     api("cl_khr_suggested_local_work_size"),
 
     language("cl_ext_float_atomics"),
+    language("cl_intel_required_subgroup_size"),
+    language("cl_intel_subgroup_local_block_io"),
+    language("cl_intel_subgroups"),
+    language("cl_intel_subgroups_char"),
+    language("cl_intel_subgroups_long"),
+    language("cl_intel_subgroups_short", CL_MAKE_VERSION(1, 1, 0)),
     language("cl_khr_3d_image_writes"),
     language("cl_khr_byte_addressable_store"),
     language("cl_khr_depth_images"),

@@ -2,7 +2,6 @@
 
 #include <cstring>
 
-#include "compiler/executable.h"
 #include "runtime/image.h"
 #include "runtime/sampler.h"
 #include "support/error.h"
@@ -28,7 +27,7 @@ void KernelArguments::store(size_t index, const void* value, Memory* object) {
   std::copy_n(static_cast<const std::byte*>(value), argument.size, block_.data() + argument.offset);
   objects_[index] = object;
   slots_[index].isSet = true;
-  slots_[index].mayBeLarge = object && object->size() >= smallIndexLimit;
+  slots_[index].pointer = nullptr;
 }
 
 void KernelArguments::setValue(size_t index, const void* value) { store(index, value); }
@@ -38,10 +37,9 @@ void KernelArguments::setBuffer(size_t index, Memory* buffer) {
   store(index, &address, buffer);
 }
 
-// Even a small allocation may hold pointers to anything in the process.
-void KernelArguments::setSvmPointer(size_t index, const void* pointer) {
+void KernelArguments::setPointer(size_t index, const void* pointer) {
   store(index, &pointer);
-  slots_[index].mayBeLarge = pointer != nullptr;
+  slots_[index].pointer = pointer;
 }
 
 void KernelArguments::setLocal(size_t index, size_t bytes) {
@@ -80,23 +78,6 @@ void KernelArguments::checkComplete() const {
             "argument {} ({}) of {} is a memory object that has been released", index, name,
             kernel_.name);
   }
-}
-
-bool KernelArguments::hasSmallBuffers() const {
-  return !hasIndirectAccess_ && std::ranges::none_of(slots_, &Slot::mayBeLarge);
-}
-
-bool KernelArguments::hasDistinctBuffers() const {
-  for (size_t index = 0; index < objects_.size(); ++index) {
-    const Memory* object = objects_[index];
-    // How far an SVM pointer reaches is unknown.
-    if (!object && slots_[index].mayBeLarge) return false;
-    for (const Memory* other : std::span(objects_).first(object ? index : 0))
-      if (other && other->data() < object->data() + object->size() &&
-          object->data() < other->data() + other->size())
-        return false;
-  }
-  return true;
 }
 
 }  // namespace weft

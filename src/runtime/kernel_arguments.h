@@ -20,12 +20,10 @@ class KernelArguments {
 
   void setValue(size_t index, const void* value);
   void setBuffer(size_t index, Memory* buffer);
-  void setSvmPointer(size_t index, const void* pointer);
+  void setPointer(size_t index, const void* pointer);
   void setLocal(size_t index, size_t bytes);
   void setImage(size_t index, Image& image);
   void setSampler(size_t index, const Sampler& sampler);
-  // The kernel may follow pointers that are not among its arguments.
-  void allowIndirectAccess() { hasIndirectAccess_ = true; }
 
   // Fails with CL_INVALID_KERNEL_ARGS if one is unset, or CL_INVALID_MEM_OBJECT if one is released.
   void checkComplete() const;
@@ -33,10 +31,10 @@ class KernelArguments {
   std::span<const std::byte> block() const { return block_; }
   // One for each argument: its buffer or image, or null.
   std::span<Memory* const> objects() const { return objects_; }
+  // Null unless the argument was last set by setPointer.
+  const void* pointerAt(size_t index) const { return slots_[index].pointer; }
   // As in VariantRequest.
   std::span<const uint32_t> imageWords() const { return imageWords_; }
-  bool hasSmallBuffers() const;
-  bool hasDistinctBuffers() const;
   // What the application asked for, and what that takes in scratch once each is aligned.
   size_t localBytes() const { return localBytes_; }
   size_t alignedLocalBytes() const { return alignedLocalBytes_; }
@@ -45,7 +43,7 @@ class KernelArguments {
  private:
   struct Slot {
     bool isSet = false;
-    bool mayBeLarge = false;
+    const void* pointer = nullptr;
     size_t localBytes = 0;
     size_t imageWord = 0;  // Its index in imageWords_.
   };
@@ -59,7 +57,6 @@ class KernelArguments {
   std::vector<uint32_t> imageWords_;
   size_t localBytes_ = 0;
   size_t alignedLocalBytes_ = 0;
-  bool hasIndirectAccess_ = false;
 };
 
 }  // namespace weft

@@ -1,8 +1,8 @@
 #include "runtime/kernel_launch.h"
 
 #include "runtime/block_pool.h"
+#include "runtime/buffer_facts.h"
 #include "runtime/checks/launch_checker.h"
-#include "support/cpu_topology.h"
 #include "support/kernel_printf.h"
 #include "support/limits.h"
 
@@ -41,20 +41,6 @@ Launch describeLaunch(const NDRange& range, size_t localArgumentBytes) {
   return launch;
 }
 
-uint64_t vastBuffers(const KernelArguments& arguments, const Launch& launch) {
-  constexpr size_t leastBytes = size_t{8} << 20;
-  constexpr size_t mostBytesPerItem = 256;
-  uint64_t bits = 0;
-  for (size_t index = 0; index < std::min<size_t>(arguments.objects().size(), 64); ++index) {
-    const Memory* object = arguments.objects()[index];
-    if (object && object->size() >= leastBytes && object->size() >= cpuTopology().cacheBytes &&
-        object->size() / mostBytesPerItem <=
-            launch.globalSize[0] * launch.globalSize[1] * launch.globalSize[2])
-      bits |= uint64_t{1} << index;
-  }
-  return bits;
-}
-
 // All that a queued launch needs, in one block: this, the argument block, and the memory objects.
 class alignas(limits::alignment) Snapshot {
  public:
@@ -68,7 +54,7 @@ class alignas(limits::alignment) Snapshot {
   using Owner = std::unique_ptr<Snapshot, Delete>;
 
   static Owner take(const Kernel& kernel, const NDRange& range);
-  void chooseVariants(const KernelCode::Definition& definition, const KernelArguments& arguments);
+  void chooseVariants(const KernelCode::Definition& definition, const Kernel& kernel);
   void addChecker(const Kernel& kernel);
   void run(Executor& executor, bool isBrief);
   ~Snapshot() { std::ranges::destroy(objects_); }
@@ -106,15 +92,15 @@ Snapshot::Snapshot(const Kernel& kernel, const NDRange& range, size_t blockBytes
   std::ranges::uninitialized_copy(kernel.arguments().objects(), objects_);
 }
 
-void Snapshot::chooseVariants(const KernelCode::Definition& definition,
-                              const KernelArguments& arguments) {
+void Snapshot::chooseVariants(const KernelCode::Definition& definition, const Kernel& kernel) {
   usesPrintf_ = definition.info().usesPrintf;
   const auto [x, y, z] = launch_.globalSize;
+  const BufferFacts buffers = examineBuffers(kernel, x * y * z);
   const VariantRequest request = {launch_,
-                                  arguments.hasSmallBuffers(),
-                                  arguments.imageWords(),
-                                  arguments.hasDistinctBuffers(),
-                                  vastBuffers(arguments, launch_),
+                                  buffers.areSmall,
+                                  kernel.arguments().imageWords(),
+                                  buffers.areDistinct,
+                                  buffers.vast,
                                   expectedNanoseconds(code_->pace, x * y * z)};
   for (unsigned part = 0; part < partCount; ++part) {
     if (!selectPart(launch_, part)) continue;
@@ -154,7 +140,7 @@ Ref<Command> launchKernel(Queue& queue, cl_command_type type, const Kernel& kern
                           const NDRange& range) {
   Snapshot::Owner snapshot = Snapshot::take(kernel, range);
   const KernelCode::Definition& definition = kernel.definitionFor(queue.device());
-  snapshot->chooseVariants(definition, kernel.arguments());
+  snapshot->chooseVariants(definition, kernel);
   if (settings().checks.any()) snapshot->addChecker(kernel);
   Executor& executor = queue.device().executor();
   const bool isBrief = !executor.isPinned() && isSureToBeBrief(kernel, definition.info(), range);

@@ -27,11 +27,14 @@ enum class ObjectKind : uint32_t {
   event,
 };
 
-// What every handle points to. The loader requires the dispatch table to come first.
+// What every handle points to. Loaders require the first two fields to be where they are.
 struct Handle {
   bool isLive() const { return dispatch == &dispatchTable && kind != ObjectKind::destroyed; }
 
+  static inline std::atomic<void*> loaderDataOfPlatform = nullptr;
+
   const DispatchTable* dispatch = &dispatchTable;
+  void* loaderData = loaderDataOfPlatform.load(std::memory_order_relaxed);
   ObjectKind kind = ObjectKind::destroyed;
   const ErrorSink* errorSink = nullptr;  // That of the object's context, if it has one.
 };

@@ -91,6 +91,15 @@ void Scheduler::finish(Queue& queue) {
   offer(queue);
 }
 
+void Scheduler::finishAll() {
+  std::vector<Ref<Queue>> queues;
+  {
+    const Turn turn(*this);
+    for (Queue& queue : graph_.busyQueues()) queues.emplace_back(queue);
+  }
+  for (const Ref<Queue>& queue : queues) finish(*queue);
+}
+
 void Scheduler::flush(Queue& queue) {
   {
     const Turn turn(*this);

@@ -23,6 +23,8 @@ class Scheduler {
   void wait(Event& event);
   // Waits for the commands that the queue holds now.
   void finish(Queue& queue);
+  // Waits for the commands that all of the context's queues hold now.
+  void finishAll();
   // Has the queue's commands start without delay.
   void flush(Queue& queue);
   // For a caller who polls instead of waiting.

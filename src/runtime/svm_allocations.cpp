@@ -6,12 +6,13 @@
 
 namespace weft {
 
-void* SvmAllocations::allocate(size_t size, size_t alignment) {
-  Storage storage(size, std::max(alignment, limits::alignment));
-  void* start = storage.bytes().data();
+void* SvmAllocations::allocate(size_t size, size_t alignment, SvmAllocation allocation) {
+  // With a spare byte, a pointer to the end of one allocation is never taken for the next one.
+  Storage storage(size + 1, std::max(alignment, limits::alignment));
+  allocation.bytes = storage.bytes().first(size);
   const std::scoped_lock lock(mutex_);
-  byAddress_.emplace(start, std::move(storage));
-  return start;
+  byAddress_.emplace(allocation.bytes.data(), Entry{std::move(storage), allocation});
+  return allocation.bytes.data();
 }
 
 void SvmAllocations::free(void* pointer) {
@@ -21,12 +22,12 @@ void SvmAllocations::free(void* pointer) {
           pointer);
 }
 
-std::span<std::byte> SvmAllocations::find(const void* pointer) const {
+SvmAllocation SvmAllocations::describe(const void* pointer) const {
   const std::scoped_lock lock(mutex_);
   const auto following = byAddress_.upper_bound(pointer);
   if (following == byAddress_.begin()) return {};
-  const std::span<std::byte> bytes = std::prev(following)->second.bytes();
-  return pointer < bytes.data() + bytes.size() ? bytes : std::span<std::byte>();
+  const SvmAllocation& found = std::prev(following)->second.allocation;
+  return pointer < found.bytes.data() + found.bytes.size() ? found : SvmAllocation();
 }
 
 }  // namespace weft

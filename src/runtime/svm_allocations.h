@@ -1,5 +1,7 @@
-// The shared virtual memory that a context has handed out.
+// The shared virtual memory and unified shared memory that a context has handed out.
 #pragma once
+
+#include <CL/cl.h>
 
 #include <map>
 #include <mutex>
@@ -9,17 +11,34 @@
 
 namespace weft {
 
+// The bytes are the same whichever call gave them. The other fields only answer queries.
+struct SvmAllocation {
+  bool isUnified() const { return unifiedType != 0; }
+
+  std::span<std::byte> bytes;
+  cl_uint unifiedType = 0;  // CL_MEM_TYPE_*_INTEL, or zero if it comes from clSVMAlloc.
+  cl_device_id device = nullptr;
+  cl_bitfield flags = 0;
+};
+
 class SvmAllocations {
  public:
-  void* allocate(size_t size, size_t alignment);
+  // Fills in the bytes of `allocation`, and returns their start.
+  void* allocate(size_t size, size_t alignment, SvmAllocation allocation = {});
   // Fails with CL_INVALID_VALUE if `pointer` is neither null nor the start of an allocation.
   void free(void* pointer);
-  // The allocation that holds `pointer`. Empty for the application's own memory.
-  std::span<std::byte> find(const void* pointer) const;
+  // The allocation that holds `pointer`. It has no bytes for the application's own memory.
+  SvmAllocation describe(const void* pointer) const;
+  std::span<std::byte> find(const void* pointer) const { return describe(pointer).bytes; }
 
  private:
+  struct Entry {
+    Storage storage;
+    SvmAllocation allocation;
+  };
+
   mutable std::mutex mutex_;
-  std::map<const void*, Storage> byAddress_;
+  std::map<const void*, Entry> byAddress_;
 };
 
 }  // namespace weft

@@ -56,7 +56,6 @@ TEST_F(Kernels, RefuseWrongArguments) {
   EXPECT_REFUSED(clSetKernelArg(kernel, 0, 8, queue.address()), CL_INVALID_MEM_OBJECT, "arg_value");
   EXPECT_REFUSED(clSetKernelArg(kernel, 1, 8, &value), CL_INVALID_ARG_SIZE, "int n takes 4");
   EXPECT_REFUSED(clSetKernelArg(kernel, 1, 4, nullptr), CL_INVALID_ARG_VALUE, "NULL");
-  EXPECT_REFUSED(clSetKernelArg(kernel, 2, 0, nullptr), CL_INVALID_ARG_SIZE, "tile");
   EXPECT_REFUSED(clSetKernelArg(kernel, 2, 4, &value), CL_INVALID_ARG_VALUE, "tile");
   EXPECT_REFUSED(clSetKernelArg(kernel, 3, 8, buffer.address()), CL_INVALID_SAMPLER, "arg_value");
   EXPECT_REFUSED(clSetKernelArgSVMPointer(kernel, 1, &value), CL_INVALID_ARG_VALUE, "pointer");
@@ -103,6 +102,13 @@ TEST_F(Kernels, LaunchWithTheArgumentsOfTheirEnqueue) {
   kernel.reset();
   ASSERT_OK(clSetUserEventStatus(gate, CL_COMPLETE));
   EXPECT_THAT(read<int>(kept), ElementsAre(21, 2));
+}
+
+TEST_F(Kernels, TakeALocalArgumentOfNoBytes) {
+  std::vector<int> out(1);
+  run("kernel void k(global int* out, local int* none, local int* one) { *out = *one = 7; }", {1},
+      out, LocalBytes{0}, LocalBytes{4});
+  EXPECT_THAT(out, ElementsAre(7));
 }
 
 TEST_F(Kernels, KeepLocalArgumentsApartAndWithinTheLimit) {

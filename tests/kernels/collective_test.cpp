@@ -273,6 +273,12 @@ TEST_F(Collectives, WorkGroupsReduceScanAndBroadcast) {
   }
 }
 
+TEST_F(Collectives, WorkGroupsMultiplyAndCombineBits) {
+  std::vector<Case> cases;
+  for (const Operator& op : otherOperators()) addFolds(cases, "work_group", op);
+  expectAll("int", cases);
+}
+
 // The order that docs/built-ins.md gives. The last group is smaller than the others.
 TEST_F(Collectives, AWorkGroupAddsInAFixedOrderAndItsMaximumPassesOverNans) {
   const KernelHandle kernel = buildKernel(R"(

@@ -101,7 +101,7 @@ TEST(SourceText, IsTheSameHoweverItWasSaved) {
 TEST(Languages, EachHasItsVersionAndTheDevicesMacros) {
   for (const unsigned version : {100, 110, 120, 200, 300, 310}) {
     std::string source = fmt::format(
-        "#if __OPENCL_C_VERSION__ != {} || __OPENCL_VERSION__ != 300 || !__IMAGE_SUPPORT__ || "
+        "#if __OPENCL_C_VERSION__ != {} || __OPENCL_VERSION__ != 310 || !__IMAGE_SUPPORT__ || "
         "cl_khr_subgroups || __opencl_c_pipes || __opencl_c_device_enqueue\n#error\n#endif\n",
         version);
     for (const Feature& feature : features()) {

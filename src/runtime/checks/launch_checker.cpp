@@ -1,7 +1,5 @@
 #include "runtime/checks/launch_checker.h"
 
-#include <cstring>
-
 #include "runtime/checks/publish.h"
 
 namespace weft {
@@ -20,8 +18,7 @@ ArgumentExtent extentOf(const Kernel& kernel, size_t index) {
   if (const Memory* buffer = values.objects()[index])
     return {0, buffer->size(), buffer->flags() & CL_MEM_READ_ONLY ? 0 : buffer->size()};
 
-  std::byte* pointer = nullptr;
-  std::memcpy(static_cast<void*>(&pointer), &values.block()[argument.offset], sizeof(pointer));
+  const auto* pointer = static_cast<const std::byte*>(values.pointerAt(index));
   if (!pointer) return {};
   const std::span<std::byte> allocation = kernel.context().svm().find(pointer);
   if (allocation.empty()) return unknownExtent;

@@ -1,0 +1,174 @@
+// cl_intel_unified_shared_memory. Host, device and shared allocations are all plain memory of the
+// process, so migrations and advice only take their place in the order.
+#include <CL/cl_ext.h>
+
+#include <bit>
+
+#include "api/answer.h"
+#include "api/boundary.h"
+#include "api/byte_commands.h"
+#include "api/handles.h"
+#include "api/memory_flags.h"
+#include "api/property_list.h"
+#include "api/submit.h"
+
+using namespace weft;
+
+namespace {
+
+void checkAllocationFlags(cl_unified_shared_memory_type_intel type,
+                          cl_mem_alloc_flags_intel flags) {
+  constexpr cl_mem_alloc_flags_intel placements =
+      CL_MEM_ALLOC_INITIAL_PLACEMENT_DEVICE_INTEL | CL_MEM_ALLOC_INITIAL_PLACEMENT_HOST_INTEL;
+  const cl_mem_alloc_flags_intel unknown =
+      flags & ~(placements | CL_MEM_ALLOC_WRITE_COMBINED_INTEL);
+  require(!unknown, CL_INVALID_PROPERTY, "CL_MEM_ALLOC_FLAGS_INTEL has the unknown bits {:#x}",
+          unknown);
+  require(type == CL_MEM_TYPE_SHARED_INTEL || !(flags & placements), CL_INVALID_PROPERTY,
+          "CL_MEM_ALLOC_FLAGS_INTEL has an initial placement, which is for shared allocations");
+  require((flags & placements) != placements, CL_INVALID_PROPERTY,
+          "CL_MEM_ALLOC_FLAGS_INTEL has both initial placements");
+}
+
+void* allocate(Context& context, cl_unified_shared_memory_type_intel type, cl_device_id device,
+               const cl_mem_properties_intel* properties, size_t size, cl_uint alignment) {
+  require(alignment == 0 || (std::has_single_bit(alignment) && alignment <= limits::alignment),
+          CL_INVALID_VALUE, "alignment is {}, not 0 or a power of two up to {}", alignment,
+          limits::alignment);
+  SvmAllocation allocation{.unifiedType = type, .device = device};
+  readProperties(properties, CL_INVALID_PROPERTY, [&](auto name, auto value) {
+    require(name == CL_MEM_ALLOC_FLAGS_INTEL, CL_INVALID_PROPERTY,
+            "properties has the unknown name {:#x}", name);
+    checkAllocationFlags(type, value);
+    allocation.flags = value;
+  });
+  checkAllocationSize(size);
+  try {
+    return context.svm().allocate(size, alignment, allocation);
+  } catch (const Error& error) {
+    // The extension does not have the error code of memory objects.
+    fail(CL_OUT_OF_RESOURCES, "{}", error.what());
+  }
+}
+
+// Memory from clSVMAlloc is as unknown as the application's own.
+SvmAllocation unifiedAllocationAt(Context& context, const void* pointer) {
+  const SvmAllocation found = context.svm().describe(pointer);
+  return found.isUnified() ? found : SvmAllocation{.unifiedType = CL_MEM_TYPE_UNKNOWN_INTEL};
+}
+
+void checkFreeable(Context& context, const void* pointer) {
+  require(unifiedAllocationAt(context, pointer).bytes.data() == pointer, CL_INVALID_VALUE,
+          "ptr {} is not the start of a unified allocation of this context, or is already freed",
+          pointer);
+}
+
+}  // namespace
+
+void* clHostMemAllocINTEL(cl_context context, const cl_mem_properties_intel* properties,
+                          size_t size, cl_uint alignment, cl_int* errorCode) {
+  return apiCreate(context, errorCode, [&] {
+    return allocate(checked<Context>(context), CL_MEM_TYPE_HOST_INTEL, nullptr, properties, size,
+                    alignment);
+  });
+}
+
+void* clDeviceMemAllocINTEL(cl_context contextHandle, cl_device_id device,
+                            const cl_mem_properties_intel* properties, size_t size,
+                            cl_uint alignment, cl_int* errorCode) {
+  return apiCreate(contextHandle, errorCode, [&] {
+    auto& context = checked<Context>(contextHandle);
+    checkedDeviceOf(context, device);
+    return allocate(context, CL_MEM_TYPE_DEVICE_INTEL, device, properties, size, alignment);
+  });
+}
+
+void* clSharedMemAllocINTEL(cl_context contextHandle, cl_device_id device,
+                            const cl_mem_properties_intel* properties, size_t size,
+                            cl_uint alignment, cl_int* errorCode) {
+  return apiCreate(contextHandle, errorCode, [&] {
+    auto& context = checked<Context>(contextHandle);
+    if (device) checkedDeviceOf(context, device);
+    return allocate(context, CL_MEM_TYPE_SHARED_INTEL, device, properties, size, alignment);
+  });
+}
+
+cl_int clMemFreeINTEL(cl_context contextHandle, void* pointer) {
+  return apiCall(contextHandle, [&] {
+    auto& context = checked<Context>(contextHandle);
+    checkFreeable(context, pointer);
+    context.svm().free(pointer);
+  });
+}
+
+// Any kernel may follow a pointer to the allocation, so every command counts as using it.
+cl_int clMemBlockingFreeINTEL(cl_context contextHandle, void* pointer) {
+  return apiCall(contextHandle, [&] {
+    auto& context = checked<Context>(contextHandle);
+    checkFreeable(context, pointer);
+    if (pointer) context.scheduler().finishAll();
+    context.svm().free(pointer);
+  });
+}
+
+cl_int clGetMemAllocInfoINTEL(cl_context context, const void* pointer, cl_mem_info_intel name,
+                              size_t capacity, void* value, size_t* sizeResult) {
+  return apiCall(context, [&] {
+    const SvmAllocation allocation = unifiedAllocationAt(checked<Context>(context), pointer);
+    const Answer answer(capacity, value, sizeResult);
+    switch (name) {
+      case CL_MEM_ALLOC_TYPE_INTEL:
+        return answer.set<cl_unified_shared_memory_type_intel>(allocation.unifiedType);
+      case CL_MEM_ALLOC_BASE_PTR_INTEL: return answer.set<void*>(allocation.bytes.data());
+      case CL_MEM_ALLOC_SIZE_INTEL: return answer.set<size_t>(allocation.bytes.size());
+      case CL_MEM_ALLOC_DEVICE_INTEL: return answer.set<cl_device_id>(allocation.device);
+      case CL_MEM_ALLOC_FLAGS_INTEL: return answer.set<cl_mem_alloc_flags_intel>(allocation.flags);
+      default: rejectQuery(name);
+    }
+  });
+}
+
+cl_int clEnqueueMemFillINTEL(cl_command_queue queueHandle, void* pointer, const void* pattern,
+                             size_t patternSize, size_t size, cl_uint numEvents,
+                             const cl_event* waitList, cl_event* event) {
+  return apiCall(queueHandle, [&] {
+    auto& queue = checked<Queue>(queueHandle);
+    submit(makeFill(queue, CL_COMMAND_MEMFILL_INTEL, checkedPlace(queue, "dst_ptr", pointer, size),
+                    size, pattern, patternSize, "dst_ptr", reinterpret_cast<uintptr_t>(pointer)),
+           {numEvents, waitList, event});
+  });
+}
+
+cl_int clEnqueueMemcpyINTEL(cl_command_queue queueHandle, cl_bool blocking, void* targetPointer,
+                            const void* sourcePointer, size_t size, cl_uint numEvents,
+                            const cl_event* waitList, cl_event* event) {
+  return apiCall(queueHandle, [&] {
+    auto& queue = checked<Queue>(queueHandle);
+    const Place target = checkedPlace(queue, "dst_ptr", targetPointer, size);
+    const Place source = checkedPlace(queue, "src_ptr", sourcePointer, size);
+    checkApart(target, source, size);
+    submit(makeCopy(queue, CL_COMMAND_MEMCPY_INTEL, target, source, size),
+           {numEvents, waitList, event}, blocking);
+  });
+}
+
+cl_int clEnqueueMigrateMemINTEL(cl_command_queue queueHandle, const void*, size_t,
+                                cl_mem_migration_flags flags, cl_uint numEvents,
+                                const cl_event* waitList, cl_event* event) {
+  return apiCall(queueHandle, [&] {
+    auto& queue = checked<Queue>(queueHandle);
+    checkMigrationFlags(flags);
+    submit(makeEmptyCommand(queue, CL_COMMAND_MIGRATEMEM_INTEL), {numEvents, waitList, event});
+  });
+}
+
+cl_int clEnqueueMemAdviseINTEL(cl_command_queue queueHandle, const void*, size_t,
+                               cl_mem_advice_intel advice, cl_uint numEvents,
+                               const cl_event* waitList, cl_event* event) {
+  return apiCall(queueHandle, [&] {
+    auto& queue = checked<Queue>(queueHandle);
+    require(advice == 0, CL_INVALID_VALUE, "advice is {:#x}, and the extension defines none",
+            advice);
+    submit(makeEmptyCommand(queue, CL_COMMAND_MEMADVISE_INTEL), {numEvents, waitList, event});
+  });
+}
