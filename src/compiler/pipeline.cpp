@@ -30,6 +30,7 @@
 #include "compiler/passes/program_variables.h"
 #include "compiler/passes/relax_assumptions.h"
 #include "compiler/passes/remove_unused.h"
+#include "compiler/passes/resolve_selects.h"
 #include "compiler/passes/settle_products.h"
 #include "compiler/passes/sink_odd_vectors.h"
 #include "compiler/passes/standard_passes.h"
@@ -89,6 +90,7 @@ void lowerItems(Compilation& job) {
 
 void plan(Compilation& job) {
   removeUnused(job.module);
+  resolveSelects(job.module);
   normalize(job.module);
   if (mayLeaveItsBuffers(job.module)) job.key.hasSmallBuffers = false;
   countTrips(kernelOf(job));

@@ -16,15 +16,23 @@ using namespace llvm::PatternMatch;
 namespace {
 
 constexpr float unknownTrips = 48;
+// A loop around a work-group's reduction mostly goes over the few results that are wanted.
+constexpr float tripsAroundFold = 2;
 constexpr float misprediction = 15;
 constexpr float packetOverhead = 3;
+
+bool hasGroupFold(const BasicBlock* block) {
+  return any_of(*block,
+                [](const Instruction& step) { return callsPrimitive(step, groupFoldPrefix); });
+}
 
 float tripsOf(const Loop& loop) {
   const auto* branch = dyn_cast<BranchInst>(loop.getLoopLatch()->getTerminator());
   const APInt* limit = nullptr;
   const bool countsUp =
       branch->isConditional() && match(branch->getCondition(), m_ICmp(m_Value(), m_APInt(limit)));
-  return countsUp && limit->sgt(1) ? limit->getLimitedValue(256) : unknownTrips;
+  if (countsUp && limit->sgt(1)) return limit->getLimitedValue(256);
+  return any_of(loop.blocks(), hasGroupFold) ? tripsAroundFold : unknownTrips;
 }
 
 // Whether the iterations of a loop can go side by side with no gather and no change of results.
