@@ -197,6 +197,9 @@ struct DispatchTable {
     // No loader calls these two. The tag in their place offers it version 2 of cl_khr_icd.
     for (const size_t slot : {SLOT(clGetPlatformIDs), SLOT(clUnloadCompiler)})
       slots[slot] = reinterpret_cast<void*>(CL_ICD2_TAG_KHR);
+    // For objects that are made before a loader has given its data, and later passed to one. The
+    // data of both Khronos's loader and ocl-icd starts with a table like this.
+    Handle::loaderDataOfPlatform = slots;
   }
 
   void* slots[slotOfVersion31 + 1] = {};
