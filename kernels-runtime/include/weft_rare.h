@@ -37,24 +37,23 @@ __WEFT_FOLDS(int, work_group, logical_xor)
   T __WEFT_COLLECTIVE intel_sub_group_shuffle_down(T, T, uint); \
   T __WEFT_COLLECTIVE intel_sub_group_shuffle_up(T, T, uint);
 
-#define __WEFT_ALL_SHUFFLES(T) \
-  __WEFT_SHUFFLES(T)           \
-  __WEFT_SHUFFLES(T##2)        \
-  __WEFT_SHUFFLES(T##3) __WEFT_SHUFFLES(T##4) __WEFT_SHUFFLES(T##8) __WEFT_SHUFFLES(T##16)
+#define __WEFT_BROADCAST(T) T __WEFT_COLLECTIVE intel_sub_group_broadcast(T, uint);
 
-#define __WEFT_NARROW(T)                                  \
-  __WEFT_ALL_SHUFFLES(T)                                  \
-  T __WEFT_COLLECTIVE intel_sub_group_broadcast(T, uint); \
-  __WEFT_FOLDS(T, intel_sub_group, add)                   \
+#define __WEFT_EVERY_WIDTH(F, T) F(T) F(T##2) F(T##3) F(T##4) F(T##8) F(T##16)
+
+#define __WEFT_NARROW(T)                  \
+  __WEFT_EVERY_WIDTH(__WEFT_SHUFFLES, T)  \
+  __WEFT_EVERY_WIDTH(__WEFT_BROADCAST, T) \
+  __WEFT_FOLDS(T, intel_sub_group, add)   \
   __WEFT_FOLDS(T, intel_sub_group, min) __WEFT_FOLDS(T, intel_sub_group, max)
 
 __WEFT_NARROW(char)
 __WEFT_NARROW(uchar)
 __WEFT_NARROW(short)
 __WEFT_NARROW(ushort)
-__WEFT_ALL_SHUFFLES(int)
-__WEFT_ALL_SHUFFLES(uint)
-__WEFT_ALL_SHUFFLES(float)
+__WEFT_EVERY_WIDTH(__WEFT_SHUFFLES, int)
+__WEFT_EVERY_WIDTH(__WEFT_SHUFFLES, uint)
+__WEFT_EVERY_WIDTH(__WEFT_SHUFFLES, float)
 __WEFT_SHUFFLES(long)
 __WEFT_SHUFFLES(ulong)
 __WEFT_SHUFFLES(half)

@@ -53,6 +53,8 @@ std::pair<std::string, size_t> callersOfAll(StringRef headers) {
   size_t count = 0;
   for (const StringRef declaration : llvm::split(headers, ';')) {
     if (!declaration.contains("overloadable")) continue;
+    // A slip in Clang's header.
+    if (declaration.contains("block_write") && declaration.contains("read_only")) continue;
     const auto [head, list] = declaration.rtrim().drop_back().rsplit('(');
     const StringRef name = head.rtrim().substr(head.rtrim().find_last_of(" )*\n") + 1);
     std::vector<std::string> parameters;
