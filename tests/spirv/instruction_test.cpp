@@ -68,6 +68,28 @@ TEST_F(SpirvInstructions, ShuffleVectorsOfDifferentLengths) {
             3);
 }
 
+TEST_F(SpirvInstructions, MultiplyLongVectors) {
+  EXPECT_EQ(resultOf({.needs = "OpCapability Vector16",
+                      .declarations = R"(%float8 = OpTypeVector %float 8
+                                         %x = OpConstant %float 3
+                                         %v = OpConstantComposite %float8 %x %x %x %x %x %x %x %x)",
+                      .body = R"(%sum = OpDot %float %v %v
+                                 %result = OpConvertFToU %uint %sum)"}),
+            72);
+}
+
+TEST_F(SpirvInstructions, MeanTheBuiltInBesideAnExportOfItsName) {
+  EXPECT_EQ(resultOf({.modes = R"(OpDecorate %other LinkageAttributes "_Z3absj" Export)",
+                      .declarations = R"(%unary = OpTypeFunction %uint %uint
+                                         %other = OpFunction %uint None %unary
+                                         %x = OpFunctionParameter %uint
+                                         %start = OpLabel
+                                         OpReturnValue %0_u
+                                         OpFunctionEnd)",
+                      .body = "%result = OpExtInst %uint %std u_abs %3_u"}),
+            3);
+}
+
 TEST_F(SpirvInstructions, MultiplyPackedBytes) {
   EXPECT_EQ(resultOf({.needs = R"(OpCapability DotProductKHR
                                   OpCapability DotProductInput4x8BitPackedKHR

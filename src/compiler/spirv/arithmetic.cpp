@@ -75,7 +75,7 @@ struct Function {
 };
 
 constexpr Function functions[] = {{OpFRem, "fmod", "ss"},
-                                  {OpDot, "dot", "ss"},
+
                                   {OpIsNan, "isnan", "s"},
                                   {OpIsInf, "isinf", "s"},
                                   {OpIsFinite, "isfinite", "s"},
@@ -181,16 +181,28 @@ Value* dotProduct(const Operation& operation, const DotProduct& kind) {
       operation.value(2, sum->getType()));
 }
 
-Value* foldElements(const Operation& operation, Opcode::BinaryOps opcode) {
-  Builder& builder = operation.builder;
-  Value* vector = operation.integers(0);
-  // Clang passes the integers of OpenCL C, whose top bits count.
-  if (!vector->getType()->isIntOrIntVectorTy(1)) vector = builder.CreateIsNeg(vector);
+Value* foldElements(Builder& builder, Value* vector, Opcode::BinaryOps opcode) {
   if (!vector->getType()->isVectorTy()) return vector;
   Value* result = builder.CreateExtractElement(vector, uint64_t{0});
   for (uint64_t i = 1; i < memberCount(vector->getType()); ++i)
     result = builder.CreateBinOp(opcode, result, builder.CreateExtractElement(vector, i));
   return result;
+}
+
+// Clang passes the integers of OpenCL C, whose top bits count.
+Value* vote(const Operation& operation, Opcode::BinaryOps opcode) {
+  Value* vector = operation.integers(0);
+  if (!vector->getType()->isIntOrIntVectorTy(1)) vector = operation.builder.CreateIsNeg(vector);
+  return foldElements(operation.builder, vector, opcode);
+}
+
+// OpenCL C has none for more than four components.
+Value* dot(const Operation& operation) {
+  Value* left = operation.floats(0);
+  if (memberCount(left->getType()) <= 4)
+    return BuiltinCall(operation, "dot").addOperands(0, "ss").finish();
+  Value* products = operation.builder.CreateFMul(left, operation.value(1, left->getType()));
+  return foldElements(operation.builder, products, Opcode::FAdd);
 }
 
 }  // namespace
@@ -230,8 +242,9 @@ Value* lowerArithmetic(const Operation& operation) {
       return resized(operation,
                      builder.CreateUnaryIntrinsic(llvm::Intrinsic::ctpop, operation.integers(0)),
                      operation.resultType());
-    case OpAny: return foldElements(operation, Opcode::Or);
-    case OpAll: return foldElements(operation, Opcode::And);
+    case OpDot: return dot(operation);
+    case OpAny: return vote(operation, Opcode::Or);
+    case OpAll: return vote(operation, Opcode::And);
     case OpSelect:
       return builder.CreateSelect(operation.integers(0), operation.value(1),
                                   operation.value(2, operation.value(1)->getType()));

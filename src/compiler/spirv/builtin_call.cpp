@@ -88,7 +88,7 @@ Value* BuiltinCall::returning(Type* type) {
   // A pass stands in for most functions on images, which the library thus lacks.
   const bool isOnImage =
       !types.empty() && isImage(types.front()) && llvm::StringRef(name_).contains("_image");
-  if (!isOnImage && !operation_.translation.output().getFunction(name) && !canProvideBuiltin(name))
+  if (!isOnImage && !canProvideBuiltin(name))
     reject("the device has no built-in {}", llvm::demangle(name));
   return operation_.translation.callBuiltin(name, llvm::FunctionType::get(type, types, false),
                                             arguments_);

@@ -86,6 +86,11 @@ void applyMode(EntryPoint& entry, const Operation& mode) {
     case spv::ExecutionMode::LocalSizeHint:
     case spv::ExecutionMode::LocalSizeHintId:
     case spv::ExecutionMode::VecTypeHint: return;
+    case spv::ExecutionMode::SubgroupsPerWorkgroup:
+    case spv::ExecutionMode::SubgroupsPerWorkgroupId:
+      reject("the device does not have SubgroupsPerWorkgroup");
+    case spv::ExecutionMode::Initializer:
+    case spv::ExecutionMode::Finalizer: reject("the device runs no Initializer or Finalizer");
     default: reject("the device does not have execution mode {}", mode.at(1));
   }
 }

@@ -3,6 +3,7 @@
 #include <llvm/IR/MDBuilder.h>
 
 #include "compiler/annotations.h"
+#include "compiler/builtins/library_index.h"
 #include "compiler/builtins/link_builtins.h"
 #include "compiler/spirv/constants.h"
 #include "compiler/spirv/float_rules.h"
@@ -212,6 +213,19 @@ class Body {
   llvm::MapVector<const BasicBlock*, uint32_t> loopControls_;
 };
 
+// A producer may leave a built-in of OpenCL C as a call, under its mangled name. The linker checks
+// the types of the library's functions, but not those of the work-item functions.
+bool namesBuiltin(const llvm::Function& import) {
+  const llvm::StringRef name = import.getName();
+  if ((!name.starts_with("_Z") && !name.starts_with("__to_")) || !canProvideBuiltin(name))
+    return false;
+  if (findInLibrary(name)) return true;
+  return import.getReturnType()->isIntegerTy() &&
+         (name.ends_with("v")
+              ? import.arg_empty()
+              : import.arg_size() == 1 && import.getArg(0)->getType()->isIntegerTy(32));
+}
+
 bool hasBody(Instructions instructions) {
   return std::ranges::count(instructions, OpLabel, &Instruction::op) > 0;
 }
@@ -233,11 +247,7 @@ void declareFunction(Translation& translation, Instructions instructions) {
   function->setDoesNotThrow();
   applyLinkage(*function, operation);
   translation.define(operation.result, function);
-  // A producer may leave a built-in of OpenCL C as a call, under its mangled name.
-  const llvm::StringRef name = function->getName();
-  if (!hasBody(instructions) && (name.starts_with("_Z") || name.starts_with("__to_")) &&
-      canProvideBuiltin(name))
-    function->addFnAttr(builtinAttribute);
+  if (!hasBody(instructions) && namesBuiltin(*function)) function->addFnAttr(builtinAttribute);
 
   llvm::Argument* next = function->arg_begin();
   for (const Instruction& instruction : instructions) {

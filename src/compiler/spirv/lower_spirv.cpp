@@ -74,11 +74,13 @@ std::vector<Instructions> lowerDeclarations(Translation& translation) {
 
 // Only in what no kernel reaches that forbids it.
 void contractWhereAllowed(const std::vector<EntryPoint>& entries) {
-  std::array<Globals, 2> kernels;
-  for (const EntryPoint& entry : entries) kernels[entry.allowsContraction].insert(entry.kernel);
+  Globals allowing;
+  Globals forbidding;
+  for (const EntryPoint& entry : entries)
+    (entry.allowsContraction ? allowing : forbidding).insert(entry.kernel);
   Reachability reachability;
-  const Globals exact = reachability.from(kernels[false]);
-  for (llvm::GlobalValue* global : reachability.from(kernels[true]))
+  const Globals exact = reachability.from(forbidding);
+  for (llvm::GlobalValue* global : reachability.from(allowing))
     if (auto* function = llvm::dyn_cast<llvm::Function>(global);
         function && !exact.contains(global))
       contractProducts(*function);

@@ -30,8 +30,17 @@ uint64_t bytesOf(const Operation& operation, Type* type) {
 }
 
 // LLVM takes a value apart member by member.
+void spendOnMembers(const Type* type, int& budget) {
+  if (--budget < 0) reject("a value of more than 16,384 members needs OpCopyMemory");
+  if (!type->isAggregateType()) return;
+  for (uint64_t i = 0; i < memberCount(type); ++i)
+    spendOnMembers(type->getContainedType(type->isStructTy() ? i : 0), budget);
+}
+
 Type* checkedAsValue(const Operation& operation, Type* type) {
-  if (bytesOf(operation, type) > 1 << 16) reject("a value of more than 64 KiB needs OpCopyMemory");
+  bytesOf(operation, type);
+  int budget = 1 << 14;
+  spendOnMembers(type, budget);
   return type;
 }
 
@@ -90,6 +99,9 @@ Value* address(const Operation& operation, bool hasElement, bool isInBounds) {
   for (Value*& index : llvm::drop_begin(indices)) {
     const auto* known = type->isStructTy() ? llvm::dyn_cast<llvm::ConstantInt>(index) : nullptr;
     if (type->isStructTy() && !known) reject("the index of a struct's member is not constant");
+    // LLVM packs its bits, where an address counts bytes.
+    if (type->isVectorTy() && type->isIntOrIntVectorTy(1))
+      reject("it leads into a vector of Booleans");
     const uint64_t place = known ? known->getZExtValue() : 0;
     if (known) index = builder.getInt32(place);
     type = memberType(type, place);

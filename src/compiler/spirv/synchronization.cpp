@@ -106,8 +106,12 @@ Value* scopeAt(const Operation& operation, size_t index) {
 // The bits for local, global and image memory, as cl_mem_fence_flags.
 Value* fenceFlagsAt(const Operation& operation, size_t index) {
   const auto* semantics = llvm::dyn_cast<llvm::ConstantInt>(operation.value(index));
-  const uint64_t bits = semantics ? semantics->getZExtValue() : UINT64_MAX;
-  return operation.builder.getInt32((bits >> 8 & 3) | (bits >> 9 & 4));
+  using enum spv::MemorySemanticsMask;
+  unsigned flags = 0;
+  for (const auto [place, memory] :
+       llvm::enumerate(std::array{WorkgroupMemory, CrossWorkgroupMemory, ImageMemory}))
+    if (!semantics || semantics->getZExtValue() & fmt::underlying(memory)) flags |= 1 << place;
+  return operation.builder.getInt32(flags);
 }
 
 Value* fence(const Operation& operation) {

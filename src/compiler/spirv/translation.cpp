@@ -6,6 +6,15 @@ namespace weft::spirv {
 
 using enum spv::Op;
 
+namespace {
+
+bool isBuiltin(const llvm::GlobalValue& global) {
+  const auto* function = llvm::dyn_cast<llvm::Function>(&global);
+  return function && function->hasFnAttribute(builtinAttribute);
+}
+
+}  // namespace
+
 Translation::Translation(const Module& input, llvm::Module& output)
     : input_(input), output_(output), builder_(output.getContext()) {
   for (const Instruction& instruction : input.instructions()) note(instruction);
@@ -80,6 +89,11 @@ uint64_t Translation::integer(Id id) {
 
 llvm::CallInst* Translation::callBuiltin(llvm::StringRef name, llvm::FunctionType* type,
                                          llvm::ArrayRef<llvm::Value*> arguments) {
+  // An instruction means the built-in, even where the module exports a function of that name.
+  if (llvm::GlobalValue* own = output_.getNamedValue(name); own && !isBuiltin(*own)) {
+    own->setLinkage(llvm::GlobalValue::InternalLinkage);
+    own->setName(name + ".own");
+  }
   auto* callee =
       llvm::dyn_cast<llvm::Function>(output_.getOrInsertFunction(name, type).getCallee());
   if (!callee || callee->getFunctionType() != type)
