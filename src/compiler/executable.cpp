@@ -88,6 +88,7 @@ struct Executable::State {
   KernelSlicer slicer{program};
   std::map<std::string, void*> imports = {
       {"__weft_host_printf", reinterpret_cast<void*>(&kernelPrintf)},
+      {checkLookUpName.str(), reinterpret_cast<void*>(&checkLookUp)},
       {checkRefusedName.str(), reinterpret_cast<void*>(&checkRefused)},
       {checkAccessedName.str(), reinterpret_cast<void*>(&checkAccessed)},
       {checkBarrierName.str(), reinterpret_cast<void*>(&checkBarrier)}};

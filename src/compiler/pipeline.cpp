@@ -139,6 +139,7 @@ constexpr Step steps[] = {
      }},
     {"strip-lines", [](Compilation& job) { llvm::StripDebugInfo(job.module); }},
     {"simplify", [](Compilation& job) { simplify(job.module, job.machine); }},
+    {"relax-alignment", [](Compilation& job) { relaxAlignment(job.module); }},
     {"outline-retries", [](Compilation& job) { outlineRetries(job.module); }},
     {"plan", plan},
     {"place-memory", placeMemory},

@@ -27,7 +27,7 @@ struct Compilation {
   // What earlier steps leave for later ones.
   unsigned subGroupLanes = 0;  // As in PlanRequest.
   Plan plan{};
-  ScratchLayout scratch{};
+  ScratchLayout scratch{checks.any() ? 1U : 0U};
   Regions regions{};
 
   const KernelInfo& info() const { return program.kernelAt(kernel); }

@@ -26,6 +26,7 @@ inline constexpr llvm::StringLiteral elementWisePrefix = "__weft_each_";
 inline constexpr llvm::StringLiteral subGroupPrefix = "__weft_sub_group_";
 inline constexpr llvm::StringLiteral serialPrefix = "__weft_serial";
 inline constexpr llvm::StringLiteral hostPrefix = "__weft_host_";
+inline constexpr llvm::StringLiteral checkLookUpName = "__weft_host_check_look_up";
 inline constexpr llvm::StringLiteral checkRefusedName = "__weft_host_check_refused";
 inline constexpr llvm::StringLiteral checkAccessedName = "__weft_host_check_accessed";
 inline constexpr llvm::StringLiteral checkBarrierName = "__weft_host_check_barrier";

@@ -12,11 +12,14 @@ namespace weft {
 
 class ScratchLayout {
  public:
+  // It leaves `gap` bytes after each place.
+  explicit ScratchLayout(uint64_t gap = 0) : gap_(gap) {}
+
   // Returns the offset.
   uint64_t reserve(uint64_t bytes, llvm::Align alignment) {
     const uint64_t offset =
         llvm::alignTo(end_, std::max(alignment, llvm::Align(limits::cacheLine)));
-    end_ = llvm::SaturatingAdd(offset, bytes);
+    end_ = llvm::SaturatingAdd(offset, bytes, gap_);
     return offset;
   }
 
@@ -24,6 +27,7 @@ class ScratchLayout {
   uint64_t totalBytes() const { return llvm::alignTo(end_ + scratchMargin, limits::alignment); }
 
  private:
+  uint64_t gap_;
   // The middle of this first stretch is where inactive lanes are sent.
   uint64_t end_ = 2 * scratchMargin;
 };

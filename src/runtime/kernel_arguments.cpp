@@ -6,6 +6,7 @@
 #include "runtime/sampler.h"
 #include "support/error.h"
 #include "support/limits.h"
+#include "support/settings.h"
 
 namespace weft {
 
@@ -53,7 +54,10 @@ void KernelArguments::setLocal(size_t index, size_t bytes) {
     if (size == 0) continue;
     store(other, &alignedLocalBytes_);
     localBytes_ += size;
-    alignedLocalBytes_ += (size + limits::alignment - 1) / limits::alignment * limits::alignment;
+    // Checked mode has to tell the end of one from the start of the next.
+    const size_t gap = settings().checks.any() ? 1 : 0;
+    alignedLocalBytes_ +=
+        (size + gap + limits::alignment - 1) / limits::alignment * limits::alignment;
   }
 }
 

@@ -122,7 +122,8 @@ void Snapshot::run(Executor& executor, bool isBrief) {
     const Box groups = *selectPart(launch_, part);
     const bool countsItems = variant->unit == Variant::Unit::workItem;
     const Box box = countsItems ? Box{{}, launch_.globalSize} : groups;
-    runKernel(executor, {*variant, argumentBlock(), launch_, box, isBrief}, code_->pace);
+    const Variant code = checker_ ? checker_->guarded(*variant) : *variant;
+    runKernel(executor, {code, argumentBlock(), launch_, box, isBrief}, code_->pace);
     if (usesPrintf_) flushKernelPrintf();
   }
   if (checker_) checker_->finish(launch_);

@@ -30,4 +30,12 @@ SvmAllocation SvmAllocations::describe(const void* pointer) const {
   return pointer < found.bytes.data() + found.bytes.size() ? found : SvmAllocation();
 }
 
+std::vector<std::span<std::byte>> SvmAllocations::all() const {
+  const std::scoped_lock lock(mutex_);
+  std::vector<std::span<std::byte>> spans;
+  spans.reserve(byAddress_.size());
+  for (const auto& [address, entry] : byAddress_) spans.push_back(entry.allocation.bytes);
+  return spans;
+}
+
 }  // namespace weft

@@ -6,6 +6,7 @@
 #include <map>
 #include <mutex>
 #include <span>
+#include <vector>
 
 #include "runtime/storage.h"
 
@@ -30,6 +31,8 @@ class SvmAllocations {
   // The allocation that holds `pointer`. It has no bytes for the application's own memory.
   SvmAllocation describe(const void* pointer) const;
   std::span<std::byte> find(const void* pointer) const { return describe(pointer).bytes; }
+
+  std::vector<std::span<std::byte>> all() const;
 
  private:
   struct Entry {

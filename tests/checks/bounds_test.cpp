@@ -94,6 +94,40 @@ TEST_F(Bounds, IncludeAlignment) {
       HasSubstr(":1:62: error: misaligned write of 16 bytes, which needs a multiple of 16"));
 }
 
+TEST_F(Bounds, IncludeTheAlignmentOfTheHostsPointer) {
+  std::vector<float> host(9);
+  const MemHandle skewed = create(clCreateBuffer, context, CL_MEM_USE_HOST_PTR, 32, &host[1]);
+  EXPECT_THAT(reportsOf("kernel void host(global float4* a) { *a = 1; }", {1}, skewed),
+              HasSubstr("misaligned write"));
+}
+
+TEST_F(Bounds, EndASearchThatRunsOffItsBuffer) {
+  EXPECT_THAT(
+      reportsOf("kernel void search(global int* a) { int i = 0; while (a[i] != 5) i++; *a = i; }",
+                {1}, std::vector<int>(4)),
+      HasSubstr("offset 16 in 'a'"));
+}
+
+TEST_F(Bounds, HoldForPointersThatComeInAStruct) {
+  const std::string source = R"(typedef struct { ulong address; } Holder;
+    kernel void held(Holder holder, int i) { ((global int*)holder.address)[i] = 1; })";
+  void* numbers = clSVMAlloc(context, 0, 16, 0);
+  EXPECT_EQ(reportsOf(source, {1}, numbers, 3), "");
+  EXPECT_THAT(reportsOf(source, {1}, numbers, 4), HasSubstr("offset 16 in 'a shared allocation'"));
+  EXPECT_THAT(reportsOf(source, {1}, cl_ulong{8}, 0), HasSubstr("offset 8 in 'NULL'"));
+  clSVMFree(context, numbers);
+}
+
+TEST_F(Bounds, LeaveAPointerToTheEndWithItsOwnVariable) {
+  EXPECT_EQ(reportsOf(R"(kernel void ends(global int* out, local int* p, local int* q, int n) {
+      local int x[32], y[32];
+      local int* ends[4] = {x + 32, y + 32, p + 32, q + 32};
+      for (int i = 0; i < n; i++) *out = ends[i][-1] = i;
+    })",
+                      {1, 1}, std::vector<int>(1), LocalBytes{128}, LocalBytes{128}, 4),
+            "");
+}
+
 TEST_F(Bounds, ForbidWritesToAReadOnlyBuffer) {
   const MemHandle buffer = create(clCreateBuffer, context, CL_MEM_READ_ONLY, 8, nullptr);
   EXPECT_THAT(reportsOf("kernel void spoil(global int* a) { a[1] = a[0]; }", {1}, buffer),

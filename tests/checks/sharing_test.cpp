@@ -68,6 +68,31 @@ TEST_F(Sharing, AllowsWhatIsHarmlessOrOrdered) {
             "");
 }
 
+TEST_F(Sharing, TakesAComponentForAnAccessOfItsOwn) {
+  EXPECT_EQ(
+      reportsFor("local float4 v[32]; v[id].x = 1; v[id].zw = 2; barrier(CLK_LOCAL_MEM_FENCE);"
+                 "v[id].y = v[id ^ 1].x;"),
+      "");
+  EXPECT_THAT(reportsFor("local float2 v[32]; v[id].x = 1; tile[id] = v[id].y;"),
+              HasSubstr("nothing has written"));
+}
+
+TEST_F(Sharing, ComparesTheValuesOfCopies) {
+  const std::string copy =
+      "typedef struct { int v[8]; } S; local S s; a[get_global_id(0)] = id;"
+      "barrier(CLK_GLOBAL_MEM_FENCE); global S* own = (global S*)(a + get_group_id(0) * 32);";
+  EXPECT_EQ(reportsFor(copy + "s = own[1];"), "");
+  EXPECT_THAT(reportsFor(copy + "s = own[id % 2];"), HasSubstr("data race"));
+}
+
+TEST_F(Sharing, AllowsARetryLoopButStillFindsARaceAfterIt) {
+  const std::string add =
+      "volatile global int* p = a; int old; do old = *p; while (atomic_cmpxchg(p, old, old + 2) != "
+      "old);";
+  EXPECT_EQ(reportsFor(add), "");
+  EXPECT_THAT(reportsFor(add + "tile[id] = id; a[1] = tile[0] * 0;"), HasSubstr("data race"));
+}
+
 TEST_F(Sharing, FindsABarrierThatSomeReturnBefore) {
   EXPECT_THAT(reportsFor("if (id >= 20) return;\n"
                          "barrier(CLK_LOCAL_MEM_FENCE);"),

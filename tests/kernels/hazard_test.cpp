@@ -171,5 +171,12 @@ TEST_F(SmallKernels, PrintAVectorAndGetZeroBack) {
   EXPECT_EQ(result, 1U);
 }
 
+TEST_F(SmallKernels, VectorsInHostMemoryNeedOnlyTheAlignmentOfAComponent) {
+  std::vector<float> host(17, 1);
+  const MemHandle skewed = create(clCreateBuffer, context, CL_MEM_USE_HOST_PTR, 64, &host[1]);
+  run("kernel void scale(global float8* a) { a[1] = a[0] * 3; }", {1}, skewed);
+  EXPECT_EQ(host[16], 3);
+}
+
 }  // namespace
 }  // namespace weft::test

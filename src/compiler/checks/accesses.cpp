@@ -14,12 +14,32 @@ SmallVector<const Value*> objectsOf(const Access& access) {
   return objects;
 }
 
-bool synchronizes(const Instruction& instruction, bool hasFence) {
+bool acquires(const Instruction& instruction, bool hasFence) {
   if (!instruction.isAtomic() || instruction.use_empty()) return false;
   if (const auto* load = dyn_cast<LoadInst>(&instruction))
     return hasFence || isAcquireOrStronger(load->getOrdering());
   const auto* update = dyn_cast<AtomicRMWInst>(&instruction);
   return hasFence || !update || isAcquireOrStronger(update->getOrdering());
+}
+
+bool releases(const Instruction& instruction) {
+  return instruction.isAtomic() && !isa<LoadInst, FenceInst>(instruction);
+}
+
+// The instructions from a marked one on, along the code or against it.
+DenseSet<const Instruction*> reachedFrom(const Function& kernel, bool isForward,
+                                         function_ref<bool(const Instruction&)> isMarked) {
+  DenseSet<const Instruction*> reached;
+  SetVector<const BasicBlock*> whole;
+  const auto walk = [&](const BasicBlock& block, bool isReached) {
+    for (const Instruction& instruction : reverse_conditionally(block, !isForward))
+      if (isReached |= isMarked(instruction); isReached) reached.insert(&instruction);
+    if (isReached && isForward) whole.insert_range(successors(&block));
+    if (isReached && !isForward) whole.insert_range(predecessors(&block));
+  };
+  for (const BasicBlock& block : kernel) walk(block, false);
+  for (size_t done = 0; done != whole.size();) walk(*whole[done++], true);
+  return reached;
 }
 
 }  // namespace
@@ -31,9 +51,10 @@ SmallVector<Access, 2> accessesOf(Instruction& instruction) {
                                     instruction.getDataLayout().getTypeStoreSize(type));
     return Access{&instruction, action, pointer, bytes, alignment};
   };
+  // OpenCL C 1.2 has no atomic load, so programs use a volatile one.
   if (auto* load = dyn_cast<LoadInst>(&instruction))
-    return {one(load->isAtomic() ? atomicRead : read, load->getPointerOperand(), load->getType(),
-                load->getAlign())};
+    return {one(load->isAtomic() || load->isVolatile() ? atomicRead : read,
+                load->getPointerOperand(), load->getType(), load->getAlign())};
   if (auto* store = dyn_cast<StoreInst>(&instruction)) {
     Access access = one(store->isAtomic() ? atomicWrite : write, store->getPointerOperand(),
                         store->getValueOperand()->getType(), store->getAlign());
@@ -46,12 +67,12 @@ SmallVector<Access, 2> accessesOf(Instruction& instruction) {
     return {one(atomicUpdate, exchange->getPointerOperand(),
                 exchange->getCompareOperand()->getType(), exchange->getAlign())};
 
-  SmallVector<Access, 2> accesses;
-  if (auto* copy = dyn_cast<MemTransferInst>(&instruction))
-    accesses.push_back({copy, read, copy->getRawSource(), copy->getLength()});
-  if (auto* fill = dyn_cast<MemIntrinsic>(&instruction))
-    accesses.push_back({fill, write, fill->getRawDest(), fill->getLength()});
-  return accesses;
+  if (auto* fill = dyn_cast<MemSetInst>(&instruction))
+    return {{fill, write, fill->getRawDest(), fill->getLength(), {}, fill->getValue()}};
+  auto* copy = dyn_cast<MemTransferInst>(&instruction);
+  if (!copy) return {};
+  return {{copy, read, copy->getRawSource(), copy->getLength()},
+          {copy, write, copy->getRawDest(), copy->getLength(), {}, nullptr, copy->getRawSource()}};
 }
 
 Sharing::Sharing(Function& kernel, bool hasDistinctBuffers) : writesAnywhere_(!hasDistinctBuffers) {
@@ -59,7 +80,10 @@ Sharing::Sharing(Function& kernel, bool hasDistinctBuffers) : writesAnywhere_(!h
     for (const Access& access : accessesOf(instruction))
       if (access.writes()) written_.insert_range(objectsOf(access));
   writesAnywhere_ |= !all_of(written_, IsaPred<Argument, AllocaInst, GlobalVariable>);
-  findSynchronizing(kernel);
+  const bool hasFence = any_of(instructions(kernel), IsaPred<FenceInst>);
+  afterAcquiring_ =
+      reachedFrom(kernel, true, [&](const Instruction& at) { return acquires(at, hasFence); });
+  beforeReleasing_ = reachedFrom(kernel, false, releases);
 }
 
 bool Sharing::mayRace(const Access& access) const {
@@ -69,21 +93,6 @@ bool Sharing::mayRace(const Access& access) const {
     return space == localSpace || writesAnywhere_ || written_.contains(object) ||
            !isa<Argument, GlobalVariable>(object);
   });
-}
-
-void Sharing::findSynchronizing(Function& kernel) {
-  const bool hasFence = any_of(instructions(kernel), IsaPred<FenceInst>);
-  SetVector<const BasicBlock*> later;
-  for (const BasicBlock& block : kernel) {
-    const auto first =
-        find_if(block, [&](const Instruction& at) { return synchronizes(at, hasFence); });
-    afterSynchronizing_.insert_range(make_pointer_range(make_range(first, block.end())));
-    if (first != block.end()) later.insert_range(successors(&block));
-  }
-  for (size_t done = 0; done < later.size(); ++done) {
-    afterSynchronizing_.insert_range(make_pointer_range(*later[done]));
-    later.insert_range(successors(later[done]));
-  }
 }
 
 }  // namespace weft

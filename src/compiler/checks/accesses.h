@@ -13,12 +13,19 @@ struct Access {
   llvm::Value* pointer;
   llvm::Value* bytes;
   llvm::Align alignment;
-  llvm::Value* written = nullptr;  // For a plain store.
+  llvm::Value* written = nullptr;  // For a store or a fill.
+  llvm::Value* source = nullptr;   // For the write of a copy.
 
   bool writes() const { return CheckSite{.action = action}.writes(); }
 };
 
 llvm::SmallVector<Access, 2> accessesOf(llvm::Instruction& instruction);
+
+// Whether atomics that synchronise, as in taking and leaving a lock, may lie around an access.
+struct Synchronizing {
+  bool mayFollowAcquire = false;
+  bool mayPrecedeRelease = false;
+};
 
 class Sharing {
  public:
@@ -26,17 +33,15 @@ class Sharing {
 
   // Whether it may reach memory that another work-item writes.
   bool mayRace(const Access& access) const;
-  // Whether it may come after an atomic that synchronises, as in taking a lock.
-  bool mayBeOrdered(const llvm::Instruction& instruction) const {
-    return afterSynchronizing_.contains(&instruction);
+  Synchronizing around(const llvm::Instruction& instruction) const {
+    return {afterAcquiring_.contains(&instruction), beforeReleasing_.contains(&instruction)};
   }
 
  private:
-  void findSynchronizing(llvm::Function& kernel);
-
   bool writesAnywhere_;
   llvm::SmallPtrSet<const llvm::Value*, 8> written_;
-  llvm::DenseSet<const llvm::Instruction*> afterSynchronizing_;
+  llvm::DenseSet<const llvm::Instruction*> afterAcquiring_;
+  llvm::DenseSet<const llvm::Instruction*> beforeReleasing_;
 };
 
 }  // namespace weft

@@ -5,6 +5,7 @@
 #include "compiler/address_space.h"
 #include "compiler/checks/accesses.h"
 #include "compiler/checks/check_barriers.h"
+#include "compiler/checks/narrow_components.h"
 #include "compiler/checks/provenance.h"
 #include "compiler/item_parameters.h"
 #include "compiler/primitives.h"
@@ -78,6 +79,10 @@ class Checker {
     return builder_.CreateAdd(access.origin[Origin::start], access.origin[Origin::offset]);
   }
 
+  Value* addressOf(const Checked& access) {
+    return builder_.CreateAdd(access.origin[Origin::base], access.origin[Origin::offset]);
+  }
+
   Value* emitIsAllowed(const Checked& access) {
     if (!checks_.bounds) return builder_.getTrue();
     Value* limit = access.origin[access.writes() ? Origin::writableBytes : Origin::bytes];
@@ -86,7 +91,7 @@ class Checker {
     Value* places = builder_.CreateAdd(builder_.CreateSub(limit, bytes), builder_.getInt64(1));
     Value* isInside = builder_.CreateICmpULT(
         placeOf(access), builder_.CreateSelect(fits, places, builder_.getInt64(0)));
-    Value* skew = builder_.CreateAnd(access.origin[Origin::offset], access.alignment.value() - 1);
+    Value* skew = builder_.CreateAnd(addressOf(access), access.alignment.value() - 1);
     return builder_.CreateOr(builder_.CreateAnd(isInside, builder_.CreateIsNull(skew)),
                              builder_.CreateIsNull(bytes));
   }
@@ -106,6 +111,9 @@ class Checker {
     arguments.push_back(actor);
     const bool hasDigest = access.written && !access.written->getType()->isAggregateType();
     arguments.push_back(hasDigest ? digestOf(builder_, access.written) : actor);
+    arguments.push_back(access.source
+                            ? builder_.CreatePtrToInt(access.source, builder_.getInt64Ty())
+                            : builder_.getInt64(0));
     calls_.call(builder_, checkAccessedName, access.site, arguments);
   }
 
@@ -113,7 +121,9 @@ class Checker {
     builder_.SetInsertPoint(&before);
     Value* isRefused = builder_.CreateNot(access.isAllowed);
     builder_.SetInsertPoint(SplitBlockAndInsertIfThen(isRefused, &before, false));
-    calls_.call(builder_, checkRefusedName, access.site, describe(access));
+    SmallVector<Value*> arguments = describe(access);
+    arguments.push_back(addressOf(access));
+    calls_.call(builder_, checkRefusedName, access.site, arguments);
   }
 
   void check(MutableArrayRef<Checked> accesses) {
@@ -128,7 +138,7 @@ class Checker {
     if (isAllowed == builder_.getTrue() && !isWatched) return;
     for (Checked& access : accesses)
       access.site = calls_.addSite(instruction, access.action, access.alignment,
-                                   sharing_.mayBeOrdered(instruction));
+                                   sharing_.around(instruction));
 
     // A packet whose lanes all pass makes the access with no mask.
     Instruction* usual = nullptr;
@@ -180,6 +190,7 @@ class Checker {
 
 void addChecks(Function& kernel, const KernelInfo& info, const VariantKey& key, Checks checks) {
   removeUnreachableBlocks(kernel);
+  narrowComponentAccesses(kernel);
   Checker(kernel, info, key, checks).run();
 }
 

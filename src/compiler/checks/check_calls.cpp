@@ -4,6 +4,7 @@
 
 #include "compiler/item_parameters.h"
 #include "compiler/launch_fields.h"
+#include "compiler/primitives.h"
 
 namespace weft {
 
@@ -57,7 +58,7 @@ StringRef CheckCalls::lineAt(const DILocation& location) {
 }
 
 Constant* CheckCalls::addSite(const Instruction& at, CheckSite::Action action, Align alignment,
-                              bool mayBeOrdered) {
+                              Synchronizing around) {
   IRBuilder<> builder(at.getContext());
   const DILocation* place = at.getDebugLoc();
   if (place && place->getLine() == 0) place = nullptr;
@@ -67,7 +68,7 @@ Constant* CheckCalls::addSite(const Instruction& at, CheckSite::Action action, A
        builder.getInt32(place ? place->getLine() : 0),
        builder.getInt32(place ? place->getColumn() : 0), builder.getInt32(index),
        builder.getInt32(to_underlying(action)), builder.getInt32(alignment.value()),
-       builder.getInt32(mayBeOrdered)}));
+       builder.getInt8(around.mayFollowAcquire), builder.getInt8(around.mayPrecedeRelease)}));
   return ConstantExpr::getGetElementPtr(builder.getInt8Ty(), table_,
                                         builder.getInt64(index * sizeof(CheckSite)));
 }
@@ -106,6 +107,17 @@ void CheckCalls::call(IRBuilder<>& builder, StringRef function, Constant* site,
   callee->setDoesNotThrow();
   callee->setWillReturn();
   builder.CreateCall(callee, all);
+}
+
+Value* CheckCalls::lookUp(IRBuilder<>& builder, Value* address) {
+  auto* callee = cast<Function>(kernel_.getParent()
+                                    ->getOrInsertFunction(checkLookUpName, builder.getPtrTy(),
+                                                          builder.getPtrTy(), address->getType())
+                                    .getCallee());
+  callee->setDoesNotAccessMemory();
+  callee->setDoesNotThrow();
+  callee->setWillReturn();
+  return builder.CreateCall(callee, {itemParameter(kernel_, launchParameter), address});
 }
 
 void CheckCalls::finish() {

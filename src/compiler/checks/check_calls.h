@@ -3,6 +3,7 @@
 
 #include <llvm/IR/IRBuilder.h>
 
+#include "compiler/checks/accesses.h"
 #include "compiler/variant_key.h"
 #include "support/check_abi.h"
 
@@ -14,10 +15,12 @@ class CheckCalls {
 
   // Returns its address.
   llvm::Constant* addSite(const llvm::Instruction& at, CheckSite::Action action,
-                          llvm::Align alignment = {}, bool mayBeOrdered = false);
+                          llvm::Align alignment = {}, Synchronizing around = {});
   // A visit to the site comes before the other arguments, which are made 64 bits wide.
   void call(llvm::IRBuilder<>& builder, llvm::StringRef function, llvm::Constant* site,
             llvm::ArrayRef<llvm::Value*> arguments);
+  // The MemoryRange around an address.
+  llvm::Value* lookUp(llvm::IRBuilder<>& builder, llvm::Value* address);
   llvm::Constant* text(llvm::StringRef contents);
   // Fills in the table.
   void finish();

@@ -28,6 +28,12 @@ StringRef sourceNameOf(const GlobalVariable& variable) {
   return name.substr(name.rfind('.') + 1);
 }
 
+Value* read(IRBuilder<>& builder, Value* record, size_t offset, Type* type) {
+  LoadInst* load = builder.CreateLoad(type, builder.CreatePtrAdd(record, builder.getInt64(offset)));
+  load->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(load->getContext(), {}));
+  return load;
+}
+
 Origin choose(IRBuilder<>& builder, Value* condition, const Origin& whereSet, Origin otherwise) {
   for (size_t field = 0; field < Origin::fieldCount; ++field)
     otherwise[field] = builder.CreateSelect(condition, whereSet[field], otherwise[field]);
@@ -39,7 +45,7 @@ Origin choose(IRBuilder<>& builder, Value* condition, const Origin& whereSet, Or
 Provenance::Provenance(Function& kernel, const KernelInfo& info, CheckCalls& calls)
     : kernel_(kernel), info_(info), calls_(calls) {
   for (auto [index, argument] : enumerate(info.arguments))
-    if (isBuffer(argument)) escaped_.push_back(kernel.getArg(index));
+    if (argument.kind == ArgumentKind::localPointer) escaped_.push_back(kernel.getArg(index));
   for (GlobalVariable& variable : kernel.getParent()->globals())
     if (!isDriversOwn(&variable)) escaped_.push_back(&variable);
   for (Instruction& instruction : kernel.getEntryBlock())
@@ -71,8 +77,7 @@ Origin Provenance::find(Value* pointer) {
     return ofVariable(sourceNameOf(*variable), variable->getAddressSpace(),
                       layout.getTypeAllocSize(variable->getValueType()), !variable->isConstant());
   if (auto* variable = dyn_cast<AllocaInst>(pointer))
-    return ofVariable(variable->getName().split('.').first, privateSpace,
-                      *variable->getAllocationSize(layout), true);
+    return ofVariable(nameOf(*variable), privateSpace, *variable->getAllocationSize(layout), true);
   if (auto* step = dyn_cast<GEPOperator>(pointer)) return ofStep(*step);
   if (isa<AddrSpaceCastOperator, FreezeInst>(pointer))
     return of(cast<User>(pointer)->getOperand(0));
@@ -87,11 +92,24 @@ Origin Provenance::find(Value* pointer) {
   return ofVariable("NULL", globalSpace, 0, true);
 }
 
+// Clang numbers the copy of an argument that is passed by value.
+StringRef Provenance::nameOf(const AllocaInst& variable) const {
+  const StringRef name = variable.getName().split('.').first;
+  for (const ArgumentInfo& argument : info_.arguments)
+    if (argument.kind == ArgumentKind::value && name == argument.name + "1") return argument.name;
+  return name;
+}
+
 Origin Provenance::ofVariable(StringRef name, unsigned space, uint64_t bytes, bool isWritable) {
   IRBuilder<> builder(kernel_.getContext());
   // MemoryKind counts as the address spaces do.
-  return {calls_.text(name),   builder.getInt64(space), builder.getInt64(0),
-          builder.getInt64(0), builder.getInt64(bytes), builder.getInt64(isWritable ? bytes : 0)};
+  return {calls_.text(name),
+          builder.getInt64(space),
+          builder.getInt64(0),
+          builder.getInt64(0),
+          builder.getInt64(0),
+          builder.getInt64(bytes),
+          builder.getInt64(isWritable ? bytes : 0)};
 }
 
 Origin Provenance::unknown() {
@@ -102,21 +120,19 @@ Origin Provenance::unknown() {
 
 Origin Provenance::ofArgument(Argument& parameter) {
   const unsigned index = parameter.getArgNo();
-  Origin origin = ofVariable(info_.arguments[index].name,
+  const std::string& name = info_.arguments[index].name;
+  Origin origin = ofVariable(name.empty() ? fmt::format("argument {}", index) : name,
                              parameter.getType()->getPointerAddressSpace(), 0, false);
   IRBuilder<> builder(&kernel_.getEntryBlock().front());
-  const auto read = [&](Type* type, Value* base, size_t offset) {
-    LoadInst* load = builder.CreateLoad(type, builder.CreatePtrAdd(base, builder.getInt64(offset)));
-    load->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(load->getContext(), {}));
-    return load;
+  Value* extents = read(builder, itemParameter(kernel_, launchParameter), offsetof(Launch, extents),
+                        builder.getPtrTy());
+  const auto field = [&](size_t offset) {
+    return read(builder, extents, index * sizeof(ArgumentExtent) + offset, builder.getInt64Ty());
   };
-  Value* extents =
-      read(builder.getPtrTy(), itemParameter(kernel_, launchParameter), offsetof(Launch, extents));
-  for (const auto [field, offset] :
-       {std::pair(Origin::start, offsetof(ArgumentExtent, start)),
-        std::pair(Origin::bytes, offsetof(ArgumentExtent, bytes)),
-        std::pair(Origin::writableBytes, offsetof(ArgumentExtent, writableBytes))})
-    origin[field] = read(builder.getInt64Ty(), extents, index * sizeof(ArgumentExtent) + offset);
+  origin[Origin::base] = builder.CreatePtrToInt(&parameter, builder.getInt64Ty());
+  origin[Origin::start] = field(offsetof(ArgumentExtent, start));
+  origin[Origin::bytes] = field(offsetof(ArgumentExtent, bytes));
+  origin[Origin::writableBytes] = field(offsetof(ArgumentExtent, writableBytes));
   return origin;
 }
 
@@ -142,25 +158,38 @@ Origin Provenance::ofPhi(PHINode& phi) {
   return merged;
 }
 
-// A pointer from memory or from an integer belongs to whatever it points into, or just past.
+Origin Provenance::inGlobalMemory(IRBuilder<>& builder, Value* address) {
+  Value* range = calls_.lookUp(builder, address);
+  const auto field = [&](size_t offset) {
+    return read(builder, range, offset, builder.getInt64Ty());
+  };
+  Origin origin = unknown();
+  origin[Origin::name] = read(builder, range, offsetof(MemoryRange, name), builder.getPtrTy());
+  origin[Origin::base] = address;
+  origin[Origin::start] = builder.CreateSub(address, field(offsetof(MemoryRange, begin)));
+  origin[Origin::bytes] = field(offsetof(MemoryRange, bytes));
+  origin[Origin::writableBytes] = field(offsetof(MemoryRange, writableBytes));
+  return origin;
+}
+
+// A pointer from memory or from an integer belongs to whatever it points into, or just past. In
+// checked mode there are gaps between the variables in scratch.
 Origin Provenance::byAddress(Instruction& pointer) {
   IRBuilder<> builder(pointer.getNextNode());
-  const auto addressOf = [&](Value* value) {
-    return builder.CreatePtrToInt(value, builder.getInt64Ty());
-  };
-  Origin origin = choose(builder, builder.CreateIsNull(&pointer),
-                         ofVariable("NULL", globalSpace, 0, true), unknown());
+  Value* address = builder.CreatePtrToInt(&pointer, builder.getInt64Ty());
+  Origin origin = inGlobalMemory(builder, address);
   const unsigned space = pointer.getType()->getPointerAddressSpace();
-  for (const auto predicate : {CmpInst::ICMP_EQ, CmpInst::ICMP_ULT})
-    for (Value* object : escaped_) {
-      if (space != genericSpace && space != object->getType()->getPointerAddressSpace()) continue;
-      Origin candidate = of(object);
-      candidate[Origin::offset] = builder.CreateSub(addressOf(&pointer), addressOf(object));
-      Value* place = builder.CreateAdd(candidate[Origin::start], candidate[Origin::offset]);
-      Value* isKnown = builder.CreateIsNotNeg(candidate[Origin::bytes]);
-      Value* fits = builder.CreateICmp(predicate, place, candidate[Origin::bytes]);
-      origin = choose(builder, builder.CreateAnd(isKnown, fits), candidate, origin);
-    }
+  for (Value* object : escaped_) {
+    if (space != genericSpace && space != object->getType()->getPointerAddressSpace()) continue;
+    Origin candidate = of(object);
+    candidate[Origin::offset] =
+        builder.CreateSub(address, builder.CreatePtrToInt(object, builder.getInt64Ty()));
+    // Constants may lie side by side, so the end of one does not count.
+    const bool isConstant = object->getType()->getPointerAddressSpace() == constantSpace;
+    Value* fits = builder.CreateICmp(isConstant ? CmpInst::ICMP_ULT : CmpInst::ICMP_ULE,
+                                     candidate[Origin::offset], candidate[Origin::bytes]);
+    origin = choose(builder, fits, candidate, origin);
+  }
   return origin;
 }
 

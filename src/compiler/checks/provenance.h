@@ -10,9 +10,10 @@
 
 namespace weft {
 
-// All are 64-bit integers, but for the name.
+// All are 64-bit integers, but for the name. The offset counts from a base, which lies `start`
+// bytes into the object. A variable is well aligned, so its base is given as zero.
 struct Origin {
-  enum Field { name, memory, start, offset, bytes, writableBytes, fieldCount };
+  enum Field { name, memory, base, start, offset, bytes, writableBytes, fieldCount };
 
   llvm::Value*& operator[](size_t field) { return fields[field]; }
   llvm::Value* operator[](size_t field) const { return fields[field]; }
@@ -36,13 +37,15 @@ class Provenance {
   Origin ofStep(llvm::GEPOperator& step);
   Origin ofPhi(llvm::PHINode& phi);
   Origin byAddress(llvm::Instruction& pointer);
+  Origin inGlobalMemory(llvm::IRBuilder<>& builder, llvm::Value* address);
   Origin unknown();
+  llvm::StringRef nameOf(const llvm::AllocaInst& variable) const;
 
   llvm::Function& kernel_;
   const KernelInfo& info_;
   CheckCalls& calls_;
   llvm::DenseMap<llvm::Value*, Origin> origins_;
-  // The buffers and variables to which memory, or an integer, may hold a pointer.
+  // The variables and local arguments to which memory, or an integer, may hold a pointer.
   llvm::SmallVector<llvm::Value*> escaped_;
 };
 

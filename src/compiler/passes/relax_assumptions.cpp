@@ -4,6 +4,8 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 
+#include "compiler/address_space.h"
+
 namespace weft {
 
 using namespace llvm;
@@ -35,6 +37,23 @@ void guardDivisions(Module& module) {
     for (Instruction& instruction : make_early_inc_range(instructions(function)))
       if (instruction.isIntDivRem() && !isSafeToSpeculativelyExecute(&instruction))
         guard(instruction);
+}
+
+void relaxAlignment(Module& module) {
+  for (Function& function : module)
+    for (Instruction& instruction : instructions(function)) {
+      const auto relaxed = [](const Value* pointer, MaybeAlign alignment) {
+        const bool isOwn =
+            is_contained({privateSpace, localSpace}, pointer->getType()->getPointerAddressSpace());
+        return isOwn ? alignment.valueOrOne() : std::min(alignment.valueOrOne(), Align(8));
+      };
+      if (const Value* pointer = getLoadStorePointerOperand(&instruction))
+        setLoadStoreAlignment(&instruction, relaxed(pointer, getLoadStoreAlignment(&instruction)));
+      if (auto* fill = dyn_cast<MemIntrinsic>(&instruction))
+        fill->setDestAlignment(relaxed(fill->getRawDest(), fill->getDestAlign()));
+      if (auto* copy = dyn_cast<MemTransferInst>(&instruction))
+        copy->setSourceAlignment(relaxed(copy->getRawSource(), copy->getSourceAlign()));
+    }
 }
 
 void dropRestrict(Module& module) {

@@ -12,4 +12,8 @@ void guardDivisions(llvm::Module& module);
 // `restrict` speaks of one work-item's accesses, but across a barrier others write there too.
 void dropRestrict(llvm::Module& module);
 
+// A pointer from the host may be aligned only as its components are. The backend would pick
+// instructions that trap unless a whole vector is aligned.
+void relaxAlignment(llvm::Module& module);
+
 }  // namespace weft

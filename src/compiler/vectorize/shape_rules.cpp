@@ -274,6 +274,9 @@ Value* narrowIndex(const GEPOperator& gep, const Value* index, const ShapeAnalys
 
 Shape provenShape(const Instruction& instruction, const ShapeAnalysis& shapes) {
   if (callsPrimitive(instruction, allLanesName)) return Shape::uniform();
+  if (callsPrimitive(instruction, checkLookUpName) &&
+      shapes.of(instruction.getOperand(1)).isUniform())
+    return Shape::uniform();
   // Only the cost model meets variables, before they have their places.
   if (const auto* variable = dyn_cast<AllocaInst>(&instruction))
     return product(Shape::laneIndex(shapes.layout()),

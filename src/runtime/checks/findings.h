@@ -16,7 +16,7 @@ struct Finding {
 
   Kind kind;
   const CheckSite* site;
-  uint64_t item;  // As the sum of a CheckVisit's `first` and `inGroup`.
+  uint64_t item;  // As a CheckVisit gives it.
   CheckedAccess access{};
   // For a race, the other access. For a barrier, where others of the group wait, if anywhere.
   const CheckSite* otherSite = nullptr;

@@ -1,6 +1,6 @@
 #include "runtime/checks/group_watch.h"
 
-#include <algorithm>
+#include <cstring>
 
 namespace weft {
 namespace {
@@ -9,28 +9,21 @@ constexpr uint64_t localFence = 1;
 constexpr uint64_t globalFence = 2;
 constexpr auto relaxed = std::memory_order_relaxed;
 
+bool isHarmless(const CheckSite& site, const CheckSite& earlier, bool isSameValue) {
+  if (site.mayFollowAcquire && earlier.mayPrecedeRelease) return true;
+  if (site.isAtomic() || earlier.isAtomic()) return site.isAtomic() == earlier.isAtomic();
+  return isSameValue && site.writes() && earlier.writes();
+}
+
 }  // namespace
 
 void GroupWatch::enterGroup(const CheckVisit& visit) {
-  if (!hasGroups_) {
-    first_ = visit.first;
-    return;
-  }
-  closeBarrier();
-  const auto [x, y, z] = visit.launch->localSize;
   first_ = visit.first;
-  size_ = x * y * z;
-  items_.assign(size_, {.localEpoch = ++lastLocalEpoch_});
-  for (auto& [address, bytes] : written_) std::ranges::fill(bytes, 0);
-  barrierCount_ = 0;
-  isLost_ = false;
-}
-
-void GroupWatch::closeBarrier() {
-  if (checks_.barriers && barrier_.arrivals != barrier_.groupSize && !isLost_)
-    findings_.add(barrier_);
-  isLost_ |= barrier_.otherSite != nullptr;
-  barrier_ = {};
+  if (!hasGroups_) return;
+  const auto [x, y, z] = visit.launch->localSize;
+  items_.assign(x * y * z, {});
+  barriers_.startGroup(items_.size());
+  written_.startGroup();
 }
 
 void GroupWatch::reachedBarrier(const CheckVisit& visit, uint64_t fenceFlags) {
@@ -38,54 +31,24 @@ void GroupWatch::reachedBarrier(const CheckVisit& visit, uint64_t fenceFlags) {
   Item& item = items_[visit.inGroup];
   item.globalEpoch += (fenceFlags & globalFence) != 0;
   item.localEpoch += (fenceFlags & localFence) != 0;
-  lastLocalEpoch_ = std::max(lastLocalEpoch_, item.localEpoch);
-
-  if (++item.barriers > barrierCount_) {
-    closeBarrier();
-    barrierCount_ = item.barriers;
-    barrier_ = {.kind = Finding::Kind::partialBarrier,
-                .site = visit.site,
-                .item = first_ + visit.inGroup,
-                .groupSize = size_};
-  }
-  if (visit.site == barrier_.site) {
-    ++barrier_.arrivals;
-  } else if (!barrier_.otherSite) {
-    barrier_.otherSite = visit.site;
-    barrier_.otherItem = first_ + visit.inGroup;
-  }
+  barriers_.arrive(visit, ++item.barriers);
 }
 
-// A struct or a vector of three has padding, so one written byte is enough.
-void GroupWatch::noteWritten(const CheckVisit& visit, const CheckedAccess& access) {
-  if (access.offset < 0 || access.offset + access.bytes > access.objectBytes) return;
-  std::vector<char>& all = written_[access.address - access.offset];
-  all.resize(std::max<size_t>(all.size(), access.objectBytes));
-  const std::span bytes(all.data() + access.offset, access.bytes);
-  if (visit.site->reads() && !bytes.empty() && std::ranges::find(bytes, 1) == bytes.end())
-    findings_.add({Finding::Kind::unwritten, visit.site, first_ + visit.inGroup, access});
-  if (visit.site->writes()) std::ranges::fill(bytes, 1);
-}
-
+// Local memory passes from group to group, so there another group's trace is only stale.
 bool GroupWatch::isConcurrent(Trace earlier, Trace own, bool isLocal) const {
   if (earlier.site == 0 || earlier.actor == own.actor) return false;
-  return earlier.epoch == own.epoch || (!isLocal && !isInGroup(earlier));
+  return isInGroup(earlier) ? earlier.epoch == own.epoch : !isLocal;
 }
 
 void GroupWatch::trace(const CheckVisit& visit, const CheckedAccess& access, Trace own,
-                       ShadowCell& cell) {
+                       uint64_t digest, ShadowCell& cell) {
   const CheckSite& site = *visit.site;
   const bool isLocal = access.memory == MemoryKind::local;
   const auto compare = [&](Trace earlier) {
-    if (!isConcurrent(earlier, own, isLocal) || site.mayBeOrdered) return;
+    if (!isConcurrent(earlier, own, isLocal)) return;
     const CheckSite* other = &site - site.index + earlier.site - 1;
-    const bool isHarmless =
-        (site.isAtomic() && other->isAtomic()) ||
-        (site.action == CheckSite::Action::write && other->action == site.action &&
-         cell.digest.load(relaxed) == access.digest);
-    if (!isHarmless)
-      findings_.add(
-          {Finding::Kind::race, &site, first_ + visit.inGroup, access, other, earlier.actor});
+    if (!isHarmless(site, *other, cell.digest.load(relaxed) == digest))
+      findings_.add({Finding::Kind::race, &site, visit.item(), access, other, earlier.actor});
   };
 
   compare(cell.write.load(std::memory_order_acquire));
@@ -94,7 +57,7 @@ void GroupWatch::trace(const CheckVisit& visit, const CheckedAccess& access, Tra
   if (site.writes()) {
     compare(latest);
     compare(older);
-    cell.digest.store(access.digest, relaxed);
+    cell.digest.store(digest, relaxed);
     cell.write.store(own, std::memory_order_release);
     return;
   }
@@ -107,18 +70,21 @@ void GroupWatch::trace(const CheckVisit& visit, const CheckedAccess& access, Tra
 void GroupWatch::accessed(const CheckVisit& visit, const CheckedAccess& access) {
   if (visit.first != first_) enterGroup(visit);
   const bool isLocal = access.memory == MemoryKind::local;
-  if (isLost(visit) || (!isLocal && access.memory != MemoryKind::global)) return;
-  if (isLocal && checks_.uninitialized) noteWritten(visit, access);
+  if (barriers_.isLost() || (!isLocal && access.memory != MemoryKind::global)) return;
+  if (isLocal && checks_.uninitialized && !written_.note(*visit.site, access))
+    findings_.add({Finding::Kind::unwritten, visit.site, visit.item(), access});
   if (!checks_.races || visit.site->index >= Trace::mostSites) return;
 
   const Item& item = items_[visit.inGroup];
   const Trace own = {first_ + access.actor, isLocal ? item.localEpoch : item.globalEpoch,
                      visit.site->index + 1};
-  const bool isInWords = (access.address | access.bytes) % 4 == 0;
-  for (uint64_t done = 0; done < access.bytes; done += isInWords ? 4 : 1) {
-    ShadowCell* cell = shadow_.cellOf(access.address + done, isInWords, memos_);
+  const size_t step = (access.address | access.bytes) % 4 == 0 ? 4 : 1;
+  for (uint64_t done = 0; done < access.bytes; done += step) {
+    ShadowCell* cell = shadow_.cellOf(access.address + done, step == 4, memos_);
     if (!cell) return findings_.noteIncomplete();
-    trace(visit, access, own, *cell);
+    uint64_t digest = access.source ? 0 : access.digest;
+    if (access.source) std::memcpy(&digest, access.source + done, step);
+    trace(visit, access, own, digest, *cell);
   }
 }
 

@@ -1,5 +1,7 @@
 #include "runtime/checks/launch_checker.h"
 
+#include <csetjmp>
+
 #include "runtime/checks/publish.h"
 
 namespace weft {
@@ -7,43 +9,56 @@ namespace {
 
 std::atomic<uint64_t> lastSerial = 0;
 
-ArgumentExtent extentOf(const Kernel& kernel, size_t index) {
-  const ArgumentInfo& argument = kernel.info().arguments[index];
-  const KernelArguments& values = kernel.arguments();
-  if (argument.kind == ArgumentKind::localPointer)
-    return {0, values.localBytes(index), values.localBytes(index)};
-  if (argument.kind != ArgumentKind::globalPointer &&
-      argument.kind != ArgumentKind::constantPointer)
-    return {};
-  if (const Memory* buffer = values.objects()[index])
-    return {0, buffer->size(), buffer->flags() & CL_MEM_READ_ONLY ? 0 : buffer->size()};
+// A search that runs off its buffer reads zeros for ever.
+constexpr uint64_t mostRefusals = 1 << 22;
 
-  const auto* pointer = static_cast<const std::byte*>(values.pointerAt(index));
-  if (!pointer) return {};
-  const std::span<std::byte> allocation = kernel.context().svm().find(pointer);
-  if (allocation.empty()) return unknownExtent;
-  return {static_cast<uint64_t>(pointer - allocation.data()), allocation.size(), allocation.size()};
-}
+// The call of generated code that this thread is in.
+struct Running {
+  std::jmp_buf wayOut;
+  uint64_t refusals = 0;
+};
+thread_local Running* running = nullptr;
 
 Finding::Kind reasonForRefusing(const CheckSite& site, const CheckedAccess& access) {
   if (access.bytes > access.objectBytes ||
       static_cast<uint64_t>(access.offset) > access.objectBytes - access.bytes)
     return Finding::Kind::outOfBounds;
-  return site.writes() && access.offset % site.alignment == 0 ? Finding::Kind::readOnly
-                                                              : Finding::Kind::misaligned;
+  return access.address % site.alignment == 0 ? Finding::Kind::readOnly : Finding::Kind::misaligned;
 }
 
 }  // namespace
 
 LaunchChecker::LaunchChecker(const Kernel& kernel)
-    : info_(kernel.info()), errors_(kernel.context().errors()), serial_(++lastSerial) {
-  for (size_t index = 0; index < info_.arguments.size(); ++index)
-    extents_.push_back(extentOf(kernel, index));
-}
+    : info_(kernel.info()),
+      errors_(kernel.context().errors()),
+      serial_(++lastSerial),
+      memory_(kernel) {}
 
 void LaunchChecker::attachTo(Launch& launch) {
-  launch.extents = extents_.data();
+  launch.extents = memory_.extents();
   launch.watcher = this;
+}
+
+Variant LaunchChecker::guarded(Variant variant) {
+  entry_ = std::exchange(variant.entry, enter);
+  return variant;
+}
+
+// Generated code has nothing to unwind, and no type signature for the sanitizer to look for.
+// NOLINTBEGIN(modernize-avoid-setjmp-longjmp)
+__attribute__((no_sanitize("function"))) void LaunchChecker::enter(const std::byte* arguments,
+                                                                   const Launch* launch,
+                                                                   const Box* box,
+                                                                   std::byte* scratch) {
+  auto& checker = *static_cast<LaunchChecker*>(launch->watcher);
+  Running call;
+  running = &call;
+  if (setjmp(call.wayOut) == 0) {
+    if (!checker.isAbandoned_) checker.entry_(arguments, launch, box, scratch);
+  } else {
+    checker.isAbandoned_ = true;
+  }
+  running = nullptr;
 }
 
 // Nothing may be thrown through generated code.
@@ -66,10 +81,11 @@ void LaunchChecker::withWatch(Work work) noexcept {
 void LaunchChecker::refused(const CheckVisit& visit, const CheckedAccess& access) noexcept {
   withWatch([&](const GroupWatch& watch) {
     if (!watch.isLost(visit))
-      findings_.add({reasonForRefusing(*visit.site, access), visit.site,
-                     visit.first + visit.inGroup, access});
+      findings_.add({reasonForRefusing(*visit.site, access), visit.site, visit.item(), access});
   });
+  if (++running->refusals > mostRefusals) std::longjmp(running->wayOut, 1);
 }
+// NOLINTEND(modernize-avoid-setjmp-longjmp)
 
 void LaunchChecker::accessed(const CheckVisit& visit, const CheckedAccess& access) noexcept {
   withWatch([&](GroupWatch& watch) { watch.accessed(visit, access); });
@@ -80,7 +96,8 @@ void LaunchChecker::reachedBarrier(const CheckVisit& visit, uint64_t fenceFlags)
 }
 
 void LaunchChecker::finish(const Launch& launch) {
-  for (auto& [thread, watch] : watches_) watch.closeBarrier();
+  if (!isAbandoned_)
+    for (auto& [thread, watch] : watches_) watch.finish();
   const std::vector<Report> reports = findings_.reports(info_.name, launch, info_.seesGroups);
   for (const Report& report : reports) publishOnce(report, errors_);
   if (!reports.empty())

@@ -4,7 +4,7 @@
 #include <thread>
 
 #include "runtime/checks/group_watch.h"
-#include "runtime/kernel.h"
+#include "runtime/checks/known_memory.h"
 
 namespace weft {
 
@@ -15,22 +15,31 @@ class LaunchChecker final : public Watcher {
 
   // Has the launch's code report to this.
   void attachTo(Launch& launch);
+  // The variant with an entry that can leave a kernel which faults without end.
+  Variant guarded(Variant variant);
   // Once the launch has run: sends each report that is new to the process, and fails with
   // CL_OUT_OF_RESOURCES if there was any fault.
   void finish(const Launch& launch);
 
+  const MemoryRange& memoryAround(uintptr_t address) const noexcept override {
+    return memory_.around(address);
+  }
   void refused(const CheckVisit& visit, const CheckedAccess& access) noexcept override;
   void accessed(const CheckVisit& visit, const CheckedAccess& access) noexcept override;
   void reachedBarrier(const CheckVisit& visit, uint64_t fenceFlags) noexcept override;
 
  private:
+  static void enter(const std::byte* arguments, const Launch* launch, const Box* box,
+                    std::byte* scratch);
   template <class Work>
   void withWatch(Work work) noexcept;
 
   const KernelInfo& info_;
   ErrorSink errors_;
   uint64_t serial_;
-  std::vector<ArgumentExtent> extents_;
+  KnownMemory memory_;
+  KernelEntry entry_ = nullptr;
+  std::atomic<bool> isAbandoned_ = false;
   Findings findings_;
   Shadow shadow_;
   std::mutex watchesMutex_;

@@ -1,0 +1,37 @@
+#include "runtime/checks/barrier_tally.h"
+
+namespace weft {
+
+void BarrierTally::startGroup(size_t size) {
+  close();
+  groupSize_ = size;
+  count_ = 0;
+  isLost_ = false;
+}
+
+// The barrier that loses a group is always reported, since it hides the group's other faults.
+void BarrierTally::close() {
+  const bool isReported = current_.otherSite || reportsAbsences_;
+  if (isReported && !isLost_ && current_.arrivals != current_.groupSize) findings_.add(current_);
+  isLost_ = isLost();
+  current_ = {};
+}
+
+void BarrierTally::arrive(const CheckVisit& visit, uint32_t count) {
+  if (count > count_) {
+    close();
+    count_ = count;
+    current_ = {.kind = Finding::Kind::partialBarrier,
+                .site = visit.site,
+                .item = visit.item(),
+                .groupSize = groupSize_};
+  }
+  if (visit.site == current_.site) {
+    ++current_.arrivals;
+  } else if (!current_.otherSite) {
+    current_.otherSite = visit.site;
+    current_.otherItem = visit.item();
+  }
+}
+
+}  // namespace weft

@@ -1,0 +1,30 @@
+// Counts the work-items of one group that come to each barrier.
+#pragma once
+
+#include "runtime/checks/findings.h"
+
+namespace weft {
+
+class BarrierTally {
+ public:
+  BarrierTally(Findings& findings, bool reportsAbsences)
+      : findings_(findings), reportsAbsences_(reportsAbsences) {}
+
+  void startGroup(size_t size);
+  // It is the work-item's `count`-th barrier.
+  void arrive(const CheckVisit& visit, uint32_t count);
+  // Reports the last barrier, unless all came to it.
+  void close();
+  // Whether the group has waited at two barriers at once, after which its values mean nothing.
+  bool isLost() const { return isLost_ || current_.otherSite; }
+
+ private:
+  Findings& findings_;
+  bool reportsAbsences_;
+  size_t groupSize_ = 0;
+  uint32_t count_ = 0;
+  Finding current_{};
+  bool isLost_ = false;
+};
+
+}  // namespace weft
