@@ -1,5 +1,6 @@
 #include "compiler/generate_code.h"
 
+#include "compiler/annotations.h"
 #include "compiler/jit/backend.h"
 #include "compiler/jit/target.h"
 #include "compiler/passes/emit_entry.h"
@@ -33,6 +34,8 @@ KernelObject generateKernel(const PortableProgram& program, size_t kernel, const
   KernelObject result{.entryName = std::string(entryName), .grain = {1, 1, 1}};
   result.object = generate(program, [&](llvm::Module& module, llvm::TargetMachine& machine) {
     Compilation job{module, machine, cpuLevel(), program, kernel, key, settings().packet};
+    // It runs outside any command, so it has nowhere to report.
+    if (job.info().name == initializerName) job.checks = {};
     for (const Step& step : pipeline()) step.run(job);
 
     result.scratchBytes = job.scratch.totalBytes();

@@ -72,8 +72,7 @@ TEST_P(SubGroupsOfSize, FoldAndVoteWithAShortOneAtTheEnd) {
 TEST_P(SubGroupsOfSize, ShuffleAndMoveBlocks) {
   expectTrue(
       2 * GetParam(),
-      {"intel_sub_group_shuffle((long)same << 33, (same * 3) % SIZE) >> 33 == first + id * 3 % "
-       "SIZE",
+      {"intel_sub_group_shuffle((long)same << 33, ~same % 4u) >> 33 == first + (~id & 3)",
        "intel_sub_group_shuffle_xor((float2)(0, same), SIZE - 1).y == (id ^ (SIZE - 1))",
        "intel_sub_group_shuffle_down(same, same + SIZE, 3) == id + 3",
        "intel_sub_group_shuffle_up((short)(same - SIZE), (short)same, same % 4) == (id & -4)",

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <llvm/ADT/SCCIterator.h>
 #include <llvm/Analysis/CallGraph.h>
+#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 
@@ -19,7 +20,7 @@ namespace {
 
 using Errors = SetVector<std::string, std::vector<std::string>, std::set<std::string>>;
 
-std::string quoted(const GlobalValue& global) { return ("'" + sourceName(global) + "'").str(); }
+std::string quoted(const GlobalValue& global) { return "'" + demangle(sourceName(global)) + "'"; }
 
 void resolveAliases(Module& module) {
   for (GlobalAlias& alias : make_early_inc_range(module.aliases())) {

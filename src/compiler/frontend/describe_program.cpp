@@ -7,7 +7,6 @@
 
 #include "compiler/address_space.h"
 #include "compiler/annotations.h"
-#include "compiler/frontend/join_constructors.h"
 #include "compiler/reachability.h"
 #include "support/image_abi.h"
 #include "support/limits.h"

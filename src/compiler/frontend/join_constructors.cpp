@@ -4,6 +4,8 @@
 
 #include <map>
 
+#include "compiler/annotations.h"
+
 namespace weft {
 
 using namespace llvm;

@@ -7,8 +7,6 @@
 
 namespace weft {
 
-inline constexpr llvm::StringLiteral initializerName = "weft.initialize";
-
 void joinConstructors(llvm::Module& module);
 
 }  // namespace weft
