@@ -10,7 +10,7 @@ target_link_libraries(weft PRIVATE weft_runtime)
 # and stays mapped after dlclose, since its threads may still be running.
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 target_link_options(weft PRIVATE
-  LINKER:--version-script=${exports} LINKER:--exclude-libs,ALL LINKER:-Bsymbolic LINKER:-z,nodelete)
+  LINKER:--version-script=${exports} LINKER:-Bsymbolic LINKER:-z,nodelete)
 # A sanitizer's symbols come from the program.
 if(NOT WEFT_SANITIZE)
   target_link_options(weft PRIVATE LINKER:-z,defs)

@@ -13,6 +13,8 @@ inline constexpr llvm::StringLiteral argumentInfoAttribute = "weft-argument-info
 inline constexpr llvm::StringLiteral subGroupSizeAttribute = "intel_reqd_sub_group_size";
 // The kernel that runs the constructors of a program's variables.
 inline constexpr llvm::StringLiteral initializerName = "weft.initialize";
+// On a kernel that was compiled with -g.
+inline constexpr llvm::StringLiteral debugAttribute = "weft-debug";
 // A module flag: 1 if every unit allows non-uniform work-groups.
 inline constexpr llvm::StringLiteral nonUniformFlag = "weft-non-uniform";
 // A module flag: functions that no kernel calls were left out, so the unit can only be linked

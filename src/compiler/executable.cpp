@@ -5,6 +5,9 @@
 
 #include "compiler/cache/disk_cache.h"
 #include "compiler/generate_code.h"
+#include "compiler/inspect/debugger_entry.h"
+#include "compiler/inspect/perf_map.h"
+#include "compiler/inspect/profile_log.h"
 #include "compiler/jit/loaded_object.h"
 #include "compiler/kernel_slicer.h"
 #include "compiler/primitives.h"
@@ -27,6 +30,7 @@ struct Compiled {
   VariantKey key;
   LoadedObject code;
   Variant variant;
+  std::unique_ptr<DebuggerEntry> debuggerEntry;
   std::unique_ptr<const Compiled> older;
 };
 
@@ -52,6 +56,8 @@ Digest digestOfInputs(const PortableProgram& program) {
   relevant.logErrors = false;
   relevant.cacheBytes = 0;
   relevant.checkLog.clear();
+  relevant.profileFile.clear();
+  relevant.writesPerfMap = false;
   return digestOf(serialize(digestOf(program.bitcode), cpuLevel(), relevant));
 }
 
@@ -72,14 +78,20 @@ struct Executable::State {
   }
 
   std::unique_ptr<Compiled> loadVariant(size_t kernel, const VariantKey& key) {
+    const std::string& name = program.kernels[kernel].name;
+    ProfiledSpan span({Activity::generateKernel, name});
     const KernelObject made = cache.obtain(cacheKey("kernel", inputs, kernel, key), [&] {
       return slicer.isWorthwhile() ? generateKernel(slicer.slice(kernel), 0, key)
                                    : generateKernel(program, kernel, key);
     });
+    span.setLanes(made.lanes);
     LoadedObject code(made.object, imports);
+    if (settings().writesPerfMap) addToPerfMap(name, code);
     const Variant variant{reinterpret_cast<KernelEntry>(code.address(made.entryName)),
                           made.scratchBytes, made.unit, made.grain};
-    return std::make_unique<Compiled>(key, std::move(code), variant);
+    writeSourceCopies(made.sourceCopies);
+    auto entry = made.hasDebugInfo ? std::make_unique<DebuggerEntry>(made.object, code) : nullptr;
+    return std::make_unique<Compiled>(key, std::move(code), variant, std::move(entry));
   }
 
   const PortableProgram& program;

@@ -1,5 +1,7 @@
 #include "compiler/generate_code.h"
 
+#include <llvm/IR/DebugInfo.h>
+
 #include "compiler/annotations.h"
 #include "compiler/jit/backend.h"
 #include "compiler/jit/target.h"
@@ -38,6 +40,9 @@ KernelObject generateKernel(const PortableProgram& program, size_t kernel, const
     if (job.info().name == initializerName) job.checks = {};
     for (const Step& step : pipeline()) step.run(job);
 
+    result.hasDebugInfo = !module.debug_compile_units().empty();
+    if (result.hasDebugInfo) result.sourceCopies = referToSourceCopies(module);
+    result.lanes = job.plan.layout.lanes();
     result.scratchBytes = job.scratch.totalBytes();
     result.unit = job.plan.runsByGroup ? Variant::Unit::workGroup : Variant::Unit::workItem;
     if (!job.plan.runsByGroup) {
@@ -52,6 +57,7 @@ VariablesObject generateVariables(const PortableProgram& program) {
   VariablesObject result;
   result.object = generate(program, [&](llvm::Module& module, llvm::TargetMachine& machine) {
     result.names = keepOnlyVariables(module);
+    llvm::StripDebugInfo(module);
     retarget(module, machine);
   });
   return result;

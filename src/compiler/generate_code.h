@@ -1,6 +1,7 @@
 // From a portable program to relocatable machine code, which holds no address of this process.
 #pragma once
 
+#include "compiler/inspect/source_copies.h"
 #include "compiler/portable_program.h"
 #include "compiler/variant_key.h"
 
@@ -13,6 +14,10 @@ struct KernelObject {
   size_t scratchBytes;
   Variant::Unit unit;
   Size3 grain;
+  // For profiles and debuggers.
+  unsigned lanes;
+  bool hasDebugInfo;
+  std::vector<SourceCopy> sourceCopies;
 };
 
 struct VariablesObject {

@@ -1,11 +1,11 @@
 #include "compiler/pipeline.h"
 
 #include <llvm/Bitcode/BitcodeReader.h>
-#include <llvm/IR/DebugInfo.h>
 
 #include "compiler/builtins/link_builtins.h"
 #include "compiler/checks/add_checks.h"
 #include "compiler/checks/check_barriers.h"
+#include "compiler/inspect/debug_points.h"
 #include "compiler/jit/target.h"
 #include "compiler/passes/bind_vector_math.h"
 #include "compiler/passes/bound_packets.h"
@@ -48,6 +48,12 @@ llvm::Function& kernelOf(const Compilation& job) { return *job.module.getFunctio
 void isolate(Compilation& job) {
   if (job.program.variableBytes != 0) importVariables(job.module);
   isolateKernel(job.module, job.kernel);
+}
+
+void prepareForDebugger(Compilation& job) {
+  addDebugPoints(job.module);
+  // A debugger then follows one work-item at a time.
+  if (hasDebugPoints(job.module)) job.forcedPacket = {1, 1};
 }
 
 void relaxAssumptions(Compilation& job) {
@@ -129,6 +135,7 @@ void vectorize(Compilation& job) {
 
 constexpr Step steps[] = {
     {"isolate-kernel", isolate},
+    {"add-debug-points", prepareForDebugger},
     {"relax-assumptions", relaxAssumptions},
     {"inline", inlineOwnFunctions},
     {"add-built-ins", addBuiltins},
@@ -137,7 +144,7 @@ constexpr Step steps[] = {
      [](Compilation& job) {
        if (job.checks.any()) addChecks(kernelOf(job), job.info(), job.key, job.checks);
      }},
-    {"strip-lines", [](Compilation& job) { llvm::StripDebugInfo(job.module); }},
+    {"strip-lines", [](Compilation& job) { stripLines(job.module); }},
     {"simplify", [](Compilation& job) { simplify(job.module, job.machine); }},
     {"relax-alignment", [](Compilation& job) { relaxAlignment(job.module); }},
     {"outline-retries", [](Compilation& job) { outlineRetries(job.module); }},
@@ -174,6 +181,7 @@ constexpr Step steps[] = {
     {"sink-odd-vectors", [](Compilation& job) { sinkOddVectors(job.module); }},
     {"bind-math", [](Compilation& job) { bindVectorMath(job.module, job.level); }},
     {"reduce-strength", [](Compilation& job) { reduceStrength(job.module, job.machine); }},
+    {"lower-debug-points", [](Compilation& job) { lowerDebugPoints(job.module); }},
 };
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "runtime/kernel_launch.h"
 
+#include "compiler/inspect/profile_log.h"
 #include "runtime/block_pool.h"
 #include "runtime/buffer_facts.h"
 #include "runtime/checks/launch_checker.h"
@@ -116,6 +117,10 @@ void Snapshot::addChecker(const Kernel& kernel) {
 }
 
 void Snapshot::run(Executor& executor, bool isBrief) {
+  std::optional<ProfiledSpan> span;
+  if (isProfiling()) [[unlikely]]
+    span.emplace(ProfileRecord{Activity::launch, code_->definitions.front().info().name,
+                               launch_.globalSize, launch_.enqueuedLocalSize});
   for (unsigned part = 0; part < partCount; ++part) {
     const Variant* variant = variants_[part];
     if (!variant) continue;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/inspect/profile_log.h"
 #include "runtime/load_executable.h"
 #include "support/error.h"
 
@@ -121,6 +122,7 @@ std::optional<std::string> Program::build(std::span<const Ref<Device>> devices,
   }
 
   try {
+    const ProfiledSpan span({Activity::buildProgram});
     const BuildResult result = step();
     const bool isExecutable =
         result.binary && result.binary->type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE;

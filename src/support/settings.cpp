@@ -15,13 +15,6 @@
 namespace weft {
 namespace {
 
-struct Setting {
-  const char* name;
-  const char* accepted;
-  bool (*read)(std::string_view value, Settings& into);
-  bool keepsCase = false;
-};
-
 std::optional<uint64_t> bytesIn(std::string_view size) {
   if (size == "0" || size == "off") return 0;
   uint32_t count = 0;
@@ -54,41 +47,56 @@ std::optional<Checks> checksIn(std::string_view list) {
 }
 
 constexpr Setting table[] = {
-    {"WEFT_LOG", "errors or none",
+    {"WEFT_LOG", "Prints why each call or command failed to stderr.", "errors or none",
      [](std::string_view value, Settings& into) {
        into.logErrors = value == "errors";
        return into.logErrors || value == "none";
      }},
-    {"WEFT_CPU", "avx512, avx2, sse4.2 or sse2",
+    {"WEFT_CPU", "Caps the instruction set of kernels.", "avx512, avx2, sse4.2 or sse2",
      [](std::string_view value, Settings& into) {
        const std::optional<CpuLevel> level = cpuLevelNamed(value);
        into.cpuCap = level.value_or(into.cpuCap);
        return level.has_value();
      }},
-    {"WEFT_WIDTH", "a power of two from 1 to 128, or rows and columns such as 4x16",
+    {"WEFT_WIDTH", "Fixes how many work-items run together, in place of the cost model.",
+     "a power of two from 1 to 128, or rows and columns such as 4x16",
      [](std::string_view value, Settings& into) {
        const std::optional<PacketSize> packet = packetSizeIn(value);
        into.packet = packet.value_or(into.packet);
        return packet.has_value();
      }},
-    {"WEFT_CACHE_SIZE", "0, or a whole number and a unit, such as 200M or 2G",
+    {"WEFT_CACHE_SIZE", "Limits the disk cache, which is 512M otherwise, or turns it off.",
+     "0, or a whole number and a unit, such as 200M or 2G",
      [](std::string_view value, Settings& into) {
        const std::optional<uint64_t> bytes = bytesIn(value);
        into.cacheBytes = bytes.value_or(into.cacheBytes);
        return bytes.has_value();
      }},
-    {"WEFT_CHECK", "0, 1, or a list of bounds, races, barriers and uninitialized",
+    {"WEFT_CHECK", "Compiles checks into kernels, and reports their bugs.",
+     "0, 1, or a list of bounds, races, barriers and uninitialized",
      [](std::string_view value, Settings& into) {
        const std::optional<Checks> checks = checksIn(value);
        into.checks = checks.value_or(into.checks);
        return checks.has_value();
      }},
-    {"WEFT_CHECK_LOG", "a file's path",
+    {"WEFT_CHECK_LOG", "Appends those reports to a file as well.", "a file's path",
      [](std::string_view value, Settings& into) {
        into.checkLog = value;
        return true;
      },
-     true},
+     /*keepsCase=*/true},
+    {"WEFT_PROFILE", "Appends a record of each build and launch to a file, for `weft profile`.",
+     "an absolute path",
+     [](std::string_view value, Settings& into) {
+       if (value.starts_with('/')) into.profileFile = value;
+       return !into.profileFile.empty();
+     },
+     /*keepsCase=*/true},
+    {"WEFT_PERF_MAP", "Names kernels for perf, in /tmp/perf-PID.map.", "0 or 1",
+     [](std::string_view value, Settings& into) {
+       into.writesPerfMap = value == "1";
+       return into.writesPerfMap || value == "0";
+     }},
 };
 
 Settings readSettings() {
@@ -96,20 +104,24 @@ Settings readSettings() {
   for (const Setting& setting : table) {
     const char* text = secure_getenv(setting.name);
     if (!text || !*text) continue;
-    std::string value = text;
-    if (!setting.keepsCase)
-      std::ranges::transform(value, value.begin(), [](unsigned char c) { return std::tolower(c); });
     // A mistyped setting has no call to fail, and silence would let it pass for applied.
-    if (!setting.read(value, result))
-      std::fputs(
-          fmt::format("weft: {}={} is ignored; it takes {}\n", setting.name, text, setting.accepted)
-              .c_str(),
-          stderr);
+    if (const std::optional<std::string> complaint = setting.apply(text, result))
+      std::fputs(fmt::format("weft: {}\n", *complaint).c_str(), stderr);
   }
   return result;
 }
 
 }  // namespace
+
+std::optional<std::string> Setting::apply(std::string_view value, Settings& into) const {
+  std::string text(value);
+  if (!keepsCase)
+    std::ranges::transform(text, text.begin(), [](unsigned char c) { return std::tolower(c); });
+  if (read(text, into)) return std::nullopt;
+  return fmt::format("{}={} is ignored; it takes {}", name, value, accepted);
+}
+
+std::span<const Setting> allSettings() { return table; }
 
 std::optional<PacketSize> packetSizeIn(std::string_view text) {
   const auto read = [](std::string_view digits, unsigned& number) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 
 #include "support/cpu_level.h"
@@ -33,7 +34,25 @@ struct Settings {
   uint64_t cacheBytes = uint64_t{512} << 20;
   Checks checks;
   std::string checkLog;
+  std::string profileFile;
+  bool writesPerfMap = false;
 };
+
+// One environment variable.
+struct Setting {
+  const char* name;
+  const char* effect;
+  const char* accepted;
+  // Returns false, and leaves `into` at its default, for a value that it does not accept.
+  bool (*read)(std::string_view value, Settings& into);
+  // A path, which `read` gets as it was written. Any other value comes in lower case.
+  bool keepsCase = false;
+
+  // What is wrong with `value`, if anything.
+  std::optional<std::string> apply(std::string_view value, Settings& into) const;
+};
+
+std::span<const Setting> allSettings();
 
 // Read once, at first use. A setuid program gets the defaults.
 const Settings& settings();

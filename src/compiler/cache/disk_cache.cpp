@@ -12,55 +12,19 @@
 #include <ctime>
 #include <filesystem>
 
+#include "compiler/cache/cache_folder.h"
+#include "support/private_file.h"
 #include "support/settings.h"
 
 namespace weft {
 namespace {
 
-constexpr size_t nameLength = 32;
 constexpr size_t sealBytes = sizeof(Digest);
 constexpr uint64_t blockBytes = 4096;
-// This file is as many bytes long as the entries fill blocks. Appending to it is an atomic sum.
-constexpr const char* tallyName = "tally";
 // An entry's modification time is that of its last use, give or take this much.
 constexpr time_t useSeconds = 3600;
 
-// A file or folder that only this user can have written. Any other counts as not there.
-class PrivateFile {
- public:
-  PrivateFile(int folder, const std::string& name, int flags)
-      : descriptor_(
-            openat(folder, name.c_str(), flags | O_CLOEXEC | O_NONBLOCK, S_IRUSR | S_IWUSR)) {
-    isUsable_ = fstat(descriptor_, &status_) == 0 && status_.st_uid == geteuid() &&
-                (status_.st_mode & (S_IWGRP | S_IWOTH)) == 0 &&
-                (flags & O_DIRECTORY || S_ISREG(status_.st_mode));
-  }
-  PrivateFile(const PrivateFile&) = delete;
-  ~PrivateFile() {
-    if (descriptor_ >= 0) close(descriptor_);
-  }
-
-  explicit operator bool() const { return isUsable_; }
-  int descriptor() const { return descriptor_; }
-  const struct stat& status() const { return status_; }
-
-  bool write(std::string_view bytes) const {
-    return isUsable_ && ::write(descriptor_, bytes.data(), bytes.size()) == std::ssize(bytes);
-  }
-
- private:
-  int descriptor_;
-  struct stat status_{};
-  bool isUsable_;
-};
-
 std::string nameOf(const Digest& key) { return fmt::format("{:016x}{:016x}", key[0], key[1]); }
-
-// True also of one that is half written.
-bool isEntry(std::string_view name) {
-  return std::min(name.find_first_not_of("0123456789abcdef"), name.size()) == nameLength &&
-         (name.size() == nameLength || name.ends_with(".new"));
-}
 
 std::string sealOf(const Digest& key, std::string_view value) {
   return serialize(digestOf(serialize(key, digestOf(value))));
@@ -95,7 +59,7 @@ uint64_t prune(const PrivateFile& folder, uint64_t blocksToKeep) {
       fdopendir(fcntl(folder.descriptor(), F_DUPFD_CLOEXEC, 0)), closedir);
   while (const dirent* item = listing ? readdir(listing.get()) : nullptr) {
     struct stat status{};
-    if (isEntry(item->d_name) &&
+    if (isCacheEntry(item->d_name) &&
         fstatat(folder.descriptor(), item->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0)
       entries.push_back({{status.st_mtim.tv_sec, status.st_mtim.tv_nsec},
                          blocksFor(status.st_size),
@@ -117,7 +81,7 @@ uint64_t prune(const PrivateFile& folder, uint64_t blocksToKeep) {
 
 // Counts a new entry, and makes room if the folder has outgrown its limit.
 void account(const PrivateFile& folder, uint64_t blocks, uint64_t limitBlocks) {
-  const PrivateFile tally(folder.descriptor(), tallyName,
+  const PrivateFile tally(folder.descriptor(), cacheTallyName,
                           O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW);
   // An empty tally may be one that was lost.
   const uint64_t before = tally.status().st_size;
@@ -125,22 +89,12 @@ void account(const PrivateFile& folder, uint64_t blocks, uint64_t limitBlocks) {
     return;
   const uint64_t left = prune(folder, limitBlocks - limitBlocks / 4);
   if (!tally || ftruncate(tally.descriptor(), left) != 0)
-    unlinkat(folder.descriptor(), tallyName, 0);
-}
-
-// The specification of XDG_CACHE_HOME has a relative path ignored.
-std::optional<std::string> absolutePathIn(const char* variable) {
-  const char* path = secure_getenv(variable);
-  return path && *path == '/' ? std::optional(path) : std::nullopt;
+    unlinkat(folder.descriptor(), cacheTallyName, 0);
 }
 
 DiskCache findUserCache() {
-  if (buildId().empty()) return {};
-  if (const auto caches = absolutePathIn("XDG_CACHE_HOME"))
-    return {*caches + "/weft", settings().cacheBytes};
-  if (const auto home = absolutePathIn("HOME"); home && access(home->c_str(), F_OK) == 0)
-    return {*home + "/.cache/weft", settings().cacheBytes};
-  return {};
+  const std::optional<std::string> folder = userCacheFolder();
+  return folder && !buildId().empty() ? DiskCache(*folder, settings().cacheBytes) : DiskCache();
 }
 
 }  // namespace

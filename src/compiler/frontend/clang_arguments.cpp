@@ -63,6 +63,9 @@ std::vector<std::string> clangArguments(const CompileOptions& options) {
   if (options.keepsLines || settings().checks.any())
     arguments.insert(arguments.end(),
                      {"-debug-info-kind=line-tables-only", "-dwarf-version=5", "-gembed-source"});
+  // The end of a variable's lifetime would be code for a debugger to stop at.
+  if (options.isForDebugger)
+    arguments.insert(arguments.end(), {"-debug-info-kind=limited", "-disable-lifetime-markers"});
   if (options.warningsAreErrors) {
     arguments.emplace_back("-Werror");
   } else {

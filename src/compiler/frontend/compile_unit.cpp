@@ -19,17 +19,26 @@ llvm::FastMathFlags mathFlagsOf(const CompileOptions& options) {
   return flags;
 }
 
-}  // namespace
-
-std::unique_ptr<llvm::Module> compileUnit(const ClangInput& input, llvm::LLVMContext& context,
-                                          llvm::raw_ostream& log) {
-  if (!spirv::isModule(input.unit.text)) return runClang(input, context, log);
+std::unique_ptr<llvm::Module> compileSpirv(const ClangInput& input, llvm::LLVMContext& context,
+                                           llvm::raw_ostream& log) {
   std::unique_ptr<llvm::Module> module =
       spirv::lowerSpirv(spirv::Module(input.unit.text), mathFlagsOf(input.options), context, log);
   if (!module) return nullptr;
   module->addModuleFlag(llvm::Module::Min, nonUniformFlag, !input.options.requiresUniformGroups);
   if (input.options.keepsArgumentInfo)
     for (llvm::Function* kernel : kernelsOf(*module)) kernel->addFnAttr(argumentInfoAttribute);
+  return module;
+}
+
+}  // namespace
+
+std::unique_ptr<llvm::Module> compileUnit(const ClangInput& input, llvm::LLVMContext& context,
+                                          llvm::raw_ostream& log) {
+  std::unique_ptr<llvm::Module> module = spirv::isModule(input.unit.text)
+                                             ? compileSpirv(input, context, log)
+                                             : runClang(input, context, log);
+  if (module && input.options.isForDebugger)
+    for (llvm::Function* kernel : kernelsOf(*module)) kernel->addFnAttr(debugAttribute);
   return module;
 }
 

@@ -26,7 +26,6 @@ constexpr StringRef hints[] = {"-cl-denorms-are-zero",
                                "-cl-no-subgroup-ifp",
                                "-cl-opt-disable",
                                "-cl-strict-aliasing",
-                               "-g",
                                "-O0",
                                "-O1",
                                "-O2",
@@ -174,6 +173,8 @@ CompileOptions parseCompileOptions(std::string_view text, cl_int invalidCode) {
       options.requiresUniformGroups = true;
     } else if (word == "-gline-tables-only") {
       options.keepsLines = true;
+    } else if (word == "-g") {
+      options.keepsLines = options.isForDebugger = true;
     } else if (word == "-Werror") {
       options.warningsAreErrors = true;
     } else if (word == "-fno-strict-aliasing") {
@@ -201,7 +202,8 @@ LinkOptions parseLinkOptions(std::string_view text) {
       enablesLinkOptions = true;
     } else {
       require(word.empty() || is_contained(clangFlags, word) || is_contained(hints, word) ||
-                  word == "-cl-kernel-arg-info" || word.starts_with("-cl-std="),
+                  word == "-cl-kernel-arg-info" || word.starts_with("-g") ||
+                  word.starts_with("-cl-std="),
               CL_INVALID_LINKER_OPTIONS, "options has \"{}\", which is not a linker option", *next);
     }
   }

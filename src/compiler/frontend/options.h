@@ -16,6 +16,7 @@ struct CompileOptions {
   bool requiresUniformGroups = false;
   bool warningsAreErrors = false;
   bool keepsLines = false;
+  bool isForDebugger = false;
   std::string macros;  // The -D and -U options, as directives.
   std::vector<std::string> includeFolders;
   std::vector<std::string> clangFlags;  // Options that Clang takes as they are.

@@ -20,8 +20,11 @@ struct LoadedObject::Image {
   InProcessMemoryManager memory{sys::Process::getPageSizeEstimate()};
   JITLinkMemoryManager::FinalizedAlloc pages;
   StringMap<void*> symbols;
+  StringMap<std::span<const std::byte>> sections;
+  bool isKept = false;
 
   ~Image() {
+    if (isKept) pages.release();
     if (pages) memory.deallocate(std::move(pages), consumeError);
   }
 };
@@ -43,6 +46,10 @@ class LoadedObject::Linker : public JITLinkContext {
     for (const Symbol* symbol : graph.defined_symbols())
       if (symbol->hasName() && symbol->getScope() != Scope::Local)
         image_.symbols[*symbol->getName()] = symbol->getAddress().toPtr<void*>();
+    for (const Section& section : graph.sections())
+      if (const SectionRange range(section); section.getMemLifetime() != orc::MemLifetime::NoAlloc)
+        image_.sections[section.getName()] = {range.getStart().toPtr<std::byte*>(),
+                                              range.getSize()};
     return llvm::Error::success();
   }
 
@@ -88,5 +95,11 @@ LoadedObject& LoadedObject::operator=(LoadedObject&&) noexcept = default;
 LoadedObject::~LoadedObject() = default;
 
 void* LoadedObject::address(std::string_view name) const { return image_->symbols.lookup(name); }
+
+std::span<const std::byte> LoadedObject::section(std::string_view name) const {
+  return image_->sections.lookup(name);
+}
+
+void LoadedObject::keepMapped() { image_->isKept = true; }
 
 }  // namespace weft

@@ -3,6 +3,7 @@
 
 #include <map>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -20,6 +21,11 @@ class LoadedObject {
 
   // Null unless the object defines `name` with external linkage.
   void* address(std::string_view name) const;
+  // Where a section of the object lies. Empty if it was not loaded.
+  std::span<const std::byte> section(std::string_view name) const;
+
+  // Leaves the code mapped until the process ends, so that no other code takes its addresses.
+  void keepMapped();
 
  private:
   struct Image;

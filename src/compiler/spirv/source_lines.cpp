@@ -7,8 +7,8 @@ SourceLines::SourceLines(Translation& translation)
   const auto all = translation.input().instructions();
   const auto first = std::ranges::find(all, spv::Op::OpLine, &Instruction::op);
   if (first == all.end()) return;
-  unit_ = builder_.createCompileUnit(llvm::dwarf::DW_LANG_OpenCL, fileOf(*first), "Weft", true, "",
-                                     0, "", llvm::DICompileUnit::LineTablesOnly);
+  unit_ =
+      builder_.createCompileUnit(llvm::dwarf::DW_LANG_OpenCL, fileOf(*first), "Weft", true, "", 0);
   translation.output().addModuleFlag(llvm::Module::Warning, "Debug Info Version",
                                      llvm::DEBUG_METADATA_VERSION);
 }
