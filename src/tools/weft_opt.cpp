@@ -2,19 +2,16 @@
 #include <llvm/IR/Verifier.h>
 #include <llvm/IRReader/IRReader.h>
 #include <llvm/Support/CommandLine.h>
-#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/SourceMgr.h>
 
 #include <chrono>
 
-#include "compiler/executable.h"
 #include "compiler/frontend/frontend.h"
-#include "compiler/frontend/source_text.h"
-#include "compiler/jit/backend.h"
 #include "compiler/jit/target.h"
-#include "compiler/pipeline.h"
-#include "compiler/spirv/module.h"
 #include "support/error.h"
+#include "tools/offline/program_file.h"
+#include "tools/offline/steps.h"
+#include "tools/offline/supposed_launch.h"
 
 namespace weft {
 namespace {
@@ -46,19 +43,9 @@ cl::opt<bool> plans("plans", cl::desc("Print each plan that is tried to stderr")
 cl::opt<bool> times("times", cl::desc("Print each step's time to stderr"), own);
 
 PortableProgram buildProgram() {
-  const auto file = llvm::MemoryBuffer::getFile(input);
-  if (!file) fail(CL_INVALID_VALUE, "{}: {}", input.getValue(), file.getError().message());
-  const std::string bytes = (*file)->getBuffer().str();
-  const BuildResult result =
-      buildSource({spirv::isModule(bytes) ? bytes : decodeSource(bytes), buildOptions});
+  const BuildResult result = buildSource(readUnit(input, buildOptions));
   require(result.binary != nullptr, CL_BUILD_PROGRAM_FAILURE, "{}", result.log);
   return result.binary->code;
-}
-
-size_t findKernel(const PortableProgram& program) {
-  for (size_t i = 0; i < program.kernels.size(); ++i)
-    if (kernelWanted.empty() || program.kernels[i].name == kernelWanted) return i;
-  fail(CL_INVALID_KERNEL_NAME, "the program has no kernel '{}'", kernelWanted.getValue());
 }
 
 Size3 sizeOf(const cl::list<size_t>& given, size_t otherwise) {
@@ -70,22 +57,9 @@ Size3 sizeOf(const cl::list<size_t>& given, size_t otherwise) {
 }
 
 VariantKey keyOf(const KernelInfo& kernel) {
-  Launch launch{};
-  launch.globalSize = sizeOf(globalSize, 1 << 20);
-  launch.localSize = launch.enqueuedLocalSize = sizeOf(localSize, 256);
-  for (unsigned i = 0; i < 3; ++i)
-    launch.groupCount[i] = llvm::divideCeil(launch.globalSize[i], launch.localSize[i]);
-  const std::vector<uint32_t> words(imageWords.begin(), imageWords.end());
-  return keyFor(kernel, {launch, !largeBuffers, words, !largeBuffers, vastBuffers});
-}
-
-const Step& stepNamed(const std::string& name) {
-  std::string names;
-  for (const Step& step : pipeline()) {
-    if (step.name == name) return step;
-    names += fmt::format(" {}", step.name);
-  }
-  fail(CL_INVALID_VALUE, "there is no step '{}'; the steps are{}", name, names);
+  return keyFor(kernel,
+                SupposedLaunch{sizeOf(globalSize, SupposedLaunch::usualGlobalSize[0]),
+                               sizeOf(localSize, 256), imageWords, vastBuffers, largeBuffers});
 }
 
 std::vector<Step> chosenSteps() {
@@ -102,10 +76,6 @@ void timed(const char* name, llvm::function_ref<void()> work) {
   work();
   const std::chrono::duration<double, std::milli> taken = std::chrono::steady_clock::now() - start;
   if (times) fmt::print(stderr, "{:20}{:8.2f} ms\n", name, taken.count());
-}
-
-void printAssembly(llvm::Module& module, llvm::TargetMachine& machine) {
-  BackendPasses(machine, llvm::outs(), llvm::CodeGenFileType::AssemblyFile).run(module);
 }
 
 void run() {
@@ -128,7 +98,7 @@ void run() {
     module = openProgram(program, context);
   }
 
-  const size_t kernel = findKernel(program);
+  const size_t kernel = findKernel(program, kernelWanted);
   const std::unique_ptr<llvm::TargetMachine> machine = createTargetMachine(*level);
   Compilation job{*module, *machine, *level, program, kernel, keyOf(program.kernels[kernel]),
                   *packet};
@@ -143,11 +113,10 @@ void run() {
       fail(CL_OUT_OF_RESOURCES, "the IR is broken after step '{}'", step.name);
     }
   }
-  llvm::outs() << (assembly ? '#' : ';') << " packet: " << describe(job.plan) << '\n';
   if (assembly) {
-    timed("backend", [&] { printAssembly(*module, *machine); });
+    timed("backend", [&] { printAssembly(job, llvm::outs()); });
   } else {
-    llvm::outs() << *module;
+    printIr(job, llvm::outs());
   }
 }
 

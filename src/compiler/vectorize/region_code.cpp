@@ -23,6 +23,10 @@ std::unique_ptr<ShapeAnalysis> prepare(Function& function, const ShapeOptions& o
   return shapes;
 }
 
+bool hasFastForm(const Plan& plan, const VariantKey& key) {
+  return !plan.isSingleForm && (!plan.runsByGroup || key.groupCapacity >= plan.layout.lanes());
+}
+
 struct FastForm {
   Function& code;
   bool hasGuesses;
@@ -30,14 +34,9 @@ struct FastForm {
 
 FastForm widenFast(Vectorizer& vectorizer, Function& region, const Plan& plan,
                    const VariantKey& key, bool isWholeKernel) {
-  ShapeOptions options = shapeOptions(region, plan, plan.layout, key);
-  options.mayGuess = true;
-  options.ownsPrivateMemory = isWholeKernel;
   ValueToValueMapTy copies;
   Function& copy = *CloneFunction(&region, copies);
-  const std::unique_ptr<ShapeAnalysis> shapes = plan.takesTurns
-                                                    ? std::make_unique<ShapeAnalysis>(copy, options)
-                                                    : prepare(copy, options, vectorizer.level());
+  const auto shapes = prepareMainForm(copy, plan, key, vectorizer.level(), isWholeKernel);
   return {vectorizer.widen(copy, *shapes, false), shapes->hasGuesses()};
 }
 
@@ -46,6 +45,18 @@ FastForm widenFast(Vectorizer& vectorizer, Function& region, const Plan& plan,
 bool hasPartialPackets(const Plan& plan, unsigned lanes, const VariantKey& key) {
   if (lanes == 1) return false;
   return !plan.runsByGroup || !key.localSize || key.groupCapacity % lanes != 0;
+}
+
+std::unique_ptr<ShapeAnalysis> prepareMainForm(Function& region, const Plan& plan,
+                                               const VariantKey& key, CpuLevel level,
+                                               bool isWholeKernel) {
+  if (!plan.takesTurns && !hasFastForm(plan, key))
+    return prepare(region, shapeOptions(region, plan, plan.fallbackLayout, key), level);
+  ShapeOptions options = shapeOptions(region, plan, plan.layout, key);
+  options.mayGuess = true;
+  options.ownsPrivateMemory = isWholeKernel;
+  return plan.takesTurns ? std::make_unique<ShapeAnalysis>(region, options)
+                         : prepare(region, options, level);
 }
 
 RegionCode vectorizeRegion(Vectorizer& vectorizer, Function& region, const Plan& plan,
@@ -58,14 +69,15 @@ RegionCode vectorizeRegion(Vectorizer& vectorizer, Function& region, const Plan&
   if (plan.takesTurns)
     return {&widenFast(vectorizer, region, plan, key, isWholeKernel).code, &region};
   const bool isMasked = hasPartialPackets(plan, plan.fallbackLayout.lanes(), key);
-  ShapeOptions options = shapeOptions(region, plan, plan.fallbackLayout, key);
-  if (plan.isSingleForm || (plan.runsByGroup && key.groupCapacity < plan.layout.lanes()))
-    return {nullptr,
-            &vectorizer.widen(region, *prepare(region, options, vectorizer.level()), isMasked)};
+  if (!hasFastForm(plan, key)) {
+    const auto shapes = prepareMainForm(region, plan, key, vectorizer.level(), isWholeKernel);
+    return {nullptr, &vectorizer.widen(region, *shapes, isMasked)};
+  }
 
   const auto [fast, hasGuesses] = widenFast(vectorizer, region, plan, key, isWholeKernel);
   if (!hasGuesses && !hasPartialPackets(plan, plan.layout.lanes(), key)) return {&fast};
-  return {&fast, &vectorizer.widen(region, ShapeAnalysis(region, std::move(options)), isMasked)};
+  const ShapeAnalysis shapes(region, shapeOptions(region, plan, plan.fallbackLayout, key));
+  return {&fast, &vectorizer.widen(region, shapes, isMasked)};
 }
 
 }  // namespace weft

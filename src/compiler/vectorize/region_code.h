@@ -15,6 +15,11 @@ struct RegionCode {
 // Whether a run of `lanes` work-items may be cut short by the end of a group or of a row.
 bool hasPartialPackets(const Plan& plan, unsigned lanes, const VariantKey& key);
 
+// Readies `region` to be widened into the form that runs most packets, and returns its shapes.
+std::unique_ptr<ShapeAnalysis> prepareMainForm(llvm::Function& region, const Plan& plan,
+                                               const VariantKey& key, CpuLevel level,
+                                               bool isWholeKernel);
+
 RegionCode vectorizeRegion(Vectorizer& vectorizer, llvm::Function& region, const Plan& plan,
                            const VariantKey& key, bool isWholeKernel);
 

@@ -1,0 +1,138 @@
+#include <fmt/format.h>
+
+#include <charconv>
+#include <filesystem>
+
+#include "compiler/frontend/frontend.h"
+#include "runtime/local_size.h"
+#include "support/cpu_topology.h"
+#include "support/limits.h"
+#include "tools/command/output_file.h"
+#include "tools/command/program_binary.h"
+#include "tools/command/subcommands.h"
+#include "tools/offline/kernel_text.h"
+#include "tools/offline/program_file.h"
+#include "tools/offline/supposed_launch.h"
+
+namespace weft {
+namespace {
+
+constexpr Option output = {"-o", "FILE", "Where to write; - is stdout"};
+constexpr Option emit = {"--emit", "FORM", "binary (the default), ir or asm"};
+constexpr Option explain = {"--explain", "", "Say by source line what is vectorised, and why not"};
+constexpr Option buildOptions = {"--options", "TEXT", "Build options, as for clBuildProgram"};
+constexpr Option kernelWanted = {"--kernel", "NAME", "Only this kernel"};
+constexpr Option global = {"--global", "X[,Y[,Z]]", "The launch's global size (default: 1048576)"};
+constexpr Option local = {"--local", "X[,Y[,Z]]", "Its local size (default: the driver's choice)"};
+constexpr Option cpu = {"--cpu", "LEVEL", "sse4.2, avx2 or avx512 (default: this processor's)"};
+
+std::optional<Size3> sizeIn(const Arguments& arguments, const Option& option, size_t most) {
+  const std::optional<std::string> text = arguments[option];
+  if (!text) return std::nullopt;
+  Size3 size = {1, 1, 1};
+  const char* next = text->c_str();
+  for (size_t left = most; size_t& length : size) {
+    const auto [end, error] = std::from_chars(next, text->c_str() + text->size(), length);
+    if (error != std::errc() || length == 0 || length > left) break;
+    if (*end == '\0') return size;
+    if (*end != ',') break;
+    left /= length;
+    next = end + 1;
+  }
+  throw Stop(exitBadUsage,
+             fmt::format("{} takes up to three positive numbers, such as 64,4, whose product is at "
+                         "most {}",
+                         option.name, most));
+}
+
+CpuLevel levelIn(const Arguments& arguments) {
+  if (!arguments.has(cpu)) return std::max(cpuLevel(), CpuLevel::sse42);
+  const std::optional<CpuLevel> level = cpuLevelNamed(*arguments[cpu]);
+  if (level < CpuLevel::sse42) throw Stop(exitBadUsage, "--cpu takes sse4.2, avx2 or avx512");
+  return *level;
+}
+
+// What is printed for each kernel.
+struct TextForm {
+  const char* comment;
+  std::string (*textOf)(const KernelChoice&);
+};
+
+// None for a program binary.
+std::optional<TextForm> textFormIn(const Arguments& arguments) {
+  if (arguments.has(explain)) {
+    if (arguments.has(emit)) throw Stop(exitBadUsage, "--explain and --emit exclude each other");
+    return TextForm{"", explanationOf};
+  }
+  const std::string form = arguments[emit].value_or("binary");
+  if (form == "ir") return TextForm{"; ", irOf};
+  if (form == "asm") return TextForm{"# ", assemblyOf};
+  if (form != "binary") throw Stop(exitBadUsage, "--emit takes binary, ir or asm");
+  for (const Option& option : {kernelWanted, global, local, cpu})
+    if (arguments.has(option))
+      throw Stop(exitBadUsage, fmt::format("a binary serves every kernel, launch and processor, so "
+                                           "{} needs --explain, --emit ir or --emit asm",
+                                           option.name));
+  return std::nullopt;
+}
+
+std::string textOfKernels(const PortableProgram& program, const TextForm& form,
+                          const Arguments& arguments) {
+  const Size3 globalSize =
+      sizeIn(arguments, global, size_t{1} << 48).value_or(SupposedLaunch::usualGlobalSize);
+  const std::optional<Size3> localSize = sizeIn(arguments, local, limits::workGroupSize);
+  const CpuLevel level = levelIn(arguments);
+  const size_t first = findKernel(program, arguments[kernelWanted].value_or(""));
+  const size_t end = arguments.has(kernelWanted) ? first + 1 : program.kernels.size();
+
+  std::vector<std::string> texts;
+  for (size_t index = first; index < end; ++index) {
+    const KernelInfo& kernel = program.kernels[index];
+    const SupposedLaunch launch = {globalSize, localSize.value_or(chooseLocalSize(
+                                                   kernel, globalSize, cpuTopology().concurrency))};
+    texts.push_back(fmt::format("{}Kernel {}, on {}, for a global size of {} in groups of {}.\n{}",
+                                form.comment, kernel.name, nameOf(level),
+                                fmt::join(launch.globalSize, "x"), fmt::join(launch.localSize, "x"),
+                                form.textOf({program, index, keyFor(kernel, launch), level})));
+  }
+  return fmt::format("{}", fmt::join(texts, "\n"));
+}
+
+std::string binaryPathFor(const std::filesystem::path& input) {
+  if (input.extension() == ".bin") return input.filename().string() + ".bin";
+  return input.filename().replace_extension(".bin");
+}
+
+int compile(const Arguments& arguments) {
+  if (arguments.operands.empty()) throw Stop(exitBadUsage, "no file is given");
+  const std::string& input = arguments.operands[0];
+  const std::optional<TextForm> form = textFormIn(arguments);
+  SourceUnit unit = readUnit(input, arguments[buildOptions].value_or(""));
+  if (arguments.has(explain)) unit.options += " -gline-tables-only";
+
+  const BuildResult built = buildSource(unit);
+  fmt::print(stderr, "{}", built.log);
+  if (!built.binary) return exitFailure;
+  if (form)
+    writeOutput(arguments[output].value_or("-"),
+                textOfKernels(built.binary->code, *form, arguments));
+  else
+    writeOutput(arguments[output].value_or(binaryPathFor(input)), programBinaryOf(*built.binary));
+  return exitSuccess;
+}
+
+}  // namespace
+
+const Subcommand compileCommand = {
+    .name = "compile",
+    .operands = "FILE",
+    .summary = "Compiles OpenCL C or SPIR-V, or explains how it is vectorised",
+    .details =
+        "A binary goes to the file's name with .bin, in the current folder, and text to stdout.\n"
+        "The exit code is 1 if the file does not compile.",
+    .options = {output, emit, explain, buildOptions, kernelWanted, global, local, cpu},
+    .mostOperands = 1,
+    .run = compile,
+};
+
+}  // namespace weft

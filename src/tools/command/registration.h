@@ -1,0 +1,13 @@
+// Follows an ICD loader's search for drivers, to find where it misses Weft.
+#pragma once
+
+#include <filesystem>
+
+#include "tools/command/diagnosis.h"
+
+namespace weft {
+
+// `driver` is the library that belongs to this command.
+void examineRegistration(const std::filesystem::path& driver, Diagnosis& diagnosis);
+
+}  // namespace weft

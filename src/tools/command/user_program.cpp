@@ -1,0 +1,102 @@
+#include "tools/command/user_program.h"
+
+#include <fmt/format.h>
+
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstring>
+#include <fstream>
+
+#include "tools/command/command_line.h"
+#include "tools/command/libraries.h"
+
+namespace weft {
+namespace {
+
+// Sets up the environment, and returns the program's argv.
+std::vector<char*> prepare(std::vector<std::string>& words) {
+  if (words.empty()) throw Stop(exitBadUsage, "no program is given");
+  const std::filesystem::path driver = findDriver();
+  // ocl-icd takes a library in the first. Khronos's loader finds no folder there, and takes the
+  // second. So neither lists another platform, and no .icd file is needed.
+  setenv("OCL_ICD_VENDORS", driver.c_str(), 1);
+  setenv("OCL_ICD_FILENAMES", driver.c_str(), 1);
+  unsetenv("OCL_ICD_DEFAULT_PLATFORM");
+
+  std::vector<char*> pointers;
+  pointers.reserve(words.size() + 1);
+  for (std::string& word : words) pointers.push_back(word.data());
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+[[noreturn]] void stopUnstarted(const std::string& program, int error) {
+  throw Stop(error == ENOENT ? exitNotFound : exitCannotRun,
+             fmt::format("cannot run {}: {}", program, std::strerror(error)));
+}
+
+// Passes on the signals that were sent to this process alone. A terminal signals the child itself.
+int await(pid_t child, const sigset_t& signals) {
+  int status = 0;
+  while (waitpid(child, &status, WNOHANG) == 0) {
+    siginfo_t info{};
+    if (sigwaitinfo(&signals, &info) > 0 && info.si_signo != SIGCHLD && info.si_code != SI_KERNEL)
+      kill(child, info.si_signo);
+  }
+  return status;
+}
+
+}  // namespace
+
+void becomeProgram(std::vector<std::string> words) {
+  const std::vector<char*> argv = prepare(words);
+  execvp(argv[0], argv.data());
+  stopUnstarted(words[0], errno);
+}
+
+int runProgram(std::vector<std::string> words) {
+  const std::vector<char*> argv = prepare(words);
+  // A program that is interrupted still gets its report.
+  sigset_t signals;
+  sigset_t original;
+  sigemptyset(&signals);
+  for (const int number : {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM}) sigaddset(&signals, number);
+  sigprocmask(SIG_BLOCK, &signals, &original);
+  std::signal(SIGCHLD, SIG_DFL);  // If it is ignored, the status is lost.
+
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+  posix_spawnattr_setsigmask(&attributes, &original);
+  pid_t child = 0;
+  const int error = posix_spawnp(&child, argv[0], nullptr, &attributes, argv.data(), environ);
+  posix_spawnattr_destroy(&attributes);
+  if (error != 0) stopUnstarted(words[0], error);
+
+  const int status = await(child, signals);
+  sigprocmask(SIG_SETMASK, &original, nullptr);
+  if (WIFEXITED(status)) return WEXITSTATUS(status);
+  fmt::print(stderr, "weft: {} was ended by a signal: {}\n", words[0], strsignal(WTERMSIG(status)));
+  return exitBySignal + WTERMSIG(status);
+}
+
+// The file has a folder of its own, so that a child which outlives the command cannot make it anew.
+DriverLog::DriverLog(const char* variable) {
+  std::string folder = absolute(std::filesystem::temp_directory_path() / "weft-XXXXXX");
+  if (!mkdtemp(folder.data()))
+    throw std::system_error(errno, std::generic_category(), "cannot create " + folder);
+  path_ = std::filesystem::path(folder) / "log";
+  std::ofstream(path_).close();
+  permissions(path_, std::filesystem::perms::owner_read | std::filesystem::perms::owner_write);
+  setenv(variable, path_.c_str(), 1);
+}
+
+DriverLog::~DriverLog() {
+  std::error_code ignored;
+  remove_all(path_.parent_path(), ignored);
+}
+
+}  // namespace weft

@@ -1,0 +1,88 @@
+#include "tools/offline/kernel_text.h"
+
+#include "compiler/vectorize/lockstep.h"
+#include "tools/offline/listing.h"
+#include "tools/offline/remarks.h"
+#include "tools/offline/steps.h"
+
+namespace weft {
+namespace {
+
+std::string finalText(const KernelChoice& choice, auto print) {
+  llvm::SmallString<0> text;
+  withCompilation(choice, [&](Compilation& job) {
+    for (const Step& step : pipeline()) step.run(job);
+    llvm::raw_svector_ostream stream(text);
+    print(job, stream);
+  });
+  return std::string(text);
+}
+
+// What the cost model made of the plans that it tried.
+struct Estimates {
+  void hear(const Plan& plan, float cycles, float score) {
+    if (plan.layout.lanes() == 1) {
+      scalarCycles = cycles;
+    } else if (score < bestScore) {
+      bestScore = score;
+      packetCycles = cycles;
+    }
+  }
+
+  std::optional<float> scalarCycles;
+  std::optional<float> packetCycles;
+  float bestScore = INFINITY;
+};
+
+std::string describeWidth(const Plan& plan) {
+  const Layout layout = plan.layout;
+  if (layout.lanes() == 1)
+    return plan.vectorizesLoops ? "one work-item at a time, with vector loops"
+                                : "one work-item at a time";
+  std::string text = fmt::format("{} work-items at a time", layout.lanes());
+  if (plan.takesTurns) return text + ", which take turns in scalar registers";
+  if (layout.rows > 1) text += fmt::format(", in {} rows of {}", layout.rows, layout.columns);
+  return plan.runsByGroup ? text : text + fmt::format(", along dimension {}", plan.dimensions[0]);
+}
+
+std::string reasonForWidth(const Compilation& job, const Estimates& estimates) {
+  if (job.subGroupLanes != 0) return "That is the size of a sub-group.";
+  if (mayDeadlockInLockstep(job.module))
+    return "A loop waits on an atomic or volatile access, which could hang work-items in lockstep.";
+  if (job.forcedPacket.columns != 0) return "WEFT_WIDTH or -g overrules the cost model.";
+  if (estimates.scalarCycles && estimates.packetCycles)
+    return fmt::format("Estimated cycles for a work-item: {:.1f} in the best packet, {:.1f} alone.",
+                       *estimates.packetCycles, *estimates.scalarCycles);
+  return "The size of the launch, of its groups or of private memory allows no more.";
+}
+
+}  // namespace
+
+std::string irOf(const KernelChoice& choice) { return finalText(choice, printIr); }
+
+std::string assemblyOf(const KernelChoice& choice) { return finalText(choice, printAssembly); }
+
+std::string explanationOf(const KernelChoice& choice) {
+  std::string text;
+  withCompilation(choice, [&](Compilation& job) {
+    Estimates estimates;
+    job.planNotice = std::bind_front(&Estimates::hear, &estimates);
+    // The regions are then as the vectoriser would get them, but still know their lines.
+    const Step& vectorizeLoops = stepNamed("vectorize-loops");
+    for (const Step& step : std::span(pipeline().data(), &vectorizeLoops))
+      if (std::string_view(step.name) != "strip-lines") step.run(job);
+    text =
+        fmt::format("It runs {}.\n{}\n", describeWidth(job.plan), reasonForWidth(job, estimates));
+
+    Listing listing;
+    remarkOnRegions(job, listing);
+    if (job.plan.vectorizesLoops) {
+      vectorizeLoops.run(job);
+      remarkOnVectorLoops(job.module, listing);
+    }
+    text += listing.text();
+  });
+  return text;
+}
+
+}  // namespace weft

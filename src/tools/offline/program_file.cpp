@@ -1,0 +1,39 @@
+#include "tools/offline/program_file.h"
+
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Path.h>
+
+#include "compiler/frontend/source_text.h"
+#include "compiler/spirv/module.h"
+#include "support/error.h"
+
+namespace weft {
+namespace {
+
+// Build options and #line escape the same two characters.
+std::string inQuotes(llvm::StringRef text) {
+  std::string result = "\"";
+  for (const char c : text) {
+    if (c == '"' || c == '\\') result += '\\';
+    result += c;
+  }
+  return result + '"';
+}
+
+}  // namespace
+
+std::string readFile(const std::string& path) {
+  const auto file = llvm::MemoryBuffer::getFile(path);
+  if (!file) fail(CL_INVALID_VALUE, "{}: {}", path, file.getError().message());
+  return (*file)->getBuffer().str();
+}
+
+SourceUnit readUnit(const std::string& path, const std::string& options) {
+  const std::string bytes = readFile(path);
+  if (spirv::isModule(bytes)) return {bytes, options};
+  const llvm::StringRef folder = llvm::sys::path::parent_path(path);
+  return {fmt::format("#line 1 {}\n{}", inQuotes(path), decodeSource(bytes)),
+          folder.empty() ? options : fmt::format("-I{} {}", inQuotes(folder), options)};
+}
+
+}  // namespace weft

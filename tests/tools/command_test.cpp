@@ -1,0 +1,109 @@
+#include "tools/shell.h"
+
+namespace {
+
+using Command = weft::test::Shell;
+using Doctor = weft::test::Shell;
+using testing::HasSubstr;
+using testing::Not;
+
+TEST_F(Command, HelpsWithEachSubcommand) {
+  const std::string overview = run("weft --help");
+  for (const std::string name :
+       {"run", "check", "profile", "compile", "doctor", "cache", "settings"}) {
+    EXPECT_THAT(overview, HasSubstr("\n  " + name));
+    EXPECT_THAT(run("weft " + name + " --help"), testing::StartsWith("Usage: weft " + name));
+  }
+}
+
+TEST_F(Command, NamesAMistakeInItsArguments) {
+  EXPECT_THAT(run("weft", 2), HasSubstr("Usage"));
+  EXPECT_THAT(run("weft walk", 2), HasSubstr("no command 'walk'"));
+  EXPECT_THAT(run("weft run", 2), HasSubstr("no program"));
+  EXPECT_THAT(run("weft run --fast true", 2), HasSubstr("no option --fast"));
+  EXPECT_THAT(run("weft check --only", 2), HasSubstr("needs a value"));
+  EXPECT_THAT(run("weft check --only=bonds true", 2), HasSubstr("'bonds' is no list"));
+  EXPECT_THAT(run("weft cache show all", 2), HasSubstr("'all' is one word too many"));
+}
+
+TEST_F(Command, ListsTheSettingsThatTheManualHas) {
+  EXPECT_THAT(run("WEFT_LOG=errors weft settings"), HasSubstr("WEFT_LOG=errors\n    Prints"));
+  EXPECT_EQ(
+      run("weft settings | grep -o '^WEFT_[A-Z_]*' | sort"),
+      run("grep -oP '^\\| `\\KWEFT_[A-Z_]*' '" WEFT_TESTS_DIR "/../docs/settings.md' | sort"));
+}
+
+TEST_F(Command, RunsAProgramWithNoRegistration) {
+  run("launch twice.cl", 7);
+  EXPECT_EQ(run("weft run -- launch twice.cl"), "sum 4032\n");
+  EXPECT_EQ(run("weft run echo --help me"), "--help me\n");
+}
+
+TEST_F(Command, PassesOnHowTheProgramEnded) {
+  for (const std::string subcommand : {"weft run", "weft check", "weft profile"}) {
+    run(subcommand + " sh -c 'exit 42'", 42);
+    run(subcommand + " sh -c 'kill -TERM $$'", 128 + 15);
+    EXPECT_THAT(run(subcommand + " ./absent", 127), HasSubstr("cannot run ./absent"));
+    run(subcommand + " ./twice.cl", 126);
+  }
+}
+
+TEST_F(Command, FindsTheDriverWhenInstalled) {
+  run("\"$CMAKE\" --install \"$BUILD/src/tools\" --prefix moved");
+  EXPECT_THAT(run("moved/bin/weft run true", 125), HasSubstr("libweft.so is in neither"));
+  run("\"$CMAKE\" --install \"$BUILD/icd\" --prefix moved; ln -s moved/bin/weft link");
+  EXPECT_THAT(run("./link run printenv OCL_ICD_VENDORS"), HasSubstr("/moved/lib"));
+}
+
+TEST_F(Command, FailsACheckEvenIfTheProgramHidesTheFinding) {
+  write("past.cl", "kernel void past(global int* a) { a[get_global_id(0) + 1] = 0; }");
+  EXPECT_EQ(run("weft check launch twice.cl"), "sum 4032\n");
+  EXPECT_THAT(run("weft check sh -c 'launch past.cl; true'", 99), HasSubstr("past"));
+  run("weft check --only=races,bounds launch past.cl", 99);
+}
+
+TEST_F(Command, MakesOnlyTheChecksThatAreAskedFor) {
+  write("race.cl", "kernel void race(global int* a) { a[0] = get_global_id(0); }");
+  run("weft check launch race.cl", 99);
+  run("weft check --only=bounds launch race.cl");
+}
+
+TEST_F(Command, ShowsAndClearsTheCache) {
+  EXPECT_THAT(run("weft cache"), HasSubstr("Entries: 0\n"));
+  run("weft run launch twice.cl && touch cache/weft/notes");
+  EXPECT_THAT(run("weft cache show"), HasSubstr("Entries: 2\n"));
+  EXPECT_THAT(run("weft cache clear"), HasSubstr("Removed 2 entries"));
+  EXPECT_EQ(run("ls cache/weft"), "notes\n");
+}
+
+TEST_F(Doctor, PassesASoundInstallation) {
+  const std::string report = run("cp \"$BUILD/vendors/weft.icd\" vendors; weft doctor");
+  EXPECT_THAT(report, HasSubstr("lists \"Weft\""));
+  EXPECT_THAT(report, Not(HasSubstr("warning")));
+}
+
+TEST_F(Doctor, FindsWhatIsWrongWithTheRegistration) {
+  EXPECT_THAT(run("weft doctor", 1), HasSubstr("vendors takes the place of /etc/OpenCL/vendors"));
+  write("vendors/weft.icd", path() + "/libweft.so\n");
+  EXPECT_THAT(run("weft doctor", 1), HasSubstr("No such file"));
+  // The dynamic linker crashes on a library that is cut short.
+  EXPECT_THAT(run("head -c 9999 \"$BUILD/libweft.so\" >libweft.so; weft doctor", 1),
+              HasSubstr("libweft.so, which does not load"));
+  write("vendors/weft.icd", path() + "/libweft.so\r\n");
+  EXPECT_THAT(run("weft doctor", 1), HasSubstr("carriage return"));
+}
+
+TEST_F(Doctor, FindsABrokenLoader) {
+  write("libOpenCL.so.1", "");
+  EXPECT_THAT(run("LD_LIBRARY_PATH=. weft doctor", 1), HasSubstr("There is no ICD loader"));
+}
+
+TEST_F(Doctor, FindsBadSettingsAndAnUnusableCache) {
+  run("cp \"$BUILD/vendors/weft.icd\" vendors");
+  EXPECT_THAT(run("WEFT_WIDTH=3 weft doctor", 1), HasSubstr("PROBLEM  WEFT_WIDTH=3 is ignored"));
+  EXPECT_THAT(run("WEFT_CPU=sse2 weft doctor", 1), HasSubstr("below the baseline"));
+  EXPECT_THAT(run("WEFT_CHEK=1 weft doctor"), HasSubstr("WEFT_CHEK is no setting"));
+  EXPECT_THAT(run("mkdir -p -m 777 cache/weft; weft doctor"), HasSubstr("others can write"));
+}
+
+}  // namespace

@@ -1,0 +1,96 @@
+#include "support/rig.h"
+#include "tools/shell.h"
+
+namespace {
+
+using testing::ContainsRegex;
+using testing::HasSubstr;
+using testing::Not;
+
+class Compile : public weft::test::Shell {
+ public:
+  // The body starts on line 3.
+  std::string explain(const std::string& body, const std::string& settings = "WEFT_WIDTH=8") {
+    write("k.cl",
+          "kernel void k(global float* a, global float* b, global int* c, int n) {\n"
+          "  int i = get_global_id(0);\n" +
+              body + "\n}\n");
+    return run(settings + " weft compile --explain --cpu avx2 k.cl");
+  }
+};
+
+TEST_F(Compile, WritesTheBinaryThatTheDriverWould) {
+  write("kernels/factor.h", "#define FACTOR 3\n");
+  write("kernels/add.cl",
+        "#include \"factor.h\"\n"
+        "kernel void add(global int* a) { a[0] = a[0] * FACTOR + TERM; }");
+  run("weft compile kernels/add.cl --options -DTERM=1 && rm -r kernels");
+  const std::string binary = run("cat add.bin");
+
+  const weft::test::Rig rig;
+  const weft::test::ProgramHandle program = rig.loadBinary(binary);
+  ASSERT_EQ(clBuildProgram(program.get(), 0, nullptr, "", nullptr, nullptr), CL_SUCCESS);
+  EXPECT_TRUE(weft::test::Rig::binaryOf(program.get()) == binary);
+  const weft::test::KernelHandle kernel(clCreateKernel(program.get(), "add", nullptr));
+  std::vector<int> values = {5};
+  rig.run(kernel.get(), {1}, values);
+  EXPECT_EQ(values[0], 16);
+}
+
+TEST_F(Compile, WritesIrAndAssembly) {
+  EXPECT_THAT(run("WEFT_WIDTH=8 weft compile twice.cl --emit=ir"), HasSubstr("load <8 x i32>"));
+  EXPECT_THAT(run("weft compile twice.cl --emit asm --cpu avx512 -o s; cat s"), HasSubstr("%zmm"));
+}
+
+TEST_F(Compile, TakesSpirv) {
+  run("\"$CLANG\" --target=spirv64 -c twice.cl -o twice.spv && weft compile twice.spv");
+  EXPECT_THAT(run("head -c 8 twice.bin"), "WeftProg");
+  EXPECT_THAT(run("weft compile twice.spv --explain"), HasSubstr("work-items at a time"));
+}
+
+TEST_F(Compile, SaysWhatIsWrong) {
+  write("bad.cl", "\nkernel void k() { x; }");
+  EXPECT_THAT(run("weft compile bad.cl", 1), HasSubstr("bad.cl:2:19: error"));
+  EXPECT_THAT(run("weft compile absent.cl", 1), HasSubstr("absent.cl: No such file"));
+  EXPECT_THAT(run("weft compile twice.cl --options=-fast", 1), HasSubstr("\"-fast\""));
+  EXPECT_THAT(run("weft compile twice.cl --explain --kernel k", 1), HasSubstr("kernels are twice"));
+  EXPECT_THAT(run("weft compile twice.cl -o /dev/full", 1), HasSubstr("No space left"));
+  for (const char* option : {"--emit=exe", "--cpu=avx2", "--explain --cpu=sse2",
+                             "--explain --global=0", "--explain --local=1,2,3,4"})
+    run(std::string("weft compile twice.cl ") + option, 2);
+  EXPECT_THAT(run("ls"), Not(HasSubstr(".bin")));
+}
+
+TEST_F(Compile, ExplainsEachLineAndPointsAtItsAccesses) {
+  const std::string text = explain("  a[i] = b[c[i]] + b[n];");
+  EXPECT_THAT(text, HasSubstr("It runs 8 work-items at a time"));
+  EXPECT_THAT(text, HasSubstr(R"(
+    3      8    a[i] = b[c[i]] + b[n];
+                     ^ vector store
+                       ^ gather: the address depends on a value that is loaded on line 3
+                         ^ vector load
+                                 ^ one load for all lanes
+)"));
+}
+
+TEST_F(Compile, ExplainsGathersAndScatters) {
+  EXPECT_THAT(explain("a[i] = b[i * 100];"), HasSubstr("gather: work-items lie 400 bytes apart"));
+  EXPECT_THAT(explain("int row = i * n;\na[row] = 1;"),
+              ContainsRegex("scatter: work-items lie a run-time distance apart.* on line 3"));
+  EXPECT_THAT(explain("a[i] = b[i * 2];"), HasSubstr("shuffles, for a stride of 8 bytes"));
+}
+
+TEST_F(Compile, ExplainsDivergenceAndCodeAfterABarrier) {
+  EXPECT_THAT(explain("while (a[i] > 1)\na[i] = sqrt(a[i]);"), HasSubstr("divergent loop"));
+  EXPECT_THAT(explain("a[i] = 1;\nbarrier(CLK_GLOBAL_MEM_FENCE);\nif (c[i])\nb[i] = a[c[i]];"),
+              ContainsRegex("if .c.i..\n.*divergent branch.*\n    6      8  b.*gather"));
+}
+
+TEST_F(Compile, ExplainsWhyAKernelStaysScalar) {
+  const std::string text =
+      explain("while (atomic_xchg(c, 1));\na[0] += i;\natomic_xchg(c, 0);", "");
+  EXPECT_THAT(text, HasSubstr("one work-item at a time.\nA loop waits on an atomic"));
+  EXPECT_THAT(explain("a[i] = 1;", ""), HasSubstr("Estimated cycles"));
+}
+
+}  // namespace
