@@ -29,6 +29,11 @@ void resolveAliases(Module& module) {
   }
 }
 
+// They only serve linking, and a function in one could not lose its body later.
+void dropComdats(Module& module) {
+  for (GlobalObject& object : module.global_objects()) object.setComdat(nullptr);
+}
+
 // Variables stay, since their total size is the answer to a query.
 void dropUnreached(Module& module) {
   Globals roots;
@@ -138,6 +143,7 @@ void checkBody(Function& function, Errors& errors) {
 
 bool checkProgram(Module& module, raw_ostream& log) {
   resolveAliases(module);
+  dropComdats(module);
   dropUnreached(module);
   Errors errors;
   if (!module.getModuleInlineAsm().empty()) errors.insert("the program has inline assembly");
