@@ -49,9 +49,9 @@ TEST_F(Command, PassesOnHowTheProgramEnded) {
 }
 
 TEST_F(Command, FindsTheDriverWhenInstalled) {
-  run("\"$CMAKE\" --install \"$BUILD/src/tools\" --prefix moved");
+  run(R"("$CMAKE" --install "$BUILD/src/tools" --prefix moved)");
   EXPECT_THAT(run("moved/bin/weft run true", 125), HasSubstr("libweft.so is in neither"));
-  run("\"$CMAKE\" --install \"$BUILD/icd\" --prefix moved; ln -s moved/bin/weft link");
+  run(R"("$CMAKE" --install "$BUILD/icd" --prefix moved; ln -s moved/bin/weft link)");
   EXPECT_THAT(run("./link run printenv OCL_ICD_VENDORS"), HasSubstr("/moved/lib"));
 }
 

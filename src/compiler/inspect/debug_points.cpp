@@ -141,7 +141,7 @@ class Describer {
 
   // Returns the location of the line's code.
   DILocation* lower(CallInst& point) {
-    DILocation& place = *point.getDebugLoc().get();
+    DILocation& place = *point.getDebugLoc();
     IRBuilder<> builder(&point);
     builder.SetCurrentDebugLocation({});
     for (DILocation* within = &place; Value* frame : point.args()) {

@@ -7,6 +7,7 @@
 
 namespace weft {
 
+// NOLINTBEGIN(misc-use-internal-linkage): an exported variable has these types.
 enum class DebuggerChange : uint32_t { none, added, removed };
 
 // gdb fixes this layout.
@@ -16,6 +17,7 @@ struct DebuggerDescriptor {
   DebuggerEntry::Link* changed = nullptr;
   DebuggerEntry::Link* first = nullptr;
 };
+// NOLINTEND(misc-use-internal-linkage)
 
 namespace {
 
