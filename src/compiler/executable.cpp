@@ -119,9 +119,10 @@ const Variant& Executable::variant(size_t kernel, const VariantRequest& request)
   Variants& variants = state_->kernels[kernel];
   VariantKey key = keyFor(program_->kernelAt(kernel), request);
   if (const Variant* found = variants.find(key)) return *found;
-  if (const Variant* larger = variants.find(key, canStandIn);
-      larger && (variants.borrowed += request.nanoseconds) < borrowingLimit)
-    return *larger;
+  if (const Variant* larger = variants.find(key, canStandIn)) {
+    variants.borrowed += request.nanoseconds;
+    if (variants.borrowed < borrowingLimit) return *larger;
+  }
   if (variants.count >= specialisedVariants) {
     key = generalized(std::move(key));
     if (const Variant* found = variants.find(key)) return *found;

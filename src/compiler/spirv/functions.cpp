@@ -62,8 +62,8 @@ class Body {
     lines_.enter(function_);
     findBlocks(instructions);
     block(blocks_.front().first);
-    for (size_t done = 0; done < reached_.size(); ++done)
-      lowerBlock(blocks_[reached_[done]], mathFlags);
+    size_t done = 0;
+    while (done < reached_.size()) lowerBlock(blocks_[reached_[done++]], mathFlags);
     for (const auto& [label, block] : blocks_)
       if (!reached_.contains(label)) block.code->eraseFromParent();
     for (const Instruction* phi : phis_) connect(*phi);
