@@ -13,6 +13,7 @@
 #include "compiler/primitives.h"
 #include "support/check_abi.h"
 #include "support/error.h"
+#include "support/fork_safe_mutex.h"
 #include "support/kernel_printf.h"
 #include "support/settings.h"
 
@@ -36,7 +37,7 @@ struct Compiled {
 
 // A list that only grows, so that it can be read without the lock.
 struct Variants {
-  std::mutex compiling;
+  ForkSafeMutex compiling;
   std::unique_ptr<const Compiled> newest;
   std::atomic<const Compiled*> published = nullptr;
   std::atomic<size_t> count = 0;

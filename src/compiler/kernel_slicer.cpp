@@ -2,6 +2,8 @@
 
 #include <llvm/ADT/ScopeExit.h>
 
+#include <mutex>
+
 #include "compiler/bitcode.h"
 #include "compiler/passes/program_variables.h"
 #include "compiler/pipeline.h"

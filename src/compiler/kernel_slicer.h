@@ -3,9 +3,9 @@
 #pragma once
 
 #include <memory>
-#include <mutex>
 
 #include "compiler/portable_program.h"
+#include "support/fork_safe_mutex.h"
 
 namespace weft {
 
@@ -23,7 +23,7 @@ class KernelSlicer {
   struct Opened;
 
   const PortableProgram& program_;
-  std::mutex mutex_;
+  ForkSafeMutex mutex_;
   std::unique_ptr<Opened> opened_;
 };
 

@@ -2,6 +2,8 @@
 
 #include <llvm/Support/ErrorHandling.h>
 
+#include <sys/mman.h>
+
 #include <mutex>
 #include <span>
 
@@ -27,6 +29,15 @@ namespace {
   abandonLargeStack(std::make_exception_ptr(std::bad_alloc()));
 }
 
+// A job that is abandoned while LLVM sets up one of its statics leaves that locked for good. All
+// the statics fit in this much, so a process that is so near its limit is refused beforehand.
+void requireHeadroom() {
+  constexpr size_t bytes = size_t{32} << 20;
+  void* room = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  require(room != MAP_FAILED, CL_OUT_OF_HOST_MEMORY, "there is no room for the compiler to work");
+  munmap(room, bytes);
+}
+
 void start() {
   for (const Constructor construct : std::span(weftLateConstructors, weftLateConstructorsEnd))
     construct();
@@ -38,6 +49,7 @@ void start() {
 
 void withLlvm(const std::function<void()>& work) {
   onLargeStack([&] {
+    requireHeadroom();
     static std::once_flag started;
     std::call_once(started, start);
     work();

@@ -5,6 +5,7 @@
 #include <csignal>
 #include <thread>
 
+#include "failing_allocator.h"
 #include "support/fixture.h"
 #include "support/processes.h"
 #include "support/temporary_folder.h"
@@ -166,6 +167,8 @@ TEST(Cache, FallsBackOnTheHomeFolderAndCanBeTurnedOff) {
 TEST(Compiler, NeedsNoHomeDiskOrOtherProgram) {
   withCache([](const TemporaryFolder& home) {
     expect(inForkedChild([] {
+      // A sanitizer's notes would be the one write that raised SIGXFSZ, since stderr is a file.
+      std::freopen("/dev/null", "w", stderr);
       const rlimit fullDisk{};
       return setrlimit(RLIMIT_FSIZE, &fullDisk) == 0 && resultOf(storeValue, "-DVALUE=1") == 1;
     }));
@@ -208,6 +211,80 @@ TEST(Compiler, LeavesNoFileOpen) {
     };
     const auto first = openFilesAfter(1);
     expect(openFilesAfter(1) == first && openFilesAfter(2) == first);
+  });
+}
+
+// Goes through all that compiles, and allocates nothing of its own.
+cl_int buildAndLaunch(const Rig& rig, cl_program program, cl_mem out) {
+  cl_int status = clBuildProgram(program, 0, nullptr, "-cl-std=CL3.0", nullptr, nullptr);
+  if (status != CL_SUCCESS) return status;
+  const KernelHandle kernel = clCreateKernel(program, "k", &status);
+  if (status != CL_SUCCESS) return status;
+  check(clSetKernelArg(kernel, 0, sizeof(cl_mem), &out));
+  status = clEnqueueTask(rig.queue, kernel, 0, nullptr, nullptr);
+  return status == CL_SUCCESS ? clFinish(rig.queue) : status;
+}
+
+constexpr const char* storeFour =
+    "global float x = 16; kernel void k(global int* out) { *out = sqrt(x); }";
+
+// There are tens of thousands, so the first are all tried, and then fewer and fewer.
+TEST(Compiler, SurvivesTheFailureOfAnAllocation) {
+  inLeakyProcess([] {
+    Rig rig;
+    rig.stopKeepingMessages();
+    const ProgramHandle program = rig.createProgram(storeFour);
+    const MemHandle out = rig.createBuffer(sizeof(int));
+    check(buildAndLaunch(rig, program, out));
+    for (int successes = 0;; successes += 1 + successes / 24) {
+      const FailingAllocator allocator(successes);
+      const cl_int status = buildAndLaunch(rig, program, out);
+      if (!allocator.hasFailed) break;
+      expect(status == CL_OUT_OF_HOST_MEMORY || status == CL_SUCCESS);
+    }
+    return rig.read<int>(out)[0] == 4;
+  });
+}
+
+// Each child meets its limit at another point of its first compilation.
+TEST(Compiler, WorksAgainAfterTheSystemHasRefusedMemory) {
+  if (isSanitized) GTEST_SKIP() << "a sanitizer ends a process that has no address space left";
+  inFreshProcess([] {
+    for (size_t mebibytes = 255; mebibytes < 300; mebibytes += 2)
+      expect(inForkedChild([&] {
+        const Rig rig;
+        const ProgramHandle program = rig.createProgram(storeFour);
+        const MemHandle out = rig.createBuffer(sizeof(int));
+        allowOnlyMoreMemory(mebibytes << 20);
+        const cl_int status = buildAndLaunch(rig, program, out);
+        allowOnlyMoreMemory(size_t{1} << 30);
+        return (status == CL_SUCCESS || status == CL_OUT_OF_HOST_MEMORY ||
+                status == CL_OUT_OF_RESOURCES) &&
+               buildAndLaunch(rig, program, out) == CL_SUCCESS;
+      }));
+    return true;
+  });
+}
+
+TEST(Compiler, FinishesInAChildWhatAnotherThreadWasCompilingAtTheFork) {
+  inFreshProcess([] {
+    const Rig rig;
+    const std::string source =
+        "kernel void k(global int* out) { *out = erf(lgamma(*out + 9.0)) + 2; }";
+    const auto launch = [&](cl_kernel kernel) {
+      return clEnqueueTask(rig.queue, kernel, 0, nullptr, nullptr) == CL_SUCCESS;
+    };
+    const MemHandle out = rig.bufferOf(std::vector{0});
+    const KernelHandle kernels[] = {rig.buildKernel(source), rig.buildKernel(source)};
+    for (const KernelHandle& kernel : kernels)
+      check(clSetKernelArg(kernel, 0, sizeof(cl_mem), out.address()));
+    // LLVM's statics are set up by now, and the next launch is nearly all compilation.
+    expect(launch(kernels[0]) && clFinish(rig.queue) == CL_SUCCESS);
+    std::atomic<bool> hasStarted = false;
+    const std::jthread compiler([&] { hasStarted = true, launch(kernels[1]); });
+    while (!hasStarted) std::this_thread::yield();
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+    return inForkedChild([&] { return launch(kernels[1]); });
   });
 }
 

@@ -56,14 +56,12 @@ class Builder : public Rig {
 };
 
 void underACap(const std::function<void(const Builder&)>& body) {
-  inFreshProcess([&]() -> bool {
-    {
-      const Builder builder;
-      allowOnlyMoreMemory(size_t{3} << 30);
-      body(builder);
-      builder.runs(kernel("*out = 7;"));
-    }
-    _exit(0);  // LeakSanitizer would report a compilation that was abandoned.
+  inLeakyProcess([&] {
+    const Builder builder;
+    allowOnlyMoreMemory(size_t{3} << 30);
+    body(builder);
+    builder.runs(kernel("*out = 7;"));
+    return true;
   });
 }
 
@@ -163,7 +161,8 @@ TEST(Limits, OnWhatOnlyClangHas) {
     builder.refuses(kernel("*out = (long)__builtin_frame_address(5);"), "llvm.frameaddress");
     builder.refuses(kernel("__builtin_eh_return(0, 0);"), "Clang's");
     builder.refuses(kernel("__builtin___clear_cache((char*)out, (char*)out + 1);"), "cannot run");
-    builder.refuses(R"(void* f(void) __asm__("llvm.sponentry.p0");)" + kernel("*out = !f();"), "reserved");
+    builder.refuses(R"(void* f(void) __asm__("llvm.sponentry.p0");)" + kernel("*out = !f();"),
+                    "reserved");
     for (const char* command : {"crash", "parser_crash", "llvm_fatal_error", "overflow_stack"})
       builder.runs(kernel(fmt::format("#pragma clang __debug {}\n*out = 7;", command)));
     builder.runs(

@@ -96,31 +96,5 @@ TEST_F(OutOfMemory, RunsExactlyTheCommandsThatWereAccepted) {
   EXPECT_LT(accepted, 10'000);
 }
 
-// A compilation makes tens of thousands of allocations, so only the first and a sample are tried.
-// One that fails inside LLVM loses the memory of its job.
-TEST_F(OutOfMemory, InTheCompilerLeavesTheProgramUsable) {
-  const auto buildAndLaunch = [&](cl_program made) {
-    cl_int status = clBuildProgram(made, 0, nullptr, "-cl-std=CL3.0", nullptr, nullptr);
-    if (status != CL_SUCCESS) return status;
-    const KernelHandle store = clCreateKernel(made, "k", &status);
-    if (status != CL_SUCCESS) return status;
-    check(clSetKernelArg(store, 0, sizeof(cl_mem), buffer.address()));
-    return clEnqueueTask(queue, store, 0, nullptr, nullptr);
-  };
-  const ProgramHandle again =
-      createProgram("global float x = 16; kernel void k(global int* out) { *out = sqrt(x); }");
-  ASSERT_OK(buildAndLaunch(again));
-  for (int successes = 0;; successes += 1 + successes / 24) {
-    check(clFinish(queue));
-    std::optional<FailingAllocator> allocator(successes);
-    const cl_int status = buildAndLaunch(again);
-    const bool hasFailed = allocator->hasFailed;
-    allocator.reset();
-    if (!hasFailed) break;
-    ASSERT_THAT(status, testing::AnyOf(CL_OUT_OF_HOST_MEMORY, CL_SUCCESS)) << successes;
-  }
-  EXPECT_EQ(read<int>(buffer)[0], 4);
-}
-
 }  // namespace
 }  // namespace weft::test

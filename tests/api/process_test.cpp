@@ -83,17 +83,14 @@ TEST(Process, FindsTheDeviceUnavailableBelowTheBaseline) {
 // To the C library, a program that starts with two different groups is as good as setuid.
 TEST(Process, ThatIsSetuidIgnoresSettingsAndHasNoCache) {
   if (setegid(65534) != 0 || getgid() == 65534) GTEST_SKIP() << "only root can change its group";
-  inFreshProcess([]() -> bool {
-    bool works = false;
-    {
-      const TemporaryFolder home;
-      useCacheIn(home.path());
-      setenv("WEFT_CPU", "sse2", 1);
-      setenv("WEFT_LOG", "errors", 1);
-      works = getauxval(AT_SECURE) && attemptContext(CL_DEVICE_TYPE_GPU) == CL_DEVICE_NOT_FOUND &&
-              runsAKernel(Rig()) && std::filesystem::is_empty(home.path());
-    }
-    _exit(works ? 0 : 1);  // LeakSanitizer may not inspect such a process.
+  // LeakSanitizer is not allowed to inspect such a process.
+  inLeakyProcess([] {
+    const TemporaryFolder home;
+    useCacheIn(home.path());
+    setenv("WEFT_CPU", "sse2", 1);
+    setenv("WEFT_LOG", "errors", 1);
+    return getauxval(AT_SECURE) && attemptContext(CL_DEVICE_TYPE_GPU) == CL_DEVICE_NOT_FOUND &&
+           runsAKernel(Rig()) && std::filesystem::is_empty(home.path());
   });
   ASSERT_EQ(setegid(getgid()), 0);
 }

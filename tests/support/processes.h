@@ -15,12 +15,20 @@
 
 namespace weft::test {
 
+inline constexpr bool isSanitized =
+    __has_feature(address_sanitizer) || __has_feature(thread_sanitizer);
+
 // `body` says whether all was well. `output` is a pattern for all that goes to stderr.
 inline void inFreshProcess(const std::function<bool()>& body, std::string output = "^$") {
   // AddressSanitizer says this when the compiler first switches stacks.
   if (output.starts_with('^')) output.insert(1, "(==[0-9]+==WARNING: ASan doesn't fully[^\n]*\n)*");
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   EXPECT_EXIT((alarm(120), std::exit(body() ? 0 : 1)), testing::ExitedWithCode(0), output);
+}
+
+// For a body that LeakSanitizer would object to, as it does to a compilation that was abandoned.
+inline void inLeakyProcess(const std::function<bool()>& body) {
+  inFreshProcess([&]() -> bool { _exit(body() ? 0 : 1); });
 }
 
 inline bool inForkedChild(const std::function<bool()>& body) {

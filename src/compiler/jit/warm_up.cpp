@@ -4,6 +4,8 @@
 
 #include <llvm/IR/IRBuilder.h>
 
+#include <sys/resource.h>
+
 #include <atomic>
 
 #include "compiler/jit/backend.h"
@@ -59,11 +61,18 @@ void compileStandIn() {
   const LoadedObject loaded(backend->generateObject(module), {});
 }
 
+// A second compiler, with its stack and its heap, might take the room that the first needs.
+bool isAddressSpaceLimited() {
+  rlimit limit{};
+  return getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur != RLIM_INFINITY;
+}
+
 }  // namespace
 
 std::jthread warmUpBackend() {
   static std::atomic_flag hasStarted;
-  if (hasStarted.test_and_set() || cpuTopology().concurrency == 1) return {};
+  if (hasStarted.test_and_set() || cpuTopology().concurrency == 1 || isAddressSpaceLimited())
+    return {};
   const ScopedSignalBlock block;
   try {
     return std::jthread([] {
