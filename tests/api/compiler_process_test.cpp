@@ -10,6 +10,9 @@
 #include "support/processes.h"
 #include "support/temporary_folder.h"
 
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+extern "C" [[gnu::weak]] void __lsan_disable();
+
 namespace weft::test {
 namespace {
 
@@ -177,6 +180,7 @@ TEST(Compiler, NeedsNoHomeDiskOrOtherProgram) {
     clearenv();
     std::signal(SIGCHLD, SIG_IGN);
     expect(resultOf(storeValue, "-DVALUE=1") == 1);
+    std::signal(SIGCHLD, SIG_DFL);  // LeakSanitizer waits for a child of its own at exit.
   });
 }
 
@@ -194,6 +198,8 @@ TEST(Compiler, LetsTheProcessExitWhileOtherThreadsBuild) {
     static std::atomic<int> results = 0;
     for (int i = 0; i < 3; ++i)
       std::thread([source = storeValue] {
+        // LeakSanitizer does not see a thread's own stack while it is on the compiler's.
+        if (__lsan_disable) __lsan_disable();
         while (true) results += resultOf(source, "-DVALUE=1");
       }).detach();
     while (results < 6) std::this_thread::yield();

@@ -20,6 +20,17 @@ TEST(LargeStack, HoldsMoreThanAThreadsAndNests) {
   EXPECT_EQ(largeStackDepth(), 0);
 }
 
+void descendForEver() {
+  volatile char frame[1 << 16];
+  frame[0] = 1;
+  watchAllocation(1);
+  if (frame[0]) descendForEver();
+}
+
+TEST(LargeStack, IsAbandonedBeforeItOverflows) {
+  EXPECT_THROW(onLargeStack(descendForEver), std::runtime_error);
+}
+
 TEST(LargeStack, KeepsRoundingModesApartAndPassesExceptionsOn) {
   std::fesetround(FE_UPWARD);
   int modeInside = FE_UPWARD;
