@@ -100,7 +100,7 @@ void launchBehindAGate(const Shared& shared, int) {
 void paintAndCopy(const Shared& shared, int number) {
   const Rig& rig = shared.rig;
   const size_t origin[3] = {};
-  const size_t size[] = {1 + size_t(number) % 700, 300, 1};
+  const size_t size[] = {1 + static_cast<size_t>(number) % 700, 300, 1};
   const cl_image_format format = {CL_R, CL_SIGNED_INT32};
   const MemHandle image =
       create(clCreateImage2D, rig.context, 0, &format, size[0], size[1], 0, nullptr);
