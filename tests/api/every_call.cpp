@@ -206,6 +206,20 @@ void EveryCall::addSharedMemoryCalls() {
   ADD(clEnqueueSVMUnmap, queue, host);
   ADD(clEnqueueSVMMigrateMem, queue, 1, +words);
   ADD(clEnqueueSVMFree, queue, 1, const_cast<void**>(words), ignore);
+
+  void* unified = create(clHostMemAllocINTEL, context, nullptr, 64, 0);
+  ADD(clHostMemAllocINTEL, context, nullptr, 8);
+  ADD(clDeviceMemAllocINTEL, context, device, nullptr, 8);
+  ADD(clSharedMemAllocINTEL, context, device, nullptr, 8);
+  ADD(clMemFreeINTEL, context);
+  ADD(clMemBlockingFreeINTEL, context);
+  ADD(clGetMemAllocInfoINTEL, context, unified, CL_MEM_ALLOC_SIZE_INTEL);
+  ADD(clSetKernelArgMemPointerINTEL, kernel, 0, unified);
+  ADD(clSetKernelArgDevicePointerEXT, kernel);
+  ADD(clEnqueueMemFillINTEL, queue, unified, &word, 8, 8);
+  ADD(clEnqueueMemcpyINTEL, queue, CL_TRUE, unified, &word, 8);
+  ADD(clEnqueueMigrateMemINTEL, queue, unified, 8, CL_MIGRATE_MEM_OBJECT_HOST);
+  ADD(clEnqueueMemAdviseINTEL, queue, unified, 8);
 }
 
 void EveryCall::addProgramCalls() {

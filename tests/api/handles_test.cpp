@@ -6,10 +6,11 @@ namespace {
 
 using Handles = EveryCall;
 
-// Here NULL stands for the only platform, or for the only device of a kernel.
+// Here NULL stands for the only platform, for the only device of a kernel, or for any device.
 bool allowsNull(const Call& call, const Call::Slot& slot) {
   if (slot.invalidCode == CL_INVALID_PLATFORM) return call.name.starts_with("clGet");
-  return slot.invalidCode == CL_INVALID_DEVICE && call.name.starts_with("clGetKernel");
+  return slot.invalidCode == CL_INVALID_DEVICE &&
+         (call.name.starts_with("clGetKernel") || call.name == "clSharedMemAllocINTEL");
 }
 
 TEST_F(Handles, ThatAreNullOrOfAnotherTypeGetTheCodeOfTheTypeExpected) {
