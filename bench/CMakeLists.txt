@@ -5,3 +5,6 @@ target_link_libraries(yardstick-runner PRIVATE OpenCL::OpenCL)
 add_executable(native-peak native_peak.cpp)
 target_compile_options(native-peak PRIVATE -march=native -O2)
 target_link_libraries(native-peak PRIVATE Threads::Threads)
+
+add_executable(replay replay.cpp)
+target_link_libraries(replay PRIVATE OpenCL::OpenCL weft_opencl_headers)

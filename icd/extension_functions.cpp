@@ -2,14 +2,15 @@
 #include <string_view>
 
 #include "api/boundary.h"
+#include "api/command_buffer_calls.h"
 #include "api/handles.h"
 #include "runtime/platform.h"
 #include "weft/cl_newer.h"
 
-using namespace weft;
-
+namespace weft {
 namespace {
 
+// In this namespace, the names of command_buffer_calls.h hide those of the OpenCL headers.
 void* findFunction(const char* name) {
   if (!name) return nullptr;
 #define WEFT_FUNCTION(function)                  \
@@ -36,6 +37,32 @@ void* findFunction(const char* name) {
       WEFT_FUNCTION(clEnqueueMemcpyINTEL),
       WEFT_FUNCTION(clEnqueueMigrateMemINTEL),
       WEFT_FUNCTION(clEnqueueMemAdviseINTEL),
+      WEFT_FUNCTION(clCreateSemaphoreWithPropertiesKHR),
+      WEFT_FUNCTION(clEnqueueWaitSemaphoresKHR),
+      WEFT_FUNCTION(clEnqueueSignalSemaphoresKHR),
+      WEFT_FUNCTION(clGetSemaphoreInfoKHR),
+      WEFT_FUNCTION(clGetSemaphoreHandleForTypeKHR),
+      WEFT_FUNCTION(clRetainSemaphoreKHR),
+      WEFT_FUNCTION(clReleaseSemaphoreKHR),
+      WEFT_FUNCTION(clCreateCommandBufferKHR),
+      WEFT_FUNCTION(clRetainCommandBufferKHR),
+      WEFT_FUNCTION(clReleaseCommandBufferKHR),
+      WEFT_FUNCTION(clFinalizeCommandBufferKHR),
+      WEFT_FUNCTION(clEnqueueCommandBufferKHR),
+      WEFT_FUNCTION(clGetCommandBufferInfoKHR),
+      WEFT_FUNCTION(clGetMutableCommandInfoKHR),
+      WEFT_FUNCTION(clCommandBarrierWithWaitListKHR),
+      WEFT_FUNCTION(clCommandCopyBufferKHR),
+      WEFT_FUNCTION(clCommandCopyBufferRectKHR),
+      WEFT_FUNCTION(clCommandCopyBufferToImageKHR),
+      WEFT_FUNCTION(clCommandCopyImageKHR),
+      WEFT_FUNCTION(clCommandCopyImageToBufferKHR),
+      WEFT_FUNCTION(clCommandFillBufferKHR),
+      WEFT_FUNCTION(clCommandFillImageKHR),
+      WEFT_FUNCTION(clCommandSVMMemcpyKHR),
+      WEFT_FUNCTION(clCommandSVMMemFillKHR),
+      WEFT_FUNCTION(clCommandNDRangeKernelKHR),
+      WEFT_FUNCTION(clUpdateMutableCommandsKHR),
   };
 #undef WEFT_FUNCTION
   for (const auto& [known, address] : functions)
@@ -44,6 +71,9 @@ void* findFunction(const char* name) {
 }
 
 }  // namespace
+}  // namespace weft
+
+using namespace weft;
 
 void* clGetExtensionFunctionAddress(const char* name) { return findFunction(name); }
 

@@ -3,6 +3,7 @@
 
 #include "api/boundary.h"
 #include "api/byte_commands.h"
+#include "api/checked_commands.h"
 #include "api/device_address.h"
 #include "api/handles.h"
 #include "api/memory_flags.h"
@@ -95,29 +96,39 @@ cl_int clEnqueueWriteBuffer(cl_command_queue queueHandle, cl_mem bufferHandle, c
   });
 }
 
+Ref<Command> weft::checkedBufferCopy(Queue& queue, cl_mem sourceHandle, cl_mem targetHandle,
+                                     size_t sourceOffset, size_t targetOffset, size_t size) {
+  auto& sourceBuffer = checkedIn<Buffer>(queue.context(), sourceHandle, "src_buffer");
+  auto& targetBuffer = checkedIn<Buffer>(queue.context(), targetHandle, "dst_buffer");
+  Place source = checkedRange(sourceBuffer, "src_offset", sourceOffset, size);
+  Place target = checkedRange(targetBuffer, "dst_offset", targetOffset, size);
+  if (sourceBuffer.sharesBytesWith(targetBuffer)) checkApart(target, source, size);
+  return makeCopy(queue, CL_COMMAND_COPY_BUFFER, std::move(target), std::move(source), size);
+}
+
 cl_int clEnqueueCopyBuffer(cl_command_queue queueHandle, cl_mem sourceHandle, cl_mem targetHandle,
                            size_t sourceOffset, size_t targetOffset, size_t size, cl_uint numEvents,
                            const cl_event* waitList, cl_event* event) {
   return apiCall(queueHandle, [&] {
-    auto& queue = checked<Queue>(queueHandle);
-    auto& sourceBuffer = checkedIn<Buffer>(queue.context(), sourceHandle, "src_buffer");
-    auto& targetBuffer = checkedIn<Buffer>(queue.context(), targetHandle, "dst_buffer");
-    Place source = checkedRange(sourceBuffer, "src_offset", sourceOffset, size);
-    Place target = checkedRange(targetBuffer, "dst_offset", targetOffset, size);
-    if (sourceBuffer.sharesBytesWith(targetBuffer)) checkApart(target, source, size);
-    submit(makeCopy(queue, CL_COMMAND_COPY_BUFFER, std::move(target), std::move(source), size),
+    submit(checkedBufferCopy(checked<Queue>(queueHandle), sourceHandle, targetHandle, sourceOffset,
+                             targetOffset, size),
            {numEvents, waitList, event});
   });
+}
+
+Ref<Command> weft::checkedBufferFill(Queue& queue, cl_mem bufferHandle, const void* pattern,
+                                     size_t patternSize, size_t offset, size_t size) {
+  auto& buffer = checkedIn<Buffer>(queue.context(), bufferHandle, "buffer");
+  return makeFill(queue, CL_COMMAND_FILL_BUFFER, checkedRange(buffer, "offset", offset, size), size,
+                  pattern, patternSize, "offset", offset);
 }
 
 cl_int clEnqueueFillBuffer(cl_command_queue queueHandle, cl_mem bufferHandle, const void* pattern,
                            size_t patternSize, size_t offset, size_t size, cl_uint numEvents,
                            const cl_event* waitList, cl_event* event) {
   return apiCall(queueHandle, [&] {
-    auto& queue = checked<Queue>(queueHandle);
-    auto& buffer = checkedIn<Buffer>(queue.context(), bufferHandle, "buffer");
-    submit(makeFill(queue, CL_COMMAND_FILL_BUFFER, checkedRange(buffer, "offset", offset, size),
-                    size, pattern, patternSize, "offset", offset),
+    submit(checkedBufferFill(checked<Queue>(queueHandle), bufferHandle, pattern, patternSize,
+                             offset, size),
            {numEvents, waitList, event});
   });
 }

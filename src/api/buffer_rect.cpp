@@ -1,6 +1,7 @@
 // Reading, writing and copying rectangles of a buffer.
 #include "api/boundary.h"
 #include "api/byte_commands.h"
+#include "api/checked_commands.h"
 #include "api/handles.h"
 #include "api/memory_flags.h"
 #include "api/submit.h"
@@ -10,14 +11,6 @@
 using namespace weft;
 
 namespace {
-
-// One side of a copy, as the application gives it. Its parameters' names start with `prefix`.
-struct Layout {
-  const char* prefix;
-  const size_t* origin;
-  size_t rowPitch;
-  size_t slicePitch;
-};
 
 // One side of a copy, with every pitch filled in.
 struct Rect {
@@ -38,7 +31,7 @@ Size3 checkedRegion(const size_t* region) {
 }
 
 // `size` is the number of bytes at `base`.
-Rect checkedRect(Place base, size_t size, const Layout& layout, const Size3& region) {
+Rect checkedRect(Place base, size_t size, const RectLayout& layout, const Size3& region) {
   const char* prefix = layout.prefix;
   const size_t* origin = layout.origin;
   require(origin != nullptr, CL_INVALID_VALUE, "{}_origin is NULL", prefix);
@@ -74,11 +67,11 @@ Rect checkedRect(Place base, size_t size, const Layout& layout, const Size3& reg
   return {std::move(base), rowPitch, slicePitch};
 }
 
-Rect checkedRect(Buffer& buffer, const Layout& layout, const Size3& region) {
+Rect checkedRect(Buffer& buffer, const RectLayout& layout, const Size3& region) {
   return checkedRect({buffer, 0}, buffer.size(), layout, region);
 }
 
-Rect checkedRect(const void* ptr, const Layout& layout, const Size3& region) {
+Rect checkedRect(const void* ptr, const RectLayout& layout, const Size3& region) {
   require(ptr != nullptr, CL_INVALID_VALUE, "ptr is NULL");
   return checkedRect(ptr, SIZE_MAX, layout, region);
 }
@@ -93,8 +86,8 @@ Ref<Command> makeRectCopy(Queue& queue, cl_command_type type, const Rect& target
 
 // A read and a write differ only in direction.
 Ref<Command> makeHostCopy(cl_command_queue queueHandle, cl_command_type type, cl_mem bufferHandle,
-                          const Layout& bufferLayout, const void* ptr, const Layout& hostLayout,
-                          const size_t* regionValues) {
+                          const RectLayout& bufferLayout, const void* ptr,
+                          const RectLayout& hostLayout, const size_t* regionValues) {
   auto& queue = checked<Queue>(queueHandle);
   auto& buffer = checkedIn<Buffer>(queue.context(), bufferHandle, "buffer");
   const Size3 region = checkedRegion(regionValues);
@@ -137,6 +130,23 @@ cl_int clEnqueueWriteBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool b
   });
 }
 
+Ref<Command> weft::checkedRectCopy(Queue& queue, cl_mem sourceHandle, cl_mem targetHandle,
+                                   const RectLayout& sourceLayout, const RectLayout& targetLayout,
+                                   const size_t* regionValues) {
+  auto& sourceBuffer = checkedIn<Buffer>(queue.context(), sourceHandle, "src_buffer");
+  auto& targetBuffer = checkedIn<Buffer>(queue.context(), targetHandle, "dst_buffer");
+  const Size3 region = checkedRegion(regionValues);
+  const Rect source = checkedRect(sourceBuffer, sourceLayout, region);
+  const Rect target = checkedRect(targetBuffer, targetLayout, region);
+  require(sourceHandle != targetHandle ||
+              (source.rowPitch == target.rowPitch && source.slicePitch == target.slicePitch),
+          CL_INVALID_VALUE, "src_buffer and dst_buffer are the same, but their pitches differ");
+  require(!sourceBuffer.sharesBytesWith(targetBuffer) ||
+              !source.footprint(region).overlaps(target.footprint(region)),
+          CL_MEM_COPY_OVERLAP, "the regions at src_origin and dst_origin share bytes");
+  return makeRectCopy(queue, CL_COMMAND_COPY_BUFFER_RECT, target, source, region);
+}
+
 cl_int clEnqueueCopyBufferRect(cl_command_queue queueHandle, cl_mem sourceHandle,
                                cl_mem targetHandle, const size_t* sourceOrigin,
                                const size_t* targetOrigin, const size_t* regionValues,
@@ -144,21 +154,9 @@ cl_int clEnqueueCopyBufferRect(cl_command_queue queueHandle, cl_mem sourceHandle
                                size_t targetRowPitch, size_t targetSlicePitch, cl_uint numEvents,
                                const cl_event* waitList, cl_event* event) {
   return apiCall(queueHandle, [&] {
-    auto& queue = checked<Queue>(queueHandle);
-    auto& sourceBuffer = checkedIn<Buffer>(queue.context(), sourceHandle, "src_buffer");
-    auto& targetBuffer = checkedIn<Buffer>(queue.context(), targetHandle, "dst_buffer");
-    const Size3 region = checkedRegion(regionValues);
-    const Rect source =
-        checkedRect(sourceBuffer, {"src", sourceOrigin, sourceRowPitch, sourceSlicePitch}, region);
-    const Rect target =
-        checkedRect(targetBuffer, {"dst", targetOrigin, targetRowPitch, targetSlicePitch}, region);
-    require(sourceHandle != targetHandle ||
-                (source.rowPitch == target.rowPitch && source.slicePitch == target.slicePitch),
-            CL_INVALID_VALUE, "src_buffer and dst_buffer are the same, but their pitches differ");
-    require(!sourceBuffer.sharesBytesWith(targetBuffer) ||
-                !source.footprint(region).overlaps(target.footprint(region)),
-            CL_MEM_COPY_OVERLAP, "the regions at src_origin and dst_origin share bytes");
-    submit(makeRectCopy(queue, CL_COMMAND_COPY_BUFFER_RECT, target, source, region),
+    submit(checkedRectCopy(checked<Queue>(queueHandle), sourceHandle, targetHandle,
+                           {"src", sourceOrigin, sourceRowPitch, sourceSlicePitch},
+                           {"dst", targetOrigin, targetRowPitch, targetSlicePitch}, regionValues),
            {numEvents, waitList, event});
   });
 }

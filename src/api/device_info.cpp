@@ -3,6 +3,7 @@
 
 #include "api/answer.h"
 #include "api/boundary.h"
+#include "api/command_buffer_calls.h"
 #include "api/handles.h"
 #include "api/identity.h"
 #include "compiler/features.h"
@@ -157,6 +158,7 @@ void answerDeviceQuery(const Device& device, cl_device_info name, const Answer& 
 
     // Queues and launches.
     case CL_DEVICE_QUEUE_ON_HOST_PROPERTIES:
+    case CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR:
       return answer.set<cl_command_queue_properties>(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE |
                                                      CL_QUEUE_PROFILING_ENABLE);
     case CL_DEVICE_PREFERRED_INTEROP_USER_SYNC: return answer.set<cl_bool>(CL_TRUE);
@@ -177,6 +179,15 @@ void answerDeviceQuery(const Device& device, cl_device_info name, const Answer& 
     case CL_DEVICE_MAX_PARAMETER_SIZE: return answer.set<size_t>(limits::argumentBytes);
     case CL_DEVICE_MAX_CONSTANT_ARGS: return answer.set<cl_uint>(128);
     case CL_DEVICE_PRINTF_BUFFER_SIZE: return answer.set<size_t>(size_t{1} << 20);
+
+    // Command buffers and semaphores.
+    case CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR:
+      return answer.set<cl_bitfield>(CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR |
+                                     CL_COMMAND_BUFFER_CAPABILITY_SIMULTANEOUS_USE_KHR);
+    case CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR: return answer.set<cl_bitfield>(0);
+    case CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR:
+      return answer.set<cl_bitfield>(allMutableFields);
+    case CL_DEVICE_SEMAPHORE_TYPES_KHR: return answer.set<cl_uint>(CL_SEMAPHORE_TYPE_BINARY_KHR);
 
     // Memory.
     case CL_DEVICE_GLOBAL_MEM_SIZE: return answer.set<cl_ulong>(Device::globalMemoryBytes());

@@ -1,6 +1,8 @@
 // The sentences for handles that are refused.
 #include "api/handles.h"
 
+#include <CL/cl_ext.h>
+
 namespace weft {
 
 const KindDescription& describe(ObjectKind kind) {
@@ -15,6 +17,9 @@ const KindDescription& describe(ObjectKind kind) {
       {CL_INVALID_PROGRAM, "program", "a program"},
       {CL_INVALID_KERNEL, "kernel", "a kernel"},
       {CL_INVALID_EVENT, "event", "an event"},
+      {CL_INVALID_SEMAPHORE_KHR, "sema_object", "a semaphore"},
+      {CL_INVALID_COMMAND_BUFFER_KHR, "command_buffer", "a command buffer"},
+      {CL_INVALID_MUTABLE_COMMAND_KHR, "command", "a mutable command"},
   };
   const auto index = static_cast<size_t>(kind);
   return inOrderOfKind[index < std::size(inOrderOfKind) ? index : 0];

@@ -1,6 +1,7 @@
 // Reading, writing, copying, filling and mapping images.
 
 #include "api/boundary.h"
+#include "api/checked_commands.h"
 #include "api/handles.h"
 #include "api/memory_flags.h"
 #include "api/submit.h"
@@ -120,64 +121,82 @@ cl_int clEnqueueWriteImage(cl_command_queue queueHandle, cl_mem image, cl_bool b
   });
 }
 
+Ref<Command> weft::checkedImageCopy(Queue& queue, cl_mem sourceImage, cl_mem targetImage,
+                                    const size_t* sourceOrigin, const size_t* targetOrigin,
+                                    const size_t* size) {
+  const Region source =
+      checkedRegion(queue, sourceImage, sourceOrigin, size, "src_image", "src_origin");
+  const Region target =
+      checkedRegion(queue, targetImage, targetOrigin, size, "dst_image", "dst_origin");
+  const cl_image_format& from = source.image.layout().format;
+  const cl_image_format& to = target.image.layout().format;
+  require(from.image_channel_order == to.image_channel_order &&
+              from.image_channel_data_type == to.image_channel_data_type,
+          CL_IMAGE_FORMAT_MISMATCH, "src_image and dst_image differ in format");
+  require(!overlap(source, target), CL_MEM_COPY_OVERLAP,
+          "src_image and dst_image are the same, and the regions overlap");
+  return copy(queue, CL_COMMAND_COPY_IMAGE, target.place(), source.place(), source.bytes());
+}
+
 cl_int clEnqueueCopyImage(cl_command_queue queueHandle, cl_mem sourceImage, cl_mem targetImage,
                           const size_t* sourceOrigin, const size_t* targetOrigin,
                           const size_t* size, cl_uint numEvents, const cl_event* waitList,
                           cl_event* event) {
   return apiCall(queueHandle, [&] {
-    auto& queue = checked<Queue>(queueHandle);
-    const Region source =
-        checkedRegion(queue, sourceImage, sourceOrigin, size, "src_image", "src_origin");
-    const Region target =
-        checkedRegion(queue, targetImage, targetOrigin, size, "dst_image", "dst_origin");
-    const cl_image_format& from = source.image.layout().format;
-    const cl_image_format& to = target.image.layout().format;
-    require(from.image_channel_order == to.image_channel_order &&
-                from.image_channel_data_type == to.image_channel_data_type,
-            CL_IMAGE_FORMAT_MISMATCH, "src_image and dst_image differ in format");
-    require(!overlap(source, target), CL_MEM_COPY_OVERLAP,
-            "src_image and dst_image are the same, and the regions overlap");
-    submit(copy(queue, CL_COMMAND_COPY_IMAGE, target.place(), source.place(), source.bytes()),
+    submit(checkedImageCopy(checked<Queue>(queueHandle), sourceImage, targetImage, sourceOrigin,
+                            targetOrigin, size),
            {numEvents, waitList, event});
   });
+}
+
+Ref<Command> weft::checkedCopyFromImage(Queue& queue, cl_mem image, cl_mem buffer,
+                                        const size_t* origin, const size_t* size, size_t offset) {
+  const Region source = checkedRegion(queue, image, origin, size, "src_image", "src_origin");
+  const Place target = checkedBufferPlace(source, buffer, offset, "dst_buffer");
+  return copy(queue, CL_COMMAND_COPY_IMAGE_TO_BUFFER, target, source.place(), source.bytes());
 }
 
 cl_int clEnqueueCopyImageToBuffer(cl_command_queue queueHandle, cl_mem image, cl_mem buffer,
                                   const size_t* origin, const size_t* size, size_t offset,
                                   cl_uint numEvents, const cl_event* waitList, cl_event* event) {
   return apiCall(queueHandle, [&] {
-    auto& queue = checked<Queue>(queueHandle);
-    const Region source = checkedRegion(queue, image, origin, size, "src_image", "src_origin");
-    const Place target = checkedBufferPlace(source, buffer, offset, "dst_buffer");
-    submit(copy(queue, CL_COMMAND_COPY_IMAGE_TO_BUFFER, target, source.place(), source.bytes()),
+    submit(checkedCopyFromImage(checked<Queue>(queueHandle), image, buffer, origin, size, offset),
            {numEvents, waitList, event});
   });
+}
+
+Ref<Command> weft::checkedCopyToImage(Queue& queue, cl_mem buffer, cl_mem image, size_t offset,
+                                      const size_t* origin, const size_t* size) {
+  const Region target = checkedRegion(queue, image, origin, size, "dst_image", "dst_origin");
+  const Place source = checkedBufferPlace(target, buffer, offset, "src_buffer");
+  return copy(queue, CL_COMMAND_COPY_BUFFER_TO_IMAGE, target.place(), source, target.bytes());
 }
 
 cl_int clEnqueueCopyBufferToImage(cl_command_queue queueHandle, cl_mem buffer, cl_mem image,
                                   size_t offset, const size_t* origin, const size_t* size,
                                   cl_uint numEvents, const cl_event* waitList, cl_event* event) {
   return apiCall(queueHandle, [&] {
-    auto& queue = checked<Queue>(queueHandle);
-    const Region target = checkedRegion(queue, image, origin, size, "dst_image", "dst_origin");
-    const Place source = checkedBufferPlace(target, buffer, offset, "src_buffer");
-    submit(copy(queue, CL_COMMAND_COPY_BUFFER_TO_IMAGE, target.place(), source, target.bytes()),
+    submit(checkedCopyToImage(checked<Queue>(queueHandle), buffer, image, offset, origin, size),
            {numEvents, waitList, event});
   });
+}
+
+Ref<Command> weft::checkedImageFill(Queue& queue, cl_mem image, const void* colour,
+                                    const size_t* origin, const size_t* size) {
+  const Region target = checkedRegion(queue, image, origin, size);
+  require(colour, CL_INVALID_VALUE, "fill_color is NULL");
+  auto fill = [&executor = queue.device().executor(), target, owner = Ref(target.image),
+               pixel = encodePixel(target.image.layout().format, colour)] {
+    fillRect(executor, target.place().bytes, target.bytes(), pixel);
+  };
+  return makeCommand(queue, CL_COMMAND_FILL_IMAGE, std::move(fill));
 }
 
 cl_int clEnqueueFillImage(cl_command_queue queueHandle, cl_mem image, const void* colour,
                           const size_t* origin, const size_t* size, cl_uint numEvents,
                           const cl_event* waitList, cl_event* event) {
   return apiCall(queueHandle, [&] {
-    auto& queue = checked<Queue>(queueHandle);
-    const Region target = checkedRegion(queue, image, origin, size);
-    require(colour, CL_INVALID_VALUE, "fill_color is NULL");
-    auto fill = [&executor = queue.device().executor(), target, owner = Ref(target.image),
-                 pixel = encodePixel(target.image.layout().format, colour)] {
-      fillRect(executor, target.place().bytes, target.bytes(), pixel);
-    };
-    submit(makeCommand(queue, CL_COMMAND_FILL_IMAGE, std::move(fill)),
+    submit(checkedImageFill(checked<Queue>(queueHandle), image, colour, origin, size),
            {numEvents, waitList, event});
   });
 }

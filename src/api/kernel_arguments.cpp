@@ -4,6 +4,7 @@
 
 #include "api/answer.h"
 #include "api/boundary.h"
+#include "api/checked_commands.h"
 #include "api/handles.h"
 #include "runtime/buffer.h"
 #include "runtime/image.h"
@@ -56,7 +57,9 @@ Image& checkedImage(const Context& context, const ArgumentInfo& argument, cl_mem
   return image;
 }
 
-void setPointer(Kernel& kernel, cl_uint index, const void* pointer) {
+}  // namespace
+
+void weft::setPointerArgument(Kernel& kernel, cl_uint index, const void* pointer) {
   const ArgumentInfo& argument = checkedArgument(kernel, index);
   require(argument.kind == ArgumentKind::globalPointer ||
               argument.kind == ArgumentKind::constantPointer,
@@ -65,47 +68,46 @@ void setPointer(Kernel& kernel, cl_uint index, const void* pointer) {
   kernel.arguments().setPointer(index, pointer);
 }
 
-}  // namespace
-
-cl_int clSetKernelArg(cl_kernel kernelHandle, cl_uint index, size_t size, const void* value) {
-  return apiCall(kernelHandle, [&] {
-    auto& kernel = checked<Kernel>(kernelHandle);
-    const ArgumentInfo& argument = checkedArgument(kernel, index);
-    const Context& context = kernel.context();
-    KernelArguments& arguments = kernel.arguments();
-    switch (argument.kind) {
-      case ArgumentKind::value:
-        checkSize(argument, size, argument.size);
-        require(value, CL_INVALID_ARG_VALUE, "arg_value is NULL, and {} is passed by value",
-                argument.name);
-        return arguments.setValue(index, value);
-      case ArgumentKind::globalPointer:
-      case ArgumentKind::constantPointer: {
-        auto handle = handleAt<cl_mem>(argument, size, value);
-        return arguments.setBuffer(
-            index, handle ? &checkedIn<Buffer>(context, handle, "*arg_value") : nullptr);
-      }
-      case ArgumentKind::localPointer:
-        require(!value, CL_INVALID_ARG_VALUE, "arg_value is not NULL, and {} is in local memory",
-                argument.name);
-        return arguments.setLocal(index, size);
-      case ArgumentKind::image:
-        return arguments.setImage(
-            index, checkedImage(context, argument, handleAt<cl_mem>(argument, size, value)));
-      case ArgumentKind::sampler:
-        return arguments.setSampler(
-            index,
-            checkedIn<Sampler>(context, handleAt<cl_sampler>(argument, size, value), "*arg_value"));
+void weft::setArgument(Kernel& kernel, cl_uint index, size_t size, const void* value) {
+  const ArgumentInfo& argument = checkedArgument(kernel, index);
+  const Context& context = kernel.context();
+  KernelArguments& arguments = kernel.arguments();
+  switch (argument.kind) {
+    case ArgumentKind::value:
+      checkSize(argument, size, argument.size);
+      require(value, CL_INVALID_ARG_VALUE, "arg_value is NULL, and {} is passed by value",
+              argument.name);
+      return arguments.setValue(index, value);
+    case ArgumentKind::globalPointer:
+    case ArgumentKind::constantPointer: {
+      auto handle = handleAt<cl_mem>(argument, size, value);
+      return arguments.setBuffer(
+          index, handle ? &checkedIn<Buffer>(context, handle, "*arg_value") : nullptr);
     }
-  });
+    case ArgumentKind::localPointer:
+      require(!value, CL_INVALID_ARG_VALUE, "arg_value is not NULL, and {} is in local memory",
+              argument.name);
+      return arguments.setLocal(index, size);
+    case ArgumentKind::image:
+      return arguments.setImage(
+          index, checkedImage(context, argument, handleAt<cl_mem>(argument, size, value)));
+    case ArgumentKind::sampler:
+      return arguments.setSampler(
+          index,
+          checkedIn<Sampler>(context, handleAt<cl_sampler>(argument, size, value), "*arg_value"));
+  }
+}
+
+cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void* value) {
+  return apiCall(kernel, [&] { setArgument(checked<Kernel>(kernel), index, size, value); });
 }
 
 cl_int clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint index, const void* pointer) {
-  return apiCall(kernel, [&] { setPointer(checked<Kernel>(kernel), index, pointer); });
+  return apiCall(kernel, [&] { setPointerArgument(checked<Kernel>(kernel), index, pointer); });
 }
 
 cl_int clSetKernelArgMemPointerINTEL(cl_kernel kernel, cl_uint index, const void* pointer) {
-  return apiCall(kernel, [&] { setPointer(checked<Kernel>(kernel), index, pointer); });
+  return apiCall(kernel, [&] { setPointerArgument(checked<Kernel>(kernel), index, pointer); });
 }
 
 cl_int clSetKernelArgDevicePointerEXT(cl_kernel kernelHandle, cl_uint index,
@@ -121,27 +123,31 @@ cl_int clSetKernelArgDevicePointerEXT(cl_kernel kernelHandle, cl_uint index,
 
 // Kernels share the host's address space, and the compiler sees for itself whether one follows
 // pointers that are not among its arguments. So there is nothing to record.
-cl_int clSetKernelExecInfo(cl_kernel kernelHandle, cl_kernel_exec_info name, size_t size,
+void weft::checkExecInfo(cl_kernel_exec_info name, size_t size, const void* value) {
+  require(value || size == 0, CL_INVALID_VALUE, "param_value is NULL");
+  switch (name) {
+    case CL_KERNEL_EXEC_INFO_SVM_PTRS:
+    case CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL:
+    case CL_KERNEL_EXEC_INFO_DEVICE_PTRS_EXT:
+      require(size % sizeof(void*) == 0, CL_INVALID_VALUE,
+              "param_value_size is {}, which is not that of an array of pointers", size);
+      break;
+    case CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM:
+    case CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL:
+    case CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL:
+    case CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL:
+      require(size == sizeof(cl_bool), CL_INVALID_VALUE,
+              "param_value_size is {}, which is not that of a cl_bool", size);
+      break;
+    default: rejectQuery(name);
+  }
+}
+
+cl_int clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info name, size_t size,
                            const void* value) {
-  return apiCall(kernelHandle, [&] {
-    checked<Kernel>(kernelHandle);
-    require(value || size == 0, CL_INVALID_VALUE, "param_value is NULL");
-    switch (name) {
-      case CL_KERNEL_EXEC_INFO_SVM_PTRS:
-      case CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL:
-      case CL_KERNEL_EXEC_INFO_DEVICE_PTRS_EXT:
-        require(size % sizeof(void*) == 0, CL_INVALID_VALUE,
-                "param_value_size is {}, which is not that of an array of pointers", size);
-        break;
-      case CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM:
-      case CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL:
-      case CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL:
-      case CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL:
-        require(size == sizeof(cl_bool), CL_INVALID_VALUE,
-                "param_value_size is {}, which is not that of a cl_bool", size);
-        break;
-      default: rejectQuery(name);
-    }
+  return apiCall(kernel, [&] {
+    checked<Kernel>(kernel);
+    checkExecInfo(name, size, value);
   });
 }
 

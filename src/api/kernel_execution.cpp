@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "api/boundary.h"
+#include "api/checked_commands.h"
 #include "api/handles.h"
 #include "api/submit.h"
 #include "runtime/buffer.h"
@@ -14,16 +15,6 @@
 using namespace weft;
 
 namespace {
-
-const KernelInfo& checkedLaunchable(const Queue& queue, const Kernel& kernel) {
-  const KernelInfo& info = kernel.definitionFor(queue.device()).info();
-  kernel.arguments().checkComplete();
-  const size_t localBytes = info.localBytes + kernel.arguments().localBytes();
-  require(localBytes <= limits::localBytes, CL_OUT_OF_RESOURCES,
-          "kernel {} needs {} bytes of local memory, and the device has {}", info.name, localBytes,
-          limits::localBytes);
-  return info;
-}
 
 // Nothing for a range without work-items.
 std::optional<NDRange> checkedRange(cl_uint dimensions, const size_t* offset, const size_t* size) {
@@ -72,21 +63,37 @@ Ref<Command> checkedLaunch(cl_command_queue queueHandle, cl_command_type type,
   auto& queue = checked<Queue>(queueHandle);
   const Kernel& kernel = checkedIn<Kernel>(queue.context(), kernelHandle);
   const KernelInfo& info = checkedLaunchable(queue, kernel);
-  std::optional<NDRange> range = checkedRange(dimensions, globalOffset, globalSize);
-  if (!range) return makeEmptyCommand(queue, type);
-
-  // Left alone, the groups have one item each, which is all the same to a kernel blind to them.
-  if (localSize || info.seesGroups || info.hasBarrier || info.requiredLocalSize) {
-    const Size3 chosen =
-        localSize ? Size3{}
-                  : chooseLocalSize(info, range->globalSize, queue.device().computeUnits());
-    std::copy_n(localSize ? localSize : chosen.data(), dimensions, range->localSize.begin());
-    checkLocalSize(info, *range);
-  }
-  return launchKernel(queue, type, kernel, *range);
+  const std::optional<NDRange> range =
+      checkedNDRange(queue, info, dimensions, globalOffset, globalSize, localSize);
+  return range ? launchKernel(queue, type, kernel, *range) : makeEmptyCommand(queue, type);
 }
 
 }  // namespace
+
+const KernelInfo& weft::checkedLaunchable(const Queue& queue, const Kernel& kernel) {
+  const KernelInfo& info = kernel.definitionFor(queue.device()).info();
+  kernel.arguments().checkComplete();
+  const size_t localBytes = info.localBytes + kernel.arguments().localBytes();
+  require(localBytes <= limits::localBytes, CL_OUT_OF_RESOURCES,
+          "kernel {} needs {} bytes of local memory, and the device has {}", info.name, localBytes,
+          limits::localBytes);
+  return info;
+}
+
+std::optional<NDRange> weft::checkedNDRange(const Queue& queue, const KernelInfo& kernel,
+                                            cl_uint dimensions, const size_t* globalOffset,
+                                            const size_t* globalSize, const size_t* localSize) {
+  std::optional<NDRange> range = checkedRange(dimensions, globalOffset, globalSize);
+  // Left alone, the groups have one item each, which is all the same to a kernel blind to them.
+  if (range && (localSize || kernel.seesGroups || kernel.hasBarrier || kernel.requiredLocalSize)) {
+    const Size3 chosen =
+        localSize ? Size3{}
+                  : chooseLocalSize(kernel, range->globalSize, queue.device().computeUnits());
+    std::copy_n(localSize ? localSize : chosen.data(), dimensions, range->localSize.begin());
+    checkLocalSize(kernel, *range);
+  }
+  return range;
+}
 
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
                               const size_t* globalOffset, const size_t* globalSize,

@@ -49,6 +49,7 @@ void answerPlatformQuery(cl_platform_info name, const Answer& answer) {
     case CL_PLATFORM_EXTENSIONS_WITH_VERSION: return answer.setArray(extensionsWithVersion());
     case CL_PLATFORM_HOST_TIMER_RESOLUTION: return answer.set<cl_ulong>(timerResolution());
     case CL_PLATFORM_ICD_SUFFIX_KHR: return answer.setString("WEFT");
+    case CL_PLATFORM_SEMAPHORE_TYPES_KHR: return answer.set<cl_uint>(CL_SEMAPHORE_TYPE_BINARY_KHR);
     default: rejectQuery(name);
   }
 }

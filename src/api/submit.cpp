@@ -4,7 +4,6 @@
 #include "api/memory_flags.h"
 
 namespace weft {
-namespace {
 
 std::span<const cl_event> checkedWaitList(const Context& context, const EventParameters& events) {
   require((events.waitCount == 0) == (events.waitList == nullptr), CL_INVALID_EVENT_WAIT_LIST,
@@ -17,8 +16,6 @@ std::span<const cl_event> checkedWaitList(const Context& context, const EventPar
       rejectContext(ObjectKind::event, argument);
   return waitList;
 }
-
-}  // namespace
 
 void submit(const Ref<Command>& command, const EventParameters& events, bool blocking) {
   Context& context = command->context();

@@ -13,6 +13,8 @@ struct EventParameters {
   cl_event* event;
 };
 
+std::span<const cl_event> checkedWaitList(const Context& context, const EventParameters& events);
+
 // Checks the wait list and puts the command on its queue. If `blocking`, waits for it, and fails if
 // it does.
 void submit(const Ref<Command>& command, const EventParameters& events, bool blocking = false);

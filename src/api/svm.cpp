@@ -4,6 +4,7 @@
 
 #include "api/boundary.h"
 #include "api/byte_commands.h"
+#include "api/checked_commands.h"
 #include "api/handles.h"
 #include "api/memory_flags.h"
 #include "api/submit.h"
@@ -59,26 +60,34 @@ cl_int clEnqueueSVMFree(cl_command_queue queueHandle, cl_uint count, void** poin
   });
 }
 
+Ref<Command> weft::checkedSvmCopy(Queue& queue, void* targetPointer, const void* sourcePointer,
+                                  size_t size) {
+  const Place target = checkedPlace(queue, "dst_ptr", targetPointer, size);
+  const Place source = checkedPlace(queue, "src_ptr", sourcePointer, size);
+  checkApart(target, source, size);
+  return makeCopy(queue, CL_COMMAND_SVM_MEMCPY, target, source, size);
+}
+
 cl_int clEnqueueSVMMemcpy(cl_command_queue queueHandle, cl_bool blocking, void* targetPointer,
                           const void* sourcePointer, size_t size, cl_uint numEvents,
                           const cl_event* waitList, cl_event* event) {
   return apiCall(queueHandle, [&] {
-    auto& queue = checked<Queue>(queueHandle);
-    const Place target = checkedPlace(queue, "dst_ptr", targetPointer, size);
-    const Place source = checkedPlace(queue, "src_ptr", sourcePointer, size);
-    checkApart(target, source, size);
-    submit(makeCopy(queue, CL_COMMAND_SVM_MEMCPY, target, source, size),
+    submit(checkedSvmCopy(checked<Queue>(queueHandle), targetPointer, sourcePointer, size),
            {numEvents, waitList, event}, blocking);
   });
+}
+
+Ref<Command> weft::checkedSvmFill(Queue& queue, void* pointer, const void* pattern,
+                                  size_t patternSize, size_t size) {
+  return makeFill(queue, CL_COMMAND_SVM_MEMFILL, checkedPlace(queue, "svm_ptr", pointer, size),
+                  size, pattern, patternSize, "svm_ptr", reinterpret_cast<uintptr_t>(pointer));
 }
 
 cl_int clEnqueueSVMMemFill(cl_command_queue queueHandle, void* pointer, const void* pattern,
                            size_t patternSize, size_t size, cl_uint numEvents,
                            const cl_event* waitList, cl_event* event) {
   return apiCall(queueHandle, [&] {
-    auto& queue = checked<Queue>(queueHandle);
-    submit(makeFill(queue, CL_COMMAND_SVM_MEMFILL, checkedPlace(queue, "svm_ptr", pointer, size),
-                    size, pattern, patternSize, "svm_ptr", reinterpret_cast<uintptr_t>(pointer)),
+    submit(checkedSvmFill(checked<Queue>(queueHandle), pointer, pattern, patternSize, size),
            {numEvents, waitList, event});
   });
 }

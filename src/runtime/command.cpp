@@ -1,5 +1,7 @@
 #include "runtime/command.h"
 
+#include <CL/cl_ext.h>
+
 #include <algorithm>
 
 #include "runtime/platform.h"
@@ -14,6 +16,7 @@ const char* describeWork(cl_command_type type) {
     case CL_COMMAND_TASK: return "A command from clEnqueueTask";
     case CL_COMMAND_NATIVE_KERNEL: return "A command from clEnqueueNativeKernel";
     case CL_COMMAND_SVM_FREE: return "A command from clEnqueueSVMFree";
+    case CL_COMMAND_COMMAND_BUFFER_KHR: return "A command from clEnqueueCommandBufferKHR";
     default: return "A command that copies or fills memory";
   }
 }

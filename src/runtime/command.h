@@ -32,10 +32,13 @@ class Command : public Event {
   // of the application's code. If nothing is in its way, the enqueue call then does it.
   void setBrief(bool isBrief) { isBrief_ = isBrief; }
 
+  // Does the work of a recorded command, which is never enqueued. Several threads may at once.
+  void replay() { run(); }
+
  protected:
   Command(Queue& queue, cl_command_type type);
 
-  // Called at most once, on any thread, with no lock held. An exception fails the command.
+  // Called on any thread, with no lock held. An exception fails the command.
   virtual void run() = 0;
   // Called once, after run() or in its place, and before the event completes. Lets go of whatever
   // the work holds, since the application may keep the event for much longer.

@@ -1,6 +1,7 @@
 // The values that the application has given a kernel's arguments.
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -25,6 +26,7 @@ class KernelArguments {
   void setImage(size_t index, Image& image);
   void setSampler(size_t index, const Sampler& sampler);
 
+  bool areAllSet() const { return std::ranges::all_of(slots_, &Slot::isSet); }
   // Fails with CL_INVALID_KERNEL_ARGS if one is unset, or CL_INVALID_MEM_OBJECT if one is released.
   void checkComplete() const;
 

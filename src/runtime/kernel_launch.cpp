@@ -57,13 +57,15 @@ class alignas(limits::alignment) Snapshot {
   static Owner take(const Kernel& kernel, const NDRange& range);
   void chooseVariants(const KernelCode::Definition& definition, const Kernel& kernel);
   void addChecker(const Kernel& kernel);
-  void run(Executor& executor, bool isBrief);
+  bool hasBriefPace() const;
+  void run(Executor& executor, bool isBrief) const;
   ~Snapshot() { std::ranges::destroy(objects_); }
 
  private:
   Snapshot(const Kernel& kernel, const NDRange& range, size_t blockBytes, size_t objectsOffset);
 
   std::byte* argumentBlock() { return reinterpret_cast<std::byte*>(this + 1); }
+  const std::byte* argumentBlock() const { return reinterpret_cast<const std::byte*>(this + 1); }
 
   Ref<KernelCode> code_;
   Launch launch_;
@@ -116,28 +118,33 @@ void Snapshot::addChecker(const Kernel& kernel) {
   checker_->attachTo(launch_);
 }
 
-void Snapshot::run(Executor& executor, bool isBrief) {
+bool Snapshot::hasBriefPace() const {
+  const auto [x, y, z] = launch_.globalSize;
+  return isBrief(code_->pace, x * y * z);
+}
+
+void Snapshot::run(Executor& executor, bool isBrief) const {
   std::optional<ProfiledSpan> span;
   if (isProfiling()) [[unlikely]]
     span.emplace(ProfileRecord{Activity::launch, code_->definitions.front().info().name,
                                launch_.globalSize, launch_.enqueuedLocalSize});
+  Launch launch = launch_;
   for (unsigned part = 0; part < partCount; ++part) {
     const Variant* variant = variants_[part];
     if (!variant) continue;
-    const Box groups = *selectPart(launch_, part);
+    const Box groups = *selectPart(launch, part);
     const bool countsItems = variant->unit == Variant::Unit::workItem;
     const Box box = countsItems ? Box{{}, launch_.globalSize} : groups;
     const Variant code = checker_ ? checker_->guarded(*variant) : *variant;
-    runKernel(executor, {code, argumentBlock(), launch_, box, isBrief}, code_->pace);
+    runKernel(executor, {code, argumentBlock(), launch, box, isBrief}, code_->pace);
     if (usesPrintf_) flushKernelPrintf();
   }
-  if (checker_) checker_->finish(launch_);
+  if (checker_) checker_->finish(launch);
 }
 
 // A loop may take any time whatever it took before, or even wait for the host.
-bool isSureToBeBrief(const Kernel& kernel, const KernelInfo& info, const NDRange& range) {
-  const auto [x, y, z] = range.globalSize;
-  return !info.hasLoop && !info.usesPrintf && isBrief(kernel.code().pace, x * y * z);
+bool mayBeBrief(const Executor& executor, const KernelInfo& kernel) {
+  return !executor.isPinned() && !kernel.hasLoop && !kernel.usesPrintf;
 }
 
 }  // namespace
@@ -149,12 +156,31 @@ Ref<Command> launchKernel(Queue& queue, cl_command_type type, const Kernel& kern
   snapshot->chooseVariants(definition, kernel);
   if (settings().checks.any()) snapshot->addChecker(kernel);
   Executor& executor = queue.device().executor();
-  const bool isBrief = !executor.isPinned() && isSureToBeBrief(kernel, definition.info(), range);
+  const bool isBrief = mayBeBrief(executor, definition.info()) && snapshot->hasBriefPace();
   Ref<Command> command = makeCommand(
       queue, type,
       [&executor, isBrief, snapshot = std::move(snapshot)] { snapshot->run(executor, isBrief); });
   command->setBrief(isBrief);
   return command;
+}
+
+Ref<Command> recordKernel(Queue& queue, Kernel& kernel, const NDRange& range) {
+  constexpr cl_command_type type = CL_COMMAND_NDRANGE_KERNEL;
+  Snapshot::Owner snapshot = Snapshot::take(kernel, range);
+  // A checker serves one launch. Here the snapshot only keeps the memory objects alive.
+  if (settings().checks.any())
+    return makeCommand(queue, type,
+                       [&queue, kernel = Ref(kernel), range, snapshot = std::move(snapshot)] {
+                         launchKernel(queue, type, *kernel, range)->replay();
+                       });
+  const KernelCode::Definition& definition = kernel.definitionFor(queue.device());
+  snapshot->chooseVariants(definition, kernel);
+  Executor& executor = queue.device().executor();
+  return makeCommand(queue, type,
+                     [&executor, isEligible = mayBeBrief(executor, definition.info()),
+                      snapshot = std::move(snapshot)] {
+                       snapshot->run(executor, isEligible && snapshot->hasBriefPace());
+                     });
 }
 
 }  // namespace weft

@@ -25,6 +25,9 @@ enum class ObjectKind : uint32_t {
   program,
   kernel,
   event,
+  semaphore,
+  commandBuffer,
+  mutableCommand,
 };
 
 // What every handle points to. Loaders require the first two fields to be where they are.
@@ -56,6 +59,9 @@ struct _cl_sampler : weft::HandleOf<weft::ObjectKind::sampler> {};
 struct _cl_program : weft::HandleOf<weft::ObjectKind::program> {};
 struct _cl_kernel : weft::HandleOf<weft::ObjectKind::kernel> {};
 struct _cl_event : weft::HandleOf<weft::ObjectKind::event> {};
+struct _cl_semaphore_khr : weft::HandleOf<weft::ObjectKind::semaphore> {};
+struct _cl_command_buffer_khr : weft::HandleOf<weft::ObjectKind::commandBuffer> {};
+struct _cl_mutable_command_khr : weft::HandleOf<weft::ObjectKind::mutableCommand> {};
 // NOLINTEND(bugprone-reserved-identifier)
 
 namespace weft {

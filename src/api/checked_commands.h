@@ -1,0 +1,55 @@
+// The commands that can be either enqueued or recorded. Each function checks the parameters as the
+// specification's enqueue call does, and is defined beside that call.
+#pragma once
+
+#include <optional>
+
+#include "runtime/kernel_launch.h"
+
+namespace weft {
+
+// One side of a rectangular copy, as the application gives it. Its parameters' names start with
+// `prefix`.
+struct RectLayout {
+  const char* prefix;
+  const size_t* origin;
+  size_t rowPitch;
+  size_t slicePitch;
+};
+
+Ref<Command> checkedBufferCopy(Queue& queue, cl_mem sourceHandle, cl_mem targetHandle,
+                               size_t sourceOffset, size_t targetOffset, size_t size);
+Ref<Command> checkedBufferFill(Queue& queue, cl_mem bufferHandle, const void* pattern,
+                               size_t patternSize, size_t offset, size_t size);
+Ref<Command> checkedRectCopy(Queue& queue, cl_mem sourceHandle, cl_mem targetHandle,
+                             const RectLayout& sourceLayout, const RectLayout& targetLayout,
+                             const size_t* regionValues);
+
+Ref<Command> checkedImageCopy(Queue& queue, cl_mem sourceImage, cl_mem targetImage,
+                              const size_t* sourceOrigin, const size_t* targetOrigin,
+                              const size_t* size);
+Ref<Command> checkedCopyFromImage(Queue& queue, cl_mem image, cl_mem buffer, const size_t* origin,
+                                  const size_t* size, size_t offset);
+Ref<Command> checkedCopyToImage(Queue& queue, cl_mem buffer, cl_mem image, size_t offset,
+                                const size_t* origin, const size_t* size);
+Ref<Command> checkedImageFill(Queue& queue, cl_mem image, const void* colour, const size_t* origin,
+                              const size_t* size);
+
+Ref<Command> checkedSvmCopy(Queue& queue, void* targetPointer, const void* sourcePointer,
+                            size_t size);
+Ref<Command> checkedSvmFill(Queue& queue, void* pointer, const void* pattern, size_t patternSize,
+                            size_t size);
+
+// A launch is checked in two parts, since a recorded one may get its arguments later.
+const KernelInfo& checkedLaunchable(const Queue& queue, const Kernel& kernel);
+// Nothing for a range without work-items.
+std::optional<NDRange> checkedNDRange(const Queue& queue, const KernelInfo& kernel,
+                                      cl_uint dimensions, const size_t* globalOffset,
+                                      const size_t* globalSize, const size_t* localSize);
+
+// The work of clSetKernelArg, clSetKernelArgSVMPointer and clSetKernelExecInfo.
+void setArgument(Kernel& kernel, cl_uint index, size_t size, const void* value);
+void setPointerArgument(Kernel& kernel, cl_uint index, const void* pointer);
+void checkExecInfo(cl_kernel_exec_info name, size_t size, const void* value);
+
+}  // namespace weft

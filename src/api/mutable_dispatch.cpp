@@ -1,0 +1,184 @@
+// Recording launches, and changing them afterwards.
+#include "api/answer.h"
+#include "api/boundary.h"
+#include "api/checked_commands.h"
+#include "api/handles.h"
+#include "api/property_list.h"
+#include "api/recording.h"
+
+using namespace weft;
+
+namespace {
+
+void takeSizes(Size3& kept, const size_t* given, cl_uint dimensions) {
+  if (given) std::copy_n(given, std::min<size_t>(dimensions, kept.size()), kept.begin());
+}
+
+// Null if the kernel lacks arguments and `mayLackArguments`.
+Ref<Command> checkedStep(Queue& queue, const LaunchRecipe& recipe, bool hasLocalSize,
+                         bool mayLackArguments) {
+  const Kernel& kernel = *recipe.kernel;
+  const bool isDeferred = mayLackArguments && !kernel.arguments().areAllSet();
+  const KernelInfo& info =
+      isDeferred ? kernel.definitionFor(queue.device()).info() : checkedLaunchable(queue, kernel);
+  const std::optional<NDRange> range =
+      checkedNDRange(queue, info, recipe.dimensions, recipe.globalOffset.data(),
+                     recipe.globalSize.data(), hasLocalSize ? recipe.localSize.data() : nullptr);
+  if (isDeferred) return {};
+  return range ? recordKernel(queue, *recipe.kernel, *range)
+               : makeEmptyCommand(queue, CL_COMMAND_NDRANGE_KERNEL);
+}
+
+bool hasUniformGroups(const LaunchRecipe& recipe) {
+  for (size_t d = 0; d < recipe.dimensions; ++d)
+    if (recipe.localSize[d] > 0 && recipe.globalSize[d] % recipe.localSize[d] != 0) return false;
+  return true;
+}
+
+template <class Element>
+std::span<const Element> checkedList(const char* name, const Element* list, cl_uint count) {
+  require((count == 0) == (list == nullptr), CL_INVALID_VALUE, "{} is {}NULL, but its count is {}",
+          name, list ? "not " : "", count);
+  return {list, count};
+}
+
+void checkUpdatable(const MutableLaunch& launch, const DispatchConfig& config) {
+  const auto check = [&](bool isChanged, cl_bitfield field, const char* name) {
+    require(!isChanged || (launch.updatableFields() & field), CL_INVALID_OPERATION,
+            "the command was recorded without CL_MUTABLE_DISPATCH_{}_KHR", name);
+  };
+  check(config.globalOffset, CL_MUTABLE_DISPATCH_GLOBAL_OFFSET_KHR, "GLOBAL_OFFSET");
+  check(config.globalSize, CL_MUTABLE_DISPATCH_GLOBAL_SIZE_KHR, "GLOBAL_SIZE");
+  check(config.localSize, CL_MUTABLE_DISPATCH_LOCAL_SIZE_KHR, "LOCAL_SIZE");
+  check(config.argumentCount || config.pointerCount, CL_MUTABLE_DISPATCH_ARGUMENTS_KHR,
+        "ARGUMENTS");
+  check(config.execInfoCount, CL_MUTABLE_DISPATCH_EXEC_INFO_KHR, "EXEC_INFO");
+}
+
+LaunchRecipe changed(LaunchRecipe recipe, const DispatchConfig& config) {
+  require(config.dimensions == 0 || config.dimensions == recipe.dimensions, CL_INVALID_OPERATION,
+          "work_dim is {}, and the command was recorded with {}", config.dimensions,
+          recipe.dimensions);
+  const bool wasUniform = hasUniformGroups(recipe);
+  takeSizes(recipe.globalOffset, config.globalOffset, recipe.dimensions);
+  takeSizes(recipe.globalSize, config.globalSize, recipe.dimensions);
+  takeSizes(recipe.localSize, config.localSize, recipe.dimensions);
+  require(hasUniformGroups(recipe) == wasUniform, CL_INVALID_OPERATION,
+          "the new sizes change whether all work-groups have one size");
+
+  recipe.kernel = make<Kernel>(*recipe.kernel);
+  for (const auto& argument : checkedList("arg_list", config.arguments, config.argumentCount))
+    setArgument(*recipe.kernel, argument.arg_index, argument.arg_size, argument.arg_value);
+  for (const auto& pointer : checkedList("arg_svm_list", config.pointers, config.pointerCount))
+    setPointerArgument(*recipe.kernel, pointer.arg_index, pointer.arg_value);
+  for (const auto& info : checkedList("exec_info_list", config.execInfos, config.execInfoCount))
+    checkExecInfo(info.param_name, info.param_value_size, info.param_value);
+  return recipe;
+}
+
+// `earlier` are the updates of the same call, which this one builds on.
+CommandBuffer::Update checkedUpdate(CommandBuffer& buffer, const DispatchConfig& config,
+                                    std::span<const CommandBuffer::Update> earlier) {
+  auto& launch = checked<MutableLaunch>(config.command);
+  require(&launch.owner() == &buffer, CL_INVALID_MUTABLE_COMMAND_KHR,
+          "command was recorded in another command buffer");
+  checkUpdatable(launch, config);
+  const auto last = std::find_if(earlier.rbegin(), earlier.rend(),
+                                 [&](const auto& update) { return update.launch == &launch; });
+  LaunchRecipe recipe = changed(last == earlier.rend() ? launch.recipe() : last->recipe, config);
+  Ref<Command> step =
+      checkedStep(buffer.queue(), recipe, config.localSize || recipe.localSize[0] > 0, true);
+  return {&launch, std::move(recipe), std::move(step)};
+}
+
+}  // namespace
+
+cl_int weft::clCommandNDRangeKernelKHR(cl_command_buffer_khr bufferHandle, cl_command_queue unused,
+                                       const cl_properties* properties, cl_kernel kernelHandle,
+                                       cl_uint dimensions, SizeList globalOffset,
+                                       SizeList globalSize, SizeList localSize, cl_uint waitCount,
+                                       const cl_sync_point_khr* waitList, cl_sync_point_khr* point,
+                                       cl_mutable_command_khr* handle) {
+  return apiCall(bufferHandle, [&] {
+    CommandBuffer& buffer =
+        Recording{bufferHandle, unused, properties, waitCount, waitList}.checkedBuffer();
+    auto& kernel = checkedIn<Kernel>(buffer.context(), kernelHandle);
+    cl_bitfield fields = allMutableFields;
+    bool promisesNoMoreGroups = buffer.options().promisesNoMoreGroups;
+    auto kept =
+        readProperties(properties, CL_INVALID_VALUE, [&](cl_properties name, cl_properties value) {
+          if (name == CL_MUTABLE_DISPATCH_ASSERTS_KHR) {
+            promisesNoMoreGroups |= checkedGroupPromise(value);
+            return;
+          }
+          require(name == CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR, CL_INVALID_VALUE,
+                  "properties has the unknown name {:#x}", name);
+          require(!(value & ~allMutableFields), CL_INVALID_VALUE,
+                  "the updatable fields have the unknown bits {:#x}", value & ~allMutableFields);
+          fields = value;
+        });
+    require(localSize || !promisesNoMoreGroups, CL_INVALID_VALUE,
+            "local_work_size is NULL, and the number of work-groups is asserted not to grow");
+
+    LaunchRecipe recipe = {make<Kernel>(kernel), dimensions};
+    takeSizes(recipe.globalOffset, globalOffset, dimensions);
+    takeSizes(recipe.globalSize, globalSize, dimensions);
+    takeSizes(recipe.localSize, localSize, dimensions);
+    Ref<Command> step =
+        checkedStep(buffer.queue(), recipe, localSize,
+                    buffer.options().isMutable && (fields & CL_MUTABLE_DISPATCH_ARGUMENTS_KHR));
+    Ref<MutableLaunch> launch;
+    if (handle) launch = make<MutableLaunch>(buffer, kernel, std::move(kept), fields, recipe);
+    const cl_sync_point_khr recorded = buffer.record(std::move(step), launch);
+    if (point) *point = recorded;
+    if (handle) *handle = launch.get();
+  });
+}
+
+cl_int weft::clUpdateMutableCommandsKHR(cl_command_buffer_khr handle, cl_uint count,
+                                        const cl_uint* types, const void** configs) {
+  return apiCall(handle, [&] {
+    auto& buffer = checked<CommandBuffer>(handle);
+    require(buffer.state() != CommandBuffer::State::recording, CL_INVALID_OPERATION,
+            "command_buffer has not been finalized");
+    require(buffer.options().isMutable, CL_INVALID_OPERATION,
+            "command_buffer was created without CL_COMMAND_BUFFER_MUTABLE_KHR");
+    for (const cl_uint type : checkedList("config_types", types, count))
+      require(type == DispatchConfig::type, CL_INVALID_VALUE,
+              "config_types has the unknown type {}", type);
+    std::vector<CommandBuffer::Update> updates;
+    for (const void* config : checkedList("configs", configs, count)) {
+      require(config, CL_INVALID_VALUE, "an element of configs is NULL");
+      updates.push_back(
+          checkedUpdate(buffer, *static_cast<const DispatchConfig*>(config), updates));
+    }
+    buffer.update(updates);
+  });
+}
+
+cl_int clGetMutableCommandInfoKHR(cl_mutable_command_khr handle, cl_mutable_command_info_khr name,
+                                  size_t capacity, void* value, size_t* sizeResult) {
+  return apiCall(handle, [&] {
+    const MutableLaunch& launch = checked<MutableLaunch>(handle);
+    const LaunchRecipe recipe = launch.recipe();
+    const Answer answer(capacity, value, sizeResult);
+    const auto setSizes = [&](const Size3& sizes) {
+      answer.setArray(std::span(sizes).first(recipe.dimensions));
+    };
+    switch (name) {
+      case CL_MUTABLE_COMMAND_COMMAND_QUEUE_KHR:
+        return answer.set<cl_command_queue>(&launch.owner().queue());
+      case CL_MUTABLE_COMMAND_COMMAND_BUFFER_KHR:
+        return answer.set<cl_command_buffer_khr>(&launch.owner());
+      case CL_MUTABLE_COMMAND_COMMAND_TYPE_KHR:
+        return answer.set<cl_command_type>(CL_COMMAND_NDRANGE_KERNEL);
+      case CL_MUTABLE_COMMAND_PROPERTIES_ARRAY_KHR: return answer.setArray(launch.properties());
+      case CL_MUTABLE_DISPATCH_KERNEL_KHR: return answer.set<cl_kernel>(&launch.original());
+      case CL_MUTABLE_DISPATCH_DIMENSIONS_KHR: return answer.set<cl_uint>(recipe.dimensions);
+      case CL_MUTABLE_DISPATCH_GLOBAL_WORK_OFFSET_KHR: return setSizes(recipe.globalOffset);
+      case CL_MUTABLE_DISPATCH_GLOBAL_WORK_SIZE_KHR: return setSizes(recipe.globalSize);
+      case CL_MUTABLE_DISPATCH_LOCAL_WORK_SIZE_KHR: return setSizes(recipe.localSize);
+      default: rejectQuery(name);
+    }
+  });
+}

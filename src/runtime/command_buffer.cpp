@@ -1,0 +1,76 @@
+#include "runtime/command_buffer.h"
+
+#include "support/error.h"
+#include "weft/cl_newer.h"
+
+namespace weft {
+
+MutableLaunch::MutableLaunch(CommandBuffer& owner, Kernel& original,
+                             std::vector<cl_properties> properties, cl_bitfield updatableFields,
+                             LaunchRecipe recipe)
+    : ContextObject(owner.context()),
+      owner_(owner),
+      original_(original),
+      properties_(std::move(properties)),
+      updatableFields_(updatableFields),
+      recipe_(std::move(recipe)) {}
+
+LaunchRecipe MutableLaunch::recipe() const {
+  const std::scoped_lock lock(owner_.mutex_);
+  return recipe_;
+}
+
+CommandBuffer::CommandBuffer(Queue& queue, Options options)
+    : ContextObject(queue.context()), queue_(queue), options_(std::move(options)) {}
+
+CommandBuffer::State CommandBuffer::state() const {
+  const std::scoped_lock lock(mutex_);
+  if (!isFinal_) return State::recording;
+  return missingSteps_ > 0 ? State::incomplete : State::executable;
+}
+
+bool CommandBuffer::hasSyncPoint(cl_uint point) const {
+  const std::scoped_lock lock(mutex_);
+  return point >= 1 && point <= steps_->size();
+}
+
+cl_uint CommandBuffer::record(Ref<Command> step, const Ref<MutableLaunch>& launch) {
+  const std::scoped_lock lock(mutex_);
+  require(!isFinal_, CL_INVALID_OPERATION, "command_buffer has been finalized");
+  // First, since a launch without its step is never handed out, and so does no harm.
+  if (launch) launches_.emplace_back(launch)->step_ = steps_->size();
+  if (!steps_->emplace_back(std::move(step))) ++missingSteps_;
+  return steps_->size();
+}
+
+void CommandBuffer::finalize() {
+  const std::scoped_lock lock(mutex_);
+  require(!std::exchange(isFinal_, true), CL_INVALID_OPERATION,
+          "command_buffer has been finalized");
+}
+
+// What is replaced is dropped after the lock, since that may call the application.
+void CommandBuffer::update(std::span<Update> updates) {
+  std::shared_ptr<Steps> steps;
+  const std::scoped_lock lock(mutex_);
+  steps = std::make_shared<Steps>(*steps_);
+  for (Update& update : updates) {
+    Ref<Command>& step = (*steps)[update.launch->step_];
+    if (!step && update.step) --missingSteps_;
+    std::swap(step, update.step);
+    std::swap(update.launch->recipe_, update.recipe);
+  }
+  steps_.swap(steps);
+}
+
+Ref<Command> CommandBuffer::makeReplay(Queue& queue) const {
+  const std::scoped_lock lock(mutex_);
+  require(isFinal_, CL_INVALID_OPERATION, "command_buffer has not been finalized");
+  require(missingSteps_ == 0, CL_INVALID_OPERATION,
+          "command_buffer has kernels whose arguments are not all set: {} of them", missingSteps_);
+  return makeCommand(queue, CL_COMMAND_COMMAND_BUFFER_KHR, [steps = steps_] {
+    for (const Ref<Command>& step : *steps) step->replay();
+  });
+}
+
+}  // namespace weft
