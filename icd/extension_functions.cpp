@@ -1,4 +1,6 @@
 // Looking up extension functions by name.
+#include <CL/cl_gl.h>
+
 #include <string_view>
 
 #include "api/boundary.h"
@@ -37,6 +39,17 @@ void* findFunction(const char* name) {
       WEFT_FUNCTION(clEnqueueMemcpyINTEL),
       WEFT_FUNCTION(clEnqueueMigrateMemINTEL),
       WEFT_FUNCTION(clEnqueueMemAdviseINTEL),
+      WEFT_FUNCTION(clCreateFromGLBuffer),
+      WEFT_FUNCTION(clCreateFromGLTexture2D),
+      WEFT_FUNCTION(clCreateFromGLTexture3D),
+      WEFT_FUNCTION(clCreateFromGLRenderbuffer),
+      WEFT_FUNCTION(clGetGLObjectInfo),
+      WEFT_FUNCTION(clGetGLTextureInfo),
+      WEFT_FUNCTION(clEnqueueAcquireGLObjects),
+      WEFT_FUNCTION(clEnqueueReleaseGLObjects),
+      WEFT_FUNCTION(clGetGLContextInfoKHR),
+      WEFT_FUNCTION(clCreateEventFromGLsyncKHR),
+      WEFT_FUNCTION(clCreateFromGLTexture),
       WEFT_FUNCTION(clCreateSemaphoreWithPropertiesKHR),
       WEFT_FUNCTION(clEnqueueWaitSemaphoresKHR),
       WEFT_FUNCTION(clEnqueueSignalSemaphoresKHR),

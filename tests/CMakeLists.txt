@@ -59,6 +59,7 @@ set_tests_properties(loader_tests mandelbrot PROPERTIES
 add_subdirectory(api)
 add_subdirectory(builtins)
 add_subdirectory(fuzz)
+add_subdirectory(gl)
 add_subdirectory(random)
 add_subdirectory(passes)
 add_subdirectory(spirv)

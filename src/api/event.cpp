@@ -40,7 +40,8 @@ cl_event clCreateUserEvent(cl_context context, cl_int* errorCode) {
 cl_int clSetUserEventStatus(cl_event eventHandle, cl_int status) {
   return apiCall(eventHandle, [&] {
     const Ref event = checked<Event>(eventHandle);
-    require(!event->command(), CL_INVALID_EVENT, "event belongs to a command, not to the user");
+    require(event->type() == CL_COMMAND_USER, CL_INVALID_EVENT,
+            "event belongs to a command or a fence, not to the user");
     require(status <= CL_COMPLETE, CL_INVALID_VALUE,
             "execution_status is {}, not CL_COMPLETE or negative", status);
     require(event->context().scheduler().setUserEvent(*event, status), CL_INVALID_OPERATION,

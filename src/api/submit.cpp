@@ -1,5 +1,7 @@
 #include "api/submit.h"
 
+#include <CL/cl_gl.h>
+
 #include "api/handles.h"
 #include "api/memory_flags.h"
 
@@ -19,7 +21,13 @@ std::span<const cl_event> checkedWaitList(const Context& context, const EventPar
 
 void submit(const Ref<Command>& command, const EventParameters& events, bool blocking) {
   Context& context = command->context();
-  command->setWaitList(checkedWaitList(context, events));
+  const std::span<const cl_event> waitList = checkedWaitList(context, events);
+  for (cl_event event : waitList)
+    require(static_cast<Event*>(event)->type() != CL_COMMAND_GL_FENCE_SYNC_OBJECT_KHR ||
+                command->type() == CL_COMMAND_ACQUIRE_GL_OBJECTS,
+            CL_INVALID_EVENT,
+            "event_wait_list has a GL fence, for which only clEnqueueAcquireGLObjects can wait");
+  command->setWaitList(waitList);
   if (blocking) {
     context.scheduler().enqueueAndWait(*command);
     const cl_int status = command->status();

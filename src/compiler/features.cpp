@@ -28,6 +28,8 @@ constexpr Feature table[] = {
     api("cl_khr_device_uuid"),
     api("cl_khr_expect_assume"),
     api("cl_khr_extended_versioning"),
+    api("cl_khr_gl_event"),
+    api("cl_khr_gl_sharing"),
     api("cl_khr_icd", CL_MAKE_VERSION(2, 0, 0)),
     api("cl_khr_il_program"),
     api("cl_khr_image2d_from_buffer"),

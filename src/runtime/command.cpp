@@ -1,6 +1,7 @@
 #include "runtime/command.h"
 
 #include <CL/cl_ext.h>
+#include <CL/cl_gl.h>
 
 #include <algorithm>
 
@@ -17,6 +18,8 @@ const char* describeWork(cl_command_type type) {
     case CL_COMMAND_NATIVE_KERNEL: return "A command from clEnqueueNativeKernel";
     case CL_COMMAND_SVM_FREE: return "A command from clEnqueueSVMFree";
     case CL_COMMAND_COMMAND_BUFFER_KHR: return "A command from clEnqueueCommandBufferKHR";
+    case CL_COMMAND_ACQUIRE_GL_OBJECTS: return "A command from clEnqueueAcquireGLObjects";
+    case CL_COMMAND_RELEASE_GL_OBJECTS: return "A command from clEnqueueReleaseGLObjects";
     default: return "A command that copies or fills memory";
   }
 }
@@ -24,7 +27,8 @@ const char* describeWork(cl_command_type type) {
 }  // namespace
 
 Command* Event::command() {
-  return type_ == CL_COMMAND_USER ? nullptr : static_cast<Command*>(this);
+  const bool hasNone = type_ == CL_COMMAND_USER || type_ == CL_COMMAND_GL_FENCE_SYNC_OBJECT_KHR;
+  return hasNone ? nullptr : static_cast<Command*>(this);
 }
 
 Command::Command(Queue& queue, cl_command_type type) : Event(queue.context(), type), queue_(queue) {

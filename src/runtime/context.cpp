@@ -6,8 +6,11 @@
 namespace weft {
 
 Context::Context(std::vector<Ref<Device>> devices, std::vector<cl_context_properties> properties,
-                 ErrorSink errors)
-    : devices_(std::move(devices)), properties_(std::move(properties)), errors_(errors) {
+                 ErrorSink errors, std::shared_ptr<gl::ShareGroup> shareGroup)
+    : devices_(std::move(devices)),
+      properties_(std::move(properties)),
+      errors_(errors),
+      shareGroup_(std::move(shareGroup)) {
   errorSink = &errors_;
 }
 

@@ -1,6 +1,7 @@
 // A context, and the base of the objects that belong to one.
 #pragma once
 
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -12,10 +13,14 @@
 
 namespace weft {
 
+namespace gl {
+class ShareGroup;
+}
+
 class Context final : public Object<_cl_context> {
  public:
   Context(std::vector<Ref<Device>> devices, std::vector<cl_context_properties> properties,
-          ErrorSink errors);
+          ErrorSink errors, std::shared_ptr<gl::ShareGroup> shareGroup);
   ~Context() override;
 
   std::span<const Ref<Device>> devices() const { return devices_; }
@@ -23,6 +28,8 @@ class Context final : public Object<_cl_context> {
   // As the application gave them: empty for NULL, and otherwise with the final zero.
   std::span<const cl_context_properties> properties() const { return properties_; }
   const ErrorSink& errors() const { return errors_; }
+  // Null unless it was created from a GL context.
+  gl::ShareGroup* shareGroup() const { return shareGroup_.get(); }
   Scheduler& scheduler() { return scheduler_; }
   SvmAllocations& svm() { return svm_; }
   DestructorCallbacks<cl_context>& destructorCallbacks() { return destructorCallbacks_; }
@@ -31,6 +38,7 @@ class Context final : public Object<_cl_context> {
   std::vector<Ref<Device>> devices_;
   std::vector<cl_context_properties> properties_;
   ErrorSink errors_;
+  std::shared_ptr<gl::ShareGroup> shareGroup_;
   Scheduler scheduler_;
   SvmAllocations svm_;
   DestructorCallbacks<cl_context> destructorCallbacks_;

@@ -21,7 +21,7 @@ class Event : public ContextObject<_cl_event> {
   cl_command_type type() const { return type_; }
   cl_int status() const { return status_.load(std::memory_order_acquire); }
   bool isFinished() const { return status() <= CL_COMPLETE; }
-  // Null for a user event.
+  // Null for a UserEvent.
   Command* command();
 
  protected:
@@ -40,9 +40,11 @@ class Event : public ContextObject<_cl_event> {
   EventCallbacks whenFinished_;
 };
 
+// An event without a command: the application's own, or one that follows a GL fence.
 class UserEvent final : public Event {
  public:
-  explicit UserEvent(Context& context) : Event(context, CL_COMMAND_USER) {}
+  explicit UserEvent(Context& context, cl_command_type type = CL_COMMAND_USER)
+      : Event(context, type) {}
 };
 
 }  // namespace weft

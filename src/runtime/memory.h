@@ -11,6 +11,10 @@
 
 namespace weft {
 
+namespace gl {
+struct SharedObject;
+}
+
 class Memory : public ContextObject<_cl_mem> {
  public:
   cl_mem_object_type type() const { return type_; }
@@ -38,6 +42,12 @@ class Memory : public ContextObject<_cl_mem> {
   void removeMapping(void* pointer);
   bool isMappedAt(const void* pointer) const;
   size_t mapCount() const;
+
+  // Null unless it was created from one. Set before the application has the handle.
+  const gl::SharedObject* glObject() const { return glObject_.get(); }
+  void setGlObject(std::shared_ptr<const gl::SharedObject> object) {
+    glObject_ = std::move(object);
+  }
 
   DestructorCallbacks<cl_mem>& destructorCallbacks() { return destructorCallbacks_; }
 
@@ -71,6 +81,7 @@ class Memory : public ContextObject<_cl_mem> {
   std::byte* data_;
   size_t size_;
   std::vector<cl_mem_properties> properties_;
+  std::shared_ptr<const gl::SharedObject> glObject_;
   mutable std::mutex mappingsMutex_;
   mutable std::vector<Mapping> mappings_;
   DestructorCallbacks<cl_mem> destructorCallbacks_;

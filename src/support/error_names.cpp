@@ -1,6 +1,7 @@
 #include "support/error_names.h"
 
 #include <CL/cl_ext.h>
+#include <CL/cl_gl.h>
 
 namespace weft {
 
@@ -70,6 +71,7 @@ const char* errorName(cl_int code) {
     WEFT_NAME(CL_INVALID_DEVICE_QUEUE);
     WEFT_NAME(CL_INVALID_SPEC_ID);
     WEFT_NAME(CL_MAX_SIZE_RESTRICTION_EXCEEDED);
+    WEFT_NAME(CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR);
     WEFT_NAME(CL_INVALID_COMMAND_BUFFER_KHR);
     WEFT_NAME(CL_INVALID_SYNC_POINT_WAIT_LIST_KHR);
     WEFT_NAME(CL_INVALID_MUTABLE_COMMAND_KHR);

@@ -85,7 +85,7 @@ TEST_P(ContextCreation, RefusesBadProperties) {
                 CL_INVALID_PROPERTY, "twice");
   expectRefused({CL_CONTEXT_INTEROP_USER_SYNC, 0, CL_CONTEXT_INTEROP_USER_SYNC, 0, 0},
                 CL_INVALID_PROPERTY, "twice");
-  expectRefused({CL_GL_CONTEXT_KHR, 1, 0}, CL_INVALID_PROPERTY, "cl_khr_gl_sharing");
+  expectRefused({CL_GL_CONTEXT_KHR, 1, 0}, CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR, "neither");
 }
 
 TEST_P(ContextCreation, SaysThatDirect3DNeedsWindows) {
@@ -190,7 +190,7 @@ TEST_F(Contexts, ShareADispatchTableWithNoNullEntry) {
 TEST_F(Contexts, ReportAbsentFeatures) {
   const cl_icd_dispatch& table = tableOf(platform);
   EXPECT_REFUSED(errorOf(table.clCreateFromGLBuffer, context.get(), 0, 1), CL_INVALID_CONTEXT,
-                 "cl_khr_gl_sharing");
+                 "not created from a GL context");
   EXPECT_REFUSED(table.clEnqueueAcquireEGLObjectsKHR(queue, 0, nullptr, 0, nullptr, nullptr),
                  CL_INVALID_OPERATION, "cl_khr_egl_image");
   const auto fromDirect3d = reinterpret_cast<cl_mem (*)(cl_context, cl_mem_flags, void*, cl_int*)>(

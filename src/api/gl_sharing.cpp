@@ -1,0 +1,191 @@
+// cl_khr_gl_sharing and cl_khr_gl_event.
+#include "api/answer.h"
+#include "api/boundary.h"
+#include "api/context_properties.h"
+#include "api/handles.h"
+#include "api/memory_flags.h"
+#include "api/submit.h"
+#include "runtime/buffer.h"
+#include "runtime/gl/fence.h"
+#include "runtime/gl/shared_object.h"
+#include "runtime/image.h"
+#include "runtime/image_format.h"
+
+using namespace weft;
+
+namespace {
+
+gl::ShareGroup& checkedShareGroup(const Context& context) {
+  require(context.shareGroup(), CL_INVALID_CONTEXT,
+          "the context was not created from a GL context");
+  return *context.shareGroup();
+}
+
+const gl::SharedObject& checkedGlObject(const Memory& memory, const char* argument) {
+  require(memory.glObject(), CL_INVALID_GL_OBJECT, "{} was not created from a GL object", argument);
+  return *memory.glObject();
+}
+
+Ref<Memory> makeMemoryFor(Context& context, cl_mem_flags flags, const gl::SharedObject& object) {
+  const ImageShape* shape = ImageShape::of(object.memoryType);
+  if (!shape)
+    return make<Buffer>(context, flags, object.size[0], nullptr, std::vector<cl_mem_properties>{});
+  require(std::ranges::equal(object.size, shape->maxSize, std::less_equal{}), CL_OUT_OF_RESOURCES,
+          "the GL object is larger than {} may be", shape->noun);
+  const cl_image_format& format = object.format.inOpenCl;
+  ImageLayout layout = {*shape, format, pixelBytes(format), object.size};
+  const size_t row = object.size[0] * layout.pixelBytes;
+  layout.pitches = {row, layout.isRowArray() ? row : row * object.size[1]};
+  return make<Image>(context, flags, layout, nullptr, std::vector<cl_mem_properties>{});
+}
+
+Ref<Memory> share(cl_context contextHandle, cl_mem_flags flags,
+                  FunctionRef<gl::SharedObject(const gl::Functions&)> inspect) {
+  constexpr cl_mem_flags access = CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY;
+  auto& context = checked<Context>(contextHandle);
+  gl::ShareGroup& group = checkedShareGroup(context);
+  require(!(flags & ~access), CL_INVALID_VALUE,
+          "flags has the bits {:#x}, which a GL object cannot have", flags & ~access);
+  checkMemoryFlags(flags);
+  const auto object = std::make_shared<gl::SharedObject>();
+  group.finishCaller();
+  group.run([&](const gl::Functions& functions) { *object = inspect(functions); });
+  Ref<Memory> memory = makeMemoryFor(context, flags, *object);
+  memory->setGlObject(object);
+  return memory;
+}
+
+// The calls of OpenCL 1.1 each take textures of one `kind`. Zero allows any.
+Ref<Memory> shareTexture(cl_context context, cl_mem_flags flags, cl_GLenum target, cl_GLint level,
+                         cl_GLuint name, cl_gl_object_type kind) {
+  return share(context, flags, [&](const gl::Functions& functions) {
+    const gl::SharedObject object = gl::inspectTexture(functions, target, level, name);
+    require(!kind || object.kind == kind, CL_INVALID_VALUE,
+            "texture_target is {:#x}, which has other dimensions than this call takes", target);
+    return object;
+  });
+}
+
+void handOver(cl_command_queue queueHandle, cl_command_type type, cl_uint count,
+              const cl_mem* handles, const EventParameters& events) {
+  constexpr const char* argument = "an element of mem_objects";
+  auto& queue = checked<Queue>(queueHandle);
+  gl::ShareGroup& group = checkedShareGroup(queue.context());
+  require((count == 0) == (handles == nullptr), CL_INVALID_VALUE,
+          "num_objects is {}, but mem_objects is {}NULL", count, handles ? "not " : "");
+  std::vector<Ref<Memory>> objects;
+  for (cl_mem handle : std::span(handles, count))
+    checkedGlObject(*objects.emplace_back(checkedIn<Memory>(queue.context(), handle, argument)),
+                    argument);
+
+  const bool acquires = type == CL_COMMAND_ACQUIRE_GL_OBJECTS;
+  const Ref<Command> command = makeCommand(queue, type, [&group, acquires, objects] {
+    group.run([&](const gl::Functions& functions) {
+      for (const Ref<Memory>& memory : objects)
+        if (acquires)
+          copyFromGl(functions, *memory->glObject(), memory->data(), memory->size());
+        else
+          copyToGl(functions, *memory->glObject(), memory->data(), memory->size());
+    });
+  });
+  // The caller's GL commands keep their order with the two copies.
+  if (acquires) group.finishCaller();
+  submit(command, events);
+  if (!acquires && group.isCurrentHere()) queue.context().scheduler().wait(*command);
+}
+
+}  // namespace
+
+cl_int clGetGLContextInfoKHR(const cl_context_properties* properties, cl_gl_context_info name,
+                             size_t capacity, void* value, size_t* sizeResult) {
+  return apiCall(nullptr, [&] {
+    require(checkedContextProperties(properties, CL_INVALID_VALUE).shareGroup != nullptr,
+            gl::invalidShareGroup, "properties lacks CL_GL_CONTEXT_KHR");
+    if (name != CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR && name != CL_DEVICES_FOR_GL_CONTEXT_KHR)
+      rejectQuery(name);
+    Answer(capacity, value, sizeResult).set<cl_device_id>(&Device::root());
+  });
+}
+
+cl_mem clCreateFromGLBuffer(cl_context context, cl_mem_flags flags, cl_GLuint name,
+                            cl_int* errorCode) {
+  return apiCreate(context, errorCode, [&] {
+    return share(context, flags,
+                 [&](const gl::Functions& functions) { return inspectBuffer(functions, name); });
+  });
+}
+
+cl_mem clCreateFromGLRenderbuffer(cl_context context, cl_mem_flags flags, cl_GLuint name,
+                                  cl_int* errorCode) {
+  return apiCreate(context, errorCode, [&] {
+    return share(context, flags, [&](const gl::Functions& functions) {
+      return inspectRenderbuffer(functions, name);
+    });
+  });
+}
+
+cl_mem clCreateFromGLTexture(cl_context context, cl_mem_flags flags, cl_GLenum target,
+                             cl_GLint level, cl_GLuint name, cl_int* errorCode) {
+  return apiCreate(context, errorCode,
+                   [&] { return shareTexture(context, flags, target, level, name, 0); });
+}
+
+cl_mem clCreateFromGLTexture2D(cl_context context, cl_mem_flags flags, cl_GLenum target,
+                               cl_GLint level, cl_GLuint name, cl_int* errorCode) {
+  return apiCreate(context, errorCode, [&] {
+    return shareTexture(context, flags, target, level, name, CL_GL_OBJECT_TEXTURE2D);
+  });
+}
+
+cl_mem clCreateFromGLTexture3D(cl_context context, cl_mem_flags flags, cl_GLenum target,
+                               cl_GLint level, cl_GLuint name, cl_int* errorCode) {
+  return apiCreate(context, errorCode, [&] {
+    return shareTexture(context, flags, target, level, name, CL_GL_OBJECT_TEXTURE3D);
+  });
+}
+
+cl_int clGetGLObjectInfo(cl_mem memory, cl_gl_object_type* kind, cl_GLuint* name) {
+  return apiCall(memory, [&] {
+    const gl::SharedObject& object = checkedGlObject(checked<Memory>(memory), "memobj");
+    if (kind) *kind = object.kind;
+    if (name) *name = object.name;
+  });
+}
+
+cl_int clGetGLTextureInfo(cl_mem memory, cl_gl_texture_info name, size_t capacity, void* value,
+                          size_t* sizeResult) {
+  return apiCall(memory, [&] {
+    const gl::SharedObject& object = checkedGlObject(checked<Memory>(memory), "memobj");
+    require(object.target != 0, CL_INVALID_GL_OBJECT, "memobj was not created from a GL texture");
+    require(value || sizeResult, CL_INVALID_VALUE,
+            "param_value and param_value_size_ret are both NULL");
+    const Answer answer(capacity, value, sizeResult);
+    switch (name) {
+      case CL_GL_TEXTURE_TARGET: return answer.set<cl_GLenum>(object.target);
+      case CL_GL_MIPMAP_LEVEL: return answer.set<cl_GLint>(object.level);
+      default: rejectQuery(name);
+    }
+  });
+}
+
+cl_int clEnqueueAcquireGLObjects(cl_command_queue queue, cl_uint count, const cl_mem* objects,
+                                 cl_uint numEvents, const cl_event* waitList, cl_event* event) {
+  return apiCall(queue, [&] {
+    handOver(queue, CL_COMMAND_ACQUIRE_GL_OBJECTS, count, objects, {numEvents, waitList, event});
+  });
+}
+
+cl_int clEnqueueReleaseGLObjects(cl_command_queue queue, cl_uint count, const cl_mem* objects,
+                                 cl_uint numEvents, const cl_event* waitList, cl_event* event) {
+  return apiCall(queue, [&] {
+    handOver(queue, CL_COMMAND_RELEASE_GL_OBJECTS, count, objects, {numEvents, waitList, event});
+  });
+}
+
+cl_event clCreateEventFromGLsyncKHR(cl_context contextHandle, cl_GLsync sync, cl_int* errorCode) {
+  return apiCreate(contextHandle, errorCode, [&] {
+    auto& context = checked<Context>(contextHandle);
+    checkedShareGroup(context);
+    return gl::makeFenceEvent(context, sync);
+  });
+}

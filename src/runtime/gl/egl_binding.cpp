@@ -1,0 +1,73 @@
+#define EGL_NO_X11
+#include <EGL/egl.h>
+
+#include "runtime/gl/binding.h"
+#include "support/error.h"
+
+namespace weft::gl {
+namespace {
+
+class EglBinding final : public Binding {
+ public:
+  EglBinding(EGLDisplay display, EGLContext shared) : display_(display) {
+    const auto ask = [&](EGLint name) {
+      EGLint value = 0;
+      require(eglQueryContext(display, shared, name, &value), invalidShareGroup,
+              "CL_GL_CONTEXT_KHR is not a context of the display CL_EGL_DISPLAY_KHR");
+      return value;
+    };
+    const EGLint api = ask(EGL_CONTEXT_CLIENT_TYPE);
+    const bool isEs = api == EGL_OPENGL_ES_API;
+    require(api == EGL_OPENGL_API || (isEs && ask(EGL_CONTEXT_CLIENT_VERSION) >= 2),
+            invalidShareGroup, "CL_GL_CONTEXT_KHR has no buffer and renderbuffer objects");
+
+    // A context that was made without a configuration has the id 0.
+    EGLConfig config = nullptr;
+    const EGLint wanted[] = {EGL_CONFIG_ID, ask(EGL_CONFIG_ID), EGL_NONE};
+    if (EGLint count = 0; wanted[1] != 0) eglChooseConfig(display, wanted, &config, 1, &count);
+    const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, isEs ? 1 : 2,
+                              EGL_NONE};
+    eglBindAPI(api);
+    own_ = eglCreateContext(display, config, shared, version);
+    if (own_ && eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, own_)) return;
+    const EGLint error = eglGetError();
+    if (own_) eglDestroyContext(display, own_);
+    fail(invalidShareGroup,
+         "EGL error {:#x} prevents a context of OpenGL {} from sharing with CL_GL_CONTEXT_KHR",
+         error, isEs ? "ES 3.1" : "3.2");
+  }
+
+  ~EglBinding() override {
+    eglReleaseThread();
+    eglDestroyContext(display_, own_);
+  }
+
+  void* findFunction(const char* name) const override {
+    return reinterpret_cast<void*>(eglGetProcAddress(name));
+  }
+  bool hasCurrentContext() const override { return eglGetCurrentContext(); }
+
+ private:
+  LoadedLibrary egl_ = {"libEGL.so.1"};
+  WEFT_IMPORT(egl_, eglBindAPI);
+  WEFT_IMPORT(egl_, eglChooseConfig);
+  WEFT_IMPORT(egl_, eglCreateContext);
+  WEFT_IMPORT(egl_, eglDestroyContext);
+  WEFT_IMPORT(egl_, eglGetCurrentContext);
+  WEFT_IMPORT(egl_, eglGetError);
+  WEFT_IMPORT(egl_, eglGetProcAddress);
+  WEFT_IMPORT(egl_, eglMakeCurrent);
+  WEFT_IMPORT(egl_, eglQueryContext);
+  WEFT_IMPORT(egl_, eglReleaseThread);
+
+  EGLDisplay display_;
+  EGLContext own_ = nullptr;
+};
+
+}  // namespace
+
+std::unique_ptr<Binding> bindEgl(void* display, void* context) {
+  return std::make_unique<EglBinding>(display, context);
+}
+
+}  // namespace weft::gl

@@ -1,0 +1,114 @@
+#include <GL/glx.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <mutex>
+
+#include "runtime/gl/binding.h"
+#include "support/error.h"
+
+namespace weft::gl {
+namespace {
+
+// Xlib follows any pointer that it is given. Reading this one through a pipe cannot fault.
+bool looksLikeDisplay(const void* display) {
+  std::remove_pointer_t<_XPrivDisplay> copy{};
+  int ends[2];
+  require(pipe2(ends, O_CLOEXEC) == 0, CL_OUT_OF_RESOURCES, "the process can open no more files");
+  const bool isReadable = write(ends[1], display, sizeof copy) == sizeof copy &&
+                          read(ends[0], &copy, sizeof copy) == sizeof copy;
+  for (const int end : ends) close(end);
+  struct stat connection{};
+  return isReadable && copy.proto_major_version == X_PROTOCOL && fstat(copy.fd, &connection) == 0 &&
+         S_ISSOCK(connection.st_mode);
+}
+
+// While it lasts, an X error does not reach Xlib's handler, which would end the process.
+class IgnoredErrors {
+ public:
+  explicit IgnoredErrors(Display* display) : display_(display) {
+    XSync(display_, False);
+    handler_ = XSetErrorHandler([](Display*, XErrorEvent*) { return 0; });
+  }
+  ~IgnoredErrors() {
+    XSync(display_, False);
+    XSetErrorHandler(handler_);
+  }
+
+ private:
+  static inline std::mutex handlerMutex_;
+
+  std::scoped_lock<std::mutex> lock_{handlerMutex_};
+  LoadedLibrary xlib_ = {"libX11.so.6"};
+  WEFT_IMPORT(xlib_, XSetErrorHandler);
+  WEFT_IMPORT(xlib_, XSync);
+  Display* display_;
+  XErrorHandler handler_;
+};
+
+class GlxBinding final : public Binding {
+ public:
+  GlxBinding(Display* display, GLXContext shared) : display_(display) {
+    require(looksLikeDisplay(display), invalidShareGroup,
+            "CL_GLX_DISPLAY_KHR is not an open X display");
+    const IgnoredErrors ignored(display);
+    GLXFBConfig config = configOf(shared);
+    const auto create = reinterpret_cast<PFNGLXCREATECONTEXTATTRIBSARBPROC>(
+        findFunction("glXCreateContextAttribsARB"));
+    const int version[] = {GLX_CONTEXT_MAJOR_VERSION_ARB, 3, GLX_CONTEXT_MINOR_VERSION_ARB, 2,
+                           None};
+    if (create) own_ = create(display, config, shared, True, version);
+    if (own_ && glXMakeContextCurrent(display, None, None, own_)) return;
+    if (own_) glXDestroyContext(display, own_);
+    fail(invalidShareGroup, "no context of OpenGL 3.2 can share with CL_GL_CONTEXT_KHR");
+  }
+
+  ~GlxBinding() override {
+    glXMakeContextCurrent(display_, None, None, nullptr);
+    glXDestroyContext(display_, own_);
+  }
+
+  void* findFunction(const char* name) const override {
+    return reinterpret_cast<void*>(glXGetProcAddressARB(reinterpret_cast<const GLubyte*>(name)));
+  }
+  bool hasCurrentContext() const override { return glXGetCurrentContext(); }
+
+ private:
+  // That of the context, or any if it was made without one.
+  GLXFBConfig configOf(GLXContext context) const {
+    int screen = 0;
+    int id = 0;
+    require(glXQueryContext(display_, context, GLX_SCREEN, &screen) == Success &&
+                glXQueryContext(display_, context, GLX_FBCONFIG_ID, &id) == Success,
+            invalidShareGroup, "CL_GL_CONTEXT_KHR is not a GLX context");
+    const int wanted[] = {id > 0 ? GLX_FBCONFIG_ID : 0, id, None};
+    int count = 0;
+    const std::unique_ptr<GLXFBConfig, int (*)(void*)> configs(
+        glXChooseFBConfig(display_, screen, wanted, &count), XFree);
+    require(configs && count > 0, invalidShareGroup,
+            "CL_GL_CONTEXT_KHR is not a context of the display CL_GLX_DISPLAY_KHR");
+    return *configs;
+  }
+
+  LoadedLibrary glx_ = {"libGLX.so.0", "libGL.so.1"};
+  WEFT_IMPORT(glx_, glXChooseFBConfig);
+  WEFT_IMPORT(glx_, glXDestroyContext);
+  WEFT_IMPORT(glx_, glXGetCurrentContext);
+  WEFT_IMPORT(glx_, glXGetProcAddressARB);
+  WEFT_IMPORT(glx_, glXMakeContextCurrent);
+  WEFT_IMPORT(glx_, glXQueryContext);
+  WEFT_IMPORT(glx_, XFree);
+
+  Display* display_;
+  GLXContext own_ = nullptr;
+};
+
+}  // namespace
+
+std::unique_ptr<Binding> bindGlx(void* display, void* context) {
+  return std::make_unique<GlxBinding>(static_cast<Display*>(display),
+                                      static_cast<GLXContext>(context));
+}
+
+}  // namespace weft::gl

@@ -1,0 +1,175 @@
+// Finding the size and format of the application's GL objects.
+#include <algorithm>
+#include <bit>
+
+#include "runtime/gl/bound.h"
+#include "runtime/gl/shared_object.h"
+#include "support/error.h"
+
+namespace weft::gl {
+namespace {
+
+struct Channel {
+  cl_channel_type inOpenCl;
+  GLenum type;
+  bool isInteger;
+  std::array<GLenum, 3> internal;  // With one, two and four components.
+};
+
+constexpr Channel channels[] = {
+    {CL_UNORM_INT8, GL_UNSIGNED_BYTE, false, {GL_R8, GL_RG8, GL_RGBA8}},
+    {CL_UNORM_INT8, GL_UNSIGNED_BYTE, false, {GL_RED, GL_RG, GL_RGBA}},
+    {CL_UNORM_INT16, GL_UNSIGNED_SHORT, false, {GL_R16, GL_RG16, GL_RGBA16}},
+    {CL_SNORM_INT8, GL_BYTE, false, {GL_R8_SNORM, GL_RG8_SNORM, GL_RGBA8_SNORM}},
+    {CL_SNORM_INT16, GL_SHORT, false, {GL_R16_SNORM, GL_RG16_SNORM, GL_RGBA16_SNORM}},
+    {CL_HALF_FLOAT, GL_HALF_FLOAT, false, {GL_R16F, GL_RG16F, GL_RGBA16F}},
+    {CL_FLOAT, GL_FLOAT, false, {GL_R32F, GL_RG32F, GL_RGBA32F}},
+    {CL_SIGNED_INT8, GL_BYTE, true, {GL_R8I, GL_RG8I, GL_RGBA8I}},
+    {CL_SIGNED_INT16, GL_SHORT, true, {GL_R16I, GL_RG16I, GL_RGBA16I}},
+    {CL_SIGNED_INT32, GL_INT, true, {GL_R32I, GL_RG32I, GL_RGBA32I}},
+    {CL_UNSIGNED_INT8, GL_UNSIGNED_BYTE, true, {GL_R8UI, GL_RG8UI, GL_RGBA8UI}},
+    {CL_UNSIGNED_INT16, GL_UNSIGNED_SHORT, true, {GL_R16UI, GL_RG16UI, GL_RGBA16UI}},
+    {CL_UNSIGNED_INT32, GL_UNSIGNED_INT, true, {GL_R32UI, GL_RG32UI, GL_RGBA32UI}},
+};
+
+PixelFormat checkedFormat(GLenum internal) {
+  constexpr cl_channel_order orders[] = {CL_R, CL_RG, CL_RGBA};
+  constexpr GLenum components[2][3] = {{GL_RED, GL_RG, GL_RGBA},
+                                       {GL_RED_INTEGER, GL_RG_INTEGER, GL_RGBA_INTEGER}};
+  if (internal == GL_SRGB8_ALPHA8)
+    return {{CL_sRGBA, CL_UNORM_INT8}, internal, GL_RGBA, GL_UNSIGNED_BYTE};
+  for (const Channel& channel : channels)
+    for (size_t i = 0; i < std::size(orders); ++i)
+      if (channel.internal[i] == internal)
+        return {{orders[i], channel.inOpenCl},
+                internal,
+                components[channel.isInteger][i],
+                channel.type};
+  fail(CL_INVALID_IMAGE_FORMAT_DESCRIPTOR,
+       "the GL object has the internal format {:#x}, which matches no image format", internal);
+}
+
+struct TextureKind {
+  GLenum target;
+  cl_gl_object_type kind;
+  cl_mem_object_type memoryType;
+  size_t shrinkingAxes;  // Those that each level halves.
+};
+
+constexpr TextureKind textureKinds[] = {
+    {GL_TEXTURE_1D, CL_GL_OBJECT_TEXTURE1D, CL_MEM_OBJECT_IMAGE1D, 1},
+    {GL_TEXTURE_1D_ARRAY, CL_GL_OBJECT_TEXTURE1D_ARRAY, CL_MEM_OBJECT_IMAGE1D_ARRAY, 1},
+    {GL_TEXTURE_BUFFER, CL_GL_OBJECT_TEXTURE_BUFFER, CL_MEM_OBJECT_IMAGE1D_BUFFER, 0},
+    {GL_TEXTURE_2D, CL_GL_OBJECT_TEXTURE2D, CL_MEM_OBJECT_IMAGE2D, 2},
+    {GL_TEXTURE_CUBE_MAP, CL_GL_OBJECT_TEXTURE2D, CL_MEM_OBJECT_IMAGE2D, 2},
+    {GL_TEXTURE_RECTANGLE, CL_GL_OBJECT_TEXTURE2D, CL_MEM_OBJECT_IMAGE2D, 0},
+    {GL_TEXTURE_2D_ARRAY, CL_GL_OBJECT_TEXTURE2D_ARRAY, CL_MEM_OBJECT_IMAGE2D_ARRAY, 2},
+    {GL_TEXTURE_3D, CL_GL_OBJECT_TEXTURE3D, CL_MEM_OBJECT_IMAGE3D, 3},
+};
+
+// Questions to the texture that is bound.
+struct Texture {
+  GLint parameter(GLenum name) const {
+    GLint value = 0;
+    gl.glGetTexParameteriv(bindingTarget(target), name, &value);
+    return value;
+  }
+  size_t atLevel(GLint level, GLenum name) const {
+    GLint value = 0;
+    gl.glGetTexLevelParameteriv(target, level, name, &value);
+    return static_cast<GLuint>(value);
+  }
+  Size3 size(GLint level) const {
+    return {atLevel(level, GL_TEXTURE_WIDTH), atLevel(level, GL_TEXTURE_HEIGHT),
+            atLevel(level, GL_TEXTURE_DEPTH)};
+  }
+
+  const Functions& gl;
+  GLenum target;
+};
+
+void checkLevels(const Texture& texture, size_t shrinkingAxes, GLint level) {
+  if (shrinkingAxes == 0)
+    return require(level == 0, CL_INVALID_MIP_LEVEL, "miplevel is {}, and texture has only 0",
+                   level);
+  const GLint base = texture.parameter(GL_TEXTURE_BASE_LEVEL);
+  const Size3 size = texture.size(base);
+  const size_t longest = *std::max_element(size.begin(), size.begin() + shrinkingAxes);
+  require(longest > 0, CL_INVALID_GL_OBJECT, "texture has no image at its base level, {}", base);
+  const GLint first = texture.gl.isEs ? 0 : base;
+  const GLint last = std::min(texture.parameter(GL_TEXTURE_MAX_LEVEL),
+                              base + static_cast<GLint>(std::bit_width(longest)) - 1);
+  require(level >= first && level <= last, CL_INVALID_MIP_LEVEL,
+          "miplevel is {}, and texture has the levels {} to {}", level, first, last);
+
+  const GLint filter = texture.parameter(GL_TEXTURE_MIN_FILTER);
+  if (filter == GL_NEAREST || filter == GL_LINEAR || texture.parameter(GL_TEXTURE_IMMUTABLE_FORMAT))
+    return;
+  for (GLint needed = base; needed <= last; ++needed)
+    require(texture.size(needed)[0] > 0, CL_INVALID_GL_OBJECT,
+            "texture is incomplete: its GL_TEXTURE_MIN_FILTER needs mipmaps, and it lacks level {}",
+            needed);
+}
+
+}  // namespace
+
+cl_GLenum bindingTarget(cl_GLenum target) {
+  const bool isFace =
+      target >= GL_TEXTURE_CUBE_MAP_POSITIVE_X && target <= GL_TEXTURE_CUBE_MAP_NEGATIVE_Z;
+  return isFace ? GL_TEXTURE_CUBE_MAP : target;
+}
+
+SharedObject inspectBuffer(const Functions& gl, cl_GLuint name) {
+  require(gl.glIsBuffer(name), CL_INVALID_GL_OBJECT, "{} is not the name of a GL buffer", name);
+  const Bound bound(gl.glBindBuffer, GL_COPY_READ_BUFFER, name);
+  GLint64 bytes = 0;
+  gl.glGetBufferParameteri64v(GL_COPY_READ_BUFFER, GL_BUFFER_SIZE, &bytes);
+  require(bytes > 0, CL_INVALID_GL_OBJECT, "GL buffer {} has no data store", name);
+  SharedObject object = {CL_GL_OBJECT_BUFFER, name, CL_MEM_OBJECT_BUFFER};
+  object.size[0] = bytes;
+  object.buffer = name;
+  return object;
+}
+
+SharedObject inspectRenderbuffer(const Functions& gl, cl_GLuint name) {
+  require(gl.glIsRenderbuffer(name), CL_INVALID_GL_OBJECT,
+          "{} is not the name of a GL renderbuffer", name);
+  const Bound bound(gl.glBindRenderbuffer, GL_RENDERBUFFER, name);
+  const auto ask = [&](GLenum parameter) -> size_t {
+    GLint value = 0;
+    gl.glGetRenderbufferParameteriv(GL_RENDERBUFFER, parameter, &value);
+    return static_cast<GLuint>(value);
+  };
+  const Size3 size = {ask(GL_RENDERBUFFER_WIDTH), ask(GL_RENDERBUFFER_HEIGHT), 1};
+  require(size[0] > 0 && size[1] > 0, CL_INVALID_GL_OBJECT, "renderbuffer has no storage");
+  require(ask(GL_RENDERBUFFER_SAMPLES) == 0, CL_INVALID_OPERATION, "renderbuffer is multisampled");
+  return {CL_GL_OBJECT_RENDERBUFFER, name, CL_MEM_OBJECT_IMAGE2D, size,
+          checkedFormat(ask(GL_RENDERBUFFER_INTERNAL_FORMAT))};
+}
+
+SharedObject inspectTexture(const Functions& gl, cl_GLenum target, cl_GLint level, cl_GLuint name) {
+  const auto* kind = std::ranges::find(textureKinds, bindingTarget(target), &TextureKind::target);
+  require(kind != std::end(textureKinds) && target != GL_TEXTURE_CUBE_MAP, CL_INVALID_VALUE,
+          "texture_target is {:#x}, which cannot be shared", target);
+  require(gl.glIsTexture(name), CL_INVALID_GL_OBJECT, "{} is not the name of a GL texture", name);
+  const Bound bound(gl.glBindTexture, kind->target, name);
+  require(gl.glGetError() == GL_NO_ERROR, CL_INVALID_GL_OBJECT,
+          "texture is not of the type of texture_target {:#x}", target);
+
+  const Texture texture = {gl, target};
+  checkLevels(texture, kind->shrinkingAxes, level);
+  const Size3 size = texture.size(level);
+  require(std::ranges::count(size, 0) == 0, CL_INVALID_GL_OBJECT,
+          "texture has no image at level {}", level);
+  const PixelFormat format = checkedFormat(texture.atLevel(level, GL_TEXTURE_INTERNAL_FORMAT));
+  SharedObject object = {kind->kind, name, kind->memoryType, size, format, target, level};
+  if (target == GL_TEXTURE_BUFFER) {
+    object.buffer = texture.atLevel(0, GL_TEXTURE_BUFFER_DATA_STORE_BINDING);
+    object.offset = texture.atLevel(0, GL_TEXTURE_BUFFER_OFFSET);
+  }
+  // An older GL refuses some of these questions, and then zero is the right answer.
+  gl.glGetError();
+  return object;
+}
+
+}  // namespace weft::gl

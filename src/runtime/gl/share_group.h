@@ -1,0 +1,54 @@
+// Weft's place in the application's share group: a thread on which its own GL context is current.
+//
+// All of Weft's GL calls run there. So the application's GL state is never touched, and its context
+// need not be current when a command runs.
+#pragma once
+
+#include <unistd.h>
+
+#include <condition_variable>
+#include <exception>
+#include <mutex>
+#include <thread>
+
+#include "exec/function_ref.h"
+#include "runtime/gl/binding.h"
+
+namespace weft::gl {
+
+struct Functions;
+
+class ShareGroup {
+ public:
+  using Job = FunctionRef<void(const Functions&)>;
+
+  ShareGroup(Bind& bind, void* display, void* context);
+  ~ShareGroup();
+
+  // Runs the job on the thread, waits for it, and throws what it throws.
+  void run(Job job);
+
+  bool isCurrentHere() const;
+  // Completes the GL commands of the calling thread's own context, if it has one.
+  void finishCaller() const;
+
+ private:
+  void serve(Bind& bind, void* display, void* context);
+  void handOver(bool toThread);
+  void awaitTurn(bool ofThread);
+
+  const Functions* functions_ = nullptr;  // On the thread's stack.
+  pid_t process_ = getpid();              // The child of a fork has no such thread.
+
+  std::mutex callerMutex_;
+  const Job* job_ = nullptr;  // Null asks the thread to end.
+  std::exception_ptr failure_;
+
+  // The thread and its caller take turns.
+  std::mutex turnMutex_;
+  std::condition_variable turnChanged_;
+  bool isThreadsTurn_ = true;
+  std::thread thread_;
+};
+
+}  // namespace weft::gl

@@ -1,0 +1,47 @@
+// The GL object behind a memory object. The two have bytes of their own, which are copied whole.
+// These functions run as jobs of a ShareGroup.
+#pragma once
+
+#include <CL/cl_gl.h>
+
+#include "support/kernel_abi.h"
+
+namespace weft::gl {
+
+struct Functions;
+
+// How pixels are stored, in the terms of both APIs.
+struct PixelFormat {
+  cl_image_format inOpenCl;
+  cl_GLenum internal, components, type;
+};
+
+struct SharedObject {
+  cl_gl_object_type kind;
+  cl_GLuint name;
+  cl_mem_object_type memoryType;
+  Size3 size = {1, 1, 1};  // As an image's, or else the bytes of a buffer.
+  PixelFormat format{};
+
+  // For a texture.
+  cl_GLenum target = 0;
+  cl_GLint level = 0;
+
+  // The buffer object that holds the bytes, if one does, and where they start.
+  cl_GLuint buffer = 0;
+  size_t offset = 0;
+};
+
+// The target that a texture is bound to: that of the whole cube for a face.
+cl_GLenum bindingTarget(cl_GLenum target);
+
+// Each fails as its clCreateFromGL* call does.
+SharedObject inspectBuffer(const Functions& gl, cl_GLuint name);
+SharedObject inspectRenderbuffer(const Functions& gl, cl_GLuint name);
+SharedObject inspectTexture(const Functions& gl, cl_GLenum target, cl_GLint level, cl_GLuint name);
+
+// Both fail with CL_INVALID_GL_OBJECT if the object is no longer what it was.
+void copyFromGl(const Functions& gl, const SharedObject& object, std::byte* bytes, size_t size);
+void copyToGl(const Functions& gl, const SharedObject& object, const std::byte* bytes, size_t size);
+
+}  // namespace weft::gl

@@ -1,0 +1,195 @@
+// cl_khr_gl_sharing and cl_khr_gl_event.
+#define GL_GLEXT_PROTOTYPES
+#include <GL/glcorearb.h>
+
+#include <numeric>
+
+#include "gl/gl_context.h"
+#include "support/fixture.h"
+
+namespace weft::test {
+namespace {
+
+using testing::ElementsAre;
+using Kind = GlContext::Kind;
+using Bytes = std::vector<unsigned char>;
+
+// GL comes first among the bases, so that it outlasts the OpenCL objects.
+struct WithGl : testing::WithParamInterface<Kind> {
+  GlContext gl{GetParam()};
+};
+
+class GlSharing : public WithGl, public Fixture {
+ protected:
+  GlSharing() {
+    context = create(clCreateContext, gl.properties().data(), 1, &device, nullptr, nullptr);
+    queue = create(clCreateCommandQueueWithProperties, context, device, nullptr);
+    std::iota(pixels.begin(), pixels.end(), 0);
+  }
+
+  static GLuint makeBuffer(const std::vector<int>& values) {
+    GLuint name = 0;
+    glGenBuffers(1, &name);
+    glBindBuffer(GL_ARRAY_BUFFER, name);
+    glBufferData(GL_ARRAY_BUFFER, std::ssize(values) * 4, values.data(), GL_STATIC_DRAW);
+    return name;
+  }
+
+  static std::vector<int> boundInts(size_t count) {
+    const auto* start = static_cast<int*>(
+        glMapBufferRange(GL_ARRAY_BUFFER, 0, static_cast<GLsizeiptr>(count * 4), GL_MAP_READ_BIT));
+    std::vector<int> values(start, start + count);
+    glUnmapBuffer(GL_ARRAY_BUFFER);
+    return values;
+  }
+
+  GLuint makeTexture(GLint format) const {
+    GLuint name = 0;
+    glGenTextures(1, &name);
+    glBindTexture(GL_TEXTURE_2D, name);
+    glTexImage2D(GL_TEXTURE_2D, 0, format, 3, 2, 0, format == GL_RGB8 ? GL_RGB : GL_RGBA,
+                 GL_UNSIGNED_BYTE, pixels.data());
+    return name;
+  }
+
+  static void bindFramebuffer() {
+    GLuint name = 0;
+    glGenFramebuffers(1, &name);
+    glBindFramebuffer(GL_FRAMEBUFFER, name);
+  }
+
+  // Nothing waits after the release: the current context has to see the result all the same.
+  void runOn(const MemHandle& memory, const std::string& source, const Range& range) {
+    check(clEnqueueAcquireGLObjects(queue, 1, memory.address(), 0, nullptr, nullptr));
+    run(source, range, memory);
+    check(clEnqueueReleaseGLObjects(queue, 1, memory.address(), 0, nullptr, nullptr));
+  }
+
+  Bytes swappedAndRead(const MemHandle& image) {
+    runOn(image, R"(kernel void swap(read_write image2d_t image) {
+      int2 at = (int2)(get_global_id(0), get_global_id(1));
+      write_imagef(image, at, read_imagef(image, at).wzyx);
+    })",
+          {{3, 2}});
+    Bytes result(pixels.size());
+    glReadPixels(0, 0, 3, 2, GL_RGBA, GL_UNSIGNED_BYTE, result.data());
+    return result;
+  }
+
+  cl_int errorWith(std::vector<cl_context_properties> properties) {
+    properties.push_back(0);
+    return errorOf(clCreateContextFromType, properties.data(), CL_DEVICE_TYPE_CPU, nullptr,
+                   nullptr);
+  }
+
+  Bytes pixels = Bytes(24);
+};
+
+TEST_P(GlSharing, SharesABufferAndLeavesTheStateAlone) {
+  const GLuint name = makeBuffer({1, 2, 3});
+  const MemHandle buffer = create(clCreateFromGLBuffer, context, CL_MEM_WRITE_ONLY, name);
+  glEnable(0);
+  runOn(buffer, "kernel void k(global int* a) { a[1] = 7; }", {1});
+  EXPECT_EQ(glGetError(), GL_INVALID_ENUM);
+  EXPECT_THAT(boundInts(3), ElementsAre(1, 7, 3));
+}
+
+TEST_P(GlSharing, NeedsNoCurrentContext) {
+  const GLuint name = makeBuffer({5, 6});
+  glFinish();
+  gl.setCurrent(false);
+  const MemHandle buffer = create(clCreateFromGLBuffer, context, 0, name);
+  runOn(buffer, "kernel void k(global int* a) { a[get_global_id(0)] *= 2; }", {2});
+  EXPECT_OK(clFinish(queue));
+  gl.setCurrent(true);
+  EXPECT_THAT(boundInts(2), ElementsAre(10, 12));
+}
+
+TEST_P(GlSharing, SharesATexture) {
+  const GLuint name = makeTexture(GL_RGBA8);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+  bindFramebuffer();
+  glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, name, 0);
+  const MemHandle image = create(clCreateFromGLTexture, context, 0, GL_TEXTURE_2D, 0, name);
+  EXPECT_EQ(info<GLenum>(clGetGLTextureInfo, image, CL_GL_TEXTURE_TARGET), GL_TEXTURE_2D);
+  const Bytes result = swappedAndRead(image);
+  for (size_t i = 0; i < pixels.size(); ++i) EXPECT_EQ(result[i], pixels[i ^ 3]) << i;
+}
+
+TEST_P(GlSharing, SharesARenderbuffer) {
+  GLuint name = 0;
+  glGenRenderbuffers(1, &name);
+  glBindRenderbuffer(GL_RENDERBUFFER, name);
+  glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, 3, 2);
+  const MemHandle image = create(clCreateFromGLRenderbuffer, context, 0, name);
+  bindFramebuffer();
+  glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, name);
+  glClearColor(1, 0.2F, 0, 0);
+  glClear(GL_COLOR_BUFFER_BIT);
+  const Bytes result = swappedAndRead(image);
+  EXPECT_THAT(Bytes(result.end() - 4, result.end()), ElementsAre(0, 0, 51, 255));
+}
+
+TEST_P(GlSharing, FailsAnAcquireOfWhatHasGrown) {
+  const MemHandle buffer = create(clCreateFromGLBuffer, context, 0, makeBuffer({1}));
+  glBufferData(GL_ARRAY_BUFFER, 4096, nullptr, GL_STATIC_DRAW);
+  EventHandle event;
+  EXPECT_OK(clEnqueueAcquireGLObjects(queue, 1, buffer.address(), 0, nullptr, event.out()));
+  EXPECT_OK(clFinish(queue));
+  EXPECT_EQ(info<cl_int>(clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS),
+            CL_INVALID_GL_OBJECT);
+}
+
+TEST_P(GlSharing, FollowsAFence) {
+  const EventHandle fence =
+      create(clCreateEventFromGLsyncKHR, context, glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0));
+  EXPECT_OK(clEnqueueAcquireGLObjects(queue, 0, nullptr, 1, fence.address(), nullptr));
+  EXPECT_OK(clWaitForEvents(1, fence.address()));
+  EXPECT_EQ(info<cl_uint>(clGetEventInfo, fence, CL_EVENT_COMMAND_TYPE),
+            CL_COMMAND_GL_FENCE_SYNC_OBJECT_KHR);
+  EXPECT_EQ(clEnqueueMarkerWithWaitList(queue, 1, fence.address(), nullptr), CL_INVALID_EVENT);
+  EXPECT_EQ(errorOf(clCreateEventFromGLsyncKHR, context, nullptr), CL_INVALID_GL_OBJECT);
+}
+
+TEST_P(GlSharing, RefusesBadObjects) {
+  const auto textureError = [&](GLenum target, GLint level, GLuint name) {
+    return errorOf(clCreateFromGLTexture, context, 0, target, level, name);
+  };
+  EXPECT_EQ(errorOf(clCreateFromGLBuffer, context, 0, 99), CL_INVALID_GL_OBJECT);
+  EXPECT_EQ(errorOf(clCreateFromGLBuffer, context, 0, makeBuffer({})), CL_INVALID_GL_OBJECT);
+  EXPECT_EQ(errorOf(clCreateFromGLBuffer, context, CL_MEM_USE_HOST_PTR, 1), CL_INVALID_VALUE);
+  const GLuint name = makeTexture(GL_RGB8);
+  EXPECT_EQ(textureError(GL_TEXTURE_2D, 0, name), CL_INVALID_GL_OBJECT) << "it lacks mipmaps";
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+  EXPECT_EQ(textureError(GL_TEXTURE_2D, 0, name), CL_INVALID_IMAGE_FORMAT_DESCRIPTOR);
+  EXPECT_EQ(textureError(GL_TEXTURE_2D, 2, name), CL_INVALID_MIP_LEVEL);
+  EXPECT_EQ(textureError(GL_TEXTURE_3D, 0, name), CL_INVALID_GL_OBJECT);
+  EXPECT_EQ(textureError(GL_TEXTURE_CUBE_MAP, 0, name), CL_INVALID_VALUE);
+  EXPECT_EQ(clEnqueueAcquireGLObjects(queue, 1, createBuffer(4).address(), 0, nullptr, nullptr),
+            CL_INVALID_GL_OBJECT);
+}
+
+TEST_P(GlSharing, RefusesBadProperties) {
+  constexpr cl_int invalid = CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR;
+  const cl_context_properties own = gl.properties()[1];
+  const cl_context_properties binding = gl.properties()[2];
+  const cl_context_properties display = gl.properties()[3];
+  const auto stranger = reinterpret_cast<cl_context_properties>(pixels.data());
+  EXPECT_EQ(errorWith({CL_GL_CONTEXT_KHR, stranger, binding, display}), invalid);
+  EXPECT_EQ(errorWith({CL_GL_CONTEXT_KHR, own, binding, 8}), invalid);
+  EXPECT_EQ(errorWith({CL_GL_CONTEXT_KHR, own, CL_EGL_DISPLAY_KHR, 8, CL_GLX_DISPLAY_KHR, 8}),
+            CL_INVALID_OPERATION);
+  EXPECT_EQ(errorWith({CL_GL_CONTEXT_KHR, own, CL_WGL_HDC_KHR, 8}), CL_INVALID_OPERATION);
+  EXPECT_EQ(errorWith({CL_CGL_SHAREGROUP_KHR, 8}), CL_INVALID_OPERATION);
+  EXPECT_EQ(errorWith({CL_GL_CONTEXT_KHR, own, binding, display, CL_CONTEXT_INTEROP_USER_SYNC, 0}),
+            CL_INVALID_PROPERTY);
+  EXPECT_EQ(info<cl_device_id>(clGetGLContextInfoKHR, gl.properties().data(),
+                               CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR),
+            device);
+}
+
+INSTANTIATE_TEST_SUITE_P(OnEachBinding, GlSharing,
+                         testing::Values(Kind::egl, Kind::eglEs, Kind::glx));
+
+}  // namespace
+}  // namespace weft::test
