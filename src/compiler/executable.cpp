@@ -79,7 +79,7 @@ struct Executable::State {
   }
 
   std::unique_ptr<Compiled> loadVariant(size_t kernel, const VariantKey& key) {
-    const std::string& name = program.kernels[kernel].name;
+    const std::string& name = program.kernelAt(kernel).name;
     ProfiledSpan span({Activity::generateKernel, name});
     const KernelObject made = cache.obtain(cacheKey("kernel", inputs, kernel, key), [&] {
       return slicer.isWorthwhile() ? generateKernel(slicer.slice(kernel), 0, key)

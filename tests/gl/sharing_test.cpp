@@ -188,6 +188,15 @@ TEST_P(GlSharing, RefusesBadProperties) {
             device);
 }
 
+TEST_P(GlSharing, MayOutliveItsDisplay) {
+  ContextHandle survivor;
+  {
+    const GlContext other(GetParam());
+    survivor = create(clCreateContext, other.properties().data(), 1, &device, nullptr, nullptr);
+  }
+  EXPECT_OK(clReleaseContext(survivor.take()));
+}
+
 INSTANTIATE_TEST_SUITE_P(OnEachBinding, GlSharing,
                          testing::Values(Kind::egl, Kind::eglEs, Kind::glx));
 

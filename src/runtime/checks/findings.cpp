@@ -115,7 +115,8 @@ std::vector<Report> Findings::reports(const std::string& kernel, const Launch& l
                           actionOf(*other), globalIdOf(finding.otherItem, launch, hasGroups),
                           excerptOf(*other));
     const char* name = finding.access.name ? finding.access.name : "";
-    reports.push_back({kernel + name + headline + finding.site->text, headline, text});
+    reports.push_back(
+        {fmt::format("{}{}{}{}", kernel, name, headline, finding.site->text), headline, text});
   }
   return reports;
 }

@@ -3,10 +3,16 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <map>
 #include <mutex>
+#include <span>
 
+#include "exec/function_ref.h"
 #include "runtime/gl/binding.h"
 #include "support/error.h"
+
+// Last, since it defines min and max as macros.
+#include <X11/Xlibint.h>
 
 namespace weft::gl {
 namespace {
@@ -47,6 +53,42 @@ class IgnoredErrors {
   XErrorHandler handler_;
 };
 
+// The last reference to an OpenCL context may go on any thread, and after the application has
+// closed its display.
+class DisplayWatch {
+ public:
+  void start(Display* display) {
+    XExtCodes* codes = XAddExtension(display);
+    require(codes, CL_OUT_OF_HOST_MEMORY, "Xlib has no memory to watch the display");
+    XESetCloseDisplay(display, codes->extension, forget);
+    const std::scoped_lock lock(mutex_);
+    open_[this] = display;
+  }
+  ~DisplayWatch() {
+    stop([] {});
+  }
+
+  // Calls `whileOpen` unless the display has been closed, and keeps it from closing meanwhile.
+  void stop(FunctionRef<void()> whileOpen) {
+    const std::scoped_lock lock(mutex_);
+    if (open_.erase(this) > 0) whileOpen();
+  }
+
+ private:
+  static int forget(Display* display, XExtCodes*) {
+    const std::scoped_lock lock(mutex_);
+    std::erase_if(open_, [&](const auto& entry) { return entry.second == display; });
+    return 0;
+  }
+
+  static inline std::mutex mutex_;
+  static inline std::map<const DisplayWatch*, Display*> open_;
+
+  LoadedLibrary xlib_ = {"libX11.so.6"};
+  WEFT_IMPORT(xlib_, XAddExtension);
+  WEFT_IMPORT(xlib_, XESetCloseDisplay);
+};
+
 class GlxBinding final : public Binding {
  public:
   GlxBinding(Display* display, GLXContext shared) : display_(display) {
@@ -54,6 +96,7 @@ class GlxBinding final : public Binding {
             "CL_GLX_DISPLAY_KHR is not an open X display");
     const IgnoredErrors ignored(display);
     GLXFBConfig config = configOf(shared);
+    watch_.start(display);
     const auto create = reinterpret_cast<PFNGLXCREATECONTEXTATTRIBSARBPROC>(
         findFunction("glXCreateContextAttribsARB"));
     const int version[] = {GLX_CONTEXT_MAJOR_VERSION_ARB, 3, GLX_CONTEXT_MINOR_VERSION_ARB, 2,
@@ -65,8 +108,10 @@ class GlxBinding final : public Binding {
   }
 
   ~GlxBinding() override {
-    glXMakeContextCurrent(display_, None, None, nullptr);
-    glXDestroyContext(display_, own_);
+    watch_.stop([&] {
+      glXMakeContextCurrent(display_, None, None, nullptr);
+      glXDestroyContext(display_, own_);
+    });
   }
 
   void* findFunction(const char* name) const override {
@@ -82,25 +127,29 @@ class GlxBinding final : public Binding {
     require(glXQueryContext(display_, context, GLX_SCREEN, &screen) == Success &&
                 glXQueryContext(display_, context, GLX_FBCONFIG_ID, &id) == Success,
             invalidShareGroup, "CL_GL_CONTEXT_KHR is not a GLX context");
-    const int wanted[] = {id > 0 ? GLX_FBCONFIG_ID : 0, id, None};
     int count = 0;
     const std::unique_ptr<GLXFBConfig, int (*)(void*)> configs(
-        glXChooseFBConfig(display_, screen, wanted, &count), XFree);
-    require(configs && count > 0, invalidShareGroup,
-            "CL_GL_CONTEXT_KHR is not a context of the display CL_GLX_DISPLAY_KHR");
-    return *configs;
+        glXGetFBConfigs(display_, screen, &count), XFree);
+    for (GLXFBConfig config : std::span(configs.get(), configs ? count : 0)) {
+      int own = 0;
+      glXGetFBConfigAttrib(display_, config, GLX_FBCONFIG_ID, &own);
+      if (own == id || id <= 0) return config;
+    }
+    fail(invalidShareGroup, "CL_GL_CONTEXT_KHR is not a context of the display CL_GLX_DISPLAY_KHR");
   }
 
   LoadedLibrary glx_ = {"libGLX.so.0", "libGL.so.1"};
-  WEFT_IMPORT(glx_, glXChooseFBConfig);
   WEFT_IMPORT(glx_, glXDestroyContext);
   WEFT_IMPORT(glx_, glXGetCurrentContext);
+  WEFT_IMPORT(glx_, glXGetFBConfigAttrib);
+  WEFT_IMPORT(glx_, glXGetFBConfigs);
   WEFT_IMPORT(glx_, glXGetProcAddressARB);
   WEFT_IMPORT(glx_, glXMakeContextCurrent);
   WEFT_IMPORT(glx_, glXQueryContext);
   WEFT_IMPORT(glx_, XFree);
 
   Display* display_;
+  DisplayWatch watch_;
   GLXContext own_ = nullptr;
 };
 

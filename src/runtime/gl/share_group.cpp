@@ -1,5 +1,7 @@
 #include "runtime/gl/share_group.h"
 
+#include <utility>
+
 #include "runtime/gl/functions.h"
 #include "support/error.h"
 #include "support/signal_block.h"
