@@ -1,11 +1,13 @@
 # Sharing with OpenGL, on Mesa's software renderer. The GLX tests get an X server of their own.
+# It must not reset between two tests, or the second finds no display.
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(gl_tests ${sources})
 target_link_libraries(gl_tests PRIVATE
   test_support weft GTest::gmock_main OpenGL::OpenGL OpenGL::EGL OpenGL::GLX X11::X11)
 
-add_test(NAME gl_tests COMMAND xvfb-run --auto-servernum $<TARGET_FILE:gl_tests> --gtest_brief=1)
+add_test(NAME gl_tests COMMAND xvfb-run --auto-servernum "--server-args=-screen 0 64x64x24 -noreset"
+                               $<TARGET_FILE:gl_tests> --gtest_brief=1)
 add_test(NAME particles COMMAND particles)
 set_tests_properties(gl_tests particles PROPERTIES ENVIRONMENT
   "LIBGL_ALWAYS_SOFTWARE=1;OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/vendors;WEFT_CACHE_SIZE=0")

@@ -16,6 +16,18 @@ bool hasPassed(ShareGroup& group, GLsync sync) {
   return outcome != GL_TIMEOUT_EXPIRED;
 }
 
+void follow(const Ref<Event>& event, GLsync sync) {
+  Context& context = event->context();
+  cl_int status = CL_COMPLETE;
+  try {
+    while (!hasPassed(*context.shareGroup(), sync))
+      std::this_thread::sleep_for(std::chrono::microseconds(200));
+  } catch (...) {
+    status = context.errors().reportException("An event from clCreateEventFromGLsyncKHR");
+  }
+  context.scheduler().setUserEvent(*event, status);
+}
+
 }  // namespace
 
 Ref<Event> makeFenceEvent(Context& context, cl_GLsync sync) {
@@ -32,10 +44,7 @@ Ref<Event> makeFenceEvent(Context& context, cl_GLsync sync) {
   }
   // The fence belongs to another thread's context, which may take any time to reach it.
   const ScopedSignalBlock inherited;
-  std::thread([event, &group, sync] {
-    while (!hasPassed(group, sync)) std::this_thread::sleep_for(std::chrono::microseconds(200));
-    event->context().scheduler().setUserEvent(*event, CL_COMPLETE);
-  }).detach();
+  std::thread(follow, event, sync).detach();
   return event;
 }
 

@@ -3,12 +3,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <map>
 #include <mutex>
 #include <span>
 
-#include "exec/function_ref.h"
 #include "runtime/gl/binding.h"
+#include "runtime/gl/share_group.h"
 #include "support/error.h"
 
 // Last, since it defines min and max as macros.
@@ -53,42 +52,6 @@ class IgnoredErrors {
   XErrorHandler handler_;
 };
 
-// The last reference to an OpenCL context may go on any thread, and after the application has
-// closed its display.
-class DisplayWatch {
- public:
-  void start(Display* display) {
-    XExtCodes* codes = XAddExtension(display);
-    require(codes, CL_OUT_OF_HOST_MEMORY, "Xlib has no memory to watch the display");
-    XESetCloseDisplay(display, codes->extension, forget);
-    const std::scoped_lock lock(mutex_);
-    open_[this] = display;
-  }
-  ~DisplayWatch() {
-    stop([] {});
-  }
-
-  // Calls `whileOpen` unless the display has been closed, and keeps it from closing meanwhile.
-  void stop(FunctionRef<void()> whileOpen) {
-    const std::scoped_lock lock(mutex_);
-    if (open_.erase(this) > 0) whileOpen();
-  }
-
- private:
-  static int forget(Display* display, XExtCodes*) {
-    const std::scoped_lock lock(mutex_);
-    std::erase_if(open_, [&](const auto& entry) { return entry.second == display; });
-    return 0;
-  }
-
-  static inline std::mutex mutex_;
-  static inline std::map<const DisplayWatch*, Display*> open_;
-
-  LoadedLibrary xlib_ = {"libX11.so.6"};
-  WEFT_IMPORT(xlib_, XAddExtension);
-  WEFT_IMPORT(xlib_, XESetCloseDisplay);
-};
-
 class GlxBinding final : public Binding {
  public:
   GlxBinding(Display* display, GLXContext shared) : display_(display) {
@@ -96,7 +59,7 @@ class GlxBinding final : public Binding {
             "CL_GLX_DISPLAY_KHR is not an open X display");
     const IgnoredErrors ignored(display);
     GLXFBConfig config = configOf(shared);
-    watch_.start(display);
+    watchForClosing();
     const auto create = reinterpret_cast<PFNGLXCREATECONTEXTATTRIBSARBPROC>(
         findFunction("glXCreateContextAttribsARB"));
     const int version[] = {GLX_CONTEXT_MAJOR_VERSION_ARB, 3, GLX_CONTEXT_MINOR_VERSION_ARB, 2,
@@ -108,10 +71,8 @@ class GlxBinding final : public Binding {
   }
 
   ~GlxBinding() override {
-    watch_.stop([&] {
-      glXMakeContextCurrent(display_, None, None, nullptr);
-      glXDestroyContext(display_, own_);
-    });
+    glXMakeContextCurrent(display_, None, None, nullptr);
+    glXDestroyContext(display_, own_);
   }
 
   void* findFunction(const char* name) const override {
@@ -120,6 +81,16 @@ class GlxBinding final : public Binding {
   bool hasCurrentContext() const override { return glXGetCurrentContext(); }
 
  private:
+  // Xlib calls the newest hook first, so this one comes before GLX lets go of the display.
+  void watchForClosing() const {
+    XExtCodes* codes = XAddExtension(display_);
+    require(codes, CL_OUT_OF_HOST_MEMORY, "Xlib has no memory to watch the display");
+    XESetCloseDisplay(display_, codes->extension, [](Display* display, XExtCodes*) {
+      leaveShareGroupsOf(display);
+      return 0;
+    });
+  }
+
   // That of the context, or any if it was made without one.
   GLXFBConfig configOf(GLXContext context) const {
     int screen = 0;
@@ -146,10 +117,11 @@ class GlxBinding final : public Binding {
   WEFT_IMPORT(glx_, glXGetProcAddressARB);
   WEFT_IMPORT(glx_, glXMakeContextCurrent);
   WEFT_IMPORT(glx_, glXQueryContext);
+  WEFT_IMPORT(glx_, XAddExtension);
+  WEFT_IMPORT(glx_, XESetCloseDisplay);
   WEFT_IMPORT(glx_, XFree);
 
   Display* display_;
-  DisplayWatch watch_;
   GLXContext own_ = nullptr;
 };
 

@@ -1,5 +1,6 @@
 #include "runtime/gl/share_group.h"
 
+#include <map>
 #include <utility>
 
 #include "runtime/gl/functions.h"
@@ -7,25 +8,51 @@
 #include "support/signal_block.h"
 
 namespace weft::gl {
+namespace {
+
+// Held while a group leaves, so that its display stays open for that.
+std::mutex displaysMutex;
+std::map<ShareGroup*, void*> displays;
+
+}  // namespace
 
 ShareGroup::ShareGroup(Bind& bind, void* display, void* context) {
+  decltype(displays) entry = {{this, display}};
   {
     const ScopedSignalBlock inherited;
     thread_ = std::thread([=, this, &bind] { serve(bind, display, context); });
   }
   awaitTurn(false);
-  if (!failure_) return;
-  thread_.join();
-  std::rethrow_exception(failure_);
+  if (failure_) {
+    thread_.join();
+    std::rethrow_exception(failure_);
+  }
+  const std::scoped_lock lock(displaysMutex);
+  displays.merge(entry);
 }
 
 ShareGroup::~ShareGroup() {
+  const std::scoped_lock lock(displaysMutex);
+  displays.erase(this);
+  leave();
+}
+
+void leaveShareGroupsOf(void* display) {
+  const std::scoped_lock lock(displaysMutex);
+  for (const auto& [group, own] : displays)
+    if (own == display) group->leave();
+}
+
+void ShareGroup::leave() {
+  functions_ = nullptr;
   if (getpid() != process_) {
     // Both still count the lost thread, and would wait for it.
     std::construct_at(&thread_);
     std::construct_at(&turnChanged_);
     return;
   }
+  const std::scoped_lock lock(callerMutex_);
+  if (!thread_.joinable()) return;
   job_ = nullptr;
   handOver(true);
   thread_.join();
@@ -34,16 +61,20 @@ ShareGroup::~ShareGroup() {
 void ShareGroup::run(Job job) {
   require(getpid() == process_, CL_OUT_OF_RESOURCES, "a GL context does not survive a fork");
   const std::scoped_lock lock(callerMutex_);
+  require(thread_.joinable(), CL_INVALID_GL_OBJECT, "the GL context's display has been closed");
   job_ = &job;
   handOver(true);
   awaitTurn(false);
   if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
 }
 
-bool ShareGroup::isCurrentHere() const { return functions_->binding.hasCurrentContext(); }
+bool ShareGroup::isCurrentHere() const {
+  const Functions* gl = functions_;
+  return gl && gl->binding.hasCurrentContext();
+}
 
 void ShareGroup::finishCaller() const {
-  if (isCurrentHere()) functions_->glFinish();
+  if (isCurrentHere()) functions_.load()->glFinish();
 }
 
 void ShareGroup::serve(Bind& bind, void* display, void* context) {

@@ -6,6 +6,7 @@
 
 #include <unistd.h>
 
+#include <atomic>
 #include <condition_variable>
 #include <exception>
 #include <mutex>
@@ -33,12 +34,15 @@ class ShareGroup {
   void finishCaller() const;
 
  private:
+  friend void leaveShareGroupsOf(void* display);
+
+  void leave();
   void serve(Bind& bind, void* display, void* context);
   void handOver(bool toThread);
   void awaitTurn(bool ofThread);
 
-  const Functions* functions_ = nullptr;  // On the thread's stack.
-  pid_t process_ = getpid();              // The child of a fork has no such thread.
+  std::atomic<const Functions*> functions_ = nullptr;  // On the thread's stack, while it runs.
+  pid_t process_ = getpid();                           // The child of a fork has no such thread.
 
   std::mutex callerMutex_;
   const Job* job_ = nullptr;  // Null asks the thread to end.
@@ -50,5 +54,9 @@ class ShareGroup {
   bool isThreadsTurn_ = true;
   std::thread thread_;
 };
+
+// For a display that is about to close, which may unload the GL driver. An OpenCL context can last
+// longer, and its last reference may go on any thread.
+void leaveShareGroupsOf(void* display);
 
 }  // namespace weft::gl
