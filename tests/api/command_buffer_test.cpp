@@ -12,9 +12,11 @@ using testing::ElementsAre;
 
 using CommandBufferHandle = Handle<cl_command_buffer_khr, clReleaseCommandBufferKHR>;
 
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares a member.
 #define LOOK_UP(name)                                                   \
   decltype(&weft::name) name = reinterpret_cast<decltype(&weft::name)>( \
       clGetExtensionFunctionAddressForPlatform(platform, #name))
+// NOLINTEND(bugprone-macro-parentheses)
 
 class CommandBuffers : public Fixture {
  protected:

@@ -76,7 +76,7 @@ class GlSharing : public WithGl, public Fixture {
     return result;
   }
 
-  cl_int errorWith(std::vector<cl_context_properties> properties) {
+  static cl_int errorWith(std::vector<cl_context_properties> properties) {
     properties.push_back(0);
     return errorOf(clCreateContextFromType, properties.data(), CL_DEVICE_TYPE_CPU, nullptr,
                    nullptr);

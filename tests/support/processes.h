@@ -16,7 +16,7 @@
 namespace weft::test {
 
 inline constexpr bool isSanitized =
-    __has_feature(address_sanitizer) || __has_feature(thread_sanitizer);
+    __has_feature(address_sanitizer) + __has_feature(thread_sanitizer) > 0;
 
 // `body` says whether all was well. `output` is a pattern for all that goes to stderr.
 inline void inFreshProcess(const std::function<bool()>& body, std::string output = "^$") {

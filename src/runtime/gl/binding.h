@@ -37,7 +37,9 @@ class LoadedLibrary {
 };
 
 // Declares a member that stands for a function of `library`, and hides the function's own name.
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define WEFT_IMPORT(library, name) \
   decltype(&::name) name = reinterpret_cast<decltype(&::name)>((library).find(#name))
+// NOLINTEND(bugprone-macro-parentheses)
 
 }  // namespace weft::gl
