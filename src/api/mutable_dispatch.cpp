@@ -83,9 +83,9 @@ CommandBuffer::Update checkedUpdate(CommandBuffer& buffer, const DispatchConfig&
   require(&launch.owner() == &buffer, CL_INVALID_MUTABLE_COMMAND_KHR,
           "command was recorded in another command buffer");
   checkUpdatable(launch, config);
-  const auto last = std::find_if(earlier.rbegin(), earlier.rend(),
-                                 [&](const auto& update) { return update.launch == &launch; });
-  LaunchRecipe recipe = changed(last == earlier.rend() ? launch.recipe() : last->recipe, config);
+  const auto newestFirst = earlier | std::views::reverse;
+  const auto last = std::ranges::find(newestFirst, &launch, &CommandBuffer::Update::launch);
+  LaunchRecipe recipe = changed(last == newestFirst.end() ? launch.recipe() : last->recipe, config);
   Ref<Command> step =
       checkedStep(buffer.queue(), recipe, config.localSize || recipe.localSize[0] > 0, true);
   return {&launch, std::move(recipe), std::move(step)};

@@ -41,12 +41,15 @@ bool hasLayers(const SharedObject& object) {
   return object.target == GL_TEXTURE_3D || object.target == GL_TEXTURE_2D_ARRAY;
 }
 
+SharedObject inspectAgain(const Functions& gl, const SharedObject& object) {
+  if (object.kind == CL_GL_OBJECT_BUFFER) return inspectBuffer(gl, object.name);
+  if (object.kind == CL_GL_OBJECT_RENDERBUFFER) return inspectRenderbuffer(gl, object.name);
+  return inspectTexture(gl, object.target, object.level, object.name);
+}
+
 // GL writes as much as the object now holds, which must not be more than there is room for.
 void checkUnchanged(const Functions& gl, const SharedObject& object) {
-  const SharedObject now = object.kind == CL_GL_OBJECT_BUFFER ? inspectBuffer(gl, object.name)
-                           : object.kind == CL_GL_OBJECT_RENDERBUFFER
-                               ? inspectRenderbuffer(gl, object.name)
-                               : inspectTexture(gl, object.target, object.level, object.name);
+  const SharedObject now = inspectAgain(gl, object);
   require(now.size == object.size && now.format.internal == object.format.internal &&
               now.buffer == object.buffer,
           CL_INVALID_GL_OBJECT, "GL object {} has changed in size or format since it was shared",
