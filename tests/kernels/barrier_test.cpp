@@ -126,11 +126,13 @@ TEST_F(Barriers, ManyConditionalOnesAndThenAReturnBeforeAnother) {
   for (int length = 1; length < 8; ++length) {
     chain += fmt::format("if (n >> {} & 1) barrier(CLK_LOCAL_MEM_FENCE); v = v * v % 7;", length);
     Values out(4);
-    run("kernel void test(global uint* out, uint n) { uint id = get_local_id(0), v = id;" + chain + R"(
+    run("kernel void test(global uint* out, uint n) { uint id = get_local_id(0), v = id;" + chain +
+            R"(
           if (id % 2 == 0) { out[id] = v / 8 + 1; return; }
           if (n > 8) { barrier(CLK_LOCAL_MEM_FENCE); v += out[id]; barrier(CLK_LOCAL_MEM_FENCE); }
           out[id] = v / 8 + 2;
-        })", {4, 4}, out, 21U);
+        })",
+        {4, 4}, out, 21U);
     EXPECT_THAT(out, testing::ElementsAre(1, 2, 1, 2)) << length;
   }
 }

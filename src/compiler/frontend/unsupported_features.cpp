@@ -24,8 +24,7 @@ constexpr Intrinsic::ID stackIntrinsics[] = {Intrinsic::frameaddress, Intrinsic:
 bool isAllowed(const IntrinsicInst& call) {
   const Function& intrinsic = *call.getCalledFunction();
   const Intrinsic::ID id = intrinsic.getIntrinsicID();
-  if (is_contained(stackIntrinsics, id))
-    return false;
+  if (is_contained(stackIntrinsics, id)) return false;
   return (intrinsic.doesNotAccessMemory() && intrinsic.willReturn()) ||
          call.isAssumeLikeIntrinsic() || is_contained(harmlessIntrinsics, id);
 }
