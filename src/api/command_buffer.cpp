@@ -4,6 +4,7 @@
 #include "api/answer.h"
 #include "api/boundary.h"
 #include "api/handles.h"
+#include "api/parameters.h"
 #include "api/property_list.h"
 #include "api/recording.h"
 #include "api/submit.h"
@@ -25,8 +26,7 @@ CommandBuffer::Options checkedOptions(const cl_properties* properties) {
         }
         require(name == CL_COMMAND_BUFFER_FLAGS_KHR, CL_INVALID_VALUE,
                 "properties has the unknown name {:#x}", name);
-        require(!(value & ~knownFlags), CL_INVALID_VALUE,
-                "CL_COMMAND_BUFFER_FLAGS_KHR has the unknown bits {:#x}", value & ~knownFlags);
+        checkKnownBits("CL_COMMAND_BUFFER_FLAGS_KHR", value, knownFlags);
         options.isMutable = value & CL_COMMAND_BUFFER_MUTABLE_KHR;
       });
   return options;
@@ -34,8 +34,7 @@ CommandBuffer::Options checkedOptions(const cl_properties* properties) {
 
 Queue& checkedReplayQueue(const CommandBuffer& buffer, cl_uint count,
                           const cl_command_queue* queues) {
-  require((count == 0) == (queues == nullptr), CL_INVALID_VALUE,
-          "num_queues is {}, but queues is {}NULL", count, queues ? "not " : "");
+  checkedList("num_queues", count, "queues", queues);
   require(count <= 1, CL_INVALID_VALUE, "num_queues is {}, and command_buffer has one queue",
           count);
   if (!queues) return buffer.queue();

@@ -4,6 +4,7 @@
 #include "api/context_properties.h"
 #include "api/handles.h"
 #include "api/memory_flags.h"
+#include "api/parameters.h"
 #include "api/submit.h"
 #include "runtime/buffer.h"
 #include "runtime/gl/fence.h"
@@ -41,11 +42,9 @@ Ref<Memory> makeMemoryFor(Context& context, cl_mem_flags flags, const gl::Shared
 
 Ref<Memory> share(cl_context contextHandle, cl_mem_flags flags,
                   FunctionRef<gl::SharedObject(const gl::Functions&)> inspect) {
-  constexpr cl_mem_flags access = CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY;
   auto& context = checked<Context>(contextHandle);
   gl::ShareGroup& group = checkedShareGroup(context);
-  require(!(flags & ~access), CL_INVALID_VALUE,
-          "flags has the bits {:#x}, which a GL object cannot have", flags & ~access);
+  checkKnownBits("flags", flags, kernelAccess);
   checkMemoryFlags(flags);
   const auto object = std::make_shared<gl::SharedObject>();
   group.finishCaller();
@@ -71,10 +70,8 @@ void handOver(cl_command_queue queueHandle, cl_command_type type, cl_uint count,
   constexpr const char* argument = "an element of mem_objects";
   auto& queue = checked<Queue>(queueHandle);
   gl::ShareGroup& group = checkedShareGroup(queue.context());
-  require((count == 0) == (handles == nullptr), CL_INVALID_VALUE,
-          "num_objects is {}, but mem_objects is {}NULL", count, handles ? "not " : "");
   std::vector<Ref<Memory>> objects;
-  for (cl_mem handle : std::span(handles, count))
+  for (cl_mem handle : checkedList("num_objects", count, "mem_objects", handles))
     checkedGlObject(*objects.emplace_back(checkedIn<Memory>(queue.context(), handle, argument)),
                     argument);
 

@@ -2,26 +2,21 @@
 
 #include <bit>
 
+#include "api/parameters.h"
 #include "api/property_list.h"
 
 namespace weft {
 namespace {
 
-constexpr cl_mem_flags kernelAccess = CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY;
 constexpr cl_mem_flags hostAccess =
     CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS;
 constexpr cl_mem_flags placement =
     CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR;
 
-void checkKnown(const char* argument, cl_bitfield flags, cl_bitfield known) {
-  require(!(flags & ~known), CL_INVALID_VALUE, "{} has the bits {:#x}, which mean nothing here",
-          argument, flags & ~known);
-}
-
 }  // namespace
 
 void checkMemoryFlags(cl_mem_flags flags) {
-  checkKnown("flags", flags, kernelAccess | hostAccess | placement);
+  checkKnownBits("flags", flags, kernelAccess | hostAccess | placement);
   require(std::popcount(flags & kernelAccess) <= 1, CL_INVALID_VALUE,
           "flags has more than one of CL_MEM_READ_WRITE, CL_MEM_WRITE_ONLY and CL_MEM_READ_ONLY");
   require(std::popcount(flags & hostAccess) <= 1, CL_INVALID_VALUE,
@@ -67,14 +62,15 @@ std::vector<cl_mem_properties> checkedImageProperties(const cl_mem_properties* p
 }
 
 void checkMapFlags(cl_map_flags flags) {
-  checkKnown("map_flags", flags, CL_MAP_READ | CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION);
+  checkKnownBits("map_flags", flags, CL_MAP_READ | CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION);
   require(!(flags & CL_MAP_WRITE_INVALIDATE_REGION) || flags == CL_MAP_WRITE_INVALIDATE_REGION,
           CL_INVALID_VALUE,
           "map_flags has CL_MAP_WRITE_INVALIDATE_REGION with CL_MAP_READ or CL_MAP_WRITE");
 }
 
 void checkMigrationFlags(cl_mem_migration_flags flags) {
-  checkKnown("flags", flags, CL_MIGRATE_MEM_OBJECT_HOST | CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED);
+  checkKnownBits("flags", flags,
+                 CL_MIGRATE_MEM_OBJECT_HOST | CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED);
 }
 
 void checkHostMayRead(const Memory& memory) {

@@ -7,6 +7,8 @@
 
 namespace weft {
 
+constexpr cl_mem_flags kernelAccess = CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY;
+
 // Fails with CL_INVALID_VALUE for unknown or contradictory flags.
 void checkMemoryFlags(cl_mem_flags flags);
 

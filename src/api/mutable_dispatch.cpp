@@ -3,6 +3,7 @@
 #include "api/boundary.h"
 #include "api/checked_commands.h"
 #include "api/handles.h"
+#include "api/parameters.h"
 #include "api/property_list.h"
 #include "api/recording.h"
 
@@ -35,13 +36,6 @@ bool hasUniformGroups(const LaunchRecipe& recipe) {
   return true;
 }
 
-template <class Element>
-std::span<const Element> checkedList(const char* name, const Element* list, cl_uint count) {
-  require((count == 0) == (list == nullptr), CL_INVALID_VALUE, "{} is {}NULL, but its count is {}",
-          name, list ? "not " : "", count);
-  return {list, count};
-}
-
 void checkUpdatable(const MutableLaunch& launch, const DispatchConfig& config) {
   const auto check = [&](bool isChanged, cl_bitfield field, const char* name) {
     require(!isChanged || (launch.updatableFields() & field), CL_INVALID_OPERATION,
@@ -67,11 +61,14 @@ LaunchRecipe changed(LaunchRecipe recipe, const DispatchConfig& config) {
           "the new sizes change whether all work-groups have one size");
 
   recipe.kernel = make<Kernel>(*recipe.kernel);
-  for (const auto& argument : checkedList("arg_list", config.arguments, config.argumentCount))
+  for (const auto& argument :
+       checkedList("num_args", config.argumentCount, "arg_list", config.arguments))
     setArgument(*recipe.kernel, argument.arg_index, argument.arg_size, argument.arg_value);
-  for (const auto& pointer : checkedList("arg_svm_list", config.pointers, config.pointerCount))
+  for (const auto& pointer :
+       checkedList("num_svm_args", config.pointerCount, "arg_svm_list", config.pointers))
     setPointerArgument(*recipe.kernel, pointer.arg_index, pointer.arg_value);
-  for (const auto& info : checkedList("exec_info_list", config.execInfos, config.execInfoCount))
+  for (const auto& info :
+       checkedList("num_exec_infos", config.execInfoCount, "exec_info_list", config.execInfos))
     checkExecInfo(info.param_name, info.param_value_size, info.param_value);
   return recipe;
 }
@@ -113,8 +110,7 @@ cl_int weft::clCommandNDRangeKernelKHR(cl_command_buffer_khr bufferHandle, cl_co
           }
           require(name == CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR, CL_INVALID_VALUE,
                   "properties has the unknown name {:#x}", name);
-          require(!(value & ~allMutableFields), CL_INVALID_VALUE,
-                  "the updatable fields have the unknown bits {:#x}", value & ~allMutableFields);
+          checkKnownBits("CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR", value, allMutableFields);
           fields = value;
         });
     require(localSize || !promisesNoMoreGroups, CL_INVALID_VALUE,
@@ -143,11 +139,11 @@ cl_int weft::clUpdateMutableCommandsKHR(cl_command_buffer_khr handle, cl_uint co
             "command_buffer has not been finalized");
     require(buffer.options().isMutable, CL_INVALID_OPERATION,
             "command_buffer was created without CL_COMMAND_BUFFER_MUTABLE_KHR");
-    for (const cl_uint type : checkedList("config_types", types, count))
+    for (const cl_uint type : checkedList("num_configs", count, "config_types", types))
       require(type == DispatchConfig::type, CL_INVALID_VALUE,
               "config_types has the unknown type {}", type);
     std::vector<CommandBuffer::Update> updates;
-    for (const void* config : checkedList("configs", configs, count)) {
+    for (const void* config : checkedList("num_configs", count, "configs", configs)) {
       require(config, CL_INVALID_VALUE, "an element of configs is NULL");
       updates.push_back(
           checkedUpdate(buffer, *static_cast<const DispatchConfig*>(config), updates));

@@ -4,6 +4,7 @@
 #include "api/boundary.h"
 #include "api/checked_commands.h"
 #include "api/handles.h"
+#include "api/parameters.h"
 
 namespace weft {
 namespace {
@@ -32,19 +33,17 @@ CommandBuffer& Recording::checkedBuffer() const {
           "command_queue is not NULL, and a command buffer records for its own queue only");
   require(result.state() == CommandBuffer::State::recording, CL_INVALID_OPERATION,
           "command_buffer has been finalized");
-  require((waitCount == 0) == (waitList == nullptr), CL_INVALID_SYNC_POINT_WAIT_LIST_KHR,
-          "num_sync_points_in_wait_list is {}, but sync_point_wait_list is {}NULL", waitCount,
-          waitList ? "not " : "");
-  for (const cl_sync_point_khr point : std::span(waitList, waitCount))
+  for (const cl_sync_point_khr point :
+       checkedList("num_sync_points_in_wait_list", waitCount, "sync_point_wait_list", waitList,
+                   CL_INVALID_SYNC_POINT_WAIT_LIST_KHR))
     require(result.hasSyncPoint(point), CL_INVALID_SYNC_POINT_WAIT_LIST_KHR,
             "sync_point_wait_list has {}, which is no sync point of command_buffer", point);
   return result;
 }
 
 bool checkedGroupPromise(cl_bitfield asserts) {
-  constexpr cl_bitfield known = CL_MUTABLE_DISPATCH_ASSERT_NO_ADDITIONAL_WORK_GROUPS_KHR;
-  require(!(asserts & ~known), CL_INVALID_VALUE,
-          "the asserts in properties have the unknown bits {:#x}", asserts & ~known);
+  checkKnownBits("the value of the asserts in properties", asserts,
+                 CL_MUTABLE_DISPATCH_ASSERT_NO_ADDITIONAL_WORK_GROUPS_KHR);
   return asserts != 0;
 }
 

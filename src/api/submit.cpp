@@ -4,14 +4,14 @@
 
 #include "api/handles.h"
 #include "api/memory_flags.h"
+#include "api/parameters.h"
 
 namespace weft {
 
 std::span<const cl_event> checkedWaitList(const Context& context, const EventParameters& events) {
-  require((events.waitCount == 0) == (events.waitList == nullptr), CL_INVALID_EVENT_WAIT_LIST,
-          "num_events_in_wait_list is {}, but event_wait_list is {}NULL", events.waitCount,
-          events.waitList ? "not " : "");
-  const std::span waitList(events.waitList, events.waitCount);
+  const std::span waitList =
+      checkedList("num_events_in_wait_list", events.waitCount, "event_wait_list", events.waitList,
+                  CL_INVALID_EVENT_WAIT_LIST);
   constexpr const char* argument = "an element of event_wait_list";
   for (cl_event handle : waitList)
     if (&checked<Event>(handle, argument, CL_INVALID_EVENT_WAIT_LIST).context() != &context)

@@ -7,6 +7,7 @@
 #include "api/checked_commands.h"
 #include "api/handles.h"
 #include "api/memory_flags.h"
+#include "api/parameters.h"
 #include "api/submit.h"
 
 using namespace weft;
@@ -17,10 +18,10 @@ constexpr size_t maxAlignment = 4096;
 
 void checkSvmFlags(cl_svm_mem_flags flags) {
   constexpr cl_svm_mem_flags sharing = CL_MEM_SVM_FINE_GRAIN_BUFFER | CL_MEM_SVM_ATOMICS;
-  constexpr cl_svm_mem_flags access = CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY;
-  require(!(flags & ~(sharing | access)), CL_INVALID_VALUE,
-          "flags has the bits {:#x}, which shared memory cannot have", flags & ~(sharing | access));
-  checkMemoryFlags(flags & access);
+  require(!(flags & ~(sharing | kernelAccess)), CL_INVALID_VALUE,
+          "flags has the bits {:#x}, which shared memory cannot have",
+          flags & ~(sharing | kernelAccess));
+  checkMemoryFlags(flags & kernelAccess);
   require((flags & sharing) != CL_MEM_SVM_ATOMICS, CL_INVALID_VALUE,
           "flags has CL_MEM_SVM_ATOMICS without CL_MEM_SVM_FINE_GRAIN_BUFFER");
 }
@@ -49,8 +50,7 @@ cl_int clEnqueueSVMFree(cl_command_queue queueHandle, cl_uint count, void** poin
                         cl_event* event) {
   return apiCall(queueHandle, [&] {
     auto& queue = checked<Queue>(queueHandle);
-    require((count == 0) == (pointers == nullptr), CL_INVALID_VALUE,
-            "num_svm_pointers is {}, but svm_pointers is {}NULL", count, pointers ? "not " : "");
+    checkedList("num_svm_pointers", count, "svm_pointers", pointers);
     auto work = [&queue, freeFunction, userData,
                  list = std::vector(pointers, pointers + count)]() mutable {
       if (freeFunction) return freeFunction(&queue, list.size(), list.data(), userData);
