@@ -6,6 +6,7 @@
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include "compiler/address_space.h"
+#include "compiler/vectorize/wide_values.h"
 #include "support/image_abi.h"
 
 namespace weft {
@@ -84,12 +85,6 @@ Value* vectorOf(IRBuilder<>& builder, ArrayRef<Value*> elements) {
   for (const auto& [index, element] : enumerate(elements))
     vector = builder.CreateInsertElement(vector, element, index);
   return vector;
-}
-
-// A sub-group's block has one row for each component.
-unsigned rowsOf(const Type* block) {
-  const auto* vector = dyn_cast<FixedVectorType>(block);
-  return vector ? vector->getNumElements() : 1;
 }
 
 Value* callLibrary(IRBuilder<>& builder, StringRef name, Type* result, ArrayRef<Value*> arguments) {
@@ -291,10 +286,11 @@ SmallVector<Value*, 16> ImageLowering::blockArguments(IRBuilder<>& builder, Call
   return arguments;
 }
 
+// A sub-group's block has one row for each component.
 Value* ImageLowering::readBlock(IRBuilder<>& builder, CallInst& call) {
   Type* block = call.getType();
   SmallVector<Value*> rows;
-  for (unsigned row = 0; row < rowsOf(block); ++row) {
+  for (unsigned row = 0; row < elementCount(block); ++row) {
     Value* bits = callLibrary(builder, blockReadName, builder.getInt64Ty(),
                               blockArguments(builder, call, block, row));
     rows.push_back(builder.CreateTrunc(bits, block->getScalarType()));
@@ -304,7 +300,7 @@ Value* ImageLowering::readBlock(IRBuilder<>& builder, CallInst& call) {
 
 Value* ImageLowering::writeBlock(IRBuilder<>& builder, CallInst& call) {
   Type* block = call.getArgOperand(2)->getType();
-  const unsigned count = rowsOf(block);
+  const unsigned count = elementCount(block);
   const SmallVector<Value*, 4> rows = elementsOf(builder, call.getArgOperand(2), count, count);
   Value* last = nullptr;
   for (const auto [row, bits] : enumerate(rows)) {
