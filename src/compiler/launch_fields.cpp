@@ -2,7 +2,6 @@
 
 #include <llvm/IR/MDBuilder.h>
 
-#include "compiler/executable.h"
 #include "support/limits.h"
 
 namespace weft {

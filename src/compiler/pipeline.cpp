@@ -7,10 +7,10 @@
 #include "compiler/checks/check_barriers.h"
 #include "compiler/inspect/debug_points.h"
 #include "compiler/jit/target.h"
+#include "compiler/optimize/standard_passes.h"
 #include "compiler/passes/bind_vector_math.h"
 #include "compiler/passes/bound_packets.h"
 #include "compiler/passes/count_trips.h"
-#include "compiler/passes/derive_ids.h"
 #include "compiler/passes/describe_buffers.h"
 #include "compiler/passes/emit_entry.h"
 #include "compiler/passes/expand_constant_powers.h"
@@ -33,10 +33,10 @@
 #include "compiler/passes/resolve_selects.h"
 #include "compiler/passes/settle_products.h"
 #include "compiler/passes/sink_odd_vectors.h"
-#include "compiler/passes/standard_passes.h"
 #include "compiler/passes/unlock_local_atomics.h"
 #include "compiler/passes/weigh_searches.h"
 #include "compiler/primitives.h"
+#include "compiler/vectorize/derive_ids.h"
 #include "compiler/vectorize/widen_division.h"
 #include "support/error.h"
 
@@ -101,9 +101,10 @@ void plan(Compilation& job) {
   if (mayLeaveItsBuffers(job.module)) job.key.hasSmallBuffers = false;
   countTrips(kernelOf(job));
   weighSearches(kernelOf(job));
-  job.plan = choosePlan(kernelOf(job), job.key,
-                        {job.level, job.info().seesGroups && !job.key.fusesGroups,
-                         job.subGroupLanes, job.forcedPacket, job.planNotice});
+  job.plan =
+      choosePlan(kernelOf(job), job.key,
+                 {job.level, job.info().seesGroups && !job.key.fusesGroups, job.subGroupLanes,
+                  localBytesOfLane(job.module), job.forcedPacket, job.planNotice});
 }
 
 void placeMemory(Compilation& job) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "compiler/executable.h"
+#include "compiler/kernel_info.h"
 #include "support/cpu_topology.h"
 #include "support/settings.h"
 

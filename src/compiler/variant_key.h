@@ -3,11 +3,30 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "support/kernel_abi.h"
 
 namespace weft {
+
+// Buffers below this size, and ids below this count, leave 32-bit indices far from wrapping.
+inline constexpr size_t smallIndexLimit = (size_t{1} << 31) - (size_t{1} << 24);
+
+// What a launch lets the compiler assume.
+struct VariantRequest {
+  const Launch& launch;
+  // Every object that the kernel can reach is smaller than smallIndexLimit bytes. False where that
+  // is unknown, as for a pointer into the application's own memory.
+  bool hasSmallBuffers;
+  // One word for each image argument (its format) and sampler argument (its bits), in order.
+  std::span<const uint32_t> imageWords;
+  // As in VariantKey.
+  bool hasDistinctBuffers = false;
+  uint64_t vastBuffers = 0;
+  // How long the launch may be expected to take.
+  uint64_t nanoseconds = UINT32_MAX;
+};
 
 struct VariantKey {
   static constexpr unsigned longExtent = 256;
@@ -38,7 +57,6 @@ struct VariantKey {
 };
 
 struct KernelInfo;
-struct VariantRequest;
 
 // The most that is worth assuming about a launch.
 VariantKey keyFor(const KernelInfo& kernel, const VariantRequest& request);

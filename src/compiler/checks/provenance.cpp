@@ -5,6 +5,7 @@
 
 #include "compiler/address_space.h"
 #include "compiler/item_parameters.h"
+#include "compiler/variable_size.h"
 
 namespace weft {
 
@@ -74,8 +75,8 @@ Origin Provenance::find(Value* pointer) {
   if (isDriversOwn(pointer)) return unknown();
   if (auto* parameter = dyn_cast<Argument>(pointer)) return ofArgument(*parameter);
   if (auto* variable = dyn_cast<GlobalVariable>(pointer))
-    return ofVariable(sourceNameOf(*variable), variable->getAddressSpace(),
-                      layout.getTypeAllocSize(variable->getValueType()), !variable->isConstant());
+    return ofVariable(sourceNameOf(*variable), variable->getAddressSpace(), bytesOf(*variable),
+                      !variable->isConstant());
   if (auto* variable = dyn_cast<AllocaInst>(pointer))
     return ofVariable(nameOf(*variable), privateSpace, *variable->getAllocationSize(layout), true);
   if (auto* step = dyn_cast<GEPOperator>(pointer)) return ofStep(*step);

@@ -8,6 +8,7 @@
 #include "compiler/address_space.h"
 #include "compiler/annotations.h"
 #include "compiler/reachability.h"
+#include "compiler/variable_size.h"
 #include "support/image_abi.h"
 #include "support/limits.h"
 
@@ -125,10 +126,6 @@ std::string attributesOf(const Function& kernel) {
   if (const auto size = requiredSubGroupSize(kernel))
     attributes.push_back(fmt::format("{}({})", subGroupSizeAttribute.str(), *size));
   return fmt::format("{}", fmt::join(attributes, " "));
-}
-
-size_t bytesOf(const GlobalVariable& variable) {
-  return variable.getDataLayout().getTypeAllocSize(variable.getValueType());
 }
 
 void noteBuiltin(StringRef name, KernelInfo& info) {

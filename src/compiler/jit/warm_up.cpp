@@ -11,7 +11,7 @@
 #include "compiler/jit/backend.h"
 #include "compiler/jit/loaded_object.h"
 #include "compiler/jit/target.h"
-#include "compiler/passes/standard_passes.h"
+#include "compiler/optimize/standard_passes.h"
 #include "compiler/start_llvm.h"
 #include "support/cpu_topology.h"
 #include "support/signal_block.h"

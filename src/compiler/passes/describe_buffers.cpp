@@ -3,6 +3,7 @@
 #include <llvm/IR/InstIterator.h>
 
 #include "compiler/address_space.h"
+#include "compiler/buffer_attributes.h"
 
 namespace weft {
 
@@ -50,11 +51,6 @@ bool mayLeaveItsBuffers(const Module& module) {
   return any_of(module, [](const Function& function) {
     return any_of(instructions(function), findsPointer);
   });
-}
-
-const Argument* bufferWith(StringRef attribute, const Value* pointer) {
-  const auto* parameter = dyn_cast<Argument>(getUnderlyingObject(pointer));
-  return parameter && parameter->hasAttribute(attribute) ? parameter : nullptr;
 }
 
 }  // namespace weft

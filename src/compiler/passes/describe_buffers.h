@@ -9,21 +9,10 @@
 
 namespace weft {
 
-// It is one of the kernel's own, so it points into an object.
-inline constexpr llvm::StringLiteral bufferAttribute = "weft.buffer";
-// No other parameter with it leads into the same memory. Unlike noalias, it does not let an access
-// move across a barrier.
-inline constexpr llvm::StringLiteral distinctAttribute = "weft.distinct";
-// The kernel only writes there, and more than the caches hold.
-inline constexpr llvm::StringLiteral streamedAttribute = "weft.streamed";
-
 void describeBuffers(llvm::Function& kernel, const KernelInfo& info, const VariantKey& key);
 
 // Whether the code takes a pointer from memory or from a number. With system SVM, that may lead to
 // an object of any size.
 bool mayLeaveItsBuffers(const llvm::Module& module);
-
-// The parameter with `attribute` that `pointer` comes from, or null.
-const llvm::Argument* bufferWith(llvm::StringRef attribute, const llvm::Value* pointer);
 
 }  // namespace weft

@@ -4,7 +4,6 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 
-#include "compiler/executable.h"
 #include "compiler/item_parameters.h"
 #include "compiler/launch_fields.h"
 #include "compiler/primitives.h"

@@ -3,6 +3,7 @@
 #include <llvm/IR/ReplaceConstant.h>
 
 #include "compiler/primitives.h"
+#include "compiler/variable_size.h"
 #include "support/limits.h"
 
 namespace weft {
@@ -44,10 +45,6 @@ void replace(GlobalVariable& variable, function_ref<Value*(IRBuilder<>&)> makeAd
     use.set(address);
   }
   variable.eraseFromParent();
-}
-
-uint64_t bytesOf(const GlobalVariable& variable) {
-  return variable.getDataLayout().getTypeAllocSize(variable.getValueType());
 }
 
 }  // namespace

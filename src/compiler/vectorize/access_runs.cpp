@@ -1,7 +1,7 @@
 #include "compiler/vectorize/access_runs.h"
 
 #include "compiler/address_space.h"
-#include "compiler/passes/describe_buffers.h"
+#include "compiler/buffer_attributes.h"
 #include "compiler/vectorize/transpose.h"
 #include "compiler/vectorize/wide_values.h"
 #include "support/kernel_abi.h"

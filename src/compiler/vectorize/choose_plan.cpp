@@ -4,8 +4,7 @@
 
 #include <numeric>
 
-#include "compiler/passes/derive_ids.h"
-#include "compiler/passes/place_local.h"
+#include "compiler/vectorize/derive_ids.h"
 #include "compiler/vectorize/estimate.h"
 #include "compiler/vectorize/lockstep.h"
 #include "support/limits.h"
@@ -17,7 +16,7 @@ using namespace llvm;
 namespace {
 
 uint64_t privateBytes(const Module& module) {
-  uint64_t bytes = localBytesOfLane(module);
+  uint64_t bytes = 0;
   for (const Function& function : module)
     for (const Instruction& instruction : instructions(function))
       if (const auto* variable = dyn_cast<AllocaInst>(&instruction))
@@ -54,8 +53,8 @@ class Search {
         native_(registerBytes(request.level) / 4),
         vectorBytes_(widestVectorBytes(*kernel.getParent())) {
     constexpr uint64_t privateBudget = 1 << 20;
-    const Module& module = *kernel.getParent();
-    while (mostLanes_ > 1 && mostLanes_ * privateBytes(module) > privateBudget) mostLanes_ /= 2;
+    const uint64_t laneBytes = privateBytes(*kernel.getParent()) + request.localBytesOfLane;
+    while (mostLanes_ > 1 && mostLanes_ * laneBytes > privateBudget) mostLanes_ /= 2;
     if (request.runsByGroup)
       mostLanes_ = std::min<size_t>(mostLanes_, std::bit_ceil(key.groupCapacity));
     if (!request.runsByGroup && isTiny()) mostLanes_ = std::min(mostLanes_, longestExtent());

@@ -14,7 +14,8 @@ using PlanNotice = std::function<void(const Plan&, float cycles, float score)>;
 struct PlanRequest {
   CpuLevel level;
   bool runsByGroup;
-  unsigned subGroupLanes;  // Zero unless the kernel uses sub-groups, each of which is a packet.
+  unsigned subGroupLanes;     // Zero unless the kernel uses sub-groups, each of which is a packet.
+  uint64_t localBytesOfLane;  // Zero unless each lane is a group of its own.
   PacketSize forced;
   PlanNotice notice;
 };

@@ -7,8 +7,8 @@
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/Transforms/Utils/UnrollLoop.h>
 
-#include "compiler/passes/address_space_aliasing.h"
-#include "compiler/passes/standard_passes.h"
+#include "compiler/optimize/address_space_aliasing.h"
+#include "compiler/optimize/standard_passes.h"
 #include "compiler/primitives.h"
 
 namespace weft {

@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "compiler/address_space.h"
-#include "compiler/passes/describe_buffers.h"
+#include "compiler/buffer_attributes.h"
 
 namespace weft {
 

@@ -1,6 +1,6 @@
 #include "compiler/vectorize/share_out_sums.h"
 
-#include "compiler/passes/standard_passes.h"
+#include "compiler/optimize/standard_passes.h"
 
 namespace weft {
 

@@ -1,6 +1,5 @@
 #include "tools/offline/supposed_launch.h"
 
-#include "compiler/executable.h"
 #include "support/error.h"
 
 namespace weft {

@@ -1,4 +1,4 @@
-#include "compiler/passes/hot_loops.h"
+#include "compiler/optimize/hot_loops.h"
 
 #include <llvm/IR/ProfDataUtils.h>
 

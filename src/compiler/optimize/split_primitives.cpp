@@ -1,4 +1,4 @@
-#include "compiler/passes/split_primitives.h"
+#include "compiler/optimize/split_primitives.h"
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>

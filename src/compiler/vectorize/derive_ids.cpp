@@ -1,4 +1,4 @@
-#include "compiler/passes/derive_ids.h"
+#include "compiler/vectorize/derive_ids.h"
 
 #include "compiler/item_parameters.h"
 #include "compiler/launch_fields.h"

@@ -5,8 +5,8 @@
 #include <llvm/Analysis/AliasAnalysis.h>
 
 #include "compiler/address_space.h"
+#include "compiler/buffer_attributes.h"
 #include "compiler/item_parameters.h"
-#include "compiler/passes/describe_buffers.h"
 
 namespace weft {
 

@@ -1,4 +1,4 @@
-#include "compiler/passes/choose_unrolling.h"
+#include "compiler/optimize/choose_unrolling.h"
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolution.h>

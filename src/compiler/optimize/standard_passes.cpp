@@ -1,4 +1,4 @@
-#include "compiler/passes/standard_passes.h"
+#include "compiler/optimize/standard_passes.h"
 
 #include <llvm/Analysis/AliasAnalysis.h>
 #include <llvm/Analysis/BasicAliasAnalysis.h>
@@ -32,10 +32,10 @@
 #include <llvm/Transforms/Vectorize/LoopVectorize.h>
 
 #include "compiler/address_space.h"
-#include "compiler/passes/address_space_aliasing.h"
-#include "compiler/passes/choose_unrolling.h"
-#include "compiler/passes/hot_loops.h"
-#include "compiler/passes/split_primitives.h"
+#include "compiler/optimize/address_space_aliasing.h"
+#include "compiler/optimize/choose_unrolling.h"
+#include "compiler/optimize/hot_loops.h"
+#include "compiler/optimize/split_primitives.h"
 
 namespace weft {
 

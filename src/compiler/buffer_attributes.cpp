@@ -1,0 +1,14 @@
+#include "compiler/buffer_attributes.h"
+
+#include <llvm/Analysis/ValueTracking.h>
+
+namespace weft {
+
+using namespace llvm;
+
+const Argument* bufferWith(StringRef attribute, const Value* pointer) {
+  const auto* parameter = dyn_cast<Argument>(getUnderlyingObject(pointer));
+  return parameter && parameter->hasAttribute(attribute) ? parameter : nullptr;
+}
+
+}  // namespace weft
