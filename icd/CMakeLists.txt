@@ -1,7 +1,5 @@
 # libweft.so, and the file through which loaders find it.
 
-include(GNUInstallDirs)
-
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(weft SHARED ${sources} $<TARGET_OBJECTS:weft_api>)
 target_link_libraries(weft PRIVATE weft_runtime)
@@ -28,8 +26,3 @@ set_target_properties(weft PROPERTIES LINK_DEPENDS "${exports};${script}")
 
 # OCL_ICD_VENDORS=<build folder>/vendors selects the driver without installing it.
 file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/vendors/weft.icd CONTENT "$<TARGET_FILE:weft>\n")
-
-install(TARGETS weft LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/weft TYPE INCLUDE)
-configure_file(install_icd.cmake.in install_icd.cmake @ONLY)
-install(SCRIPT ${CMAKE_CURRENT_BINARY_DIR}/install_icd.cmake)

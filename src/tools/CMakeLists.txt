@@ -1,5 +1,3 @@
-include(GNUInstallDirs)
-
 # What both tools need to compile a file.
 weft_layer(weft_offline offline)
 target_link_libraries(weft_offline PUBLIC weft_frontend weft_spirv weft_llvm)
@@ -14,11 +12,6 @@ add_executable(weft-command ${sources})
 target_link_libraries(weft-command PRIVATE weft_offline weft_runtime ${CMAKE_DL_LIBS})
 set_target_properties(weft-command PROPERTIES OUTPUT_NAME weft)
 add_dependencies(weft-command weft)
-
-# A relative path, so that the prefix can be chosen at install time, or moved.
-file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-target_compile_definitions(weft-command PRIVATE WEFT_BIN_TO_LIB="${bin_to_lib}")
-install(TARGETS weft-command RUNTIME)
 
 set_target_properties(weft-opt weft-command PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -9,6 +9,6 @@ set_source_files_properties(process_test.cpp TARGET_DIRECTORY api_tests PROPERTI
   COMPILE_DEFINITIONS WEFT_SHARED_LLVM="${LLVM_LIBRARY_DIR}/libLLVM.so.${LLVM_VERSION_MAJOR}.${LLVM_VERSION_MINOR}")
 
 add_test(NAME library
-         COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DLIBRARY=$<TARGET_FILE:weft>
+         COMMAND ${CMAKE_COMMAND} -DLIBRARY=$<TARGET_FILE:weft>
                  -DNM=${WEFT_LLVM_NM} -DREADELF=${CMAKE_READELF}
                  -P ${CMAKE_CURRENT_SOURCE_DIR}/library.cmake)

@@ -4,5 +4,6 @@ target_link_libraries(launch PRIVATE test_support OpenCL::OpenCL Threads::Thread
 
 weft_test_program(tool_tests . weft)
 add_dependencies(tool_tests launch weft-command)
-set_source_files_properties(shell.cpp PROPERTIES COMPILE_DEFINITIONS
-  "WEFT_BUILD_DIR=\"${PROJECT_BINARY_DIR}\";WEFT_CMAKE=\"${CMAKE_COMMAND}\";WEFT_CLANG=\"${WEFT_CLANG}\"")
+set_property(SOURCE shell.cpp PROPERTY COMPILE_DEFINITIONS
+  WEFT_BUILD_DIR="${PROJECT_BINARY_DIR}" WEFT_CMAKE="${CMAKE_COMMAND}"
+  WEFT_CPACK="${CMAKE_CPACK_COMMAND}" WEFT_CLANG="${WEFT_CLANG}")

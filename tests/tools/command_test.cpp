@@ -48,13 +48,6 @@ TEST_F(Command, PassesOnHowTheProgramEnded) {
   }
 }
 
-TEST_F(Command, FindsTheDriverWhenInstalled) {
-  run(R"("$CMAKE" --install "$BUILD/src/tools" --prefix moved)");
-  EXPECT_THAT(run("moved/bin/weft run true", 125), HasSubstr("libweft.so is in neither"));
-  run(R"("$CMAKE" --install "$BUILD/icd" --prefix moved; ln -s moved/bin/weft link)");
-  EXPECT_THAT(run("./link run printenv OCL_ICD_VENDORS"), HasSubstr("/moved/lib"));
-}
-
 TEST_F(Command, FailsACheckEvenIfTheProgramHidesTheFinding) {
   write("past.cl", "kernel void past(global int* a) { a[get_global_id(0) + 1] = 0; }");
   EXPECT_EQ(run("weft check launch twice.cl"), "sum 4032\n");

@@ -14,10 +14,10 @@ Shell::Shell() {
 std::string Shell::run(const std::string& command, int expectedExitCode) const {
   const std::string script = fmt::format(
       R"(exec 2>&1 </dev/null; cd '{0}'; unset OCL_ICD_FILENAMES WEFT_CACHE_SIZE WEFT_CPU WEFT_WIDTH
-         export BUILD='{1}' CMAKE='{2}' CLANG='{3}' PATH='{1}:{1}/tests/tools':$PATH
+         export BUILD='{1}' CMAKE='{2}' CPACK='{3}' CLANG='{4}' PATH='{1}:{1}/tests/tools':$PATH
          export OCL_ICD_VENDORS='{0}/vendors' XDG_CACHE_HOME='{0}/cache'
-         {4}; exit $?)",
-      path(), WEFT_BUILD_DIR, WEFT_CMAKE, WEFT_CLANG, command);
+         {5}; exit $?)",
+      path(), WEFT_BUILD_DIR, WEFT_CMAKE, WEFT_CPACK, WEFT_CLANG, command);
   // NOLINTNEXTLINE(bugprone-command-processor): the shell is how users meet the command.
   std::FILE* pipe = popen(script.c_str(), "r");
   std::string output;

@@ -12,8 +12,8 @@ class Shell : public testing::Test, public TemporaryFolder {
   // The folder starts with twice.cl, whose kernel doubles each int.
   Shell();
 
-  // Returns stdout and stderr together. `weft` and `launch` are on the path, and $BUILD, $CMAKE and
-  // $CLANG are set.
+  // Returns stdout and stderr together. `weft` and `launch` are on the path, and $BUILD, $CMAKE,
+  // $CPACK and $CLANG are set.
   std::string run(const std::string& command, int expectedExitCode = 0) const;
 };
 
