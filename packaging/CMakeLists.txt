@@ -19,6 +19,8 @@ install(TARGETS weft weft-command)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/weft TYPE INCLUDE)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION ${doc_folder})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${doc_folder})
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/examples DESTINATION ${doc_folder}
+        PATTERN CMakeLists.txt EXCLUDE)
 
 configure_file(weft.1.in weft.1 @ONLY)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/weft.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
