@@ -61,13 +61,7 @@ TEST_F(SpirvPrograms, KeepTheirSpecialisationsInABinary) {
   const cl_uint number = 77;
   ASSERT_OK(clSetProgramSpecializationConstant(program, 7, sizeof(number), &number));
   kernelOf(program);
-  std::vector<unsigned char> binary(
-      info<size_t>(clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES));
-  const unsigned char* bytes = binary.data();
-  ASSERT_OK(clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof(bytes), &bytes, nullptr));
-  const size_t size = binary.size();
-  const ProgramHandle loaded =
-      create(clCreateProgramWithBinary, context, 1, &device, &size, &bytes, nullptr);
+  const ProgramHandle loaded = loadBinary(binaryOf(program));
   EXPECT_THAT(resultsOf(kernelOf(loaded)), ElementsAre(77));
 }
 

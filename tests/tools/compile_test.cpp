@@ -56,7 +56,7 @@ TEST_F(Compile, SaysWhatIsWrong) {
   EXPECT_THAT(run("weft compile twice.cl --explain --kernel k", 1), HasSubstr("kernels are twice"));
   EXPECT_THAT(run("weft compile twice.cl -o /dev/full", 1), HasSubstr("No space left"));
   for (const char* option : {"--emit=exe", "--cpu=avx2", "--explain --cpu=sse2",
-                             "--explain --global=0", "--explain --local=1,2,3,4"})
+                             "--explain --global=0", "--explain --local=1,2,3,4", "-o ./twice.cl"})
     run(std::string("weft compile twice.cl ") + option, 2);
   EXPECT_THAT(run("ls"), Not(HasSubstr(".bin")));
 }

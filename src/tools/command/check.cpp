@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "support/settings.h"
+#include "tools/command/driver_log.h"
 #include "tools/command/subcommands.h"
 #include "tools/command/user_program.h"
 

@@ -7,9 +7,9 @@
 #include "runtime/local_size.h"
 #include "support/cpu_topology.h"
 #include "support/limits.h"
-#include "tools/command/output_file.h"
 #include "tools/command/program_binary.h"
 #include "tools/command/subcommands.h"
+#include "tools/offline/file_contents.h"
 #include "tools/offline/kernel_text.h"
 #include "tools/offline/program_file.h"
 #include "tools/offline/supposed_launch.h"
@@ -107,17 +107,17 @@ int compile(const Arguments& arguments) {
   if (arguments.operands.empty()) throw Stop(exitBadUsage, "no file is given");
   const std::string& input = arguments.operands[0];
   const std::optional<TextForm> form = textFormIn(arguments);
+  const std::string destination = arguments[output].value_or(form ? "-" : binaryPathFor(input));
+  if (std::error_code absent; std::filesystem::equivalent(input, destination, absent))
+    throw Stop(exitBadUsage, fmt::format("the result would overwrite {}", input));
   SourceUnit unit = readUnit(input, arguments[buildOptions].value_or(""));
   if (arguments.has(explain)) unit.options += " -gline-tables-only";
 
   const BuildResult built = buildSource(unit);
   fmt::print(stderr, "{}", built.log);
   if (!built.binary) return exitFailure;
-  if (form)
-    writeOutput(arguments[output].value_or("-"),
-                textOfKernels(built.binary->code, *form, arguments));
-  else
-    writeOutput(arguments[output].value_or(binaryPathFor(input)), programBinaryOf(*built.binary));
+  writeOutput(destination, form ? textOfKernels(built.binary->code, *form, arguments)
+                                : programBinaryOf(*built.binary));
   return exitSuccess;
 }
 

@@ -1,8 +1,7 @@
 // What `weft doctor` finds, printed as it goes, since a later step may hang in another's driver.
 #pragma once
 
-#include <functional>
-#include <string>
+#include <string_view>
 
 namespace weft {
 
@@ -18,9 +17,5 @@ class Diagnosis {
  private:
   bool hasProblem_ = false;
 };
-
-// Runs `work` in a child process, since a broken library may crash whoever loads it. Returns its
-// result, or throws what it threw or the signal that ended it.
-std::string inQuarantine(const std::function<std::string()>& work);
 
 }  // namespace weft

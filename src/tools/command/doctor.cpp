@@ -6,7 +6,8 @@
 #include "compiler/cache/cache_folder.h"
 #include "support/private_file.h"
 #include "support/settings.h"
-#include "tools/command/libraries.h"
+#include "tools/command/driver.h"
+#include "tools/command/quarantine.h"
 #include "tools/command/registration.h"
 #include "tools/command/subcommands.h"
 

@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
-#include "tools/command/output_file.h"
+#include "tools/command/driver_log.h"
 #include "tools/command/profile_report.h"
 #include "tools/command/subcommands.h"
 #include "tools/command/user_program.h"
-#include "tools/offline/program_file.h"
+#include "tools/offline/file_contents.h"
 
 namespace weft {
 namespace {

@@ -3,7 +3,7 @@
 #include "compiler/frontend/container.h"
 #include "support/error.h"
 #include "support/error_names.h"
-#include "tools/command/libraries.h"
+#include "tools/command/driver.h"
 
 namespace weft {
 

@@ -7,7 +7,8 @@
 #include <sstream>
 #include <vector>
 
-#include "tools/command/libraries.h"
+#include "tools/command/opencl_library.h"
+#include "tools/command/quarantine.h"
 
 namespace weft {
 namespace {

@@ -8,10 +8,9 @@
 
 #include <csignal>
 #include <cstring>
-#include <fstream>
 
 #include "tools/command/command_line.h"
-#include "tools/command/libraries.h"
+#include "tools/command/driver.h"
 
 namespace weft {
 namespace {
@@ -81,22 +80,6 @@ int runProgram(std::vector<std::string> words) {
   if (WIFEXITED(status)) return WEXITSTATUS(status);
   fmt::print(stderr, "weft: {} was ended by a signal: {}\n", words[0], strsignal(WTERMSIG(status)));
   return exitBySignal + WTERMSIG(status);
-}
-
-// The file has a folder of its own, so that a child which outlives the command cannot make it anew.
-DriverLog::DriverLog(const char* variable) {
-  std::string folder = absolute(std::filesystem::temp_directory_path() / "weft-XXXXXX");
-  if (!mkdtemp(folder.data()))
-    throw std::system_error(errno, std::generic_category(), "cannot create " + folder);
-  path_ = std::filesystem::path(folder) / "log";
-  std::ofstream(path_).close();
-  permissions(path_, std::filesystem::perms::owner_read | std::filesystem::perms::owner_write);
-  setenv(variable, path_.c_str(), 1);
-}
-
-DriverLog::~DriverLog() {
-  std::error_code ignored;
-  remove_all(path_.parent_path(), ignored);
 }
 
 }  // namespace weft

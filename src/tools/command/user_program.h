@@ -1,7 +1,6 @@
 // Runs the user's program with Weft as its only OpenCL platform.
 #pragma once
 
-#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -11,19 +10,5 @@ namespace weft {
 // code, or exitBySignal plus the signal that ended it.
 [[noreturn]] void becomeProgram(std::vector<std::string> words);
 int runProgram(std::vector<std::string> words);
-
-// An empty file for the driver to append to, in the program and in all its children.
-class DriverLog {
- public:
-  // Puts the file's path in an environment variable.
-  explicit DriverLog(const char* variable);
-  DriverLog(const DriverLog&) = delete;
-  ~DriverLog();
-
-  const std::filesystem::path& path() const { return path_; }
-
- private:
-  std::filesystem::path path_;
-};
 
 }  // namespace weft

@@ -1,18 +1,9 @@
 // What the kernel compiler makes of one kernel, as text.
 #pragma once
 
-#include "compiler/portable_program.h"
-#include "compiler/variant_key.h"
-#include "support/cpu_level.h"
+#include "tools/offline/kernel_choice.h"
 
 namespace weft {
-
-struct KernelChoice {
-  const PortableProgram& program;
-  size_t kernel;
-  VariantKey key;
-  CpuLevel level;
-};
 
 // The IR is that which the backend gets.
 std::string irOf(const KernelChoice& choice);

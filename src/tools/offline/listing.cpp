@@ -4,7 +4,7 @@
 
 #include "compiler/frontend/source_text.h"
 #include "support/error.h"
-#include "tools/offline/program_file.h"
+#include "tools/offline/file_contents.h"
 
 namespace weft {
 

@@ -1,11 +1,11 @@
 #include "tools/offline/program_file.h"
 
-#include <llvm/Support/MemoryBuffer.h>
+#include <fmt/format.h>
 #include <llvm/Support/Path.h>
 
 #include "compiler/frontend/source_text.h"
 #include "compiler/spirv/module.h"
-#include "support/error.h"
+#include "tools/offline/file_contents.h"
 
 namespace weft {
 namespace {
@@ -21,12 +21,6 @@ std::string inQuotes(llvm::StringRef text) {
 }
 
 }  // namespace
-
-std::string readFile(const std::string& path) {
-  const auto file = llvm::MemoryBuffer::getFile(path);
-  if (!file) fail(CL_INVALID_VALUE, "{}: {}", path, file.getError().message());
-  return (*file)->getBuffer().str();
-}
 
 SourceUnit readUnit(const std::string& path, const std::string& options) {
   const std::string bytes = readFile(path);

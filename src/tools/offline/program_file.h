@@ -7,9 +7,6 @@
 
 namespace weft {
 
-// Fails with CL_INVALID_VALUE.
-std::string readFile(const std::string& path);
-
 // Takes OpenCL C or SPIR-V. Messages name the file, and an #include looks beside it.
 SourceUnit readUnit(const std::string& path, const std::string& options);
 

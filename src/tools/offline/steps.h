@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compiler/pipeline.h"
-#include "tools/offline/kernel_text.h"
+#include "tools/offline/kernel_choice.h"
 
 namespace weft {
 

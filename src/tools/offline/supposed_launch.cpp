@@ -1,7 +1,5 @@
 #include "tools/offline/supposed_launch.h"
 
-#include "support/error.h"
-
 namespace weft {
 
 VariantKey keyFor(const KernelInfo& kernel, const SupposedLaunch& supposed) {
@@ -13,16 +11,6 @@ VariantKey keyFor(const KernelInfo& kernel, const SupposedLaunch& supposed) {
   const bool isUsual = !supposed.hasLargeBuffers;
   return keyFor(
       kernel, VariantRequest{launch, isUsual, supposed.imageWords, isUsual, supposed.vastBuffers});
-}
-
-size_t findKernel(const PortableProgram& program, std::string_view name) {
-  require(!program.kernels.empty(), CL_INVALID_KERNEL_NAME, "the program has no kernel");
-  std::string names;
-  for (const auto [index, kernel] : llvm::enumerate(program.kernels)) {
-    if (name.empty() || kernel.name == name) return index;
-    names += " " + kernel.name;
-  }
-  fail(CL_INVALID_KERNEL_NAME, "the program has no kernel '{}'; its kernels are{}", name, names);
 }
 
 }  // namespace weft

@@ -1,9 +1,7 @@
 // The tools compile kernels that nobody launches, so they suppose a launch to choose the variant.
 #pragma once
 
-#include <string_view>
-
-#include "compiler/portable_program.h"
+#include "compiler/kernel_info.h"
 #include "compiler/variant_key.h"
 
 namespace weft {
@@ -21,8 +19,5 @@ struct SupposedLaunch {
 };
 
 VariantKey keyFor(const KernelInfo& kernel, const SupposedLaunch& supposed);
-
-// An empty name stands for the first kernel. Fails with CL_INVALID_KERNEL_NAME.
-size_t findKernel(const PortableProgram& program, std::string_view name);
 
 }  // namespace weft

@@ -1,6 +1,4 @@
-#include "tools/command/libraries.h"
-
-#include <dlfcn.h>
+#include "tools/command/driver.h"
 
 #include "support/error.h"
 
@@ -13,16 +11,6 @@ std::filesystem::path findDriver() {
     if (std::filesystem::path library = place / "libweft.so"; exists(library)) return library;
   fail(CL_INVALID_PLATFORM, "libweft.so is in neither {} nor {}", folder.string(),
        installed.string());
-}
-
-OpenClLibrary::OpenClLibrary(const std::string& name) : handle_(dlopen(name.c_str(), RTLD_NOW)) {
-  if (!handle_) throw Error(CL_INVALID_PLATFORM, dlerror());
-}
-
-void* OpenClLibrary::symbol(const char* name) const {
-  void* address = dlsym(handle_, name);
-  if (!address) throw Error(CL_INVALID_PLATFORM, dlerror());
-  return address;
 }
 
 cl_device_id availableDevice(const OpenClLibrary& driver) {

@@ -1,17 +1,13 @@
-// Finds the driver that belongs to this command, and calls into it or into a loader.
+// Calls into a driver or an ICD loader that the command is not linked to.
 #pragma once
 
 #include <CL/cl.h>
 
-#include <filesystem>
+#include <string>
 
 namespace weft {
 
-// Beside the command in a build folder, or in the library folder of the same prefix. Throws if it
-// is in neither.
-std::filesystem::path findDriver();
-
-// A driver or a loader. It is never unloaded.
+// It is never unloaded.
 class OpenClLibrary {
  public:
   // Throws what the dynamic linker says.
@@ -31,8 +27,5 @@ class OpenClLibrary {
 
 // An entry point of `library`, with the type that the OpenCL headers give it.
 #define WEFT_ENTRY(library, name) (library).function<decltype(name)>(#name)
-
-// Throws unless the driver has a device that can be used.
-cl_device_id availableDevice(const OpenClLibrary& driver);
 
 }  // namespace weft
