@@ -16,11 +16,9 @@ set_target_properties(weft weft-command PROPERTIES
   BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
 
 install(TARGETS weft weft-command)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/weft TYPE INCLUDE)
-install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION ${doc_folder})
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${doc_folder})
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/examples DESTINATION ${doc_folder}
-        PATTERN CMakeLists.txt EXCLUDE)
+install(DIRECTORY ../include/weft TYPE INCLUDE)
+install(FILES ../README.md ../CONTRIBUTING.md ../LICENSE DESTINATION ${doc_folder})
+install(DIRECTORY ../docs ../examples DESTINATION ${doc_folder} PATTERN CMakeLists.txt EXCLUDE)
 
 configure_file(weft.1.in weft.1 @ONLY)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/weft.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
