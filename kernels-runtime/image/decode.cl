@@ -41,8 +41,7 @@ uint4 __weft_image_colour(uint4 channels, uint order, uint type) {
   // For all four ranges, the rounded product takes the greatest value to exactly one.
   if (isUnorm(type) || isSnorm(type))
     channels = as_uint4(as_float4(channels) * (1.0f / channelMaximum(type)));
-  const bool isInteger = type >= CLK_SIGNED_INT8 && type <= CLK_UNSIGNED_INT32;
-  const uint one = isInteger ? 1 : as_uint(1.0f);
+  const uint one = isInteger(type) ? 1 : as_uint(1.0f);
   switch (order) {
     case CLK_R:
     case CLK_DEPTH: return (uint4)(channels.x, 0, 0, one);

@@ -19,6 +19,10 @@
 uint4 __weft_image_channels(uint4 words, uint order, uint type);
 uint4 __weft_image_colour(uint4 channels, uint order, uint type);
 
+uint4 __weft_image_read(IMAGE_PARAMETERS, uint sampler, int x, int y, int z);
+uint4 __weft_image_sample(IMAGE_PARAMETERS, uint sampler, float s, float t, float r);
+void __weft_image_write(IMAGE_PARAMETERS, int x, int y, int z, uint4 colour);
+
 // Defines a function of which the library holds one copy, so that there is less of it to load.
 #define UNEXPANDED static __attribute__((noinline))
 
@@ -46,6 +50,7 @@ HELPER int pixelBytes(uint order, uint type) { return channelCount(order) * chan
 
 HELPER bool isUnorm(uint type) { return type == CLK_UNORM_INT8 || type == CLK_UNORM_INT16; }
 HELPER bool isSnorm(uint type) { return type == CLK_SNORM_INT8 || type == CLK_SNORM_INT16; }
+HELPER bool isInteger(uint type) { return type >= CLK_SIGNED_INT8 && type <= CLK_UNSIGNED_INT32; }
 HELPER bool isSignedInteger(uint type) {
   return type >= CLK_SIGNED_INT8 && type <= CLK_SIGNED_INT32;
 }
@@ -96,5 +101,11 @@ HELPER bool isWithin(int coordinate, int size) { return (uint)coordinate < (uint
   }
 DEFINE_LIMIT()
 DEFINE_LIMIT(4)
+
+// Two equal values give that value, and no two finite ones overflow.
+HELPER float4 blend(float4 first, float4 second, float weight) {
+#pragma OPENCL FP_CONTRACT ON
+  return weight * second + (first - weight * first);
+}
 
 #define CONVERT(T, value) __builtin_convertvector((value), T)

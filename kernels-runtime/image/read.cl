@@ -85,12 +85,6 @@ HELPER Taps linearTaps(bool isDimension, float coordinate, int size, uint sample
   return taps;
 }
 
-// Two equal values give that value, and no two finite ones overflow.
-HELPER float4 blend(float4 first, float4 second, float weight) {
-#pragma OPENCL FP_CONTRACT ON
-  return weight * second + (first - weight * first);
-}
-
 // Of a window of two or four pixels, the one at `place`.
 HELPER uint4 pixelOfWindow(uint4 window, int place, int bytes) {
   if (bytes == 8) return (uint4)(place == 0 ? window.xy : window.zw, 0, 0);

@@ -10,7 +10,6 @@
 #include "runtime/gl/fence.h"
 #include "runtime/gl/shared_object.h"
 #include "runtime/image.h"
-#include "runtime/image_format.h"
 
 using namespace weft;
 
@@ -33,10 +32,8 @@ Ref<Memory> makeMemoryFor(Context& context, cl_mem_flags flags, const gl::Shared
     return make<Buffer>(context, flags, object.size[0], nullptr, std::vector<cl_mem_properties>{});
   require(std::ranges::equal(object.size, shape->maxSize, std::less_equal{}), CL_OUT_OF_RESOURCES,
           "the GL object is larger than {} may be", shape->noun);
-  const cl_image_format& format = object.format.inOpenCl;
-  ImageLayout layout = {*shape, format, pixelBytes(format), object.size};
-  const size_t row = object.size[0] * layout.pixelBytes;
-  layout.pitches = {row, layout.isRowArray() ? row : row * object.size[1]};
+  ImageLayout layout = ImageLayout::packed(*shape, object.format.inOpenCl, object.size);
+  layout.mipLevels = object.mipLevels.size();
   return make<Image>(context, flags, layout, nullptr, std::vector<cl_mem_properties>{});
 }
 
@@ -58,7 +55,7 @@ Ref<Memory> share(cl_context contextHandle, cl_mem_flags flags,
 Ref<Memory> shareTexture(cl_context context, cl_mem_flags flags, cl_GLenum target, cl_GLint level,
                          cl_GLuint name, cl_gl_object_type kind) {
   return share(context, flags, [&](const gl::Functions& functions) {
-    const gl::SharedObject object = gl::inspectTexture(functions, target, level, name);
+    gl::SharedObject object = gl::inspectTexture(functions, target, level, name);
     require(!kind || object.kind == kind, CL_INVALID_VALUE,
             "texture_target is {:#x}, which has other dimensions than this call takes", target);
     return object;
@@ -80,9 +77,9 @@ void handOver(cl_command_queue queueHandle, cl_command_type type, cl_uint count,
     group.run([&](const gl::Functions& functions) {
       for (const Ref<Memory>& memory : objects)
         if (acquires)
-          copyFromGl(functions, *memory->glObject(), memory->data(), memory->size());
+          copyFromGl(functions, *memory->glObject(), memory->data());
         else
-          copyToGl(functions, *memory->glObject(), memory->data(), memory->size());
+          copyToGl(functions, *memory->glObject(), memory->data());
     });
   });
   // The caller's GL commands keep their order with the two copies.

@@ -8,6 +8,7 @@
 #include "api/memory_flags.h"
 #include "runtime/buffer.h"
 #include "runtime/image_format.h"
+#include "runtime/mipmap.h"
 
 using namespace weft;
 
@@ -62,13 +63,20 @@ ImageLayout checkedLayout(const cl_image_format* format, const cl_image_desc* de
   const ImageShape* shape = ImageShape::of(description->image_type);
   require(shape, CL_INVALID_IMAGE_DESCRIPTOR, "image_type {:#x} is not that of an image",
           description->image_type);
-  require(description->num_mip_levels == 0 && description->num_samples == 0,
-          CL_INVALID_IMAGE_DESCRIPTOR, "num_mip_levels and num_samples must be 0");
+  require(description->num_samples == 0, CL_INVALID_IMAGE_DESCRIPTOR, "num_samples must be 0");
   const Size3 size = checkedSize(*shape, *description);
   require(isSupportedFormat(*format, shape->type), CL_IMAGE_FORMAT_NOT_SUPPORTED,
           "image_format has order {:#x} and data type {:#x}, which {} does not support", order,
           type, shape->noun);
-  return {*shape, *format, pixelBytes(*format), size};
+  return {*shape, *format, pixelBytes(*format), size, {}, description->num_mip_levels};
+}
+
+// The API's specification also rules out depth images, but OpenCL C reads their levels.
+void checkMipmaps(const ImageLayout& layout, const void* hostPointer) {
+  require(layout.mipLevels <= mostLevels(layout), CL_INVALID_IMAGE_DESCRIPTOR,
+          "num_mip_levels is {}, and an image of this size has at most {}", layout.mipLevels,
+          mostLevels(layout));
+  require(!hostPointer, CL_INVALID_HOST_PTR, "host_ptr must be NULL for a mipmapped image");
 }
 
 ImagePitches checkedPitchesInParent(const ImageLayout& layout, size_t rowPitch, Memory& parent) {
@@ -76,6 +84,8 @@ ImagePitches checkedPitchesInParent(const ImageLayout& layout, size_t rowPitch, 
   if (Buffer::matches(parent)) {
     require(is2d || layout.shape.type == CL_MEM_OBJECT_IMAGE1D_BUFFER, CL_INVALID_IMAGE_DESCRIPTOR,
             "mem_object is a buffer, and {} cannot be made from one", layout.shape.noun);
+    require(layout.levelCount() == 1, CL_INVALID_IMAGE_DESCRIPTOR,
+            "mem_object is a buffer, and a mipmapped image cannot be made from one");
     const ImagePitches pitches =
         checkedPitches(layout, {is2d ? rowPitch : 0}, CL_INVALID_IMAGE_FORMAT_DESCRIPTOR);
     require(pitches.slice <= parent.size(), CL_INVALID_IMAGE_DESCRIPTOR,
@@ -86,8 +96,10 @@ ImagePitches checkedPitchesInParent(const ImageLayout& layout, size_t rowPitch, 
   require(is2d && parent.type() == CL_MEM_OBJECT_IMAGE2D, CL_INVALID_IMAGE_DESCRIPTOR,
           "mem_object is {}, and {} cannot be made from one", original.shape.noun,
           layout.shape.noun);
-  require(layout.size == original.size && (rowPitch == 0 || rowPitch == original.pitches.row),
-          CL_INVALID_IMAGE_DESCRIPTOR, "image_desc differs from mem_object in size or pitch");
+  require(layout.size == original.size && layout.levelCount() == original.levelCount() &&
+              (rowPitch == 0 || rowPitch == original.pitches.row),
+          CL_INVALID_IMAGE_DESCRIPTOR,
+          "image_desc differs from mem_object in size, levels or pitch");
   require(canView(layout.format, original.format), CL_INVALID_IMAGE_FORMAT_DESCRIPTOR,
           "image_format is not compatible with that of mem_object");
   return original.pitches;
@@ -101,6 +113,7 @@ Ref<Image> createImage(cl_context contextHandle, const cl_mem_properties* proper
   std::vector<cl_mem_properties> properties = checkedImageProperties(propertyList);
   checkMemoryFlags(withoutUsage(flags));
   ImageLayout layout = checkedLayout(format, description);
+  if (layout.levelCount() > 1) checkMipmaps(layout, hostPointer);
   const ImagePitches given = {description->image_row_pitch, description->image_slice_pitch};
 
   if (description->mem_object || layout.shape.type == CL_MEM_OBJECT_IMAGE1D_BUFFER) {
@@ -119,8 +132,8 @@ Ref<Image> createImage(cl_context contextHandle, const cl_mem_properties* proper
           pitchError, "image_row_pitch and image_slice_pitch must be 0 when host_ptr is NULL");
   layout.pitches = checkedPitches(layout, given, pitchError);
   const size_t limit = Device::maxAllocationBytes();
-  require(layout.bytes() <= limit, CL_MEM_OBJECT_ALLOCATION_FAILURE,
-          "the image takes {} bytes, and the device allows {}", layout.bytes(), limit);
+  require(totalBytes(layout) <= limit, CL_MEM_OBJECT_ALLOCATION_FAILURE,
+          "the image takes {} bytes, and the device allows {}", totalBytes(layout), limit);
   return make<Image>(context, flags, layout, hostPointer, std::move(properties));
 }
 
@@ -187,7 +200,7 @@ cl_int clGetImageInfo(cl_mem imageHandle, cl_image_info name, size_t capacity, v
                       size_t* sizeResult) {
   return apiCall(imageHandle, [&] {
     const Image& image = checked<Image>(imageHandle, "image");
-    const auto& [shape, format, pixelBytes, size, pitches] = image.layout();
+    const auto& [shape, format, pixelBytes, size, pitches, mipLevels] = image.layout();
     const Answer answer(capacity, value, sizeResult);
     switch (name) {
       case CL_IMAGE_FORMAT: return answer.set<cl_image_format>(format);
@@ -200,7 +213,7 @@ cl_int clGetImageInfo(cl_mem imageHandle, cl_image_info name, size_t capacity, v
       case CL_IMAGE_ARRAY_SIZE:
         return answer.set<size_t>(shape.isArray ? size[shape.dimensions] : 0);
       case CL_IMAGE_BUFFER: return answer.set<cl_mem>(image.parent());
-      case CL_IMAGE_NUM_MIP_LEVELS:
+      case CL_IMAGE_NUM_MIP_LEVELS: return answer.set<cl_uint>(mipLevels);
       case CL_IMAGE_NUM_SAMPLES: return answer.set<cl_uint>(0);
       default: rejectQuery(name);
     }

@@ -8,6 +8,7 @@
 #include "runtime/buffer.h"
 #include "runtime/image.h"
 #include "runtime/image_format.h"
+#include "runtime/mipmap.h"
 
 using namespace weft;
 
@@ -20,28 +21,44 @@ struct Place {
 };
 
 struct Region {
-  Place place() const { return {&image, image.pixelsFrom(origin)}; }
+  Place place() const { return {&image, image.pixelsFrom(origin, level)}; }
   Size3 bytes() const { return image.inBytes(size); }
 
   Image& image;
   Size3 origin;
   Size3 size;
+  unsigned level;
 };
+
+// The origin in a mipmapped image names the level after its last axis, which may be in a fourth
+// place.
+std::pair<Size3, unsigned> checkedOrigin(const ImageLayout& layout, const size_t* origin,
+                                         const char* name) {
+  require(origin, CL_INVALID_VALUE, "{} is NULL", name);
+  Size3 start = {origin[0], origin[1], origin[2]};
+  if (layout.levelCount() == 1) return {start, 0};
+  const unsigned place = layout.shape.axes();
+  require(origin[place] < layout.levelCount(), CL_INVALID_MIP_LEVEL,
+          "{}[{}] names mip level {}, and the image has {} levels", name, place, origin[place],
+          layout.levelCount());
+  if (place < start.size()) start[place] = 0;
+  return {start, origin[place]};
+}
 
 // An unused axis has size 1, so the bounds also give the rules for each type of image.
 Region checkedRegion(const Queue& queue, cl_mem handle, const size_t* origin, const size_t* size,
                      const char* imageName = "image", const char* originName = "origin") {
   auto& image = checkedIn<Image>(queue.context(), handle, imageName);
-  require(origin, CL_INVALID_VALUE, "{} is NULL", originName);
+  const auto [start, level] = checkedOrigin(image.layout(), origin, originName);
   require(size, CL_INVALID_VALUE, "region is NULL");
+  const Size3 limit = layoutOfLevel(image.layout(), level).size;
   for (size_t axis = 0; axis < 3; ++axis) {
-    const size_t limit = image.layout().size[axis];
     require(size[axis] > 0, CL_INVALID_VALUE, "region[{}] is 0", axis);
-    require(origin[axis] < limit && size[axis] <= limit - origin[axis], CL_INVALID_VALUE,
+    require(start[axis] < limit[axis] && size[axis] <= limit[axis] - start[axis], CL_INVALID_VALUE,
             "{0}[{1}] is {2} and region[{1}] is {3}, but along that axis {4} has size {5}",
-            originName, axis, origin[axis], size[axis], imageName, limit);
+            originName, axis, origin[axis], size[axis], imageName, limit[axis]);
   }
-  return {image, {origin[0], origin[1], origin[2]}, {size[0], size[1], size[2]}};
+  return {image, start, {size[0], size[1], size[2]}, level};
 }
 
 Place checkedHostPlace(const Region& region, const void* pointer, ImagePitches given) {
@@ -77,7 +94,7 @@ bool overlap(const Region& a, const Region& b) {
     if (std::max(a.origin[axis], b.origin[axis]) - std::min(a.origin[axis], b.origin[axis]) >=
         a.size[axis])
       return false;
-  return &a.image == &b.image;
+  return &a.image == &b.image && a.level == b.level;
 }
 
 Ref<Command> copy(Queue& queue, cl_command_type type, const Place& target, const Place& source,
@@ -208,7 +225,7 @@ void* clEnqueueMapImage(cl_command_queue queueHandle, cl_mem image, cl_bool bloc
   return apiCreate(queueHandle, errorCode, [&] {
     auto& queue = checked<Queue>(queueHandle);
     const Region region = checkedRegion(queue, image, origin, size);
-    const ImageLayout& layout = region.image.layout();
+    const ImageLayout layout = layoutOfLevel(region.image.layout(), region.level);
     require(rowPitch, CL_INVALID_VALUE, "image_row_pitch is NULL");
     require(slicePitch || !layout.shape.hasSlices(), CL_INVALID_VALUE,
             "image_slice_pitch is NULL, and image is {}", layout.shape.noun);

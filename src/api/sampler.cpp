@@ -2,23 +2,55 @@
 
 #include "runtime/sampler.h"
 
+#include <bit>
+#include <cmath>
+
 #include "api/answer.h"
 #include "api/boundary.h"
 #include "api/handles.h"
+#include "api/property_list.h"
 
 using namespace weft;
 
 namespace {
 
-SamplerModes checkedModes(cl_ulong normalized, cl_ulong addressing, cl_ulong filter) {
-  require(normalized == CL_TRUE || normalized == CL_FALSE, CL_INVALID_VALUE,
-          "normalized_coords is {}, which is neither CL_TRUE nor CL_FALSE", normalized);
-  require(addressing >= CL_ADDRESS_NONE && addressing <= CL_ADDRESS_MIRRORED_REPEAT,
-          CL_INVALID_VALUE, "addressing_mode {:#x} is unknown", addressing);
-  require(filter == CL_FILTER_NEAREST || filter == CL_FILTER_LINEAR, CL_INVALID_VALUE,
-          "filter_mode {:#x} is unknown", filter);
-  return {normalized == CL_TRUE, static_cast<cl_addressing_mode>(addressing),
-          static_cast<cl_filter_mode>(filter)};
+bool checkedNormalized(cl_ulong value) {
+  require(value == CL_TRUE || value == CL_FALSE, CL_INVALID_VALUE,
+          "normalized_coords is {}, which is neither CL_TRUE nor CL_FALSE", value);
+  return value == CL_TRUE;
+}
+
+cl_addressing_mode checkedAddressing(cl_ulong value) {
+  require(value >= CL_ADDRESS_NONE && value <= CL_ADDRESS_MIRRORED_REPEAT, CL_INVALID_VALUE,
+          "addressing_mode {:#x} is unknown", value);
+  return value;
+}
+
+cl_filter_mode checkedFilter(const char* name, cl_ulong value) {
+  require(value == CL_FILTER_NEAREST || value == CL_FILTER_LINEAR, CL_INVALID_VALUE,
+          "{} {:#x} is unknown", name, value);
+  return value;
+}
+
+// The float lies at the start of the value.
+float checkedLod(const char* name, cl_ulong value) {
+  const auto lod = std::bit_cast<float>(static_cast<uint32_t>(value));
+  require(!std::isnan(lod), CL_INVALID_VALUE, "{} is NaN", name);
+  return lod;
+}
+
+void setMode(SamplerModes& modes, cl_sampler_properties name, cl_ulong value) {
+  switch (name) {
+    case CL_SAMPLER_NORMALIZED_COORDS: modes.isNormalized = checkedNormalized(value); break;
+    case CL_SAMPLER_ADDRESSING_MODE: modes.addressing = checkedAddressing(value); break;
+    case CL_SAMPLER_FILTER_MODE: modes.filter = checkedFilter("filter_mode", value); break;
+    case CL_SAMPLER_MIP_FILTER_MODE_KHR:
+      modes.mipFilter = checkedFilter("CL_SAMPLER_MIP_FILTER_MODE_KHR", value);
+      break;
+    case CL_SAMPLER_LOD_MIN_KHR: modes.lodMin = checkedLod("CL_SAMPLER_LOD_MIN_KHR", value); break;
+    case CL_SAMPLER_LOD_MAX_KHR: modes.lodMax = checkedLod("CL_SAMPLER_LOD_MAX_KHR", value); break;
+    default: fail(CL_INVALID_VALUE, "sampler_properties has the unknown name {:#x}", name);
+  }
 }
 
 }  // namespace
@@ -28,8 +60,9 @@ cl_sampler clCreateSampler(cl_context contextHandle, cl_bool normalized,
                            cl_int* errorCode) {
   return apiCreate(contextHandle, errorCode, [&] {
     auto& context = checked<Context>(contextHandle);
-    return make<Sampler>(context, checkedModes(normalized, addressing, filter),
-                         std::vector<cl_sampler_properties>());
+    const SamplerModes modes = {checkedNormalized(normalized), checkedAddressing(addressing),
+                                checkedFilter("filter_mode", filter)};
+    return make<Sampler>(context, modes, std::vector<cl_sampler_properties>());
   });
 }
 
@@ -38,27 +71,10 @@ cl_sampler clCreateSamplerWithProperties(cl_context contextHandle,
                                          cl_int* errorCode) {
   return apiCreate(contextHandle, errorCode, [&] {
     auto& context = checked<Context>(contextHandle);
-    std::optional<cl_ulong> normalized;
-    std::optional<cl_ulong> addressing;
-    std::optional<cl_ulong> filter;
-    const auto valueOf = [&](cl_sampler_properties name) -> std::optional<cl_ulong>& {
-      switch (name) {
-        case CL_SAMPLER_NORMALIZED_COORDS: return normalized;
-        case CL_SAMPLER_ADDRESSING_MODE: return addressing;
-        case CL_SAMPLER_FILTER_MODE: return filter;
-        default: fail(CL_INVALID_VALUE, "sampler_properties has the unknown name {:#x}", name);
-      }
-    };
-    const cl_sampler_properties* end = properties;
-    for (; end && *end; end += 2) {
-      require(!valueOf(*end), CL_INVALID_VALUE, "sampler_properties repeats the name {:#x}", *end);
-      valueOf(*end) = end[1];
-    }
-    const SamplerModes defaults;
-    const SamplerModes modes =
-        checkedModes(normalized.value_or(defaults.isNormalized),
-                     addressing.value_or(defaults.addressing), filter.value_or(defaults.filter));
-    return make<Sampler>(context, modes, std::vector(properties, end ? end + 1 : end));
+    SamplerModes modes;
+    auto list = readProperties(properties, CL_INVALID_VALUE,
+                               [&](auto name, auto value) { setMode(modes, name, value); });
+    return make<Sampler>(context, modes, std::move(list));
   });
 }
 
@@ -82,6 +98,9 @@ cl_int clGetSamplerInfo(cl_sampler samplerHandle, cl_sampler_info name, size_t c
       case CL_SAMPLER_NORMALIZED_COORDS: return answer.set<cl_bool>(modes.isNormalized);
       case CL_SAMPLER_ADDRESSING_MODE: return answer.set<cl_addressing_mode>(modes.addressing);
       case CL_SAMPLER_FILTER_MODE: return answer.set<cl_filter_mode>(modes.filter);
+      case CL_SAMPLER_MIP_FILTER_MODE_KHR: return answer.set<cl_filter_mode>(modes.mipFilter);
+      case CL_SAMPLER_LOD_MIN_KHR: return answer.set<cl_float>(modes.lodMin);
+      case CL_SAMPLER_LOD_MAX_KHR: return answer.set<cl_float>(modes.lodMax);
       case CL_SAMPLER_PROPERTIES: return answer.setArray(sampler.properties());
       default: rejectQuery(name);
     }

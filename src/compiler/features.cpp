@@ -61,6 +61,8 @@ constexpr Feature table[] = {
     language("cl_khr_kernel_clock"),
     language("cl_khr_local_int32_base_atomics"),
     language("cl_khr_local_int32_extended_atomics"),
+    language("cl_khr_mipmap_image"),
+    language("cl_khr_mipmap_image_writes"),
     language("cl_khr_srgb_image_writes"),
     language("cl_khr_subgroup_ballot"),
     language("cl_khr_subgroup_clustered_reduce"),

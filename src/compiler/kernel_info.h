@@ -18,7 +18,7 @@ enum class ArgumentKind {
   constantPointer,  // An address.
   localPointer,     // A size_t: the aligned offset among the launch's local arguments.
   image,            // An image descriptor; the kernel gets the slot's address.
-  sampler,          // A size_t: the CLK_* bits of OpenCL C.
+  sampler,          // A sampler descriptor, which the kernel gets as one word.
 };
 
 struct ArgumentInfo {

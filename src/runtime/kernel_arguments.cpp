@@ -68,9 +68,9 @@ void KernelArguments::setImage(size_t index, Image& image) {
 }
 
 void KernelArguments::setSampler(size_t index, const Sampler& sampler) {
-  const size_t bits = sampler.bits();
-  store(index, &bits);
-  imageWords_[slots_[index].imageWord] = bits;
+  const SamplerDescriptor descriptor = sampler.descriptor();
+  store(index, &descriptor);
+  imageWords_[slots_[index].imageWord] = descriptor.bits;
 }
 
 void KernelArguments::checkComplete() const {

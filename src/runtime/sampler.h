@@ -1,10 +1,12 @@
 // A sampler: how a kernel addresses and filters an image.
 #pragma once
 
+#include <limits>
 #include <span>
 #include <vector>
 
 #include "runtime/context.h"
+#include "support/image_abi.h"
 
 namespace weft {
 
@@ -12,6 +14,9 @@ struct SamplerModes {
   bool isNormalized = true;
   cl_addressing_mode addressing = CL_ADDRESS_CLAMP;
   cl_filter_mode filter = CL_FILTER_NEAREST;
+  cl_filter_mode mipFilter = CL_FILTER_NEAREST;
+  float lodMin = 0;
+  float lodMax = std::numeric_limits<float>::max();
 };
 
 class Sampler final : public ContextObject<_cl_sampler> {
@@ -22,12 +27,7 @@ class Sampler final : public ContextObject<_cl_sampler> {
   const SamplerModes& modes() const { return modes_; }
   // As the application gave them: empty for NULL, and otherwise with the final zero.
   std::span<const cl_sampler_properties> properties() const { return properties_; }
-
-  // The CLK_* bits of OpenCL C, whose addressing modes are in the API's order.
-  uint32_t bits() const {
-    return modes_.isNormalized | (modes_.addressing - CL_ADDRESS_NONE) << 1 |
-           (modes_.filter == CL_FILTER_LINEAR ? 0x20 : 0x10);
-  }
+  SamplerDescriptor descriptor() const;
 
  private:
   SamplerModes modes_;

@@ -2,8 +2,11 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
+
+#include "support/image_limits.h"
 
 namespace weft {
 
@@ -16,6 +19,12 @@ inline constexpr uint32_t channelOrderMask = 0x7fff;
 inline constexpr uint32_t ordinaryImageBit = uint32_t{1} << 31;
 inline constexpr size_t ordinaryImageWidth = 4;
 
+// Every level but the first has packed rows.
+struct MipLevels {
+  int32_t count;
+  std::array<size_t, std::bit_width(limits::image2dSize)> start;  // In pixels.
+};
+
 // The slot of an image argument. The layers of an array lie along its first unused axis.
 struct ImageDescriptor {
   std::byte* pixels;
@@ -23,6 +32,18 @@ struct ImageDescriptor {
   size_t slicePitch;
   std::array<int32_t, 3> size;  // One along an unused axis.
   uint32_t format;
+  const MipLevels* levels;
+};
+
+// The slot of a sampler argument. A sampler in a program's source has only OpenCL C's CLK_* bits,
+// so zero stands for the default of all the rest.
+struct SamplerDescriptor {
+  static constexpr uint32_t mipFilterLinear = 0x40;
+  static constexpr float lodSteps = 4096;
+
+  uint32_t bits;
+  uint16_t lodMin;  // Both count steps, of which lodSteps make a level.
+  uint16_t invertedLodMax;
 };
 
 }  // namespace weft

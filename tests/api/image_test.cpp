@@ -162,7 +162,7 @@ TEST_F(Samplers, TakeEachPropertyOnce) {
             cl_uint{CL_ADDRESS_CLAMP});
   list.insert(list.begin(), {CL_SAMPLER_FILTER_MODE, CL_FILTER_NEAREST});
   EXPECT_REFUSED(errorOf(clCreateSamplerWithProperties, context, list.data()), CL_INVALID_VALUE,
-                 "repeats");
+                 "twice");
   EXPECT_REFUSED(errorOf(clCreateSampler, context, CL_TRUE, 0, CL_FILTER_LINEAR), CL_INVALID_VALUE,
                  "addressing_mode");
 }

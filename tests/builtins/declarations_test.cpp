@@ -56,6 +56,10 @@ std::pair<std::string, size_t> callersOfAll(StringRef headers) {
     // A slip in Clang's header.
     if (declaration.contains("block_write") && declaration.contains("read_only")) continue;
     const auto [head, list] = declaration.rtrim().drop_back().rsplit('(');
+    // The specification gives a read_write image no function with a level of detail.
+    const bool hasLevel =
+        list.contains("sampler_t") || (head.contains("write_image") && list.count(',') == 3);
+    if (hasLevel && list.contains("read_write")) continue;
     const StringRef name = head.rtrim().substr(head.rtrim().find_last_of(" )*\n") + 1);
     std::vector<std::string> parameters;
     std::vector<std::string> arguments;

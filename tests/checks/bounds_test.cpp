@@ -1,5 +1,6 @@
 // Accesses outside their buffer or variable, misaligned ones, and writes to read-only buffers.
 #include "checks/checked.h"
+#include "support/pyramid.h"
 
 namespace weft::test {
 namespace {
@@ -142,6 +143,19 @@ TEST_F(Bounds, AreThoseOfTheAllocationForSharedMemory) {
   EXPECT_THAT(reportsOf(kernel.get(), {1}),
               AllOf(HasSubstr("offset 16 in 'a'"), testing::Not(HasSubstr("offset 0"))));
   clSVMFree(context, numbers);
+}
+
+TEST_F(Checked, FindsNothingWrongInTheLevelsOfAnImage) {
+  std::vector<float> out(4);
+  EXPECT_EQ(reportsOf(R"(
+    constant sampler_t s = CLK_NORMALIZED_COORDS_TRUE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR;
+    kernel void k(global float* out, image2d_t in) {
+      int i = get_global_id(0);
+      out[i] = read_imagef(in, s, (float2)0, i).x + get_image_num_mip_levels(in);
+    })",
+                      {4}, out, makePyramid(*this)),
+            "");
+  EXPECT_THAT(out, testing::ElementsAre(4, 104, 204, 304));
 }
 
 }  // namespace

@@ -116,6 +116,40 @@ TEST_P(GlSharing, SharesATexture) {
   for (size_t i = 0; i < pixels.size(); ++i) EXPECT_EQ(result[i], pixels[i ^ 3]) << i;
 }
 
+TEST_P(GlSharing, SharesAllLevelsOfATexture) {
+  const GLuint name = makeTexture(GL_RGBA8);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+  const auto errorOfSharing = [&] {
+    return errorOf(clCreateFromGLTexture, context, 0, GL_TEXTURE_2D, -1, name);
+  };
+  EXPECT_EQ(errorOfSharing(), CL_INVALID_GL_OBJECT) << "it lacks level 1";
+  glTexImage2D(GL_TEXTURE_2D, 1, GL_RGBA8, 2, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, pixels.data());
+  EXPECT_EQ(errorOfSharing(), CL_INVALID_GL_OBJECT) << "level 1 is too wide";
+  glTexImage2D(GL_TEXTURE_2D, 1, GL_RGBA8, 1, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, &pixels[8]);
+
+  const MemHandle image = create(clCreateFromGLTexture, context, 0, GL_TEXTURE_2D, -1, name);
+  EXPECT_EQ(info<GLint>(clGetGLTextureInfo, image, CL_GL_MIPMAP_LEVEL), -1);
+  EXPECT_EQ(info<cl_uint>(clGetImageInfo, image, CL_IMAGE_NUM_MIP_LEVELS), 2);
+  using Triple = std::array<size_t, 3>;
+  const auto copyPixel = [&](Triple from, Triple to) {
+    return clEnqueueCopyImage(queue, image, image, from.data(), to.data(), Triple{1, 1, 1}.data(),
+                              0, nullptr, nullptr);
+  };
+  EXPECT_OK(clEnqueueAcquireGLObjects(queue, 1, image.address(), 0, nullptr, nullptr));
+  EXPECT_OK(copyPixel({0, 0, 1}, {0, 0, 0}));
+  EXPECT_OK(copyPixel({1, 0, 0}, {0, 0, 1}));
+  EXPECT_OK(clEnqueueReleaseGLObjects(queue, 1, image.address(), 0, nullptr, nullptr));
+  bindFramebuffer();
+  const auto firstPixelOf = [&](GLint level) {
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, name, level);
+    Bytes pixel(4);
+    glReadPixels(0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, pixel.data());
+    return pixel;
+  };
+  EXPECT_THAT(firstPixelOf(0), ElementsAre(8, 9, 10, 11));
+  EXPECT_THAT(firstPixelOf(1), ElementsAre(4, 5, 6, 7));
+}
+
 TEST_P(GlSharing, SharesARenderbuffer) {
   GLuint name = 0;
   glGenRenderbuffers(1, &name);

@@ -21,7 +21,11 @@ constexpr StringLiteral sampleName = "__weft_image_sample";
 constexpr StringLiteral writeName = "__weft_image_write";
 constexpr StringLiteral blockReadName = "__weft_image_block_read";
 constexpr StringLiteral blockWriteName = "__weft_image_block_write";
-constexpr unsigned orderParameter = 7;  // Of those five.
+constexpr StringLiteral readLevelName = "__weft_image_read_level";
+constexpr StringLiteral sampleLevelName = "__weft_image_sample_level";
+constexpr StringLiteral writeLevelName = "__weft_image_write_level";
+constexpr StringLiteral gradientLodName = "__weft_image_gradient_lod";
+constexpr unsigned orderParameter = 7;  // Of each of those.
 
 bool isTargetType(const Value* value, StringRef name) {
   const auto* type = dyn_cast<TargetExtType>(value->getType());
@@ -52,6 +56,7 @@ struct ImageValues {
   Value* order;
   Value* type;
   Value* isOrdinary;
+  Value* levels;
 };
 
 // "_Z11read_imagef14ocl_image2d_roDv2_i" gives "read_imagef".
@@ -104,6 +109,12 @@ const ConstantInt* initialBits(const Value* value) {
   return dyn_cast<ConstantInt>(call->getArgOperand(0));
 }
 
+// The upper half of a SamplerDescriptor.
+Value* lodLimits(IRBuilder<>& builder, Value* sampler) {
+  Value* descriptor = reinterpret(builder, sampler, builder.getInt64Ty());
+  return builder.CreateTrunc(builder.CreateLShr(descriptor, 32), builder.getInt32Ty());
+}
+
 // The values of which `value` is always one, or none if that is not known.
 SmallVector<const Value*> passedOnBy(const Value* value) {
   if (const auto* phi = dyn_cast<PHINode>(value))
@@ -134,6 +145,7 @@ class ImageLowering {
   SmallVector<Value*, 16> imageArguments(IRBuilder<>& builder, Value* image);
   Value* samplerBits(IRBuilder<>& builder, Value* sampler) const;
 
+  Value* levelOfDetail(IRBuilder<>& builder, Value* image, Value* samplerBits, ArrayRef<Use> given);
   Value* read(IRBuilder<>& builder, CallInst& call);
   Value* write(IRBuilder<>& builder, CallInst& call);
   Value* query(IRBuilder<>& builder, CallInst& call, StringRef what);
@@ -194,6 +206,7 @@ ImageValues ImageLowering::load(IRBuilder<>& builder, Value* image) const {
   values.order = builder.CreateAnd(builder.CreateLShr(format, channelOrderShift), channelOrderMask);
   values.type = builder.CreateAnd(format, channelTypeMask);
   values.isOrdinary = builder.getInt32(known && (*known & ordinaryImageBit) != 0);
+  values.levels = field(builder.getPtrTy(constantSpace), offsetof(ImageDescriptor, levels));
   return values;
 }
 
@@ -231,17 +244,38 @@ Value* ImageLowering::samplerBits(IRBuilder<>& builder, Value* sampler) const {
                              builder.getInt32Ty());
 }
 
+// A read gives either the level or two gradients.
+Value* ImageLowering::levelOfDetail(IRBuilder<>& builder, Value* image, Value* samplerBits,
+                                    ArrayRef<Use> given) {
+  if (given.size() == 1)
+    return given[0]->getType()->isIntegerTy() ? builder.CreateSIToFP(given[0], builder.getFloatTy())
+                                              : given[0].get();
+  SmallVector<Value*, 16> arguments = imageArguments(builder, image);
+  arguments.push_back(samplerBits);
+  for (Value* gradient : given)
+    arguments.push_back(
+        vectorOf(builder, elementsOf(builder, gradient, Shape(image).dimensions, 4)));
+  return callLibrary(builder, gradientLodName, builder.getFloatTy(), arguments);
+}
+
 Value* ImageLowering::read(IRBuilder<>& builder, CallInst& call) {
   Value* image = call.getArgOperand(0);
-  const bool hasSampler = isSampler(call.getArgOperand(1));
-  Value* coordinate = call.getArgOperand(hasSampler ? 2 : 1);
+  Value* sampler = isSampler(call.getArgOperand(1)) ? call.getArgOperand(1) : nullptr;
+  const ArrayRef<Use> place(call.arg_begin() + (sampler ? 2 : 1), call.arg_end());
+  const bool isSampled = place.front()->getType()->isFPOrFPVectorTy();
   SmallVector<Value*, 16> arguments = imageArguments(builder, image);
-  arguments.push_back(hasSampler ? samplerBits(builder, call.getArgOperand(1))
-                                 : builder.getInt32(0));
-  arguments.append(elementsOf(builder, coordinate, Shape(image).axes, 3));
+  Value* bits = sampler ? samplerBits(builder, sampler) : builder.getInt32(0);
+  arguments.push_back(bits);
+  arguments.append(elementsOf(builder, place.front(), Shape(image).axes, 3));
+  StringRef name = isSampled ? sampleName : readName;
+  if (place.size() > 1) {
+    name = isSampled ? sampleLevelName : readLevelName;
+    arguments.append({describe(builder, image).levels,
+                      sampler ? lodLimits(builder, sampler) : builder.getInt32(0),
+                      levelOfDetail(builder, image, bits, place.drop_front())});
+  }
   Value* colour =
-      callLibrary(builder, coordinate->getType()->isFPOrFPVectorTy() ? sampleName : readName,
-                  FixedVectorType::get(builder.getInt32Ty(), 4), arguments);
+      callLibrary(builder, name, FixedVectorType::get(builder.getInt32Ty(), 4), arguments);
 
   Type* result = call.getType();
   if (result->isIntOrIntVectorTy()) return colour;
@@ -252,14 +286,17 @@ Value* ImageLowering::read(IRBuilder<>& builder, CallInst& call) {
 
 Value* ImageLowering::write(IRBuilder<>& builder, CallInst& call) {
   Value* image = call.getArgOperand(0);
-  Value* colour = call.getArgOperand(2);
+  const bool hasLevel = call.arg_size() == 4;
+  Value* colour = call.getArgOperand(hasLevel ? 3 : 2);
   if (!colour->getType()->isVectorTy()) colour = builder.CreateVectorSplat(4, colour);
   if (colour->getType()->isFPOrFPVectorTy())
     colour = builder.CreateFPExt(colour, FixedVectorType::get(builder.getFloatTy(), 4));
   SmallVector<Value*, 16> arguments = imageArguments(builder, image);
   arguments.append(elementsOf(builder, call.getArgOperand(1), Shape(image).axes, 3));
   arguments.push_back(builder.CreateBitCast(colour, FixedVectorType::get(builder.getInt32Ty(), 4)));
-  return callLibrary(builder, writeName, builder.getVoidTy(), arguments);
+  if (hasLevel) arguments.append({describe(builder, image).levels, call.getArgOperand(2)});
+  return callLibrary(builder, hasLevel ? writeLevelName : writeName, builder.getVoidTy(),
+                     arguments);
 }
 
 Value* ImageLowering::query(IRBuilder<>& builder, CallInst& call, StringRef what) {
@@ -272,6 +309,7 @@ Value* ImageLowering::query(IRBuilder<>& builder, CallInst& call, StringRef what
   if (what == "channel_order") return values.order;
   if (what == "channel_data_type") return values.type;
   if (what == "array_size") return builder.CreateZExt(values.size[shape.axes - 1], call.getType());
+  if (what == "num_mip_levels") return builder.CreateLoad(builder.getInt32Ty(), values.levels);
   if (what != "dim") return nullptr;
   if (shape.dimensions == 2) return vectorOf(builder, {width, height});
   return vectorOf(builder, {width, height, depth, builder.getInt32(0)});
@@ -365,7 +403,8 @@ void lowerImages(Function& kernel, std::span<const uint32_t> imageWords) {
 
 void inlineKnownImages(Module& module) {
   SmallVector<CallBase*> calls;
-  for (const StringRef name : {readName, sampleName, writeName, blockReadName, blockWriteName})
+  for (const StringRef name : {readName, sampleName, writeName, blockReadName, blockWriteName,
+                               readLevelName, sampleLevelName, writeLevelName})
     if (Function* function = module.getFunction(name))
       for (User* user : function->users())
         if (auto* call = dyn_cast<CallInst>(user);

@@ -22,15 +22,55 @@ const char* suffixFor(const Type* texel) {
   reject("the device has no image with such pixels");
 }
 
+uint64_t componentCount(const Value* value) {
+  return value->getType()->isVectorTy() ? memberCount(value->getType()) : 1;
+}
+
 Value* coordinateFor(const Operation& operation, bool mayBeFloat) {
   Value* coordinate = operation.value(1);
   const Type* type = coordinate->getType();
-  const uint64_t count = type->isVectorTy() ? memberCount(type) : 1;
   const bool isFloat = type->getScalarType()->isFloatTy();
-  if (count < ImageType(operation.value(0)->getType()).axes() ||
+  if (componentCount(coordinate) < ImageType(operation.value(0)->getType()).axes() ||
       !(type->isIntOrIntVectorTy(32) || (isFloat && mayBeFloat)))
     reject("the coordinate does not suit the image");
   return coordinate;
+}
+
+bool isZero(const Value* value) {
+  const auto* constant = llvm::dyn_cast<llvm::Constant>(value);
+  return constant && constant->isNullValue();
+}
+
+Value* checkedLevel(const Operation& operation, Value* level) {
+  if (!level->getType()->isIntegerTy()) reject("its level of detail is not an integer");
+  return operation.builder.CreateSExtOrTrunc(level, operation.builder.getInt32Ty());
+}
+
+Value* checkedGradient(const Operation& operation, Value* gradient) {
+  const ImageType image(operation.value(0)->getType());
+  if (!gradient->getType()->getScalarType()->isFloatTy() ||
+      componentCount(gradient) < image.axes() - image.isArray)
+    reject("a gradient does not suit the image");
+  return gradient;
+}
+
+// Passes on what the image operands from `index` on say of the level of detail. A plain read of
+// OpenCL C arrives with a Lod of zero, and must stay as cheap as it was.
+void addLevelOfDetail(BuiltinCall& call, const Operation& operation, size_t index) {
+  using Mask = spv::ImageOperandsMask;
+  if (index >= operation.operands.size()) return;
+  const auto has = [&](Mask bit) { return (operation.at(index) & fmt::underlying(bit)) != 0; };
+  const bool isSampled = operation.op == OpImageSampleExplicitLod;
+  if (has(Mask::Bias) || (has(Mask::Grad) && !isSampled))
+    reject("it has an image operand that does not suit it");
+  if (has(Mask::Lod)) {
+    Value* lod = operation.value(index + 1);
+    if (isZero(lod)) return;
+    call.add(isSampled && lod->getType()->isFloatTy() ? lod : checkedLevel(operation, lod), 's');
+  } else if (has(Mask::Grad)) {
+    call.add(checkedGradient(operation, operation.value(index + 1)));
+    call.add(checkedGradient(operation, operation.value(index + 2)));
+  }
 }
 
 Value* read(const Operation& operation, bool isSampled) {
@@ -43,16 +83,17 @@ Value* read(const Operation& operation, bool isSampled) {
     if (!isSampler(sampler->getType())) reject("%{} is not a sampler", pair.at(1));
     call.add(sampler);
   }
-  return call.add(coordinateFor(operation, isSampled), 's').finish();
+  call.add(coordinateFor(operation, isSampled), 's');
+  addLevelOfDetail(call, operation, 2);
+  return call.finish();
 }
 
 Value* write(const Operation& operation) {
-  return BuiltinCall(operation,
-                     std::string("write_image") + suffixFor(operation.value(2)->getType()))
-      .addOperands(0, "u")
-      .add(coordinateFor(operation, false), 's')
-      .addOperands(2, "u")
-      .finish();
+  BuiltinCall call(operation,
+                   std::string("write_image") + suffixFor(operation.value(2)->getType()));
+  call.addOperands(0, "u").add(coordinateFor(operation, false), 's');
+  addLevelOfDetail(call, operation, 3);
+  return call.addOperands(2, "u").finish();
 }
 
 Value* ask(const Operation& operation, const std::string& what) {
@@ -72,21 +113,36 @@ Value* askAbove(const Operation& operation, const std::string& what, unsigned fi
                                      llvm::ConstantInt::get(answer->getType(), first, false, true));
 }
 
+Value* sideAtLevel(const Operation& operation, const std::string& what) {
+  Value* side = ask(operation, what);
+  if (operation.op == OpImageQuerySize || isZero(operation.value(1))) return side;
+  Builder& builder = operation.builder;
+  Type* type = side->getType();
+  // A shift by the whole width would be poison.
+  Value* level = builder.CreateBinaryIntrinsic(
+      llvm::Intrinsic::umin,
+      builder.CreateZExtOrTrunc(checkedLevel(operation, operation.value(1)), type),
+      llvm::ConstantInt::get(type, type->getIntegerBitWidth() - 1));
+  return builder.CreateBinaryIntrinsic(llvm::Intrinsic::umax, builder.CreateLShr(side, level),
+                                       llvm::ConstantInt::get(type, 1));
+}
+
 Value* size(const Operation& operation) {
   const ImageType image(operation.value(0)->getType());
-  if (image.axes() == 1) return ask(operation, "width");
+  if (image.axes() == 1) return sideAtLevel(operation, "width");
   if (!operation.resultType()->isVectorTy()) reject("its type is not a vector");
-  std::array<const char*, 3> sides = {"width", "height", "depth"};
-  if (image.isArray) sides[image.axes() - 1] = "array_size";
+  constexpr const char* sides[] = {"width", "height", "depth"};
   Value* result = llvm::PoisonValue::get(operation.resultType());
-  for (unsigned i = 0; i < image.axes(); ++i)
-    result = operation.builder.CreateInsertElement(result, ask(operation, sides[i]), i);
+  for (unsigned i = 0; i < image.axes(); ++i) {
+    const bool isLayers = image.isArray && i + 1 == image.axes();
+    result = operation.builder.CreateInsertElement(
+        result, isLayers ? ask(operation, "array_size") : sideAtLevel(operation, sides[i]), i);
+  }
   return result;
 }
 
 }  // namespace
 
-// The device has no mipmaps, so every level of detail is the first.
 Value* lowerImageOperation(const Operation& operation) {
   switch (operation.op) {
     case OpSampledImage:
@@ -96,6 +152,7 @@ Value* lowerImageOperation(const Operation& operation) {
     case OpImageWrite: return write(operation);
     case OpImageQuerySize:
     case OpImageQuerySizeLod: return size(operation);
+    case OpImageQueryLevels: return ask(operation, "num_mip_levels");
     case OpImageQueryOrder: return askAbove(operation, "channel_order", CL_R);
     case OpImageQueryFormat: return askAbove(operation, "channel_data_type", CL_SNORM_INT8);
     default: return nullptr;

@@ -10,7 +10,8 @@ constexpr spv::Capability capabilityList[] = {
     Addresses, Kernel, Linkage, GenericPointer, Vector16, Int8, Int16, Int64, Float16Buffer,
     Float16, Float64,
     // Images.
-    ImageBasic, ImageReadWrite, LiteralSampler, Sampled1D, Image1D, SampledBuffer, ImageBuffer,
+    ImageBasic, ImageReadWrite, ImageMipmap, LiteralSampler, Sampled1D, Image1D, SampledBuffer,
+    ImageBuffer,
     // Atomics.
     Int64Atomics, AtomicFloat16AddEXT, AtomicFloat32AddEXT, AtomicFloat64AddEXT,
     AtomicFloat16MinMaxEXT, AtomicFloat32MinMaxEXT, AtomicFloat64MinMaxEXT,

@@ -3,6 +3,7 @@
 
 #include "runtime/gl/bound.h"
 #include "runtime/gl/shared_object.h"
+#include "runtime/image_format.h"
 #include "support/error.h"
 
 namespace weft::gl {
@@ -37,6 +38,12 @@ std::array<GLsizei, 3> extentOf(const SharedObject& object) {
   return extent;
 }
 
+size_t bytesOf(const SharedObject& object) {
+  const auto [width, height, layers] = object.size;
+  if (object.kind == CL_GL_OBJECT_BUFFER) return width;
+  return width * height * layers * pixelBytes(object.format.inOpenCl);
+}
+
 bool hasLayers(const SharedObject& object) {
   return object.target == GL_TEXTURE_3D || object.target == GL_TEXTURE_2D_ARRAY;
 }
@@ -68,8 +75,8 @@ Temporary makeStage(const Functions& gl, GLenum target) {
   return {gl.glGenBuffers, gl.glDeleteBuffers, gl.glBindBuffer, target};
 }
 
-void readBuffer(const Functions& gl, const SharedObject& object, std::byte* bytes, size_t size) {
-  const auto length = static_cast<GLsizeiptr>(size);
+void readBuffer(const Functions& gl, const SharedObject& object, std::byte* bytes) {
+  const auto length = static_cast<GLsizeiptr>(bytesOf(object));
   const Bound source(gl.glBindBuffer, GL_COPY_READ_BUFFER, object.buffer);
   const Temporary stage = makeStage(gl, GL_COPY_WRITE_BUFFER);
   gl.glBufferData(GL_COPY_WRITE_BUFFER, length, nullptr, GL_STREAM_READ);
@@ -77,12 +84,11 @@ void readBuffer(const Functions& gl, const SharedObject& object, std::byte* byte
                          static_cast<GLintptr>(object.offset), 0, length);
   // Deleting the stage unmaps it.
   if (const void* mapped = gl.glMapBufferRange(GL_COPY_WRITE_BUFFER, 0, length, GL_MAP_READ_BIT))
-    std::memcpy(bytes, mapped, size);
+    std::memcpy(bytes, mapped, length);
 }
 
-void writeBuffer(const Functions& gl, const SharedObject& object, const std::byte* bytes,
-                 size_t size) {
-  const auto length = static_cast<GLsizeiptr>(size);
+void writeBuffer(const Functions& gl, const SharedObject& object, const std::byte* bytes) {
+  const auto length = static_cast<GLsizeiptr>(bytesOf(object));
   const Bound target(gl.glBindBuffer, GL_COPY_WRITE_BUFFER, object.buffer);
   const Temporary stage = makeStage(gl, GL_COPY_READ_BUFFER);
   gl.glBufferData(GL_COPY_READ_BUFFER, length, bytes, GL_STREAM_COPY);
@@ -91,8 +97,7 @@ void writeBuffer(const Functions& gl, const SharedObject& object, const std::byt
 }
 
 // OpenGL ES has no other way to read a texture, and no GL has one to read a renderbuffer.
-void readThroughFramebuffer(const Functions& gl, const SharedObject& object, std::byte* bytes,
-                            size_t size) {
+void readThroughFramebuffer(const Functions& gl, const SharedObject& object, std::byte* bytes) {
   constexpr GLenum reading = GL_READ_FRAMEBUFFER;
   constexpr GLenum colour = GL_COLOR_ATTACHMENT0;
   const auto [width, height, layers] = extentOf(object);
@@ -105,7 +110,7 @@ void readThroughFramebuffer(const Functions& gl, const SharedObject& object, std
     else
       gl.glFramebufferTexture2D(reading, colour, object.target, object.name, object.level);
     gl.glReadPixels(0, 0, width, height, object.format.components, object.format.type,
-                    bytes + size / layers * layer);
+                    bytes + bytesOf(object) / layers * layer);
   }
 }
 
@@ -136,14 +141,12 @@ void writeRenderbuffer(const Functions& gl, const SharedObject& object, const st
   gl.glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
 }
 
-}  // namespace
-
-void copyFromGl(const Functions& gl, const SharedObject& object, std::byte* bytes, size_t size) {
+void readPart(const Functions& gl, const SharedObject& object, std::byte* bytes) {
   checkUnchanged(gl, object);
   if (object.buffer) {
-    readBuffer(gl, object, bytes, size);
+    readBuffer(gl, object, bytes);
   } else if (gl.isEs || object.kind == CL_GL_OBJECT_RENDERBUFFER) {
-    readThroughFramebuffer(gl, object, bytes, size);
+    readThroughFramebuffer(gl, object, bytes);
   } else {
     const Bound bound(gl.glBindTexture, bindingTarget(object.target), object.name);
     gl.glGetTexImage(object.target, object.level, object.format.components, object.format.type,
@@ -152,11 +155,10 @@ void copyFromGl(const Functions& gl, const SharedObject& object, std::byte* byte
   checkCopied(gl, object);
 }
 
-void copyToGl(const Functions& gl, const SharedObject& object, const std::byte* bytes,
-              size_t size) {
+void writePart(const Functions& gl, const SharedObject& object, const std::byte* bytes) {
   checkUnchanged(gl, object);
   if (object.buffer) {
-    writeBuffer(gl, object, bytes, size);
+    writeBuffer(gl, object, bytes);
   } else if (object.kind == CL_GL_OBJECT_RENDERBUFFER) {
     writeRenderbuffer(gl, object, bytes);
   } else {
@@ -164,6 +166,26 @@ void copyToGl(const Functions& gl, const SharedObject& object, const std::byte* 
   }
   gl.glFinish();
   checkCopied(gl, object);
+}
+
+std::span<const SharedObject> partsOf(const SharedObject& object) {
+  return object.mipLevels.empty() ? std::span(&object, 1) : std::span(object.mipLevels);
+}
+
+}  // namespace
+
+void copyFromGl(const Functions& gl, const SharedObject& object, std::byte* bytes) {
+  for (const SharedObject& part : partsOf(object)) {
+    readPart(gl, part, bytes);
+    bytes += bytesOf(part);
+  }
+}
+
+void copyToGl(const Functions& gl, const SharedObject& object, const std::byte* bytes) {
+  for (const SharedObject& part : partsOf(object)) {
+    writePart(gl, part, bytes);
+    bytes += bytesOf(part);
+  }
 }
 
 }  // namespace weft::gl

@@ -69,14 +69,14 @@ constexpr TextureKind textureKinds[] = {
 
 // Questions to the texture that is bound.
 struct Texture {
-  GLint parameter(GLenum name) const {
+  GLint parameter(GLenum query) const {
     GLint value = 0;
-    gl.glGetTexParameteriv(bindingTarget(target), name, &value);
+    gl.glGetTexParameteriv(bindingTarget(target), query, &value);
     return value;
   }
-  size_t atLevel(GLint level, GLenum name) const {
+  size_t atLevel(GLint level, GLenum query) const {
     GLint value = 0;
-    gl.glGetTexLevelParameteriv(target, level, name, &value);
+    gl.glGetTexLevelParameteriv(target, level, query, &value);
     return static_cast<GLuint>(value);
   }
   Size3 size(GLint level) const {
@@ -86,29 +86,65 @@ struct Texture {
 
   const Functions& gl;
   GLenum target;
+  GLuint name;
 };
 
-void checkLevels(const Texture& texture, size_t shrinkingAxes, GLint level) {
-  if (shrinkingAxes == 0)
-    return require(level == 0, CL_INVALID_MIP_LEVEL, "miplevel is {}, and texture has only 0",
-                   level);
+struct LevelRange {
+  GLint base;
+  GLint last;
+};
+
+// The levels that GL would sample from.
+LevelRange levelsOf(const Texture& texture, const TextureKind& kind) {
+  if (kind.shrinkingAxes == 0) return {0, 0};
   const GLint base = texture.parameter(GL_TEXTURE_BASE_LEVEL);
   const Size3 size = texture.size(base);
-  const size_t longest = *std::max_element(size.begin(), size.begin() + shrinkingAxes);
+  const size_t longest = *std::max_element(size.begin(), size.begin() + kind.shrinkingAxes);
   require(longest > 0, CL_INVALID_GL_OBJECT, "texture has no image at its base level, {}", base);
-  const GLint first = texture.gl.isEs ? 0 : base;
   const GLint last = std::min(texture.parameter(GL_TEXTURE_MAX_LEVEL),
                               base + static_cast<GLint>(std::bit_width(longest)) - 1);
-  require(level >= first && level <= last, CL_INVALID_MIP_LEVEL,
-          "miplevel is {}, and texture has the levels {} to {}", level, first, last);
+  const GLint stored = texture.parameter(GL_TEXTURE_IMMUTABLE_LEVELS);
+  return {base, stored > 0 ? std::min(last, stored - 1) : last};
+}
 
+void checkComplete(const Texture& texture, LevelRange levels) {
+  if (levels.base == levels.last) return;
   const GLint filter = texture.parameter(GL_TEXTURE_MIN_FILTER);
   if (filter == GL_NEAREST || filter == GL_LINEAR || texture.parameter(GL_TEXTURE_IMMUTABLE_FORMAT))
     return;
-  for (GLint needed = base; needed <= last; ++needed)
+  for (GLint needed = levels.base; needed <= levels.last; ++needed)
     require(texture.size(needed)[0] > 0, CL_INVALID_GL_OBJECT,
             "texture is incomplete: its GL_TEXTURE_MIN_FILTER needs mipmaps, and it lacks level {}",
             needed);
+}
+
+SharedObject inspectLevel(const Texture& texture, const TextureKind& kind, GLint level) {
+  const Size3 size = texture.size(level);
+  require(std::ranges::count(size, 0) == 0, CL_INVALID_GL_OBJECT,
+          "texture has no image at level {}", level);
+  const PixelFormat format = checkedFormat(texture.atLevel(level, GL_TEXTURE_INTERNAL_FORMAT));
+  SharedObject object = {kind.kind,      texture.name, kind.memoryType, size, format,
+                         texture.target, level};
+  if (texture.target == GL_TEXTURE_BUFFER) {
+    object.buffer = texture.atLevel(0, GL_TEXTURE_BUFFER_DATA_STORE_BINDING);
+    object.offset = texture.atLevel(0, GL_TEXTURE_BUFFER_OFFSET);
+  }
+  return object;
+}
+
+// GL lets each level have any size and format, but an image's follow from those of the first.
+SharedObject inspectMipmaps(const Texture& texture, const TextureKind& kind, LevelRange levels) {
+  SharedObject whole = inspectLevel(texture, kind, levels.base);
+  Size3 size = whole.size;
+  for (GLint level = levels.base; level <= levels.last; ++level) {
+    const SharedObject& part = whole.mipLevels.emplace_back(inspectLevel(texture, kind, level));
+    require(
+        part.size == size && part.format.internal == whole.format.internal, CL_INVALID_GL_OBJECT,
+        "texture is incomplete: level {} does not suit its base level in size or format", level);
+    for (size_t axis = 0; axis < kind.shrinkingAxes; ++axis)
+      size[axis] = std::max<size_t>(size[axis] / 2, 1);
+  }
+  return whole;
 }
 
 }  // namespace
@@ -156,17 +192,16 @@ SharedObject inspectTexture(const Functions& gl, cl_GLenum target, cl_GLint leve
   require(gl.glGetError() == GL_NO_ERROR, CL_INVALID_GL_OBJECT,
           "texture is not of the type of texture_target {:#x}", target);
 
-  const Texture texture = {gl, target};
-  checkLevels(texture, kind->shrinkingAxes, level);
-  const Size3 size = texture.size(level);
-  require(std::ranges::count(size, 0) == 0, CL_INVALID_GL_OBJECT,
-          "texture has no image at level {}", level);
-  const PixelFormat format = checkedFormat(texture.atLevel(level, GL_TEXTURE_INTERNAL_FORMAT));
-  SharedObject object = {kind->kind, name, kind->memoryType, size, format, target, level};
-  if (target == GL_TEXTURE_BUFFER) {
-    object.buffer = texture.atLevel(0, GL_TEXTURE_BUFFER_DATA_STORE_BINDING);
-    object.offset = texture.atLevel(0, GL_TEXTURE_BUFFER_OFFSET);
-  }
+  const Texture texture = {gl, target, name};
+  const LevelRange levels = levelsOf(texture, *kind);
+  const bool isWhole = level < 0 && kind->shrinkingAxes > 0;
+  const GLint first = gl.isEs ? 0 : levels.base;
+  require(isWhole || (level >= first && level <= levels.last), CL_INVALID_MIP_LEVEL,
+          "miplevel is {}, and texture has the levels {} to {}", level, first, levels.last);
+  checkComplete(texture, levels);
+  SharedObject object =
+      isWhole ? inspectMipmaps(texture, *kind, levels) : inspectLevel(texture, *kind, level);
+  object.level = level;
   // An older GL refuses some of these questions, and then zero is the right answer.
   gl.glGetError();
   return object;

@@ -4,6 +4,8 @@
 
 #include <CL/cl_gl.h>
 
+#include <vector>
+
 #include "support/kernel_abi.h"
 
 namespace weft::gl {
@@ -26,6 +28,8 @@ struct SharedObject {
   // For a texture.
   cl_GLenum target = 0;
   cl_GLint level = 0;
+  // If that is negative, the object stands for these, whose bytes lie one after another.
+  std::vector<SharedObject> mipLevels;
 
   // The buffer object that holds the bytes, if one does, and where they start.
   cl_GLuint buffer = 0;
@@ -41,7 +45,7 @@ SharedObject inspectRenderbuffer(const Functions& gl, cl_GLuint name);
 SharedObject inspectTexture(const Functions& gl, cl_GLenum target, cl_GLint level, cl_GLuint name);
 
 // Both fail with CL_INVALID_GL_OBJECT if the object is no longer what it was.
-void copyFromGl(const Functions& gl, const SharedObject& object, std::byte* bytes, size_t size);
-void copyToGl(const Functions& gl, const SharedObject& object, const std::byte* bytes, size_t size);
+void copyFromGl(const Functions& gl, const SharedObject& object, std::byte* bytes);
+void copyToGl(const Functions& gl, const SharedObject& object, const std::byte* bytes);
 
 }  // namespace weft::gl

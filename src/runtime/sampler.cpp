@@ -1,0 +1,24 @@
+#include "runtime/sampler.h"
+
+#include <cmath>
+
+namespace weft {
+namespace {
+
+uint16_t inSteps(float lod) {
+  constexpr float highest = std::numeric_limits<uint16_t>::max() / SamplerDescriptor::lodSteps;
+  return std::lround(std::clamp(lod, 0.0F, highest) * SamplerDescriptor::lodSteps);
+}
+
+}  // namespace
+
+SamplerDescriptor Sampler::descriptor() const {
+  // OpenCL C has its addressing modes in the API's order.
+  const uint32_t bits =
+      modes_.isNormalized | (modes_.addressing - CL_ADDRESS_NONE) << 1 |
+      (modes_.filter == CL_FILTER_LINEAR ? 0x20 : 0x10) |
+      (modes_.mipFilter == CL_FILTER_LINEAR ? SamplerDescriptor::mipFilterLinear : 0);
+  return {bits, inSteps(modes_.lodMin), static_cast<uint16_t>(~inSteps(modes_.lodMax))};
+}
+
+}  // namespace weft
