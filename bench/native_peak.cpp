@@ -13,8 +13,10 @@ namespace {
 
 #ifdef __AVX512F__
 constexpr size_t registerBytes = 64;
-#else
+#elif defined(__AVX__)
 constexpr size_t registerBytes = 32;
+#else
+constexpr size_t registerBytes = 16;
 #endif
 
 template <class T>
@@ -22,7 +24,11 @@ using Vector [[gnu::vector_size(registerBytes)]] = T;
 
 template <class T>
 void keep(Vector<T>& value) {
+#ifdef __aarch64__
+  asm volatile("" : "+w"(value));
+#else
   asm volatile("" : "+v"(value));
+#endif
 }
 
 unsigned threadCount() {

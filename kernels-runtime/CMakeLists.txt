@@ -4,7 +4,7 @@ include(Embed)
 
 set(options
   --target=spir64 -cl-std=CL3.0 -cl-no-stdinc -Xclang -cl-ext=+all
-  -I${CMAKE_CURRENT_SOURCE_DIR}/include
+  -I${CMAKE_CURRENT_SOURCE_DIR}/include -I${PROJECT_SOURCE_DIR}/src
   -O2 -fno-vectorize -fno-slp-vectorize -mllvm -disable-vector-combine
   -ffp-contract=off -cl-fp32-correctly-rounded-divide-sqrt -fno-strict-aliasing
   -fomit-frame-pointer -fno-ident -Xclang -no-emit-llvm-uselists -Xclang -no-enable-noundef-analysis

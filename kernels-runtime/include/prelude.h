@@ -4,6 +4,8 @@
 
 #include <opencl-c.h>
 
+#include "compiler/versions/built_ins.h"
+
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable

@@ -1,9 +1,9 @@
 // The integer functions that count and move bits.
 
-#define BIT_FUNCTIONS(T)                                                 \
-  BUILTIN T clz(T x) { return __builtin_clzg((UNSIGNED(T))x, BITS(T)); } \
-  BUILTIN T ctz(T x) { return __builtin_ctzg((UNSIGNED(T))x, BITS(T)); } \
-  BUILTIN T popcount(T x) { return __builtin_elementwise_popcount(x); }  \
+#define BIT_FUNCTIONS(T)                                                  \
+  BUILTIN T clz(T x) { return __builtin_clzg((UNSIGNED(T))x, BITS(T)); }  \
+  BUILTIN T ctz(T x) { return __builtin_ctzg((UNSIGNED(T))x, BITS(T)); }  \
+  BUILTIN T popcount(T x) { return __builtin_popcountg((UNSIGNED(T))x); } \
   BUILTIN T rotate(T x, T count) { return __builtin_elementwise_fshl(x, x, count); }
 FOR_INTEGERS(BIT_FUNCTIONS)
 

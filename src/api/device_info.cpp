@@ -13,6 +13,7 @@
 #include "support/cpu_topology.h"
 #include "support/image_limits.h"
 #include "support/kernel_abi.h"
+#include "support/processor.h"
 #include "weft/cl_newer.h"
 
 using namespace weft;
@@ -45,18 +46,11 @@ Uuid uuidOf(std::string_view text) {
   return result;
 }
 
-cl_uint pciVendorId() {
-  __builtin_cpu_init();
-  if (__builtin_cpu_is("intel")) return 0x8086;
-  return __builtin_cpu_is("amd") ? 0x1022 : 0;
-}
-
 cl_uint nativeWidth(size_t elementBytes) { return registerBytes(cpuLevel()) / elementBytes; }
 
-// Below AVX2 there is no instruction for fma.
 cl_device_fp_config singleConfig() {
   const cl_device_fp_config config = ieee754 | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
-  return cpuLevel() >= CpuLevel::avx2 ? config : config & ~CL_FP_FMA;
+  return hasFma(cpuLevel()) ? config : config & ~CL_FP_FMA;
 }
 
 std::vector<cl_name_version> languageVersionNames() {
@@ -107,7 +101,7 @@ void answerDeviceQuery(const Device& device, cl_device_info name, const Answer& 
     case CL_DEVICE_PLATFORM: return answer.set<cl_platform_id>(&Platform::instance());
     case CL_DEVICE_NAME: return answer.setString(host.name);
     case CL_DEVICE_VENDOR: return answer.setString(vendorName);
-    case CL_DEVICE_VENDOR_ID: return answer.set<cl_uint>(pciVendorId());
+    case CL_DEVICE_VENDOR_ID: return answer.set<cl_uint>(processor::vendorId());
     case CL_DEVICE_PROFILE: return answer.setString(profileName);
     case CL_DEVICE_VERSION: return answer.setString(versionName);
     case CL_DEVICE_NUMERIC_VERSION: return answer.set<cl_version>(numericVersion);

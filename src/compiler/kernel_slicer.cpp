@@ -1,7 +1,5 @@
 #include "compiler/kernel_slicer.h"
 
-#include <llvm/ADT/ScopeExit.h>
-
 #include <mutex>
 
 #include "compiler/bitcode.h"
@@ -9,6 +7,7 @@
 #include "compiler/pipeline.h"
 #include "compiler/reachability.h"
 #include "compiler/start_llvm.h"
+#include "compiler/versions/llvm.h"
 #include "support/error.h"
 
 namespace weft {
@@ -44,7 +43,7 @@ struct KernelSlicer::Opened {
     for (size_t i = 0; i < reached.size(); ++i) {
       if (llvm::Error error = reached[i]->materialize())
         fail(CL_OUT_OF_RESOURCES, "the program cannot be read: {}", toString(std::move(error)));
-      reached.insert_range(globalsNamedBy(*reached[i]));
+      insertAll(reached, globalsNamedBy(*reached[i]));
     }
     Module slice(module->getName(), context);
     slice.setTargetTriple(module->getTargetTriple());
@@ -55,7 +54,7 @@ struct KernelSlicer::Opened {
     for (DICompileUnit* unit : module->debug_compile_units())
       slice.getOrInsertNamedMetadata("llvm.dbg.cu")->addOperand(unit);
     moveTo(slice, reached);
-    const scope_exit giveBack([&] { moveTo(*module, reached); });
+    const auto giveBack = onExit([&] { moveTo(*module, reached); });
     return bitcodeOf(slice);
   }
 

@@ -129,7 +129,7 @@ void splitBarriers(Compilation& job) {
 
 void vectorize(Compilation& job) {
   // The baseline has no gather or masked access, which could not be taken apart again.
-  const CpuLevel level = job.plan.takesTurns ? CpuLevel::sse42 : job.level;
+  const CpuLevel level = job.plan.takesTurns ? baselineLevel : job.level;
   emitEntry(job.regions, job.info(), job.plan, job.key, job.scratch.totalBytes(), level);
   unlockLocalAtomics(job.module);
 }

@@ -2,6 +2,8 @@
 
 #include <llvm/IR/InstIterator.h>
 
+#include "compiler/versions/llvm.h"
+
 namespace weft {
 
 using namespace llvm;
@@ -43,7 +45,7 @@ Globals Reachability::from(Globals roots) {
   for (size_t i = 0; i < roots.size(); ++i) {
     const auto [entry, isNew] = named_.try_emplace(roots[i]);
     if (isNew) entry->second = globalsNamedBy(*roots[i]);
-    roots.insert_range(entry->second);
+    insertAll(roots, entry->second);
   }
   return roots;
 }

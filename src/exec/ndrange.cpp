@@ -1,13 +1,12 @@
 #include "exec/ndrange.h"
 
-#include <immintrin.h>
-
 #include <algorithm>
 #include <chrono>
 #include <thread>
 
 #include "exec/scratch.h"
 #include "support/error.h"
+#include "support/processor.h"
 
 namespace weft {
 namespace {
@@ -35,14 +34,14 @@ class Stopwatch {
 class KernelFloatingPoint {
  public:
   KernelFloatingPoint() {
-    if ((host_ & ~_MM_EXCEPT_MASK) != _MM_MASK_MASK) _mm_setcsr(_MM_MASK_MASK);
+    if (!host_.hasDefaultModes()) processor::setFloatState({});
   }
   ~KernelFloatingPoint() {
-    if (_mm_getcsr() != host_) _mm_setcsr(host_);
+    if (processor::floatState() != host_) processor::setFloatState(host_);
   }
 
  private:
-  unsigned host_ = _mm_getcsr();
+  processor::FloatState host_ = processor::floatState();
 };
 
 size_t volume(const Size3& size) { return size[0] * size[1] * size[2]; }
@@ -119,6 +118,7 @@ class KernelRun {
 
 // Generated code has no type signature before its entry, where the sanitizer would look for one.
 __attribute__((no_sanitize("function"))) void KernelRun::runBox(const Box& box) {
+  processor::seeNewCode();
   if (std::byte* scratch = threadScratch(scratchBytes()))
     call_.variant.entry(call_.arguments, &call_.launch, &box, scratch);
   else

@@ -1,9 +1,9 @@
 // Busy waiting, for waits too short to be worth a sleep.
 #pragma once
 
-#include <immintrin.h>
-
 #include <thread>
+
+#include "support/processor.h"
 
 namespace weft {
 
@@ -14,7 +14,7 @@ class Spin {
     if (++rounds_ % roundsPerYield == 0)
       std::this_thread::yield();
     else
-      _mm_pause();
+      processor::relax();
   }
 
  private:

@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <thread>
 
+#include "support/sanitizers.h"
 #include "support/signal_block.h"
 
 namespace weft {
@@ -17,7 +18,7 @@ using namespace std::chrono_literals;
 
 // An exit destroys TBB's static objects, and a call into it after that ends the process.
 // ThreadSanitizer cannot see how TBB hands a task over, and would report each as a race.
-constinit std::atomic<bool> isClosed = __has_feature(thread_sanitizer);
+constinit std::atomic<bool> isClosed = WEFT_HAS_TSAN;
 constinit std::atomic<unsigned> callsUnderWay = 0;
 
 class CallIntoTbb {

@@ -1,52 +1,26 @@
 #include "exec/transfer.h"
 
-#include <immintrin.h>
-
 #include <algorithm>
 #include <cstring>
 
-#include "support/cpu_level.h"
 #include "support/cpu_topology.h"
+#include "support/processor.h"
 
 namespace weft {
 namespace {
 
 // Some microseconds of copying.
 constexpr size_t chunkBytes = size_t{128} << 10;
-constexpr size_t blockBytes = 128;  // A pair of cache lines.
 
 // A transfer that would push itself out of the cache is quicker if it never reads its target.
-// With 16-byte stores, little of that gain is left.
 bool shouldStream(const Size3& region) {
   const size_t bytes = region[0] * region[1] * region[2];
-  return bytes > chunkBytes && bytes > cpuTopology().cacheBytes / 2 && cpuLevel() >= CpuLevel::avx2;
-}
-
-[[gnu::target("avx")]] void streamBlock(std::byte* target, const std::byte* source) {
-  auto* to = reinterpret_cast<__m256i*>(target);
-  const auto* from = reinterpret_cast<const __m256i_u*>(source);
-  for (size_t i = 0; i < blockBytes / sizeof(__m256i); ++i)
-    _mm256_stream_si256(to + i, _mm256_loadu_si256(from + i));
-}
-
-// The stores are ordered only after an _mm_sfence.
-[[gnu::target("avx")]] void streamBytes(std::byte* target, const std::byte* source, size_t size) {
-  // The prefetcher runs only so far ahead of each, so several keep more reads in flight than one.
-  constexpr size_t strands = 4;
-  size_t at = std::min(size, -reinterpret_cast<uintptr_t>(target) % blockBytes);
-  std::memcpy(target, source, at);
-  const size_t strandBytes = (size - at) / (strands * blockBytes) * blockBytes;
-  for (size_t offset = at; offset < at + strandBytes; offset += blockBytes)
-    for (size_t strand = 0; strand < strands; ++strand)
-      streamBlock(target + offset + strand * strandBytes, source + offset + strand * strandBytes);
-  for (at += strands * strandBytes; at + blockBytes <= size; at += blockBytes)
-    streamBlock(target + at, source + at);
-  std::memcpy(target + at, source + at, size - at);
+  return bytes > chunkBytes && bytes > cpuTopology().cacheBytes / 2 && processor::canStream();
 }
 
 void storeBytes(std::byte* target, const std::byte* source, size_t size, bool streams) {
   if (streams)
-    streamBytes(target, source, size);
+    processor::streamBytes(target, source, size);
   else
     std::memcpy(target, source, size);
 }
@@ -78,7 +52,7 @@ void forEachRun(Executor& executor, const Size3& region, size_t unit,
       visit(at, size);
       done += size;
     }
-    _mm_sfence();
+    processor::fenceStreams();
   };
   if (total <= step)
     runChunk(0);

@@ -8,6 +8,7 @@
 #include <algorithm>
 
 #include "support/cgroup.h"
+#include "support/cpu_level.h"
 #include "support/system_file.h"
 
 namespace weft {
@@ -71,7 +72,7 @@ CpuTopology readTopology() {
   topology.memoryBytes =
       std::min<size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE), limits.memoryBytes);
   topology.name = cpuInfoField("model name");
-  if (topology.name.empty()) topology.name = "x86-64 processor";
+  if (topology.name.empty()) topology.name = isAArch64 ? "AArch64 processor" : "x86-64 processor";
   topology.megahertz = clockMegahertz(topology.cpus.front());
   return topology;
 }

@@ -52,7 +52,8 @@ constexpr Setting table[] = {
        into.logErrors = value == "errors";
        return into.logErrors || value == "none";
      }},
-    {"WEFT_CPU", "Caps the instruction set of kernels.", "avx512, avx2, sse4.2 or sse2",
+    {"WEFT_CPU", "Caps the instruction set of kernels.",
+     isAArch64 ? "neon" : "avx512, avx2, sse4.2 or sse2",
      [](std::string_view value, Settings& into) {
        const std::optional<CpuLevel> level = cpuLevelNamed(value);
        into.cpuCap = level.value_or(into.cpuCap);

@@ -27,8 +27,8 @@ cl::opt<std::string> until("until", cl::desc("Stop after this step"), own);
 cl::opt<std::string> kernelWanted("kernel", cl::desc("The kernel's name (default: the first)"),
                                   own);
 cl::opt<std::string> buildOptions("options", cl::desc("OpenCL build options"), own);
-cl::opt<std::string> cpu("cpu", cl::init("avx2"), cl::desc("sse4.2, avx2 (default) or avx512"),
-                         own);
+cl::opt<std::string> cpu("cpu", cl::init(isAArch64 ? "neon" : "avx2"),
+                         cl::desc(isAArch64 ? "neon" : "sse4.2, avx2 (default) or avx512"), own);
 cl::opt<std::string> width("width", cl::desc("As WEFT_WIDTH (default: the model's)"), own);
 cl::list<size_t> globalSize("global", cl::CommaSeparated, cl::desc("The global size"), own);
 cl::list<size_t> localSize("local", cl::CommaSeparated, cl::desc("The local size"), own);

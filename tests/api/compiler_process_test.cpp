@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "failing_allocator.h"
+#include "support/cpu_level.h"
 #include "support/fixture.h"
 #include "support/processes.h"
 #include "support/temporary_folder.h"
@@ -94,6 +95,7 @@ TEST(Cache, TellsOptionsAndSettingsApart) {
     const size_t before = filesIn(home).size();
     setenv("WEFT_WIDTH", "2", 1);
     expect(childGets(1, "-DVALUE=1") && filesIn(home).size() == before + 1);
+    if (isAArch64) return;  // It has one level.
     setenv("WEFT_CPU", "sse4.2", 1);
     expect(childGets(1, "-DVALUE=1") && filesIn(home).size() == before + 2);
   });

@@ -3,7 +3,6 @@
 #include <oneapi/tbb/parallel_for.h>
 
 #include <dlfcn.h>
-#include <immintrin.h>
 #include <sys/auxv.h>
 #include <unistd.h>
 
@@ -13,6 +12,7 @@
 #include <latch>
 
 #include "support/fixture.h"
+#include "support/float_state.h"
 #include "support/processes.h"
 #include "support/temporary_folder.h"
 #include "support/usage.h"
@@ -69,6 +69,7 @@ TEST(Process, GetsErrorsOnStderrWithWeftLog) {
 }
 
 TEST(Process, FindsTheDeviceUnavailableBelowTheBaseline) {
+  if (isAArch64) GTEST_SKIP() << "every such processor has NEON";
   inFreshProcess([] {
     setenv("WEFT_CPU", "sse2", 1);
     cl_device_id device = nullptr;
@@ -159,9 +160,7 @@ TEST(Process, KeepsItsSignalHandlersAndMask) {
 TEST(Process, KeepsItsFloatingPointEnvironmentFromKernels) {
   inFreshProcess([] {
     std::vector<cl_uint> bits(3 << 16);
-    const unsigned hostile =
-        _MM_ROUND_UP | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON;  // All traps.
-    _mm_setcsr(hostile);
+    const processor::FloatState hostile = setHostileFloatState();
     Rig().run(R"(kernel void k(global float* out, int one) {
                    out += 3 * get_global_id(0);
                    out[0] = one + 0x1p-30f;
@@ -169,8 +168,8 @@ TEST(Process, KeepsItsFloatingPointEnvironmentFromKernels) {
                    out[2] = 1.0f / (one - 1);
                  })",
               {1 << 16}, bits, 1);
-    const bool isUntouched = _mm_getcsr() == hostile;
-    _mm_setcsr(_MM_MASK_MASK);
+    const bool isUntouched = processor::floatState() == hostile;
+    processor::setFloatState({});
     const std::array<cl_uint, 3> oneDenormalInfinity = {0x3f800000, 2, 0x7f800000};
     for (size_t i = 0; i < bits.size(); ++i)
       if (bits[i] != oneDenormalInfinity[i % 3]) return false;

@@ -11,12 +11,12 @@
 #include <functional>
 #include <string>
 
+#include "support/sanitizers.h"
 #include "support/usage.h"
 
 namespace weft::test {
 
-inline constexpr bool isSanitized =
-    __has_feature(address_sanitizer) + __has_feature(thread_sanitizer) > 0;
+inline constexpr bool isSanitized = WEFT_HAS_ASAN + WEFT_HAS_TSAN > 0;
 
 // `body` says whether all was well. `output` is a pattern for all that goes to stderr.
 inline void inFreshProcess(const std::function<bool()>& body, std::string output = "^$") {

@@ -2,7 +2,6 @@
 
 #include <gtest/gtest.h>
 
-#include <immintrin.h>
 #include <sched.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -14,7 +13,9 @@
 #include "exec/transfer.h"
 #include "support/cpu_topology.h"
 #include "support/error.h"
+#include "support/float_state.h"
 #include "support/limits.h"
+#include "support/sanitizers.h"
 
 namespace weft {
 namespace {
@@ -79,7 +80,7 @@ TEST(Executor, KeepsToItsCpusAndRestoresTheCallers) {
 }
 
 // ThreadSanitizer refuses new threads in the child of a process that has several.
-#if !__has_feature(thread_sanitizer)
+#if !WEFT_HAS_TSAN
 TEST(Executor, WorksInTheChildOfAFork) {
   Executor executor;
   ASSERT_TRUE(runsPostedTask(executor) && runsEachChunkOnce(executor, 100));
@@ -168,13 +169,12 @@ void runOneItem(KernelEntry entry, size_t scratchBytes) {
 }
 
 TEST(NDRange, HasItsOwnFloatingPointEnvironment) {
-  const unsigned usual = _mm_getcsr();
-  const unsigned odd = (_MM_MASK_MASK & ~_MM_MASK_DIV_ZERO) | _MM_FLUSH_ZERO_ON | _MM_ROUND_UP;
-  _mm_setcsr(odd);
-  runOneItem([](auto...) { EXPECT_EQ(_mm_getcsr() & ~_MM_EXCEPT_MASK, unsigned{_MM_MASK_MASK}); },
-             0);
-  EXPECT_EQ(_mm_getcsr() & ~_MM_EXCEPT_MASK, odd);
-  _mm_setcsr(usual);
+  const processor::FloatState hostile = test::setHostileFloatState();
+  runOneItem([](auto...) { EXPECT_TRUE(processor::floatState().hasDefaultModes()); }, 0);
+  const processor::FloatState after = processor::floatState();
+  processor::setFloatState({});
+  EXPECT_FALSE(hostile.hasDefaultModes());
+  EXPECT_EQ(after, hostile);
 }
 
 TEST(NDRange, GrowsScratchOrFails) {

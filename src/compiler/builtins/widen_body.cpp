@@ -5,6 +5,7 @@
 #include <llvm/IR/MDBuilder.h>
 
 #include "compiler/primitives.h"
+#include "compiler/versions/llvm.h"
 
 namespace weft {
 
@@ -22,8 +23,7 @@ bool isNumberOrParameter(const Value* value) {
 
 // Whether `operand` of an intrinsic is the same scalar at every width, as the flag of llvm.abs is.
 bool staysScalar(const CallInst& call, const Use& operand) {
-  return isa<IntrinsicInst>(call) &&
-         isVectorIntrinsicWithScalarOpAtArg(call.getIntrinsicID(), operand.getOperandNo(), nullptr);
+  return isa<IntrinsicInst>(call) && takesScalarAt(call.getIntrinsicID(), operand.getOperandNo());
 }
 
 bool canWidenCall(const CallInst& call) {

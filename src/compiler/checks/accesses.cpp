@@ -1,6 +1,7 @@
 #include "compiler/checks/accesses.h"
 
 #include "compiler/address_space.h"
+#include "compiler/versions/llvm.h"
 
 namespace weft {
 
@@ -32,10 +33,15 @@ DenseSet<const Instruction*> reachedFrom(const Function& kernel, bool isForward,
   DenseSet<const Instruction*> reached;
   SetVector<const BasicBlock*> whole;
   const auto walk = [&](const BasicBlock& block, bool isReached) {
-    for (const Instruction& instruction : reverse_conditionally(block, !isForward))
+    const auto visit = [&](const Instruction& instruction) {
       if (isReached |= isMarked(instruction); isReached) reached.insert(&instruction);
-    if (isReached && isForward) whole.insert_range(successors(&block));
-    if (isReached && !isForward) whole.insert_range(predecessors(&block));
+    };
+    if (isForward)
+      for_each(block, visit);
+    else
+      for_each(reverse(block), visit);
+    if (isReached && isForward) insertAll(whole, successors(&block));
+    if (isReached && !isForward) insertAll(whole, predecessors(&block));
   };
   for (const BasicBlock& block : kernel) walk(block, false);
   for (size_t done = 0; done != whole.size();) walk(*whole[done++], true);
@@ -78,7 +84,7 @@ SmallVector<Access, 2> accessesOf(Instruction& instruction) {
 Sharing::Sharing(Function& kernel, bool hasDistinctBuffers) : writesAnywhere_(!hasDistinctBuffers) {
   for (Instruction& instruction : instructions(kernel))
     for (const Access& access : accessesOf(instruction))
-      if (access.writes()) written_.insert_range(objectsOf(access));
+      if (access.writes()) insertAll(written_, objectsOf(access));
   writesAnywhere_ |= !all_of(written_, IsaPred<Argument, AllocaInst, GlobalVariable>);
   const bool hasFence = any_of(instructions(kernel), IsaPred<FenceInst>);
   afterAcquiring_ =

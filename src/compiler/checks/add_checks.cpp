@@ -146,7 +146,7 @@ class Checker {
     Value* allPass = isWatched ? isAllowed : callAllLanes(builder_, isAllowed);
     SplitBlockAndInsertIfThenElse(allPass, &instruction, &usual, &rare, likely_);
     BasicBlock* after = instruction.getParent();
-    instruction.moveBefore(usual->getIterator());
+    instruction.moveBefore(*usual->getParent(), usual->getIterator());
     builder_.SetInsertPoint(&instruction);
     for (const Checked& access : accesses)
       if (access.isWatched) watch(access);

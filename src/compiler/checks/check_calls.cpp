@@ -1,5 +1,6 @@
 #include "compiler/checks/check_calls.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 
 #include "compiler/item_parameters.h"

@@ -1,11 +1,13 @@
 #include "compiler/checks/provenance.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Analysis/CaptureTracking.h>
 #include <llvm/Analysis/Utils/Local.h>
 
 #include "compiler/address_space.h"
 #include "compiler/item_parameters.h"
 #include "compiler/variable_size.h"
+#include "compiler/versions/llvm.h"
 
 namespace weft {
 
@@ -50,8 +52,7 @@ Provenance::Provenance(Function& kernel, const KernelInfo& info, CheckCalls& cal
   for (GlobalVariable& variable : kernel.getParent()->globals())
     if (!isDriversOwn(&variable)) escaped_.push_back(&variable);
   for (Instruction& instruction : kernel.getEntryBlock())
-    if (isa<AllocaInst>(instruction) && PointerMayBeCaptured(&instruction, true))
-      escaped_.push_back(&instruction);
+    if (isa<AllocaInst>(instruction) && mayEscape(instruction)) escaped_.push_back(&instruction);
 }
 
 bool Provenance::isDriversOwn(const Value* pointer) const {

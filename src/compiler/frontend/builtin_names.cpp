@@ -6,6 +6,8 @@
 #include <clang/Sema/Lookup.h>
 #include <clang/Sema/SemaConsumer.h>
 
+#include "compiler/versions/clang.h"
+
 namespace weft {
 
 using namespace clang;
@@ -21,7 +23,7 @@ bool haveSameParameters(const FunctionDecl& a, const FunctionDecl& b) {
 
 // A plain function takes every call that it could, as it would in C, where arguments convert.
 bool hides(const FunctionDecl& own, const FunctionDecl& builtin) {
-  const bool isPlain = !isOverloadable(own) && !own.hasAttr<DeviceKernelAttr>();
+  const bool isPlain = !isOverloadable(own) && !own.hasAttr<KernelAttr>();
   return isPlain ? own.getNumParams() == builtin.getNumParams() : haveSameParameters(own, builtin);
 }
 

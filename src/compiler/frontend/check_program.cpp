@@ -10,6 +10,7 @@
 #include "compiler/annotations.h"
 #include "compiler/frontend/unsupported_features.h"
 #include "compiler/reachability.h"
+#include "compiler/versions/llvm.h"
 #include "support/limits.h"
 
 namespace weft {
@@ -37,7 +38,7 @@ void dropComdats(Module& module) {
 // Variables stay, since their total size is the answer to a query.
 void dropUnreached(Module& module) {
   Globals roots;
-  roots.insert_range(kernelsOf(module));
+  insertAll(roots, kernelsOf(module));
   for (StringRef list : {"llvm.used", "llvm.compiler.used", "llvm.global.annotations"})
     if (GlobalVariable* variable = module.getNamedGlobal(list)) variable->eraseFromParent();
   for (GlobalVariable& variable : module.globals())

@@ -8,7 +8,6 @@
 #include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/MultiplexConsumer.h>
-#include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Parse/ParseAST.h>
 #include <llvm/ADT/SmallVectorExtras.h>
@@ -21,6 +20,7 @@
 #include "compiler/frontend/clang_arguments.h"
 #include "compiler/frontend/rare_builtins.h"
 #include "compiler/frontend/source_limits.h"
+#include "compiler/versions/clang.h"
 
 namespace weft {
 namespace {
@@ -33,8 +33,13 @@ constexpr llvm::StringRef unmangledBuiltins[] = {"__to_global", "__to_local", "_
 // kernel calls, and it keeps the generator from spending time on those.
 class Forwarder final : public clang::MultiplexConsumer {
  public:
-  Forwarder(std::vector<std::unique_ptr<ASTConsumer>> consumers, Role role)
-      : MultiplexConsumer(std::move(consumers)), role_(role) {}
+  // `names` and `generator` are the first and the last of the consumers.
+  Forwarder(std::vector<std::unique_ptr<ASTConsumer>> consumers, ASTConsumer& names,
+            ASTConsumer& generator, Role role)
+      : MultiplexConsumer(std::move(consumers)),
+        names_(names),
+        generator_(generator),
+        role_(role) {}
 
   bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
     // The kernel compiler inlines every function, and needs its body for that.
@@ -43,9 +48,9 @@ class Forwarder final : public clang::MultiplexConsumer {
     clang::FunctionDecl* function =
         group.isSingleDecl() ? group.getSingleDecl()->getAsFunction() : nullptr;
     if (function && function->doesThisDeclarationHaveABody()) {
-      if (!function->hasAttr<clang::DeviceKernelAttr>()) {
+      if (!function->hasAttr<KernelAttr>()) {
         heldBack_.push_back(function);
-        return Consumers.front()->HandleTopLevelDecl(group);
+        return names_.HandleTopLevelDecl(group);
       }
       hasKernel_ = true;
     }
@@ -56,7 +61,7 @@ class Forwarder final : public clang::MultiplexConsumer {
     hasTrimmed_ = role_ == Role::whole || (role_ == Role::unknown && looksWhole());
     for (clang::FunctionDecl* function : heldBack_) {
       if (hasTrimmed_) makeStatic(*function);
-      Consumers.back()->HandleTopLevelDecl(clang::DeclGroupRef(function));
+      generator_.HandleTopLevelDecl(clang::DeclGroupRef(function));
     }
     MultiplexConsumer::HandleTranslationUnit(context);
   }
@@ -75,10 +80,11 @@ class Forwarder final : public clang::MultiplexConsumer {
   // The generator then skips it unless it is called. Any sooner, this would affect the parser.
   static void makeStatic(clang::FunctionDecl& function) {
     function.getCanonicalDecl()->setStorageClass(clang::SC_Static);
-    for (clang::FunctionDecl* declaration : function.redecls())
-      declaration->invalidateCachedLinkage();
+    for (clang::FunctionDecl* declaration : function.redecls()) forgetLinkage(*declaration);
   }
 
+  ASTConsumer& names_;
+  ASTConsumer& generator_;
   const Role role_;
   std::vector<clang::FunctionDecl*> heldBack_;
   bool hasKernel_ = false;
@@ -119,11 +125,7 @@ bool configure(clang::CompilerInvocation& invocation, const CompileOptions& opti
   const std::vector<std::string> arguments = clangArguments(options);
   const auto pointers =
       llvm::map_to_vector(arguments, [](const auto& text) { return text.c_str(); });
-  clang::DiagnosticOptions diagnosticOptions;
-  clang::TextDiagnosticPrinter printer(log, diagnosticOptions);
-  clang::DiagnosticsEngine diagnostics(clang::DiagnosticIDs::create(), diagnosticOptions, &printer,
-                                       /*ShouldOwnClient=*/false);
-  return clang::CompilerInvocation::CreateFromArgs(invocation, pointers, diagnostics);
+  return readArguments(invocation, pointers, log);
 }
 
 // An asm label can name any of LLVM's intrinsics, some of which crash the code generator. And some
@@ -183,11 +185,8 @@ std::unique_ptr<llvm::Module> attempt(const ClangInput& input, bool hasRareBuilt
   const CompileOptions& options = input.options;
   clang::CompilerInstance compiler;
   if (!configure(compiler.getInvocation(), options, log)) return nullptr;
-  compiler.setVirtualFileSystem(sourceFiles(input.unit, input.surroundings));
-  compiler.createDiagnostics(new clang::TextDiagnosticPrinter(log, compiler.getDiagnosticOpts()));
+  connect(compiler, sourceFiles(input.unit, input.surroundings), log);
   if (!compiler.createTarget()) return nullptr;
-  compiler.createFileManager();
-  compiler.createSourceManager();
   if (!compiler.InitializeSourceManager({sourcePath, clang::Language::OpenCL})) return nullptr;
 
   compiler.createPreprocessor(clang::TU_Complete);
@@ -201,10 +200,12 @@ std::unique_ptr<llvm::Module> attempt(const ClangInput& input, bool hasRareBuilt
   std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
   consumers.push_back(shareBuiltinNames(compiler.getLangOpts()));
   consumers.push_back(enforceSourceLimits(compiler));
-  consumers.push_back(clang::CreateLLVMCodeGen(compiler, "program", context));
+  consumers.push_back(createGenerator(compiler, context));
+  clang::ASTConsumer& names = *consumers.front();
   auto& generator = static_cast<clang::CodeGenerator&>(*consumers.back());
   // Making a member function static would change its meaning.
-  Forwarder consumer(std::move(consumers), options.cxxVersion != 0 ? Role::part : input.role);
+  Forwarder consumer(std::move(consumers), names, generator,
+                     options.cxxVersion != 0 ? Role::part : input.role);
   consumer.Initialize(compiler.getASTContext());
 
   compiler.getDiagnosticClient().BeginSourceFile(compiler.getLangOpts(), &preprocessor);
@@ -218,7 +219,7 @@ std::unique_ptr<llvm::Module> attempt(const ClangInput& input, bool hasRareBuilt
   annotate(*generator.GetModule(), options, generator, compiler.getSourceManager());
   if (consumer.hasTrimmed())
     generator.GetModule()->addModuleFlag(llvm::Module::Max, trimmedFlag, 1);
-  return generator.ReleaseModule();
+  return std::unique_ptr<llvm::Module>(generator.ReleaseModule());
 }
 
 }  // namespace

@@ -1,6 +1,5 @@
 #include "compiler/frontend/special_values.h"
 
-#include <llvm/ADT/StringSwitch.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Operator.h>
@@ -31,11 +30,10 @@ FPClassTest classesNamedBy(const Module& module) {
   for (const GlobalVariable& variable : module.globals())
     if (variable.hasInitializer()) classes |= classesIn(*variable.getInitializer());
   for (const Function& function : module) {
-    classes |= StringSwitch<FPClassTest>(sourceName(function))
-                   .Cases({"isnan", "isordered", "isunordered", "nan"}, fcNan)
-                   .Case("isinf", fcInf)
-                   .Case("isfinite", fcNan | fcInf)
-                   .Default(fcNone);
+    const StringRef name = sourceName(function);
+    if (is_contained({"isfinite", "isnan", "isordered", "isunordered", "nan"}, name))
+      classes |= fcNan;
+    if (is_contained({"isfinite", "isinf"}, name)) classes |= fcInf;
     for (const Instruction& instruction : instructions(function))
       for (const Value* operand : instruction.operand_values()) classes |= classesIn(*operand);
   }

@@ -4,6 +4,7 @@
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 #include "compiler/reachability.h"
+#include "compiler/versions/llvm.h"
 
 namespace weft {
 
@@ -134,7 +135,7 @@ void declareVariables(DIBuilder& description, AllocaInst& slot, const DILocation
     description.insertDeclare(&slot, variable, cast<DIExpression>(entry->getOperand(1)),
                               DILocation::get(slot.getContext(), variable->getLine(), 0,
                                               variable->getScope(), place.getInlinedAt()),
-                              std::next(slot.getIterator()));
+                              placeOf(*slot.getNextNode()));
   }
 }
 
@@ -145,7 +146,7 @@ void declareGlobalId(DIBuilder& description, AllocaInst& slot, const DILocation&
   DILocalVariable* variable = description.createAutoVariable(
       place.getScope(), "__global_id", place.getFile(), place.getLine(), type);
   description.insertDeclare(&slot, variable, description.createExpression(dwarf::DW_OP_deref),
-                            &place, std::next(slot.getIterator()));
+                            &place, placeOf(*slot.getNextNode()));
 }
 
 }  // namespace weft

@@ -9,8 +9,7 @@
 #define WEFT_MEMORY_SYMBOLS(X) X(memcpy) X(memmove) X(memset) X(memcmp) X(bcmp)
 
 #define WEFT_COMPILER_SYMBOLS(X) \
-  X(__extendhfsf2) X(__extendhfdf2) X(__truncsfhf2) X(__truncdfhf2) X(__powisf2) X(__powidf2) \
-  X(__divti3) X(__udivti3) X(__modti3) X(__umodti3) \
+  X(__powisf2) X(__powidf2) X(__divti3) X(__udivti3) X(__modti3) X(__umodti3) \
   X(__fixsfti) X(__fixdfti) X(__fixunssfti) X(__fixunsdfti) \
   X(__floattisf) X(__floattidf) X(__floatuntisf) X(__floatuntidf)
 
@@ -26,20 +25,30 @@
   WEFT_LIBM(X, asin) WEFT_LIBM(X, acos) WEFT_LIBM(X, atan) WEFT_LIBM(X, atan2) \
   WEFT_LIBM(X, sinh) WEFT_LIBM(X, cosh) WEFT_LIBM(X, tanh)
 
-// What kernels-runtime/math takes from SLEEF, at the register width of each CPU level.
+// SLEEF's functions come at the register width of each CPU level.
+#ifdef __aarch64__
+#define WEFT_HALF_SYMBOLS(X)
+#define WEFT_SLEEF_F(X, name, ulp) X(Sleef_##name##f4_##ulp##advsimd)
+#define WEFT_SLEEF_D(X, name, ulp) X(Sleef_##name##d2_##ulp##advsimd)
+#else
+#define WEFT_HALF_SYMBOLS(X) X(__extendhfsf2) X(__extendhfdf2) X(__truncsfhf2) X(__truncdfhf2)
 #define WEFT_SLEEF_F(X, name, ulp) \
   X(Sleef_##name##f4_##ulp##sse4) X(Sleef_##name##f8_##ulp##avx2) \
   X(Sleef_##name##f16_##ulp##avx512f)
 #define WEFT_SLEEF_D(X, name, ulp) \
   X(Sleef_##name##d2_##ulp##sse4) X(Sleef_##name##d4_##ulp##avx2) \
   X(Sleef_##name##d8_##ulp##avx512f)
+#endif
+
+// What kernels-runtime/math takes from SLEEF.
 #define WEFT_SLEEF(X, name, ulp) WEFT_SLEEF_F(X, name, ulp) WEFT_SLEEF_D(X, name, ulp)
 #define WEFT_SLEEF_SYMBOLS(X) \
   WEFT_SLEEF(X, sin, u10) WEFT_SLEEF(X, cos, u10) WEFT_SLEEF(X, tan, u10) \
   WEFT_SLEEF_D(X, tgamma, u10) WEFT_SLEEF_D(X, lgamma, u10)
 
 #define WEFT_HOST_SYMBOLS(X) \
-  WEFT_MEMORY_SYMBOLS(X) WEFT_COMPILER_SYMBOLS(X) WEFT_LIBM_SYMBOLS(X) WEFT_SLEEF_SYMBOLS(X)
+  WEFT_MEMORY_SYMBOLS(X) WEFT_COMPILER_SYMBOLS(X) WEFT_HALF_SYMBOLS(X) WEFT_LIBM_SYMBOLS(X) \
+  WEFT_SLEEF_SYMBOLS(X)
 // clang-format on
 
 namespace weft {

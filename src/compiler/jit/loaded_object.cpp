@@ -2,12 +2,12 @@
 // ExecutionSession would add only locks, start-up time and state that outlives the objects.
 #include "compiler/jit/loaded_object.h"
 
-#include <llvm/ExecutionEngine/JITLink/ELF_x86_64.h>
 #include <llvm/ExecutionEngine/JITLink/JITLink.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Process.h>
 
 #include "compiler/jit/host_symbols.h"
+#include "compiler/versions/jit_link.h"
 #include "support/error.h"
 
 namespace weft {
@@ -45,7 +45,7 @@ class LoadedObject::Linker : public JITLinkContext {
   llvm::Error notifyResolved(LinkGraph& graph) override {
     for (const Symbol* symbol : graph.defined_symbols())
       if (symbol->hasName() && symbol->getScope() != Scope::Local)
-        image_.symbols[*symbol->getName()] = symbol->getAddress().toPtr<void*>();
+        image_.symbols[textOf(symbol->getName())] = symbol->getAddress().toPtr<void*>();
     for (const Section& section : graph.sections())
       if (const SectionRange range(section); section.getMemLifetime() != orc::MemLifetime::NoAlloc)
         image_.sections[section.getName()] = {range.getStart().toPtr<std::byte*>(),
@@ -62,11 +62,12 @@ class LoadedObject::Linker : public JITLinkContext {
  private:
   Expected<AsyncLookupResult> resolve(const LookupMap& names) const {
     AsyncLookupResult result;
-    for (const orc::SymbolStringPtr& name : names.keys()) {
-      const auto imported = imports_.find((*name).str());
-      void* address = imported != imports_.end() ? imported->second : hostSymbol(*name);
-      if (!address) return createStringError("'" + *name + "' is not defined");
-      result[name] = {orc::ExecutorAddr::fromPtr(address), JITSymbolFlags::Exported};
+    for (const auto& key : make_first_range(names)) {
+      const StringRef name = textOf(key);
+      const auto imported = imports_.find(name.str());
+      void* address = imported != imports_.end() ? imported->second : hostSymbol(name);
+      if (!address) return createStringError("'" + name + "' is not defined");
+      result[key] = {orc::ExecutorAddr::fromPtr(address), JITSymbolFlags::Exported};
     }
     return result;
   }
@@ -80,10 +81,10 @@ LoadedObject::LoadedObject(std::string_view object, const std::map<std::string, 
     : image_(std::make_unique<Image>()) {
   // The ELF reader needs aligned bytes.
   const auto aligned = MemoryBuffer::getMemBufferCopy(object, "kernel");
-  const auto names = std::make_shared<orc::SymbolStringPool>();
+  const GraphReader reader;
   std::string problem;
-  if (auto graph = createLinkGraphFromELFObject_x86_64(*aligned, names))
-    link_ELF_x86_64(std::move(*graph), std::make_unique<Linker>(*image_, imports, problem));
+  if (auto graph = reader.read(*aligned))
+    linkGraph(std::move(*graph), std::make_unique<Linker>(*image_, imports, problem));
   else
     problem = toString(graph.takeError());
   require(problem.empty(), CL_BUILD_PROGRAM_FAILURE, "the kernel's code cannot be loaded: {}",

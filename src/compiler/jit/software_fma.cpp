@@ -9,7 +9,6 @@
 namespace weft {
 namespace {
 
-using Doubles = __m128d;
 using Words = uint64_t __attribute__((vector_size(16)));
 
 // An unevaluated sum.
@@ -47,21 +46,22 @@ Doubles sumRoundedToOdd(Doubles a, Doubles b) {
   return std::bit_cast<Doubles>((bitsOf(sum) - isTooLarge) | isInexact);
 }
 
-// The product of two floats is exact in double.
-__m128 fmaOfLowerHalves(__m128 a, __m128 b, __m128 c) {
-  return _mm_cvtpd_ps(sumRoundedToOdd(_mm_cvtps_pd(a) * _mm_cvtps_pd(b), _mm_cvtps_pd(c)));
+Doubles lowerHalf(Floats x) {
+  return __builtin_convertvector(__builtin_shufflevector(x, x, 0, 1), Doubles);
 }
 
-__m128 upperHalf(__m128 x) { return _mm_movehl_ps(x, x); }
+Doubles upperHalf(Floats x) { return lowerHalf(__builtin_shufflevector(x, x, 2, 3, 2, 3)); }
 
 }  // namespace
 
-__m128 softwareFmaFloat(__m128 a, __m128 b, __m128 c) {
-  return _mm_movelh_ps(fmaOfLowerHalves(a, b, c),
-                       fmaOfLowerHalves(upperHalf(a), upperHalf(b), upperHalf(c)));
+// The product of two floats is exact in double.
+Floats softwareFmaFloat(Floats a, Floats b, Floats c) {
+  const Doubles lower = sumRoundedToOdd(lowerHalf(a) * lowerHalf(b), lowerHalf(c));
+  const Doubles upper = sumRoundedToOdd(upperHalf(a) * upperHalf(b), upperHalf(c));
+  return __builtin_convertvector(__builtin_shufflevector(lower, upper, 0, 1, 2, 3), Floats);
 }
 
-__m128d softwareFmaDouble(__m128d a, __m128d b, __m128d c) {
+Doubles softwareFmaDouble(Doubles a, Doubles b, Doubles c) {
   const Pair product = exactProduct(a, b);
   const Pair sum = exactSum(product.high, c);
   const Doubles rest = sumRoundedToOdd(sum.low, product.low);

@@ -2,14 +2,15 @@
 // The backend would call the C library once for each lane.
 #pragma once
 
-#include <emmintrin.h>
-
 #include <string_view>
 
 namespace weft {
 
-__m128 softwareFmaFloat(__m128 a, __m128 b, __m128 c);
-__m128d softwareFmaDouble(__m128d a, __m128d b, __m128d c);
+using Floats = float __attribute__((vector_size(16)));
+using Doubles = double __attribute__((vector_size(16)));
+
+Floats softwareFmaFloat(Floats a, Floats b, Floats c);
+Doubles softwareFmaDouble(Doubles a, Doubles b, Doubles c);
 
 // What generated code calls them.
 inline constexpr std::string_view softwareFmaFloatName = "__weft_fma_f4";

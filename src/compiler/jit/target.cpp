@@ -8,6 +8,7 @@
 
 #include <mutex>
 
+#include "compiler/versions/llvm.h"
 #include "support/error.h"
 
 namespace weft {
@@ -23,6 +24,7 @@ struct Processor {
 
 // Without these tunings, LLVM splits gathers into single loads and avoids 512-bit registers.
 Processor processorFor(CpuLevel level) {
+  if (level == CpuLevel::neon) return {"generic", "+neon"};
   if (level == CpuLevel::avx512) return {"x86-64-v4", "+fast-gather,-prefer-256-bit"};
   if (level == CpuLevel::avx2) return {"x86-64-v3", "+fast-gather"};
   return {"x86-64-v2", ""};
@@ -37,7 +39,7 @@ const Target& findTarget(const Triple& triple) {
     InitializeNativeTargetAsmParser();
   });
   std::string problem;
-  const Target* target = TargetRegistry::lookupTarget(triple, problem);
+  const Target* target = TargetRegistry::lookupTarget(asArgument(triple), problem);
   require(target != nullptr, CL_COMPILER_NOT_AVAILABLE, "LLVM has no code generator: {}", problem);
   return *target;
 }
@@ -52,17 +54,18 @@ void useHostConvention(FunctionOrCall& value) {
 }  // namespace
 
 std::unique_ptr<TargetMachine> createTargetMachine(CpuLevel level) {
-  const Triple triple("x86_64-unknown-linux-gnu");
+  const Triple triple(isAArch64 ? "aarch64-unknown-linux-gnu" : "x86_64-unknown-linux-gnu");
   const Processor processor = processorFor(level);
   TargetOptions options;
   // Left to itself, the backend would fuse differently at different widths.
   options.AllowFPOpFusion = FPOpFusion::Standard;
-  return std::unique_ptr<TargetMachine>(findTarget(triple).createTargetMachine(
-      triple, processor.name, processor.tuning, options, Reloc::PIC_, CodeModel::Small));
+  return std::unique_ptr<TargetMachine>(
+      findTarget(triple).createTargetMachine(asArgument(triple), processor.name, processor.tuning,
+                                             options, Reloc::PIC_, CodeModel::Small));
 }
 
 void retarget(Module& module, const TargetMachine& machine) {
-  module.setTargetTriple(machine.getTargetTriple());
+  module.setTargetTriple(asArgument(machine.getTargetTriple()));
   module.setDataLayout(machine.createDataLayout());
 
   AttributeMask stale;

@@ -1,9 +1,9 @@
 #include "compiler/passes/entry_builder.h"
 
-#include <llvm/IR/IntrinsicsX86.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
+#include "compiler/jit/instruction_set.h"
 #include "compiler/passes/emit_entry.h"
 
 namespace weft {
@@ -200,8 +200,7 @@ void EntryBuilder::runPacket(const RegionCode& code, ArrayRef<Value*> state, Val
 }
 
 void EntryBuilder::finish() {
-  // Streamed stores are ordered by nothing else.
-  if (key_.vastBuffers != 0) builder_.CreateIntrinsic(Intrinsic::x86_sse_sfence, {});
+  if (key_.vastBuffers != 0) fenceStreamedStores(builder_);
   builder_.CreateRetVoid();
   for (CallInst* call : calls_) {
     InlineFunctionInfo info;

@@ -84,7 +84,8 @@ Value* expand(Instruction& instruction, CpuLevel level) {
   IRBuilder<> builder(&instruction);
   Value* x = nullptr;
   Value* y = nullptr;
-  if (instruction.getType()->isIntOrIntVectorTy(32) && level < CpuLevel::avx512) {
+  const bool countsZeros = level == CpuLevel::avx512 || level == CpuLevel::neon;
+  if (instruction.getType()->isIntOrIntVectorTy(32) && !countsZeros) {
     if (match(&instruction, m_Intrinsic<Intrinsic::ctlz>(m_Value(x))))
       return leadingZeros(builder, x);
     if (match(&instruction, m_Intrinsic<Intrinsic::cttz>(m_Value(x))))

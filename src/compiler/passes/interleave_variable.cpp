@@ -5,6 +5,8 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
+#include "compiler/versions/llvm.h"
+
 namespace weft {
 
 using namespace llvm;
@@ -53,7 +55,7 @@ void expandToLoop(MemIntrinsic& transfer, unsigned unit) {
   IRBuilder<> builder(&transfer);
   IntegerType* type = builder.getIntNTy(8 * unit);
   Value* count = builder.getInt64(cast<ConstantInt>(transfer.getLength())->getZExtValue() / unit);
-  const auto [body, index] = SplitBlockAndInsertSimpleForLoop(count, transfer.getIterator());
+  const auto [body, index] = SplitBlockAndInsertSimpleForLoop(count, placeOf(transfer));
   builder.SetInsertPoint(body);
   Value* value = nullptr;
   if (const auto* copy = dyn_cast<MemCpyInst>(&transfer)) {
@@ -95,7 +97,7 @@ class Offsets {
     Value* offset = of(pointer.getOperand(0));
     auto* gep = dyn_cast<GEPOperator>(&pointer);
     if (!gep) return offset;
-    SmallMapVector<Value*, APInt, 4> terms;
+    OffsetTerms terms;
     APInt constant(64, 0);
     gep->collectOffset(pointer.getDataLayout(), 64, terms, constant);
     for (const auto& [term, factor] : terms) {
@@ -119,7 +121,7 @@ void rewrite(Instruction& access, Value* offset, unsigned unit, unsigned lanes, 
   if (count == 1) {
     const unsigned operand = isa<LoadInst>(access) ? 0 : 1;
     access.setOperand(operand, start);
-    setLoadStoreAlignment(&access, commonAlignment(getLoadStoreAlignment(&access), unit));
+    setAlignment(access, commonAlignment(getLoadStoreAlignment(&access), unit));
     return;
   }
 

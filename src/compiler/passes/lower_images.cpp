@@ -7,6 +7,7 @@
 
 #include "compiler/address_space.h"
 #include "compiler/vectorize/wide_values.h"
+#include "compiler/versions/llvm.h"
 #include "support/image_abi.h"
 
 namespace weft {
@@ -172,7 +173,7 @@ std::optional<uint32_t> ImageLowering::knownWord(const Value* value) const {
     } else {
       const SmallVector<const Value*> earlier = passedOnBy(source);
       if (earlier.empty()) return std::nullopt;
-      sources.insert_range(earlier);
+      insertAll(sources, earlier);
     }
   }
   return !words.empty() && all_equal(words) ? std::optional(words[0]) : std::nullopt;

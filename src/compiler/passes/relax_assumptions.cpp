@@ -5,6 +5,7 @@
 #include <llvm/IR/InstIterator.h>
 
 #include "compiler/address_space.h"
+#include "compiler/versions/llvm.h"
 
 namespace weft {
 
@@ -48,7 +49,7 @@ void relaxAlignment(Module& module) {
         return isOwn ? alignment.valueOrOne() : std::min(alignment.valueOrOne(), Align(8));
       };
       if (const Value* pointer = getLoadStorePointerOperand(&instruction))
-        setLoadStoreAlignment(&instruction, relaxed(pointer, getLoadStoreAlignment(&instruction)));
+        setAlignment(instruction, relaxed(pointer, getLoadStoreAlignment(&instruction)));
       if (auto* fill = dyn_cast<MemIntrinsic>(&instruction))
         fill->setDestAlignment(relaxed(fill->getRawDest(), fill->getDestAlign()));
       if (auto* copy = dyn_cast<MemTransferInst>(&instruction))

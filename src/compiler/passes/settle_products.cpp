@@ -8,7 +8,7 @@ void settleProducts(Module& module, CpuLevel level) {
   for (Function& function : make_early_inc_range(module)) {
     if (function.getIntrinsicID() != Intrinsic::fmuladd) continue;
     Type* type = function.getReturnType();
-    const bool isFused = level >= CpuLevel::avx2 && !type->getScalarType()->isHalfTy();
+    const bool isFused = hasFma(level) && !type->getScalarType()->isHalfTy();
     for (User* user : make_early_inc_range(function.users())) {
       auto& call = cast<CallInst>(*user);
       // Fast maths gives up on the same bits.

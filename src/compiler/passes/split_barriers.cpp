@@ -8,6 +8,7 @@
 #include "compiler/primitives.h"
 #include "compiler/vectorize/lockstep.h"
 #include "compiler/vectorize/shape_rules.h"
+#include "compiler/versions/llvm.h"
 
 namespace weft {
 
@@ -53,7 +54,7 @@ void cutSharedCode(Function& kernel, std::vector<BasicBlock*>& starts) {
     if (!own.empty() && !shapes.schedule().hasAllLanes(*block)) break;
     if (!own.empty()) continue;
     for (const BasicBlock* from : predecessors(block))
-      if (from != block) own.insert_range(regions[from]);
+      if (from != block) insertAll(own, regions[from]);
     if (own.size() <= mostCopies || !shapes.schedule().hasAllLanes(*block)) continue;
     cuts.push_back(block);
     own = {block};
@@ -98,7 +99,7 @@ class Splitter {
     SetVector<BasicBlock*> blocks;
     blocks.insert(&start);
     for (size_t i = 0; i < blocks.size(); ++i)
-      if (!regionAfter(*blocks[i])) blocks.insert_range(successors(blocks[i]));
+      if (!regionAfter(*blocks[i])) insertAll(blocks, successors(blocks[i]));
     return blocks;
   }
 
@@ -144,7 +145,7 @@ class Splitter {
         "region" + Twine(result_.regions.size()), kernel_.getParent());
     for (Argument& parameter : kernel_.args()) {
       Argument* copy = region.function->getArg(first + parameter.getArgNo());
-      AttrBuilder attributes(kernel_.getContext(), parameter.getAttributes());
+      AttrBuilder attributes(kernel_.getContext(), attributesOf(parameter));
       copy->addAttrs(attributes);
       copy->setName(parameter.getName());
       copies_[&parameter] = copy;

@@ -1,5 +1,6 @@
 #include "compiler/spirv/builtin_call.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Demangle/Demangle.h>
 
 #include "compiler/builtins/link_builtins.h"

@@ -24,7 +24,7 @@ Constant* number(const Operation& operation) {
   if (!type->isIntegerTy() && !type->isFloatingPointTy()) reject("its type is not a number");
   const unsigned width = type->getScalarSizeInBits();
   const uint64_t word = llvm::Make_64(width > 32 ? operation.at(1) : 0, operation.at(0));
-  const llvm::APInt bits(width, word, false, /*implicitTrunc=*/true);
+  const llvm::APInt bits = llvm::APInt(64, word).zextOrTrunc(width);
   if (type->isIntegerTy()) return llvm::ConstantInt::get(type, bits);
   return llvm::ConstantFP::get(type, llvm::APFloat(type->getFltSemantics(), bits));
 }

@@ -2,6 +2,7 @@
 #include "compiler/spirv/builtin_call.h"
 #include "compiler/spirv/operations.h"
 #include "compiler/spirv/types.h"
+#include "compiler/versions/llvm.h"
 
 namespace weft::spirv {
 
@@ -109,8 +110,7 @@ Value* ask(const Operation& operation, const std::string& what) {
 // SPIR-V numbers orders and types as OpenCL does, but from zero.
 Value* askAbove(const Operation& operation, const std::string& what, unsigned first) {
   Value* answer = ask(operation, what);
-  return operation.builder.CreateSub(answer,
-                                     llvm::ConstantInt::get(answer->getType(), first, false, true));
+  return operation.builder.CreateSub(answer, truncatedInteger(answer->getType(), first));
 }
 
 Value* sideAtLevel(const Operation& operation, const std::string& what) {

@@ -10,6 +10,7 @@
 #include "compiler/spirv/offered.h"
 #include "compiler/spirv/types.h"
 #include "compiler/spirv/variables.h"
+#include "compiler/versions/llvm.h"
 
 namespace weft::spirv {
 
@@ -124,8 +125,8 @@ std::string placeOfError(Translation& translation) {
 std::unique_ptr<llvm::Module> lowerSpirv(const Module& input, llvm::FastMathFlags mathFlags,
                                          llvm::LLVMContext& context, llvm::raw_ostream& log) {
   auto output = std::make_unique<llvm::Module>("program", context);
-  output->setTargetTriple(llvm::Triple("spir64-unknown-unknown"));
-  output->setDataLayout(output->getTargetTriple().computeDataLayout());
+  output->setTargetTriple(asArgument(llvm::Triple("spir64-unknown-unknown")));
+  output->setDataLayout(spirDataLayout());
   Translation translation(input, *output);
   try {
     translate(translation, mathFlags);

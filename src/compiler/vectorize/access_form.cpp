@@ -4,6 +4,7 @@
 
 #include "compiler/vectorize/linear_address.h"
 #include "compiler/vectorize/wide_values.h"
+#include "compiler/versions/llvm.h"
 
 namespace weft {
 
@@ -51,7 +52,7 @@ AccessForm accessForm(const Instruction& access, const ShapeAnalysis& shapes, Cp
   auto* pointer = const_cast<Value*>(getLoadStorePointerOperand(&access));
   const Shape shape = shapes.of(pointer);
   const Layout layout = shapes.layout();
-  const Item item(getLoadStoreType(&access), access.getDataLayout());
+  const Item item(accessedType(access), access.getDataLayout());
   if (shape.isUniform()) return AccessForm::oneAddress;
   if (shape.hasStride() && suitsRuns(item, shape.stride, isa<StoreInst>(access), level, isFull))
     return shape.isRegular() ? AccessForm::runs : AccessForm::likelyRuns;

@@ -10,6 +10,7 @@
 #include "compiler/optimize/address_space_aliasing.h"
 #include "compiler/optimize/standard_passes.h"
 #include "compiler/primitives.h"
+#include "compiler/versions/llvm.h"
 
 namespace weft {
 
@@ -23,13 +24,13 @@ bool isSimpleAccess(const Instruction& instruction) {
 }
 
 int64_t bytesOf(const Instruction& access) {
-  return access.getDataLayout().getTypeStoreSize(getLoadStoreType(&access));
+  return access.getDataLayout().getTypeStoreSize(accessedType(access));
 }
 
 // How many elements one lane may take at once: none where its row has no gaps to fill.
 unsigned roomFor(const Instruction& access, const ShapeAnalysis& shapes) {
   if (!isSimpleAccess(access)) return 0;
-  const Type* type = getLoadStoreType(&access);
+  const Type* type = accessedType(access);
   const Value* pointer = getLoadStorePointerOperand(&access);
   const bool isNumber = type->isFloatingPointTy() || type->isIntegerTy();
   const unsigned bits = type->getScalarSizeInBits();
@@ -204,7 +205,7 @@ bool unrollWalks(Function& function, const ShapeAnalysis& shapes) {
 
   DominatorTree dominators(function);
   LoopInfo loops(dominators);
-  const TargetLibraryInfoImpl functions(function.getParent()->getTargetTriple());
+  const TargetLibraryInfoImpl functions(Triple(function.getParent()->getTargetTriple()));
   TargetLibraryInfo library(functions);
   AssumptionCache assumptions(function);
   ScalarEvolution evolution(function, library, assumptions, dominators, loops);

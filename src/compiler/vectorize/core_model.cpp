@@ -1,6 +1,7 @@
 #include "compiler/vectorize/core_model.h"
 
 #include "compiler/primitives.h"
+#include "compiler/versions/llvm.h"
 
 namespace weft {
 
@@ -46,7 +47,7 @@ float spillCycles(ArrayRef<TimedStep> steps, float standing, const OperationCost
   for (auto [place, step] : enumerate(steps)) {
     size_t lastUse = place + 1;
     for (const User* user : step.instruction->users()) {
-      const size_t use = places.lookup_or(user, place + 1);
+      const size_t use = lookUpOr(places, user, place + 1);
       lastUse = std::max(lastUse, use > place ? use : steps.size());
     }
     const float own = costs.registersOf(*step.instruction);
@@ -91,7 +92,7 @@ float cyclesInTurn(ArrayRef<TimedStep> steps, float busy, const Loop* loop) {
         now = std::max(now, started[oldest].time);
       float start = now;
       for (const Value* operand : step.instruction->operands())
-        if (const size_t from = places.lookup_or(operand, SIZE_MAX);
+        if (const size_t from = lookUpOr(places, operand, SIZE_MAX);
             from < place || (isCarried && from != SIZE_MAX))
           start = std::max(start, ready[from]);
       ready[place] = start + step.frequency * step.cost.latency;

@@ -7,6 +7,7 @@
 #include "compiler/vectorize/core_model.h"
 #include "compiler/vectorize/peel_full_trips.h"
 #include "compiler/vectorize/share_out_sums.h"
+#include "compiler/versions/llvm.h"
 
 namespace weft {
 
@@ -164,7 +165,7 @@ class Estimator {
       } else if (!instruction.isTerminator() && !instruction.isLifetimeStartOrEnd()) {
         const bool walks = !isScalar() && walksAlongRow(instruction, shapes_);
         cost = costs_.of(instruction, isFull,
-                         walks ? mostCombined : sharers.lookup_or(&instruction, 1));
+                         walks ? mostCombined : lookUpOr(sharers, &instruction, 1));
       }
       count(instruction, cost);
       steps.push_back({&instruction, frequencies_[&block], cost});

@@ -10,6 +10,7 @@
 
 #include "compiler/address_space.h"
 #include "compiler/primitives.h"
+#include "compiler/versions/llvm.h"
 
 namespace weft {
 
@@ -65,7 +66,7 @@ class Influence {
     for (size_t done = 0; done < sides.size(); ++done) {
       const BasicBlock* block = sides[done];
       if (block == loop.getHeader() || !loop.contains(block)) return false;
-      reached_.insert_range(make_pointer_range(block->phis()));
+      insertAll(reached_, make_pointer_range(block->phis()));
       if (block == join) continue;
       for (const Instruction& instruction : *block) {
         if (isa<CallInst>(instruction) && instruction.mayWriteToMemory() &&
@@ -73,7 +74,7 @@ class Influence {
           return false;
         if (const auto* store = dyn_cast<StoreInst>(&instruction)) addReloads(*store);
       }
-      sides.insert_range(successors(block));
+      insertAll(sides, successors(block));
     }
     return true;
   }

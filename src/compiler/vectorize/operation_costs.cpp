@@ -5,6 +5,7 @@
 #include "compiler/vectorize/linear_address.h"
 #include "compiler/vectorize/shape_rules.h"
 #include "compiler/vectorize/wide_values.h"
+#include "compiler/versions/llvm.h"
 #include "support/limits.h"
 
 namespace weft {
@@ -215,7 +216,7 @@ float OperationCosts::ofRuns(const Instruction& access, int64_t stride, bool isF
   const float pieces = runs * std::ceil(bytes / registerBytes(level_));
   float each = (isStore ? store : load).cycles;
   if (bytes < registerBytes(level_) && runs > 1) each += shuffle.cycles;
-  if (stride != Item(getLoadStoreType(&access), access.getDataLayout()).bytes())
+  if (stride != Item(accessedType(access), access.getDataLayout()).bytes())
     each += 1.5 * shuffle.cycles;
   float cycles = pieces * each * (isFull ? 1 : 1.3) + (isFull ? 0 : 1);
 
@@ -239,7 +240,7 @@ float OperationCosts::ofStartingRun(const Instruction& access) const {
 Cost OperationCosts::ofAccess(const Instruction& access, bool isFull, unsigned sharers) const {
   const Value* pointer = getLoadStorePointerOperand(&access);
   const Shape shape = shapes_.of(pointer);
-  const Item item(getLoadStoreType(&access), access.getDataLayout());
+  const Item item(accessedType(access), access.getDataLayout());
   const bool isStore = isa<StoreInst>(access);
   const unsigned lanes = distinctLanes(*pointer);
   const float registers = registersFor(item.type, lanes);

@@ -5,6 +5,7 @@
 #include "compiler/item_parameters.h"
 #include "compiler/vectorize/transpose.h"
 #include "compiler/vectorize/wide_values.h"
+#include "compiler/versions/llvm.h"
 #include "support/kernel_abi.h"
 
 namespace weft {
@@ -52,7 +53,7 @@ Value* Packet::base(Value* value, unsigned row) {
   if (!rowStep) return parts[row];
   if (row == 0 || *rowStep == 0) return parts[0];
   const uint64_t offset = static_cast<uint64_t>(*rowStep) * row;
-  return offsetBy(parts[0], ConstantInt::get(offsetType(value->getType()), offset, false, true));
+  return offsetBy(parts[0], truncatedInteger(offsetType(value->getType()), offset));
 }
 
 Value* Packet::spread(Value* base, int64_t stride, int64_t rowStep, Layout layout) {
@@ -61,8 +62,8 @@ Value* Packet::spread(Value* base, int64_t stride, int64_t rowStep, Layout layou
   SmallVector<Constant*, 32> offsets;
   for (uint64_t row = 0; row < layout.rows; ++row)
     for (uint64_t column = 0; column < layout.columns; ++column)
-      offsets.push_back(ConstantInt::get(offsetType(base->getType()),
-                                         row * rowStep + column * stride, false, true));
+      offsets.push_back(
+          truncatedInteger(offsetType(base->getType()), row * rowStep + column * stride));
   return offsetBy(bases, ConstantVector::get(offsets));
 }
 
@@ -90,7 +91,7 @@ Value* Packet::item(Value* value, Value* lane) {
   Value* rowBase = base(value, known->getZExtValue() / layout().columns);
   if (shape.stride == 0) return rowBase;
   const uint64_t offset = known->getZExtValue() % layout().columns * shape.stride;
-  return offsetBy(rowBase, ConstantInt::get(offsetType(value->getType()), offset, false, true));
+  return offsetBy(rowBase, truncatedInteger(offsetType(value->getType()), offset));
 }
 
 bool Packet::liesLikeArray(Type* itemType) const {

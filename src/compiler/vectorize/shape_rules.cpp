@@ -8,6 +8,7 @@
 #include "compiler/primitives.h"
 #include "compiler/vectorize/linear_address.h"
 #include "compiler/vectorize/sub_group_operations.h"
+#include "compiler/versions/llvm.h"
 
 namespace weft {
 
@@ -78,8 +79,7 @@ class Rules {
 
   // Flags such as nuw say nothing of a lane whose result goes unused, so they are left out.
   KnownBits knownBits(const Value* value) const {
-    return computeKnownBits(value, instruction_.getDataLayout(), nullptr, nullptr, nullptr,
-                            /*UseInstrInfo=*/false);
+    return knownBitsIgnoringFlags(value, instruction_.getDataLayout());
   }
 
   Shape shapeOf(const Value* value) const {

@@ -2,6 +2,7 @@
 
 #include <llvm/Analysis/VectorUtils.h>
 
+#include "compiler/jit/instruction_set.h"
 #include "compiler/primitives.h"
 #include "compiler/vectorize/fold.h"
 #include "compiler/vectorize/transpose.h"

@@ -1,8 +1,8 @@
 #include "compiler/vectorize/transpose.h"
 
 #include <llvm/Analysis/VectorUtils.h>
-#include <llvm/IR/IntrinsicsX86.h>
 
+#include "compiler/jit/instruction_set.h"
 #include "compiler/vectorize/wide_values.h"
 
 namespace weft {
@@ -113,23 +113,6 @@ Value* joinElements(IRBuilder<>& builder, ArrayRef<Value*> elements, CpuLevel le
   if (count == 1) return elements[0];
   return builder.CreateShuffleVector(concatenateVectors(builder, elements),
                                      createInterleaveMask(lanes, count));
-}
-
-// LLVM has no shuffle with variable indices. The backend makes one of a vector that is picked
-// element by element, but not once a loop's invariant indices have been moved out of it.
-Value* permuteWords(IRBuilder<>& builder, Value* words, Value* indices) {
-  const unsigned count = elementCount(words->getType());
-  if (count > 4)
-    return builder.CreateIntrinsic(
-        count == 8 ? Intrinsic::x86_avx2_permd : Intrinsic::x86_avx512_permvar_si_512,
-        {words, indices});
-  const auto each = [&](uint32_t number) { return ConstantInt::get(indices->getType(), number); };
-  Value* bytes = builder.CreateAdd(builder.CreateMul(indices, each(0x04040404)), each(0x03020100));
-  Type* type = wideType(builder.getInt8Ty(), 16);
-  return builder.CreateBitCast(builder.CreateIntrinsic(Intrinsic::x86_ssse3_pshuf_b_128,
-                                                       {builder.CreateBitCast(words, type),
-                                                        builder.CreateBitCast(bytes, type)}),
-                               words->getType());
 }
 
 Value* swapLanes(IRBuilder<>& builder, Value* wide, Value* key, unsigned length) {

@@ -14,10 +14,6 @@ llvm::SmallVector<llvm::Value*, 4> splitElements(llvm::IRBuilder<>& builder, llv
 llvm::Value* joinElements(llvm::IRBuilder<>& builder, llvm::ArrayRef<llvm::Value*> elements,
                           CpuLevel level);
 
-// Element i of the result is element indices[i] of `words`. Both are i32s that fill a register of
-// 16 bytes or more.
-llvm::Value* permuteWords(llvm::IRBuilder<>& builder, llvm::Value* words, llvm::Value* indices);
-
 // Exchanges each lane `i` with lane `i ^ key`. The key is an i32 below `length`, and that many
 // lanes fit in a register.
 llvm::Value* swapLanes(llvm::IRBuilder<>& builder, llvm::Value* wide, llvm::Value* key,

@@ -13,6 +13,7 @@
 #include "compiler/vectorize/widen_access.h"
 #include "compiler/vectorize/widen_atomic.h"
 #include "compiler/vectorize/widen_division.h"
+#include "compiler/versions/llvm.h"
 
 namespace weft {
 
@@ -139,7 +140,7 @@ class Widener {
 
   // Where the wide `index` equals `element`.
   Value* picks(Value* index, unsigned element) {
-    return builder_.CreateICmpEQ(index, ConstantInt::get(index->getType(), element, false, true));
+    return builder_.CreateICmpEQ(index, truncatedInteger(index->getType(), element));
   }
 
   Value* ofExtraction() {
@@ -199,7 +200,7 @@ class Widener {
     const Intrinsic::ID id = call.getIntrinsicID();
     if (!isTriviallyVectorizable(id)) return laneByLane();
     for (auto [i, argument] : enumerate(call.args())) {
-      const bool staysScalar = isVectorIntrinsicWithScalarOpAtArg(id, i, nullptr);
+      const bool staysScalar = takesScalarAt(id, i);
       if (staysScalar && !packet_.shapeOf(argument).isUniform()) return laneByLane();
       arguments.push_back(staysScalar ? packet_.base(argument) : packet_.wide(argument));
     }

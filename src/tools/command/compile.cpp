@@ -24,7 +24,9 @@ constexpr Option buildOptions = {"--options", "TEXT", "Build options, as for clB
 constexpr Option kernelWanted = {"--kernel", "NAME", "Only this kernel"};
 constexpr Option global = {"--global", "X[,Y[,Z]]", "The launch's global size (default: 1048576)"};
 constexpr Option local = {"--local", "X[,Y[,Z]]", "Its local size (default: the driver's choice)"};
-constexpr Option cpu = {"--cpu", "LEVEL", "sse4.2, avx2 or avx512 (default: this processor's)"};
+constexpr Option cpu = {
+    "--cpu", "LEVEL",
+    isAArch64 ? levelChoices : "sse4.2, avx2 or avx512 (default: this processor's)"};
 
 std::optional<Size3> sizeIn(const Arguments& arguments, const Option& option, size_t most) {
   const std::optional<std::string> text = arguments[option];
@@ -46,9 +48,9 @@ std::optional<Size3> sizeIn(const Arguments& arguments, const Option& option, si
 }
 
 CpuLevel levelIn(const Arguments& arguments) {
-  if (!arguments.has(cpu)) return std::max(cpuLevel(), CpuLevel::sse42);
+  if (!arguments.has(cpu)) return std::max(cpuLevel(), baselineLevel);
   const std::optional<CpuLevel> level = cpuLevelNamed(*arguments[cpu]);
-  if (level < CpuLevel::sse42) throw Stop(exitBadUsage, "--cpu takes sse4.2, avx2 or avx512");
+  if (level < baselineLevel) throw Stop(exitBadUsage, fmt::format("--cpu takes {}", levelChoices));
   return *level;
 }
 

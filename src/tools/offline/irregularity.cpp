@@ -3,6 +3,7 @@
 #include <llvm/IR/DebugInfoMetadata.h>
 
 #include "compiler/address_space.h"
+#include "compiler/versions/llvm.h"
 #include "tools/offline/listing.h"
 
 namespace weft {
@@ -25,7 +26,7 @@ const Instruction* findOrigin(const Value& pointer, const ShapeAnalysis& shapes)
     if (!source) continue;
     const auto irregular = make_filter_range(source->operand_values(), isIrregular);
     if (irregular.empty() || source->mayReadFromMemory()) return source;
-    sources.insert_range(irregular);
+    insertAll(sources, irregular);
   }
   return nullptr;
 }

@@ -1,5 +1,7 @@
 #include "tools/offline/kernel_text.h"
 
+#include <llvm/ADT/SmallString.h>
+
 #include "compiler/vectorize/lockstep.h"
 #include "tools/offline/listing.h"
 #include "tools/offline/remarks.h"

@@ -1,5 +1,6 @@
 #include "tools/offline/listing.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 
 #include "compiler/frontend/source_text.h"

@@ -1,0 +1,22 @@
+// The few things for which generated code names an instruction of x86-64 or AArch64. All other IR
+// suits both.
+#pragma once
+
+#include <llvm/IR/IRBuilder.h>
+
+#include "support/cpu_level.h"
+
+namespace weft {
+
+// Element i of the result is element indices[i] of `words`. Both are i32s that fill a register of
+// 16 bytes or more.
+llvm::Value* permuteWords(llvm::IRBuilder<>& builder, llvm::Value* words, llvm::Value* indices);
+
+// 1 / sqrt(x) to 11 bits or more, for four floats or more in one register. Any denormal may count
+// as zero.
+llvm::Value* estimateRsqrt(llvm::IRBuilder<>& builder, llvm::Value* floats, CpuLevel level);
+
+// Orders the streamed stores so far before whatever the thread does to publish its work.
+void fenceStreamedStores(llvm::IRBuilder<>& builder);
+
+}  // namespace weft

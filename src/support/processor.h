@@ -1,0 +1,39 @@
+// What the driver itself needs of the processor, beyond standard C++. The header for each
+// architecture defines all of this. Its like for generated code is compiler/jit/instruction_set.h.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "support/cpu_level.h"
+
+namespace weft::processor {
+
+// By its feature bits.
+inline CpuLevel level();
+// The PCI id of its maker, or zero.
+inline uint32_t vendorId();
+
+// For each round of a busy wait.
+inline void relax();
+// For a thread that is about to run code that another has written.
+inline void seeNewCode();
+
+// The calling thread's floating-point modes and status flags.
+struct FloatState;
+inline FloatState floatState();
+inline void setFloatState(FloatState state);
+
+// A copy that does not read its target into the cache, where that gains anything. Other threads
+// see it only after fenceStreams.
+inline bool canStream();
+inline void streamBytes(std::byte* target, const std::byte* source, size_t size);
+inline void fenceStreams();
+
+}  // namespace weft::processor
+
+#ifdef __aarch64__
+#include "support/processor/aarch64.h"
+#else
+#include "support/processor/x86_64.h"
+#endif

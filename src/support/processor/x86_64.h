@@ -1,0 +1,76 @@
+// support/processor.h for x86-64.
+#pragma once
+
+#include <immintrin.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <cstring>
+
+#include "support/cpu_level.h"
+
+namespace weft::processor {
+
+inline CpuLevel level() {
+  __builtin_cpu_init();
+  if (__builtin_cpu_supports("x86-64-v4")) return CpuLevel::avx512;
+  if (__builtin_cpu_supports("x86-64-v3")) return CpuLevel::avx2;
+  return __builtin_cpu_supports("x86-64-v2") ? CpuLevel::sse42 : CpuLevel::belowBaseline;
+}
+
+inline uint32_t vendorId() {
+  __builtin_cpu_init();
+  if (__builtin_cpu_is("intel")) return 0x8086;
+  return __builtin_cpu_is("amd") ? 0x1022 : 0;
+}
+
+inline void relax() { _mm_pause(); }
+
+// The processor keeps instructions coherent with data.
+inline void seeNewCode() {}
+
+// As it is constructed, it rounds to nearest, keeps denormals and masks every trap.
+struct FloatState {
+  bool hasDefaultModes() const { return (mxcsr & ~_MM_EXCEPT_MASK) == _MM_MASK_MASK; }
+  bool operator==(const FloatState&) const = default;
+
+  unsigned mxcsr = _MM_MASK_MASK;
+};
+
+inline FloatState floatState() { return {_mm_getcsr()}; }
+inline void setFloatState(FloatState state) { _mm_setcsr(state.mxcsr); }
+
+// With 16-byte stores, little of the gain is left.
+inline bool canStream() { return cpuLevel() >= CpuLevel::avx2; }
+
+inline constexpr size_t blockBytes = 128;  // A pair of cache lines.
+
+[[gnu::target("avx")]] inline void streamBlock(std::byte* target, const std::byte* source) {
+  auto* to = reinterpret_cast<__m256i*>(target);
+  const auto* from = reinterpret_cast<const __m256i_u*>(source);
+  for (size_t i = 0; i < blockBytes / sizeof(__m256i); ++i)
+    _mm256_stream_si256(to + i, _mm256_loadu_si256(from + i));
+}
+
+[[gnu::target("avx")]] inline void streamWithAvx(std::byte* target, const std::byte* source,
+                                                 size_t size) {
+  // The prefetcher runs only so far ahead of each, so several keep more reads in flight than one.
+  constexpr size_t strands = 4;
+  size_t at = std::min(size, -reinterpret_cast<uintptr_t>(target) % blockBytes);
+  std::memcpy(target, source, at);
+  const size_t strandBytes = (size - at) / (strands * blockBytes) * blockBytes;
+  for (size_t offset = at; offset < at + strandBytes; offset += blockBytes)
+    for (size_t strand = 0; strand < strands; ++strand)
+      streamBlock(target + offset + strand * strandBytes, source + offset + strand * strandBytes);
+  for (at += strands * strandBytes; at + blockBytes <= size; at += blockBytes)
+    streamBlock(target + at, source + at);
+  std::memcpy(target + at, source + at, size - at);
+}
+
+inline void streamBytes(std::byte* target, const std::byte* source, size_t size) {
+  streamWithAvx(target, source, size);
+}
+
+inline void fenceStreams() { _mm_sfence(); }
+
+}  // namespace weft::processor
