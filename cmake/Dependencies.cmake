@@ -1,22 +1,105 @@
-# Finds what Weft is built from. scripts/install-packages names the Debian packages.
+# Finds what Weft is built from, and names the Debian packages of whatever is missing.
 
-find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
-find_package(TBB REQUIRED)
-find_package(fmt REQUIRED)
-find_package(OpenCL REQUIRED)
-# The driver takes only headers from these two. The tests and an example link to them.
-find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL GLX)
-find_package(X11 REQUIRED)
-find_package(SPIRV-Tools REQUIRED)
-find_package(Threads REQUIRED)
-find_library(SLEEF_LIBRARY sleef REQUIRED)
+# weft_needs(<variable> <package>) notes the package unless the variable says that it was found.
+macro(weft_needs variable package)
+  if(NOT ${variable})
+    list(APPEND missing_packages ${package})
+  endif()
+endmacro()
 
-foreach(tool clang llvm-nm FileCheck)
-  string(MAKE_C_IDENTIFIER ${tool} name)
-  string(TOUPPER WEFT_${name} name)
-  find_program(${name} ${tool} PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH REQUIRED)
+macro(weft_needs_header header package)
+  string(MAKE_C_IDENTIFIER "WEFT_HEADER_${header}" variable)
+  find_path(${variable} ${header})
+  mark_as_advanced(${variable})
+  weft_needs(${variable} ${package})
+endmacro()
+
+set(missing_packages "")
+
+# src/compiler/versions holds what differs between the two releases.
+set(WEFT_LLVM_VERSION "" CACHE STRING "22 or 19; by default the newer of those that are installed")
+if(NOT WEFT_LLVM_VERSION MATCHES "^(22|19|)$")
+  message(FATAL_ERROR "WEFT_LLVM_VERSION is ${WEFT_LLVM_VERSION}, but must be 22 or 19.")
+endif()
+set(releases 22 19)
+if(WEFT_LLVM_VERSION)
+  set(releases ${WEFT_LLVM_VERSION})
+endif()
+foreach(release IN LISTS releases)
+  if(NOT LLVM_FOUND)
+    find_package(LLVM ${release}.1 QUIET CONFIG HINTS /usr/lib/llvm-${release})
+  endif()
 endforeach()
-set(WEFT_CLANG_HEADERS ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include)
+if(LLVM_FOUND)
+  set(release ${LLVM_VERSION_MAJOR})
+else()
+  list(GET releases 0 release)
+endif()
+weft_needs(LLVM_FOUND llvm-${release}-dev)
+
+# These run during the build, so a cross-build takes those of the machine that it runs on.
+set(llvm_tools ${LLVM_TOOLS_BINARY_DIR})
+if(CMAKE_CROSSCOMPILING OR NOT LLVM_FOUND)
+  set(llvm_tools /usr/lib/llvm-${release}/bin)
+endif()
+find_program(WEFT_CLANG clang PATHS ${llvm_tools} NO_DEFAULT_PATH)
+find_program(WEFT_LLD ld.lld PATHS ${llvm_tools} NO_DEFAULT_PATH)
+find_program(WEFT_LLVM_NM llvm-nm PATHS ${llvm_tools} NO_DEFAULT_PATH)
+weft_needs(WEFT_CLANG clang-${release})
+weft_needs(WEFT_LLD lld-${release})
+weft_needs(WEFT_LLVM_NM llvm-${release})
+
+find_file(WEFT_CLANG_ARCHIVE libclangBasic.a PATHS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH)
+find_file(WEFT_POLLY_ARCHIVE libPolly.a PATHS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH)
+weft_needs(WEFT_CLANG_ARCHIVE libclang-${release}-dev)
+if(TARGET Polly OR NOT LLVM_FOUND)
+  weft_needs(WEFT_POLLY_ARCHIVE libpolly-${release}-dev)
+endif()
+weft_needs_header(zlib.h zlib1g-dev)
+weft_needs_header(zstd.h libzstd-dev)
+
+find_package(Threads REQUIRED)
+find_package(TBB QUIET)
+weft_needs(TBB_FOUND libtbb-dev)
+find_package(fmt QUIET)
+weft_needs(fmt_FOUND libfmt-dev)
+find_library(SLEEF_LIBRARY sleef)
+weft_needs(SLEEF_LIBRARY libsleef-dev)
+find_package(SPIRV-Tools QUIET)
+weft_needs(SPIRV-Tools_FOUND spirv-tools)
+weft_needs_header(spirv/unified1/spirv.hpp11 spirv-headers)
+find_package(OpenCL QUIET)
+weft_needs(OpenCL_INCLUDE_DIR opencl-c-headers)
+weft_needs(OpenCL_LIBRARY ocl-icd-opencl-dev)
+weft_needs_header(CL/opencl.hpp opencl-clhpp-headers)
+
+# The driver takes only headers from these two. The tests and an example link to them.
+find_package(OpenGL QUIET COMPONENTS OpenGL EGL GLX)
+weft_needs(OPENGL_INCLUDE_DIR libgl-dev)
+weft_needs(OPENGL_opengl_LIBRARY libopengl-dev)
+weft_needs(OPENGL_egl_LIBRARY libegl-dev)
+weft_needs(OPENGL_glx_LIBRARY libglx-dev)
+find_package(X11 QUIET)
+weft_needs(X11_FOUND libx11-dev)
+
+if(WEFT_BUILD_TESTS)
+  find_package(GTest QUIET)
+  weft_needs(GTest_FOUND libgtest-dev)
+  weft_needs_header(gmock/gmock.h libgmock-dev)
+  find_program(WEFT_FILECHECK FileCheck PATHS ${llvm_tools} NO_DEFAULT_PATH)
+  weft_needs(WEFT_FILECHECK llvm-${release}-tools)
+endif()
+
+if(missing_packages)
+  list(JOIN missing_packages " " missing_packages)
+  message(FATAL_ERROR "Weft needs these Debian packages, or their like:\n  ${missing_packages}")
+endif()
+message(STATUS "Using LLVM ${LLVM_PACKAGE_VERSION} from ${LLVM_INSTALL_PREFIX}")
+
+# GCC would take the first lld on the PATH, which may be too old for the driver's options.
+add_link_options(-B${llvm_tools})
+execute_process(COMMAND ${WEFT_CLANG} -print-file-name=include OUTPUT_VARIABLE WEFT_CLANG_HEADERS
+                OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 
 add_library(weft_opencl_headers INTERFACE)
 target_include_directories(weft_opencl_headers SYSTEM INTERFACE ${OpenCL_INCLUDE_DIRS})
@@ -32,11 +115,18 @@ endforeach()
 # The archives are named by file, because Debian's CMake targets for Clang lead to libLLVM.so.
 llvm_map_components_to_libnames(llvm_libraries
   native orcjit passes irreader bitwriter linker demangle option coverage lto extensions
-  frontenddriver frontendopenmp frontendhlsl windowsdriver objcarcopts plugins)
+  frontenddriver frontendopenmp frontendhlsl windowsdriver objcarcopts)
 set(clang_libraries
   CodeGen Frontend Driver Options Parse Serialization Sema APINotes AnalysisLifetimeSafety Analysis
   Edit ASTMatchers AST Lex Support Basic)
 list(TRANSFORM clang_libraries REPLACE "(.+)" "${LLVM_LIBRARY_DIR}/libclang\\1.a")
+# Not every release has every one of them.
+foreach(archive IN LISTS clang_libraries)
+  if(NOT EXISTS ${archive})
+    list(REMOVE_ITEM clang_libraries ${archive})
+  endif()
+endforeach()
+list(APPEND llvm_libraries $<TARGET_NAME_IF_EXISTS:LLVMPlugins>)
 
 add_library(weft_llvm INTERFACE)
 target_include_directories(weft_llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})

@@ -13,6 +13,11 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -fno-semantic-
                     -ffunction-sections -fdata-sections)
 add_link_options(-fuse-ld=lld -Wl,--gc-sections -Wl,--build-id)
 
+# Its baseline has fused multiply-add, with which host code would round otherwise than on x86-64.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+  add_compile_options(-ffp-contract=off)
+endif()
+
 if(WEFT_SANITIZE)
   add_compile_options(-fsanitize=${WEFT_SANITIZE} -fno-sanitize-recover=all -g1
                       -fno-omit-frame-pointer)

@@ -1,7 +1,5 @@
 # The test programs. docs/testing.md says what belongs in each.
 
-find_package(GTest REQUIRED)
-
 # Test code is not optimised: it spends its time in the compiler, not in running.
 add_compile_options(-O0)
 
@@ -30,13 +28,24 @@ endfunction()
 
 # The levels of WEFT_CPU below the host's own.
 set(lower_cpu_levels)
-file(STRINGS /proc/cpuinfo cpu_flags REGEX "^flags" LIMIT_COUNT 1)
+if(NOT CMAKE_CROSSCOMPILING)
+  file(STRINGS /proc/cpuinfo cpu_flags REGEX "^flags" LIMIT_COUNT 1)
+endif()
 if(cpu_flags MATCHES " avx2")
   list(APPEND lower_cpu_levels sse4.2)
 endif()
 if(cpu_flags MATCHES " avx512vl")
   list(APPEND lower_cpu_levels avx2)
 endif()
+
+# Debian's Clang 19 cannot write SPIR-V. Without one that can, the tests that need it are skipped.
+function(weft_writes_spirv result clang)
+  execute_process(COMMAND ${clang} -print-targets OUTPUT_VARIABLE targets)
+  if(NOT targets MATCHES spirv64)
+    set(${result} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+find_program(WEFT_SPIRV_CLANG NAMES ${WEFT_CLANG} clang-22 VALIDATOR weft_writes_spirv)
 
 weft_test_program(unit_tests unit weft_frontend weft_compiler weft_exec weft_support)
 weft_test_program(api_tests api weft)
@@ -61,7 +70,10 @@ add_subdirectory(builtins)
 add_subdirectory(fuzz)
 add_subdirectory(gl)
 add_subdirectory(random)
-add_subdirectory(passes)
 add_subdirectory(spirv)
 add_subdirectory(soak)
 add_subdirectory(tools)
+# They pin the code for x86-64.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  add_subdirectory(passes)
+endif()

@@ -26,6 +26,7 @@ class CompiledSpirv : public SpirvFixture, public testing::WithParamInterface<co
 };
 
 TEST_P(CompiledSpirv, AgreesWithItsSource) {
+  if (std::string_view(WEFT_MODULES_DIR).empty()) GTEST_SKIP() << "no Clang here writes SPIR-V";
   const ProgramHandle source =
       buildProgram(contentsOf(WEFT_TESTS_DIR "/spirv/programs/tour.cl"), "-cl-std=CL3.0");
   const ProgramHandle module =

@@ -6,4 +6,4 @@ weft_test_program(tool_tests . weft)
 add_dependencies(tool_tests launch weft-command)
 set_property(SOURCE shell.cpp PROPERTY COMPILE_DEFINITIONS
   WEFT_BUILD_DIR="${PROJECT_BINARY_DIR}" WEFT_CMAKE="${CMAKE_COMMAND}"
-  WEFT_CPACK="${CMAKE_CPACK_COMMAND}" WEFT_CLANG="${WEFT_CLANG}")
+  WEFT_CPACK="${CMAKE_CPACK_COMMAND}" WEFT_CLANG="$<$<BOOL:${WEFT_SPIRV_CLANG}>:${WEFT_SPIRV_CLANG}>")

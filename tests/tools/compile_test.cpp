@@ -43,6 +43,7 @@ TEST_F(Compile, WritesIrAndAssembly) {
 }
 
 TEST_F(Compile, TakesSpirv) {
+  if (run("printf %s \"$CLANG\"").empty()) GTEST_SKIP() << "no Clang here writes SPIR-V";
   run("\"$CLANG\" --target=spirv64 -c twice.cl -o twice.spv && weft compile twice.spv");
   EXPECT_THAT(run("head -c 8 twice.bin"), "WeftProg");
   EXPECT_THAT(run("weft compile twice.spv --explain"), HasSubstr("work-items at a time"));
