@@ -14,6 +14,8 @@ TEST_F(Command, HelpsWithEachSubcommand) {
     EXPECT_THAT(overview, HasSubstr("\n  " + name));
     EXPECT_THAT(run("weft " + name + " --help"), testing::StartsWith("Usage: weft " + name));
   }
+  EXPECT_EQ(run("weft help run"), run("weft run --help"));
+  EXPECT_THAT(run("weft settings >/dev/full", 1), HasSubstr("No space left"));
 }
 
 TEST_F(Command, NamesAMistakeInItsArguments) {

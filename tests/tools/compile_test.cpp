@@ -59,6 +59,9 @@ TEST_F(Compile, SaysWhatIsWrong) {
   for (const char* option : {"--emit=exe", "--cpu=avx2", "--explain --cpu=sse2",
                              "--explain --global=0", "--explain --local=1,2,3,4", "-o ./twice.cl"})
     run(std::string("weft compile twice.cl ") + option, 2);
+  write("fixed.cl", "kernel __attribute__((reqd_work_group_size(8, 4, 1))) void k() {}");
+  EXPECT_THAT(run("weft compile fixed.cl --explain --local 64", 2), HasSubstr("size of 8,4,1"));
+  EXPECT_THAT(run("weft compile twice.cl -o b; weft compile b", 1), HasSubstr("binary already"));
   EXPECT_THAT(run("ls"), Not(HasSubstr(".bin")));
 }
 

@@ -31,8 +31,10 @@ std::string writeContainer(const Binary& binary) {
   return std::string(magic) + serialize(checksumOf(contents)) + contents;
 }
 
+bool isContainer(std::string_view bytes) { return bytes.starts_with(magic); }
+
 Binary readContainer(std::string_view bytes) {
-  require(bytes.starts_with(magic), CL_INVALID_BINARY, "the binary was not made by Weft");
+  require(isContainer(bytes), CL_INVALID_BINARY, "the binary was not made by Weft");
   Reader reader(bytes.substr(magic.size()));
   const auto checksum = reader.read<uint64_t>();
   require(checksum == checksumOf(reader.rest()), CL_INVALID_BINARY,

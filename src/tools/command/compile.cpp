@@ -90,6 +90,9 @@ std::string textOfKernels(const PortableProgram& program, const TextForm& form,
   std::vector<std::string> texts;
   for (size_t index = first; index < end; ++index) {
     const KernelInfo& kernel = program.kernels[index];
+    if (localSize && kernel.requiredLocalSize && localSize != kernel.requiredLocalSize)
+      throw Stop(exitBadUsage, fmt::format("kernel {} requires a local size of {}", kernel.name,
+                                           fmt::join(*kernel.requiredLocalSize, ",")));
     const SupposedLaunch launch = {globalSize, localSize.value_or(chooseLocalSize(
                                                    kernel, globalSize, cpuTopology().concurrency))};
     texts.push_back(fmt::format("{}Kernel {}, on {}, for a global size of {} in groups of {}.\n{}",

@@ -1,6 +1,8 @@
 // The weft command. docs/command.md describes it.
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "tools/command/subcommands.h"
 
 namespace weft {
@@ -34,16 +36,22 @@ int runSubcommand(const Subcommand& subcommand, std::span<const std::string> wor
   }
 }
 
+const Subcommand* subcommandNamed(std::string_view name) {
+  const auto* found = std::ranges::find(subcommands, name, &Subcommand::name);
+  return found != std::end(subcommands) ? *found : nullptr;
+}
+
 int dispatch(std::span<const std::string> words) {
   if (words.empty()) {
     fmt::print(stderr, "{}", overview());
     return exitBadUsage;
   }
   const std::string& first = words.front();
-  for (const Subcommand* subcommand : subcommands)
-    if (subcommand->name == first) return runSubcommand(*subcommand, words.subspan(1));
+  if (const Subcommand* subcommand = subcommandNamed(first))
+    return runSubcommand(*subcommand, words.subspan(1));
   if (first == "--help" || first == "-h" || first == "help") {
-    fmt::print("{}", overview());
+    const Subcommand* topic = subcommandNamed(words.back());
+    fmt::print("{}", topic ? helpFor(*topic) : overview());
   } else if (first == "--version") {
     fmt::print("weft {}\n", WEFT_VERSION);
   } else {
@@ -57,5 +65,8 @@ int dispatch(std::span<const std::string> words) {
 }  // namespace weft
 
 int main(int argc, char** argv) {
-  return weft::dispatch(std::vector<std::string>(argv + 1, argv + argc));
+  const int status = weft::dispatch(std::vector<std::string>(argv + 1, argv + argc));
+  if (std::fflush(stdout) == 0 || status != weft::exitSuccess) return status;
+  std::perror("weft: cannot write to stdout");
+  return weft::exitFailure;
 }

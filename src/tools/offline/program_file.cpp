@@ -1,10 +1,11 @@
 #include "tools/offline/program_file.h"
 
-#include <fmt/format.h>
 #include <llvm/Support/Path.h>
 
+#include "compiler/frontend/container.h"
 #include "compiler/frontend/source_text.h"
 #include "compiler/spirv/module.h"
+#include "support/error.h"
 #include "tools/offline/file_contents.h"
 
 namespace weft {
@@ -24,6 +25,7 @@ std::string inQuotes(llvm::StringRef text) {
 
 SourceUnit readUnit(const std::string& path, const std::string& options) {
   const std::string bytes = readFile(path);
+  require(!isContainer(bytes), CL_INVALID_VALUE, "{} is a program binary already", path);
   if (spirv::isModule(bytes)) return {bytes, options};
   const llvm::StringRef folder = llvm::sys::path::parent_path(path);
   return {fmt::format("#line 1 {}\n{}", inQuotes(path), decodeSource(bytes)),
