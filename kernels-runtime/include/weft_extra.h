@@ -20,5 +20,17 @@ void __WEFT_COLLECTIVE async_work_group_copy_fence(cl_mem_fence_flags flags);
 __WEFT_EXTENDED_COPIES(__local, __global)
 __WEFT_EXTENDED_COPIES(__global, __local)
 
+// Clang cannot compile its own definitions of these.
+#undef CLK_NULL_RESERVE_ID
+#undef CLK_NULL_EVENT
+#ifdef __opencl_c_pipes
+reserve_id_t __attribute__((overloadable, const)) __weft_null_reserve_id(void);
+#define CLK_NULL_RESERVE_ID __weft_null_reserve_id()
+#endif
+#ifdef __opencl_c_device_enqueue
+clk_event_t __attribute__((overloadable, const)) __weft_null_event(void);
+#define CLK_NULL_EVENT __weft_null_event()
+#endif
+
 #undef __WEFT_EXTENDED_COPIES
 #undef __WEFT_COLLECTIVE

@@ -2,8 +2,6 @@
 // specification's enqueue call does, and is defined beside that call.
 #pragma once
 
-#include <optional>
-
 #include "runtime/kernel_launch.h"
 
 namespace weft {
@@ -40,12 +38,8 @@ Ref<Command> checkedSvmCopy(Queue& queue, void* targetPointer, const void* sourc
 Ref<Command> checkedSvmFill(Queue& queue, void* pointer, const void* pattern, size_t patternSize,
                             size_t size);
 
-// A launch is checked in two parts, since a recorded one may get its arguments later.
+// Checks a launch but for its range, since a recorded one may get its arguments later.
 const KernelInfo& checkedLaunchable(const Queue& queue, const Kernel& kernel);
-// Nothing for a range without work-items.
-std::optional<NDRange> checkedNDRange(const Queue& queue, const KernelInfo& kernel,
-                                      cl_uint dimensions, const size_t* globalOffset,
-                                      const size_t* globalSize, const size_t* localSize);
 
 // The work of clSetKernelArg, clSetKernelArgSVMPointer and clSetKernelExecInfo.
 void setArgument(Kernel& kernel, cl_uint index, size_t size, const void* value);

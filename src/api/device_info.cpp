@@ -152,6 +152,7 @@ void answerDeviceQuery(const Device& device, cl_device_info name, const Answer& 
 
     // Queues and launches.
     case CL_DEVICE_QUEUE_ON_HOST_PROPERTIES:
+    case CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES:
     case CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR:
       return answer.set<cl_command_queue_properties>(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE |
                                                      CL_QUEUE_PROFILING_ENABLE);
@@ -169,7 +170,7 @@ void answerDeviceQuery(const Device& device, cl_device_info name, const Answer& 
     case CL_DEVICE_MAX_NUM_SUB_GROUPS:
       return answer.set<cl_uint>(limits::workGroupSize / limits::subGroupSizes[0]);
     case CL_DEVICE_SUB_GROUP_SIZES_INTEL: return answer.setArray(limits::subGroupSizes);
-    case CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS: return answer.set<cl_bool>(CL_FALSE);
+    case CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS: return answer.set<cl_bool>(CL_TRUE);
     case CL_DEVICE_MAX_PARAMETER_SIZE: return answer.set<size_t>(limits::argumentBytes);
     case CL_DEVICE_MAX_CONSTANT_ARGS: return answer.set<cl_uint>(128);
     case CL_DEVICE_PRINTF_BUFFER_SIZE: return answer.set<size_t>(size_t{1} << 20);
@@ -177,6 +178,7 @@ void answerDeviceQuery(const Device& device, cl_device_info name, const Answer& 
     // Command buffers and semaphores.
     case CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR:
       return answer.set<cl_bitfield>(CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR |
+                                     CL_COMMAND_BUFFER_CAPABILITY_DEVICE_SIDE_ENQUEUE_KHR |
                                      CL_COMMAND_BUFFER_CAPABILITY_SIMULTANEOUS_USE_KHR);
     case CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR: return answer.set<cl_bitfield>(0);
     case CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR:
@@ -237,9 +239,9 @@ void answerDeviceQuery(const Device& device, cl_device_info name, const Answer& 
     case CL_DEVICE_LINKER_AVAILABLE:
     case CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT:
     case CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT: return answer.set<cl_bool>(CL_TRUE);
-    case CL_DEVICE_OPENCL_C_VERSION: return answer.setString("OpenCL C 1.2 Weft");
+    case CL_DEVICE_OPENCL_C_VERSION: return answer.setString("OpenCL C 3.1 Weft");
     case CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR:
-      return answer.set<cl_version>(CL_MAKE_VERSION(1, 2, 0));
+      return answer.set<cl_version>(languageVersions().back());
     case CL_DEVICE_OPENCL_C_ALL_VERSIONS: return answer.setArray(languageVersionNames());
     case CL_DEVICE_OPENCL_C_FEATURES: return answer.setArray(languageFeatures());
     // That of -cl-std=CLC++. A cl_version has no room for 2021.
@@ -275,19 +277,22 @@ void answerDeviceQuery(const Device& device, cl_device_info name, const Answer& 
     case CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS_KHR:
       return answer.setArray(spirv::instructionSets());
 
-    // What is absent: built-in kernels, device queues and pipes.
+    // Pipes and device queues. Counts that have no limit get a round figure.
+    case CL_DEVICE_PIPE_SUPPORT: return answer.set<cl_bool>(CL_TRUE);
+    case CL_DEVICE_MAX_PIPE_ARGS: return answer.set<cl_uint>(64);
+    case CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS: return answer.set<cl_uint>(1024);
+    case CL_DEVICE_PIPE_MAX_PACKET_SIZE: return answer.set<cl_uint>(limits::pipePacketBytes);
+    case CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES:
+      return answer.set<cl_bitfield>(CL_DEVICE_QUEUE_SUPPORTED |
+                                     CL_DEVICE_QUEUE_REPLACEABLE_DEFAULT);
+    case CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE:
+    case CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE: return answer.set<cl_uint>(limits::deviceQueueBytes);
+    case CL_DEVICE_MAX_ON_DEVICE_QUEUES: return answer.set<cl_uint>(64);
+    case CL_DEVICE_MAX_ON_DEVICE_EVENTS: return answer.set<cl_uint>(limits::deviceEvents);
+
+    // There are no built-in kernels.
     case CL_DEVICE_BUILT_IN_KERNELS: return answer.setString("");
     case CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION: return answer.setBytes(nullptr, 0);
-    case CL_DEVICE_PIPE_SUPPORT: return answer.set<cl_bool>(CL_FALSE);
-    case CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES:
-    case CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES: return answer.set<cl_bitfield>(0);
-    case CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE:
-    case CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE:
-    case CL_DEVICE_MAX_ON_DEVICE_QUEUES:
-    case CL_DEVICE_MAX_ON_DEVICE_EVENTS:
-    case CL_DEVICE_MAX_PIPE_ARGS:
-    case CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS:
-    case CL_DEVICE_PIPE_MAX_PACKET_SIZE: return answer.set<cl_uint>(0);
 
     default: rejectQuery(name);
   }

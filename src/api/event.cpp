@@ -103,8 +103,8 @@ cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, size_t ca
       case CL_PROFILING_COMMAND_QUEUED: return answer.set<cl_ulong>(command->times().queued);
       case CL_PROFILING_COMMAND_SUBMIT: return answer.set<cl_ulong>(command->times().submitted);
       case CL_PROFILING_COMMAND_START: return answer.set<cl_ulong>(command->times().started);
-      case CL_PROFILING_COMMAND_END:
-      case CL_PROFILING_COMMAND_COMPLETE: return answer.set<cl_ulong>(command->times().ended);
+      case CL_PROFILING_COMMAND_END: return answer.set<cl_ulong>(command->times().ended);
+      case CL_PROFILING_COMMAND_COMPLETE: return answer.set<cl_ulong>(command->times().completed);
       default: rejectQuery(name);
     }
   });

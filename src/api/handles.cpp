@@ -11,7 +11,7 @@ const KindDescription& describe(ObjectKind kind) {
       {CL_INVALID_PLATFORM, "platform", "a platform"},
       {CL_INVALID_DEVICE, "device", "a device"},
       {CL_INVALID_CONTEXT, "context", "a context"},
-      {CL_INVALID_COMMAND_QUEUE, "command_queue", "a command queue"},
+      {CL_INVALID_COMMAND_QUEUE, "command_queue", "a host queue"},
       {CL_INVALID_MEM_OBJECT, "memobj", "a memory object"},
       {CL_INVALID_SAMPLER, "sampler", "a sampler"},
       {CL_INVALID_PROGRAM, "program", "a program"},
@@ -20,6 +20,7 @@ const KindDescription& describe(ObjectKind kind) {
       {CL_INVALID_SEMAPHORE_KHR, "sema_object", "a semaphore"},
       {CL_INVALID_COMMAND_BUFFER_KHR, "command_buffer", "a command buffer"},
       {CL_INVALID_MUTABLE_COMMAND_KHR, "command", "a mutable command"},
+      {CL_INVALID_COMMAND_QUEUE, "command_queue", "a device queue"},
   };
   const auto index = static_cast<size_t>(kind);
   return inOrderOfKind[index < std::size(inOrderOfKind) ? index : 0];

@@ -92,6 +92,7 @@ ImagePitches checkedPitchesInParent(const ImageLayout& layout, size_t rowPitch, 
             "the image takes {} bytes, and mem_object has {}", pitches.slice, parent.size());
     return pitches;
   }
+  require(Image::matches(parent), CL_INVALID_IMAGE_DESCRIPTOR, "mem_object is a pipe");
   const ImageLayout& original = static_cast<Image&>(parent).layout();
   require(is2d && parent.type() == CL_MEM_OBJECT_IMAGE2D, CL_INVALID_IMAGE_DESCRIPTOR,
           "mem_object is {}, and {} cannot be made from one", original.shape.noun,

@@ -7,8 +7,10 @@
 #include "api/checked_commands.h"
 #include "api/handles.h"
 #include "runtime/buffer.h"
+#include "runtime/device_queue.h"
 #include "runtime/image.h"
 #include "runtime/kernel.h"
+#include "runtime/pipe.h"
 #include "runtime/sampler.h"
 #include "weft/cl_newer.h"
 
@@ -95,6 +97,16 @@ void weft::setArgument(Kernel& kernel, cl_uint index, size_t size, const void* v
       return arguments.setSampler(
           index,
           checkedIn<Sampler>(context, handleAt<cl_sampler>(argument, size, value), "*arg_value"));
+    case ArgumentKind::pipe:
+      return arguments.setBuffer(
+          index, &checkedIn<Pipe>(context, handleAt<cl_mem>(argument, size, value), "*arg_value"));
+    case ArgumentKind::deviceQueue: {
+      const auto& queue = checked<DeviceQueue>(handleAt<cl_command_queue>(argument, size, value),
+                                               "*arg_value", CL_INVALID_DEVICE_QUEUE);
+      require(&queue.context() == &context, CL_INVALID_DEVICE_QUEUE,
+              "*arg_value belongs to another context");
+      return arguments.setValue(index, value);
+    }
   }
 }
 

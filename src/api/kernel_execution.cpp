@@ -9,53 +9,11 @@
 #include "runtime/buffer.h"
 #include "runtime/kernel_launch.h"
 #include "runtime/local_size.h"
-#include "support/limits.h"
 #include "weft/cl_newer.h"
 
 using namespace weft;
 
 namespace {
-
-// Nothing for a range without work-items.
-std::optional<NDRange> checkedRange(cl_uint dimensions, const size_t* offset, const size_t* size) {
-  require(dimensions >= 1 && dimensions <= 3, CL_INVALID_WORK_DIMENSION,
-          "work_dim is {}, and must be 1, 2 or 3", dimensions);
-  if (!size || std::find(size, size + dimensions, 0) != size + dimensions) return std::nullopt;
-  NDRange range = {dimensions};
-  size_t items = 1;
-  for (cl_uint d = 0; d < dimensions; ++d) {
-    range.globalSize[d] = size[d];
-    range.globalOffset[d] = offset ? offset[d] : 0;
-    require(range.globalOffset[d] <= SIZE_MAX - size[d], CL_INVALID_GLOBAL_OFFSET,
-            "global_work_offset[{0}] plus global_work_size[{0}] does not fit in a size_t", d);
-    require(!__builtin_mul_overflow(items, size[d], &items), CL_INVALID_GLOBAL_WORK_SIZE,
-            "the product of global_work_size does not fit in a size_t");
-  }
-  return range;
-}
-
-void checkLocalSize(const KernelInfo& kernel, const NDRange& range) {
-  const auto [x, y, z] = range.localSize;
-  for (cl_uint d = 0; d < range.dimensions; ++d) {
-    const size_t local = range.localSize[d];
-    require(local > 0, CL_INVALID_WORK_GROUP_SIZE, "local_work_size[{}] is 0", d);
-    require(local <= limits::workGroupSize, CL_INVALID_WORK_ITEM_SIZE,
-            "local_work_size[{}] is {}, and the device allows {}", d, local, limits::workGroupSize);
-    require(kernel.allowsNonUniformGroups || range.globalSize[d] % local == 0,
-            CL_INVALID_WORK_GROUP_SIZE,
-            "local_work_size[{0}], {1}, does not divide global_work_size[{0}], {2}, and {3} was "
-            "built for uniform work-groups",
-            d, local, range.globalSize[d], kernel.name);
-  }
-  if (const std::optional<Size3>& required = kernel.requiredLocalSize)
-    require(range.localSize == *required, CL_INVALID_WORK_GROUP_SIZE,
-            "local_work_size is ({}, {}, {}), and {} requires ({}, {}, {})", x, y, z, kernel.name,
-            (*required)[0], (*required)[1], (*required)[2]);
-  const size_t limit = maxWorkGroupSize(kernel);
-  require(x * y * z <= limit, CL_INVALID_WORK_GROUP_SIZE,
-          "local_work_size makes groups of {} work-items, and {} allows {}", x * y * z, kernel.name,
-          limit);
-}
 
 Ref<Command> checkedLaunch(cl_command_queue queueHandle, cl_command_type type,
                            cl_kernel kernelHandle, cl_uint dimensions, const size_t* globalOffset,
@@ -63,8 +21,8 @@ Ref<Command> checkedLaunch(cl_command_queue queueHandle, cl_command_type type,
   auto& queue = checked<Queue>(queueHandle);
   const Kernel& kernel = checkedIn<Kernel>(queue.context(), kernelHandle);
   const KernelInfo& info = checkedLaunchable(queue, kernel);
-  const std::optional<NDRange> range =
-      checkedNDRange(queue, info, dimensions, globalOffset, globalSize, localSize);
+  const std::optional<NDRange> range = checkedNDRange(
+      info, queue.device().computeUnits(), dimensions, globalOffset, globalSize, localSize);
   return range ? launchKernel(queue, type, kernel, *range) : makeEmptyCommand(queue, type);
 }
 
@@ -73,26 +31,8 @@ Ref<Command> checkedLaunch(cl_command_queue queueHandle, cl_command_type type,
 const KernelInfo& weft::checkedLaunchable(const Queue& queue, const Kernel& kernel) {
   const KernelInfo& info = kernel.definitionFor(queue.device()).info();
   kernel.arguments().checkComplete();
-  const size_t localBytes = info.localBytes + kernel.arguments().localBytes();
-  require(localBytes <= limits::localBytes, CL_OUT_OF_RESOURCES,
-          "kernel {} needs {} bytes of local memory, and the device has {}", info.name, localBytes,
-          limits::localBytes);
+  kernel.arguments().checkLocalMemory(info);
   return info;
-}
-
-std::optional<NDRange> weft::checkedNDRange(const Queue& queue, const KernelInfo& kernel,
-                                            cl_uint dimensions, const size_t* globalOffset,
-                                            const size_t* globalSize, const size_t* localSize) {
-  std::optional<NDRange> range = checkedRange(dimensions, globalOffset, globalSize);
-  // Left alone, the groups have one item each, which is all the same to a kernel blind to them.
-  if (range && (localSize || kernel.seesGroups || kernel.hasBarrier || kernel.requiredLocalSize)) {
-    const Size3 chosen =
-        localSize ? Size3{}
-                  : chooseLocalSize(kernel, range->globalSize, queue.device().computeUnits());
-    std::copy_n(localSize ? localSize : chosen.data(), dimensions, range->localSize.begin());
-    checkLocalSize(kernel, *range);
-  }
-  return range;
 }
 
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
@@ -122,7 +62,7 @@ cl_int clGetKernelSuggestedLocalWorkSize(cl_command_queue queueHandle, cl_kernel
     const Queue& queue = checked<Queue>(queueHandle);
     const KernelInfo& info =
         checkedLaunchable(queue, checkedIn<Kernel>(queue.context(), kernelHandle));
-    const std::optional<NDRange> range = checkedRange(dimensions, globalOffset, globalSize);
+    const std::optional<NDRange> range = checkedGlobalRange(dimensions, globalOffset, globalSize);
     require(range.has_value(), CL_INVALID_GLOBAL_WORK_SIZE,
             "global_work_size is NULL or holds a zero");
     require(localSize, CL_INVALID_VALUE, "suggested_local_work_size is NULL");

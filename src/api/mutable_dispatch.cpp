@@ -22,9 +22,9 @@ Ref<Command> checkedStep(Queue& queue, const LaunchRecipe& recipe, bool hasLocal
   const bool isDeferred = mayLackArguments && !kernel.arguments().areAllSet();
   const KernelInfo& info =
       isDeferred ? kernel.definitionFor(queue.device()).info() : checkedLaunchable(queue, kernel);
-  const std::optional<NDRange> range =
-      checkedNDRange(queue, info, recipe.dimensions, recipe.globalOffset.data(),
-                     recipe.globalSize.data(), hasLocalSize ? recipe.localSize.data() : nullptr);
+  const std::optional<NDRange> range = checkedNDRange(
+      info, queue.device().computeUnits(), recipe.dimensions, recipe.globalOffset.data(),
+      recipe.globalSize.data(), hasLocalSize ? recipe.localSize.data() : nullptr);
   if (isDeferred) return {};
   return range ? recordKernel(queue, *recipe.kernel, *range)
                : makeEmptyCommand(queue, CL_COMMAND_NDRANGE_KERNEL);

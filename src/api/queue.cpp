@@ -7,6 +7,8 @@
 #include "api/handles.h"
 #include "api/property_list.h"
 #include "api/submit.h"
+#include "runtime/device_queue.h"
+#include "support/limits.h"
 
 using namespace weft;
 
@@ -16,31 +18,49 @@ constexpr cl_command_queue_properties hostFlags =
     CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE;
 constexpr cl_command_queue_properties deviceFlags = CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT;
 
-// Flags that make no sense are one error, and flags for a device queue another.
 void checkQueueFlags(cl_command_queue_properties flags) {
   const cl_command_queue_properties unknown = flags & ~(hostFlags | deviceFlags);
   require(!unknown, CL_INVALID_VALUE, "properties has the unknown bits {:#x}", unknown);
   if (!(flags & deviceFlags)) return;
   require(flags & CL_QUEUE_ON_DEVICE, CL_INVALID_VALUE,
           "properties has CL_QUEUE_ON_DEVICE_DEFAULT without CL_QUEUE_ON_DEVICE");
-  fail(CL_INVALID_QUEUE_PROPERTIES,
-       "properties has CL_QUEUE_ON_DEVICE, but the device has no queues of its own");
+  require(flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, CL_INVALID_VALUE,
+          "properties has CL_QUEUE_ON_DEVICE without CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE");
 }
 
-Ref<Queue> createQueue(cl_context contextHandle, cl_device_id deviceHandle,
-                       cl_command_queue_properties flags, const cl_queue_properties* properties) {
+cl_command_queue createQueue(cl_context contextHandle, cl_device_id deviceHandle,
+                             cl_command_queue_properties flags,
+                             const cl_queue_properties* properties) {
   auto& context = checked<Context>(contextHandle);
   Device& device = checkedDeviceOf(context, deviceHandle);
-  bool hasSize = false;
+  std::optional<cl_queue_properties> size;
   auto kept = readProperties(properties, CL_INVALID_VALUE, [&](auto name, auto value) {
     require(name == CL_QUEUE_PROPERTIES || name == CL_QUEUE_SIZE, CL_INVALID_VALUE,
             "properties has the unknown name {:#x}", name);
     if (name == CL_QUEUE_PROPERTIES) flags = value;
-    hasSize |= name == CL_QUEUE_SIZE;
+    if (name == CL_QUEUE_SIZE) size = value;
   });
   checkQueueFlags(flags);
-  require(!hasSize, CL_INVALID_VALUE, "properties has CL_QUEUE_SIZE without CL_QUEUE_ON_DEVICE");
-  return make<Queue>(context, device, flags, std::move(kept));
+  if (!(flags & CL_QUEUE_ON_DEVICE)) {
+    require(!size, CL_INVALID_VALUE, "properties has CL_QUEUE_SIZE without CL_QUEUE_ON_DEVICE");
+    return handOut(make<Queue>(context, device, flags, std::move(kept)));
+  }
+  const cl_queue_properties bytes = size.value_or(limits::deviceQueueBytes);
+  require(bytes <= limits::deviceQueueBytes, CL_INVALID_VALUE,
+          "CL_QUEUE_SIZE is {}, and CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE is {}", bytes,
+          limits::deviceQueueBytes);
+  const Ref queue = make<DeviceQueue>(context, device, flags, std::move(kept), bytes);
+  return flags & CL_QUEUE_ON_DEVICE_DEFAULT ? context.defaultQueues().obtain(*queue)
+                                            : handOut(queue);
+}
+
+bool isDeviceQueue(cl_command_queue handle) {
+  return handle && handle->isLive() && handle->kind == ObjectKind::deviceQueue;
+}
+
+QueueDescription& checkedAnyQueue(cl_command_queue handle) {
+  if (isDeviceQueue(handle)) return checked<DeviceQueue>(handle);
+  return checked<Queue>(handle);
 }
 
 void submitEmpty(cl_command_queue queue, cl_command_type type, const EventParameters& events) {
@@ -63,23 +83,50 @@ cl_command_queue clCreateCommandQueueWithPropertiesKHR(cl_context context, cl_de
 
 cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
                                       cl_command_queue_properties flags, cl_int* errorCode) {
-  return apiCreate(context, errorCode,
-                   [&] { return createQueue(context, device, flags, nullptr); });
+  return apiCreate(context, errorCode, [&] {
+    require(!(flags & deviceFlags), CL_INVALID_VALUE,
+            "properties asks for a device queue, which needs clCreateCommandQueueWithProperties");
+    return createQueue(context, device, flags, nullptr);
+  });
+}
+
+cl_int clSetDefaultDeviceCommandQueue(cl_context contextHandle, cl_device_id deviceHandle,
+                                      cl_command_queue queueHandle) {
+  return apiCall(contextHandle, [&] {
+    auto& context = checked<Context>(contextHandle);
+    const Device& device = checkedDeviceOf(context, deviceHandle);
+    auto& queue = checked<DeviceQueue>(queueHandle);
+    require(&queue.context() == &context && &queue.device() == &device, CL_INVALID_COMMAND_QUEUE,
+            "command_queue belongs to another context or device");
+    context.defaultQueues().replace(queue);
+  });
+}
+
+cl_int clSetCommandQueueProperty(cl_command_queue queue, cl_command_queue_properties, cl_bool,
+                                 cl_command_queue_properties*) {
+  return apiCall(queue, [&] {
+    checkedAnyQueue(queue);
+    fail(CL_INVALID_OPERATION, "the properties of command_queue are fixed when it is created");
+  });
 }
 
 cl_int clRetainCommandQueue(cl_command_queue queue) {
-  return apiCall(queue, [&] { retainHandle<Queue>(queue); });
+  return apiCall(queue, [&] { checkedAnyQueue(queue).retain(); });
 }
 
 // The implicit flush needs no code: commands start without one.
-cl_int clReleaseCommandQueue(cl_command_queue queue) {
-  return apiCall(queue, [&] { releaseHandle<Queue>(queue); });
+cl_int clReleaseCommandQueue(cl_command_queue queueHandle) {
+  return apiCall(queueHandle, [&] {
+    if (!isDeviceQueue(queueHandle)) return releaseHandle<Queue>(queueHandle);
+    auto& queue = checked<DeviceQueue>(queueHandle);
+    queue.context().defaultQueues().release(queue);
+  });
 }
 
 cl_int clGetCommandQueueInfo(cl_command_queue queueHandle, cl_command_queue_info name,
                              size_t capacity, void* value, size_t* sizeResult) {
   return apiCall(queueHandle, [&] {
-    const auto& queue = checked<Queue>(queueHandle);
+    QueueDescription& queue = checkedAnyQueue(queueHandle);
     const Answer answer(capacity, value, sizeResult);
     switch (name) {
       case CL_QUEUE_CONTEXT: return answer.set<cl_context>(&queue.context());
@@ -87,9 +134,12 @@ cl_int clGetCommandQueueInfo(cl_command_queue queueHandle, cl_command_queue_info
       case CL_QUEUE_REFERENCE_COUNT: return answer.set<cl_uint>(queue.applicationCount());
       case CL_QUEUE_PROPERTIES: return answer.set<cl_command_queue_properties>(queue.flags());
       case CL_QUEUE_PROPERTIES_ARRAY: return answer.setArray(queue.properties());
-      case CL_QUEUE_DEVICE_DEFAULT: return answer.set<cl_command_queue>(nullptr);
+      case CL_QUEUE_DEVICE_DEFAULT:
+        return answer.set<cl_command_queue>(queue.context().defaultQueues().of(queue.device()));
       case CL_QUEUE_SIZE:
-        fail(CL_INVALID_COMMAND_QUEUE, "command_queue is a host queue, and has no CL_QUEUE_SIZE");
+        require(isDeviceQueue(queueHandle), CL_INVALID_COMMAND_QUEUE,
+                "command_queue is a host queue, and has no CL_QUEUE_SIZE");
+        return answer.set<cl_uint>(checked<DeviceQueue>(queueHandle).size());
       default: rejectQuery(name);
     }
   });

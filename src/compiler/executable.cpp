@@ -4,17 +4,15 @@
 #include <mutex>
 
 #include "compiler/cache/disk_cache.h"
+#include "compiler/driver_functions.h"
 #include "compiler/generate_code.h"
 #include "compiler/inspect/debugger_entry.h"
 #include "compiler/inspect/perf_map.h"
 #include "compiler/inspect/profile_log.h"
 #include "compiler/jit/loaded_object.h"
 #include "compiler/kernel_slicer.h"
-#include "compiler/primitives.h"
-#include "support/check_abi.h"
 #include "support/error.h"
 #include "support/fork_safe_mutex.h"
-#include "support/kernel_printf.h"
 #include "support/settings.h"
 
 namespace weft {
@@ -69,7 +67,7 @@ struct Executable::State {
       : program(program),
         cache(cache),
         inputs(digestOfInputs(program)),
-        kernels(program.kernels.size() + (program.initializer ? 1 : 0)) {}
+        kernels(program.indexCount()) {}
 
   void loadVariables() {
     const auto [object, names] =
@@ -99,12 +97,7 @@ struct Executable::State {
   const DiskCache& cache;
   const Digest inputs;
   KernelSlicer slicer{program};
-  std::map<std::string, void*> imports = {
-      {"__weft_host_printf", reinterpret_cast<void*>(&kernelPrintf)},
-      {checkLookUpName.str(), reinterpret_cast<void*>(&checkLookUp)},
-      {checkRefusedName.str(), reinterpret_cast<void*>(&checkRefused)},
-      {checkAccessedName.str(), reinterpret_cast<void*>(&checkAccessed)},
-      {checkBarrierName.str(), reinterpret_cast<void*>(&checkBarrier)}};
+  std::map<std::string, void*> imports = driverFunctions();
   std::optional<LoadedObject> variables;
   std::vector<Variants> kernels;
 };

@@ -72,12 +72,14 @@ constexpr Feature table[] = {
     language("cl_khr_subgroup_rotate"),
     language("cl_khr_subgroup_shuffle"),
     language("cl_khr_subgroup_shuffle_relative"),
+    language("cl_khr_subgroups"),
 
     feature("__opencl_c_3d_image_writes"),
     feature("__opencl_c_atomic_order_acq_rel"),
     feature("__opencl_c_atomic_order_seq_cst"),
     feature("__opencl_c_atomic_scope_all_devices"),
     feature("__opencl_c_atomic_scope_device"),
+    feature("__opencl_c_device_enqueue"),
     feature("__opencl_c_ext_fp16_global_atomic_add"),
     feature("__opencl_c_ext_fp16_global_atomic_load_store"),
     feature("__opencl_c_ext_fp16_global_atomic_min_max"),
@@ -101,6 +103,7 @@ constexpr Feature table[] = {
     feature("__opencl_c_kernel_clock_scope_device"),
     feature("__opencl_c_kernel_clock_scope_sub_group"),
     feature("__opencl_c_kernel_clock_scope_work_group"),
+    feature("__opencl_c_pipes"),
     feature("__opencl_c_program_scope_global_variables"),
     feature("__opencl_c_read_write_images"),
     feature("__opencl_c_subgroups"),
@@ -108,8 +111,8 @@ constexpr Feature table[] = {
 };
 
 constexpr cl_version versions[] = {CL_MAKE_VERSION(1, 0, 0), CL_MAKE_VERSION(1, 1, 0),
-                                   CL_MAKE_VERSION(1, 2, 0), CL_MAKE_VERSION(3, 0, 0),
-                                   CL_MAKE_VERSION(3, 1, 0)};
+                                   CL_MAKE_VERSION(1, 2, 0), CL_MAKE_VERSION(2, 0, 0),
+                                   CL_MAKE_VERSION(3, 0, 0), CL_MAKE_VERSION(3, 1, 0)};
 
 }  // namespace
 

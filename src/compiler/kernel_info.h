@@ -19,6 +19,8 @@ enum class ArgumentKind {
   localPointer,     // A size_t: the aligned offset among the launch's local arguments.
   image,            // An image descriptor; the kernel gets the slot's address.
   sampler,          // A sampler descriptor, which the kernel gets as one word.
+  pipe,             // The address of its PipeRing.
+  deviceQueue,      // Its handle.
 };
 
 struct ArgumentInfo {
@@ -53,7 +55,9 @@ struct KernelInfo {
   // sub-group.
   bool sharesInGroups = false;
   bool usesPrintf = false;
-  bool hasLoop = false;  // In its own code; those of built-ins are bounded.
+  bool enqueues = false;       // Or asks about a block, a device queue or its events.
+  bool isForDebugger = false;  // Built with -g.
+  bool hasLoop = false;        // In its own code; those of built-ins are bounded.
 };
 
 }  // namespace weft

@@ -66,4 +66,6 @@ Value* LaunchFields::localArgumentBytes() const {
   return load(offsetof(Launch, localArgumentBytes), 64);
 }
 
+Value* LaunchFields::instance() const { return load(offsetof(Launch, instance), 64); }
+
 }  // namespace weft

@@ -22,6 +22,7 @@ class LaunchFields {
   llvm::Value* groupSize() const;
   llvm::Value* enqueuedGroupSize() const;
   llvm::Value* localArgumentBytes() const;
+  llvm::Value* instance() const;
 
  private:
   // The value is at least `low` and below `high`, unless those are equal.

@@ -8,6 +8,7 @@
 #include "compiler/inspect/debug_points.h"
 #include "compiler/jit/target.h"
 #include "compiler/optimize/standard_passes.h"
+#include "compiler/passes/add_yields.h"
 #include "compiler/passes/bind_vector_math.h"
 #include "compiler/passes/bound_packets.h"
 #include "compiler/passes/count_trips.h"
@@ -98,6 +99,8 @@ void plan(Compilation& job) {
   removeUnused(job.module);
   resolveSelects(job.module);
   normalize(job.module);
+  const bool yields = job.subGroupLanes != 0 && job.key.groupCapacity > job.subGroupLanes &&
+                      addYields(kernelOf(job));
   if (mayLeaveItsBuffers(job.module)) job.key.hasSmallBuffers = false;
   countTrips(kernelOf(job));
   weighSearches(kernelOf(job));
@@ -105,6 +108,9 @@ void plan(Compilation& job) {
       choosePlan(kernelOf(job), job.key,
                  {job.level, job.info().seesGroups && !job.key.fusesGroups, job.subGroupLanes,
                   localBytesOfLane(job.module), job.forcedPacket, job.planNotice});
+  // A packet must resume in the code that it left.
+  job.plan.yields = yields;
+  job.plan.isSingleForm |= yields;
 }
 
 void placeMemory(Compilation& job) {
@@ -114,7 +120,7 @@ void placeMemory(Compilation& job) {
   const bool hasBarrier = llvm::any_of(job.module, [](const llvm::Function& function) {
     return function.getName().starts_with(barrierName);
   });
-  placePrivate(job.module, job.plan, hasBarrier ? packets : 1, job.scratch);
+  placePrivate(job.module, job.plan, hasBarrier || job.plan.yields ? packets : 1, job.scratch);
   lowerSpaceTests(job.module, privateBegin, job.scratch.end());
   require(job.scratch.end() <= 2 * limits::privateBytes, CL_OUT_OF_RESOURCES,
           "the kernel needs {} bytes of private memory at once", job.scratch.end() - privateBegin);
@@ -130,7 +136,7 @@ void splitBarriers(Compilation& job) {
 void vectorize(Compilation& job) {
   // The baseline has no gather or masked access, which could not be taken apart again.
   const CpuLevel level = job.plan.takesTurns ? baselineLevel : job.level;
-  emitEntry(job.regions, job.info(), job.plan, job.key, job.scratch.totalBytes(), level);
+  emitEntry(job.regions, job.info(), job.plan, job.key, job.scratch, level);
   unlockLocalAtomics(job.module);
 }
 
@@ -160,7 +166,7 @@ constexpr Step steps[] = {
     {"split-barriers", splitBarriers},
     {"bound-packets",
      [](Compilation& job) {
-       if (job.plan.runsByGroup) boundPackets(job.regions);
+       if (job.plan.runsByGroup && !job.plan.yields) boundPackets(job.regions);
      }},
     {"vectorize-loops",
      [](Compilation& job) {

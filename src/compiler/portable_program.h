@@ -9,7 +9,11 @@
 namespace weft {
 
 struct PortableProgram {
+  // Indices count the kernels, then the initialiser, and then the blocks.
+  size_t indexOfBlock(size_t block) const { return kernels.size() + (initializer ? 1 : 0) + block; }
+  size_t indexCount() const { return indexOfBlock(blocks.size()); }
   const KernelInfo& kernelAt(size_t index) const {
+    if (index >= indexOfBlock(0)) return blocks[index - indexOfBlock(0)];
     return index < kernels.size() ? kernels[index] : *initializer;
   }
 
@@ -17,8 +21,9 @@ struct PortableProgram {
   std::string bitcode;
   std::vector<KernelInfo> kernels;
   size_t variableBytes = 0;  // Of the program-scope variables in the global address space.
-  // A kernel that follows the others, and runs the constructors of those variables.
+  // A kernel that runs the constructors of those variables.
   std::optional<KernelInfo> initializer;
+  std::vector<KernelInfo> blocks;  // Those that kernels can enqueue: see blocks.h.
 };
 
 }  // namespace weft

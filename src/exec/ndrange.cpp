@@ -214,7 +214,8 @@ void runKernel(Executor& executor, const KernelCall& call, Pace& pace) {
   // The estimates below must not trap either.
   const KernelFloatingPoint environment;
   KernelRun run(executor, call);
-  if (call.isBrief && !isDueForTiming(pace)) {
+  if (call.sharing == Sharing::never ||
+      (call.sharing == Sharing::unlikely && !isDueForTiming(pace))) {
     run.runBox(call.box);
     trimThreadScratch();
     return run.checkScratch();

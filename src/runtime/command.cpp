@@ -52,7 +52,8 @@ cl_int Command::execute() noexcept {
   } catch (...) {
     status = context().errors().reportException(describeWork(type()));
   }
-  stamp(times_.ended);
+  stamp(times_.completed);
+  if (times_.ended == 0) times_.ended = times_.completed;
   discardWork();
   waitList_.clear();
   return status;

@@ -14,7 +14,7 @@ namespace weft {
 class Command : public Event {
  public:
   struct Times {
-    cl_ulong queued, submitted, started, ended;
+    cl_ulong queued, submitted, started, ended, completed;
   };
 
   // From the pool, since the thread that drops a command is often not the one that made it.
@@ -31,6 +31,9 @@ class Command : public Event {
   // Says that the work is sure to take less time than handing it to another thread, and calls none
   // of the application's code. If nothing is in its way, the enqueue call then does it.
   void setBrief(bool isBrief) { isBrief_ = isBrief; }
+
+  // For a kernel whose children have yet to run.
+  void noteEndOfOwnWork() { stamp(times_.ended); }
 
   // Does the work of a recorded command, which is never enqueued. Several threads may at once.
   void replay() { run(); }
@@ -64,7 +67,8 @@ class Command : public Event {
   bool followsAll_ = false;  // It waits for every earlier command of its queue.
 };
 
-// `work` is a function without parameters. It captures a Ref to each object that it needs.
+// `work` is a function that takes the command, or nothing. It captures a Ref to each object that it
+// needs.
 template <class Work>
 Ref<Command> makeCommand(Queue& queue, cl_command_type type, Work work) {
   class WorkCommand final : public Command {
@@ -73,7 +77,12 @@ Ref<Command> makeCommand(Queue& queue, cl_command_type type, Work work) {
         : Command(queue, type), work_(std::move(work)) {}
 
    protected:
-    void run() override { (*work_)(); }
+    void run() override {
+      if constexpr (std::invocable<Work, Command&>)
+        (*work_)(*this);
+      else
+        (*work_)();
+    }
     void discardWork() noexcept override { work_.reset(); }
 
    private:

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "runtime/default_queues.h"
 #include "runtime/destructor_callbacks.h"
 #include "runtime/device.h"
 #include "runtime/object.h"
@@ -32,6 +33,7 @@ class Context final : public Object<_cl_context> {
   gl::ShareGroup* shareGroup() const { return shareGroup_.get(); }
   Scheduler& scheduler() { return scheduler_; }
   SvmAllocations& svm() { return svm_; }
+  DefaultQueues& defaultQueues() { return defaultQueues_; }
   DestructorCallbacks<cl_context>& destructorCallbacks() { return destructorCallbacks_; }
 
  private:
@@ -41,6 +43,7 @@ class Context final : public Object<_cl_context> {
   std::shared_ptr<gl::ShareGroup> shareGroup_;
   Scheduler scheduler_;
   SvmAllocations svm_;
+  DefaultQueues defaultQueues_;
   DestructorCallbacks<cl_context> destructorCallbacks_;
 };
 

@@ -84,4 +84,11 @@ void KernelArguments::checkComplete() const {
   }
 }
 
+void KernelArguments::checkLocalMemory(const KernelInfo& definition) const {
+  const size_t bytes = definition.localBytes + localBytes_;
+  require(bytes <= limits::localBytes, CL_OUT_OF_RESOURCES,
+          "kernel {} needs {} bytes of local memory, and the device has {}", definition.name, bytes,
+          limits::localBytes);
+}
+
 }  // namespace weft

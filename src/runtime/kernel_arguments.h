@@ -20,7 +20,7 @@ class KernelArguments {
   explicit KernelArguments(const KernelInfo& kernel);
 
   void setValue(size_t index, const void* value);
-  void setBuffer(size_t index, Memory* buffer);
+  void setBuffer(size_t index, Memory* buffer);  // Or a pipe.
   void setPointer(size_t index, const void* pointer);
   void setLocal(size_t index, size_t bytes);
   void setImage(size_t index, Image& image);
@@ -29,9 +29,11 @@ class KernelArguments {
   bool areAllSet() const { return std::ranges::all_of(slots_, &Slot::isSet); }
   // Fails with CL_INVALID_KERNEL_ARGS if one is unset, or CL_INVALID_MEM_OBJECT if one is released.
   void checkComplete() const;
+  // Fails with CL_OUT_OF_RESOURCES if these and the variables of `definition` need too much.
+  void checkLocalMemory(const KernelInfo& definition) const;
 
   std::span<const std::byte> block() const { return block_; }
-  // One for each argument: its buffer or image, or null.
+  // One for each argument: its memory object, or null.
   std::span<Memory* const> objects() const { return objects_; }
   // Null unless the argument was last set by setPointer.
   const void* pointerAt(size_t index) const { return slots_[index].pointer; }

@@ -3,16 +3,9 @@
 
 #include "runtime/command.h"
 #include "runtime/kernel.h"
+#include "runtime/nd_range.h"
 
 namespace weft {
-
-// Checked, and not empty. Unused dimensions have size 1 and offset 0.
-struct NDRange {
-  uint32_t dimensions;
-  Size3 globalOffset = {0, 0, 0};
-  Size3 globalSize = {1, 1, 1};
-  Size3 localSize = {1, 1, 1};
-};
 
 // Takes the arguments as they are now, and generates the code if it is the first such launch.
 Ref<Command> launchKernel(Queue& queue, cl_command_type type, const Kernel& kernel,

@@ -3,12 +3,15 @@
 #include "compiler/cache/disk_cache.h"
 #include "exec/ndrange.h"
 #include "runtime/device.h"
+#include "support/error.h"
 #include "support/kernel_printf.h"
 
 namespace weft {
 namespace {
 
 void runInitializer(Executable& executable) {
+  require(!executable.program().initializer->enqueues, CL_BUILD_PROGRAM_FAILURE,
+          "the constructor of a program-scope variable uses device-side enqueue");
   constexpr Size3 one = {1, 1, 1};
   constexpr Launch launch = {one, {}, one, one, one, /*dimensions=*/1};
   const Variant& variant =

@@ -33,8 +33,8 @@ size_t chooseWidth(const KernelInfo& kernel, size_t size, size_t target, size_t 
 
 size_t maxWorkGroupSize(const KernelInfo& kernel) {
   size_t size = limits::workGroupSize;
-  // Across a barrier, every item's private memory is in use at once.
-  if (kernel.hasBarrier && kernel.privateBytes * size > limits::privateBytes) {
+  // Where work-items wait for each other, the private memory of all is in use at once.
+  if (kernel.sharesInGroups && kernel.privateBytes * size > limits::privateBytes) {
     size = std::max<size_t>(limits::privateBytes / kernel.privateBytes, 1);
     if (size > packet) size -= size % packet;
   }

@@ -28,6 +28,7 @@ enum class ObjectKind : uint32_t {
   semaphore,
   commandBuffer,
   mutableCommand,
+  deviceQueue,
 };
 
 // What every handle points to. Loaders require the first two fields to be where they are.

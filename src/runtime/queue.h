@@ -11,10 +11,11 @@ namespace weft {
 
 class Command;
 
-class Queue final : public ContextObject<_cl_command_queue> {
+// What queues on the host and on the device share.
+class QueueDescription : public ContextObject<_cl_command_queue> {
  public:
-  Queue(Context& context, Device& device, cl_command_queue_properties flags,
-        std::vector<cl_queue_properties> properties)
+  QueueDescription(Context& context, Device& device, cl_command_queue_properties flags,
+                   std::vector<cl_queue_properties> properties)
       : ContextObject(context),
         device_(device),
         flags_(flags),
@@ -22,18 +23,25 @@ class Queue final : public ContextObject<_cl_command_queue> {
 
   Device& device() const { return *device_; }
   cl_command_queue_properties flags() const { return flags_; }
-  bool isInOrder() const { return !(flags_ & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE); }
-  bool isProfiling() const { return flags_ & CL_QUEUE_PROFILING_ENABLE; }
   // As the application gave them: empty for NULL, and otherwise with the final zero.
   std::span<const cl_queue_properties> properties() const { return properties_; }
 
  private:
-  friend class CommandGraph;
-  friend class Scheduler;
-
   Ref<Device> device_;
   cl_command_queue_properties flags_;
   std::vector<cl_queue_properties> properties_;
+};
+
+class Queue final : public QueueDescription {
+ public:
+  using QueueDescription::QueueDescription;
+
+  bool isInOrder() const { return !(flags() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE); }
+  bool isProfiling() const { return flags() & CL_QUEUE_PROFILING_ENABLE; }
+
+ private:
+  friend class CommandGraph;
+  friend class Scheduler;
 
   Chain<Command> unfinished_;  // Oldest first. Each holds a reference.
   Chain<Command> ready_;

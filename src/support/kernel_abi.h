@@ -21,6 +21,8 @@ struct Launch {
   // For checked mode: see check_abi.h.
   const struct ArgumentExtent* extents;
   class Watcher* watcher;
+  // For a kernel that enqueues others: see enqueue_abi.h.
+  class KernelInstance* instance;
 };
 
 // The part of a launch that one call runs, counted from zero, without the global offset.

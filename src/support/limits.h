@@ -16,6 +16,10 @@ inline constexpr size_t localBytes = size_t{256} << 10;
 inline constexpr size_t argumentBytes = 4096;
 // The private memory that one thread may need at once: a work-item's, or with barriers a group's.
 inline constexpr size_t privateBytes = size_t{256} << 20;
+inline constexpr uint32_t pipePacketBytes = 1 << 20;
+// What the descendants of one launch may have waiting, and the events that they may hold.
+inline constexpr uint32_t deviceQueueBytes = 1 << 30;
+inline constexpr uint32_t deviceEvents = 1 << 22;
 inline constexpr int64_t cacheLine = 64;
 // That of long16, the largest type.
 inline constexpr size_t alignment = 128;

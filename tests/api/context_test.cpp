@@ -168,7 +168,7 @@ TEST_F(Contexts, NameTheCallTheArgumentAndTheCause) {
   EXPECT_REFUSED(clFinish(reinterpret_cast<cl_command_queue>(context.get())),
                  CL_INVALID_COMMAND_QUEUE,
                  "clFinish failed with CL_INVALID_COMMAND_QUEUE: command_queue is a context, not a "
-                 "command queue");
+                 "host queue");
   char small = 0;
   EXPECT_REFUSED(clGetContextInfo(context, CL_CONTEXT_DEVICES, 1, &small, nullptr),
                  CL_INVALID_VALUE, "param_value_size is 1");
@@ -196,12 +196,6 @@ TEST_F(Contexts, ReportAbsentFeatures) {
   const auto fromDirect3d = reinterpret_cast<cl_mem (*)(cl_context, cl_mem_flags, void*, cl_int*)>(
       table.clCreateFromD3D11BufferKHR);
   EXPECT_REFUSED(errorOf(fromDirect3d, context.get(), 0, nullptr), CL_INVALID_OPERATION, "Windows");
-  EXPECT_REFUSED(errorOf(clCreatePipe, context.get(), 0, 4, 4, nullptr), CL_INVALID_OPERATION,
-                 "pipes");
-  EXPECT_REFUSED(clGetPipeInfo(createBuffer(4), CL_PIPE_PACKET_SIZE, 0, nullptr, nullptr),
-                 CL_INVALID_MEM_OBJECT, "pipe");
-  EXPECT_REFUSED(clSetDefaultDeviceCommandQueue(context, device, queue), CL_INVALID_OPERATION,
-                 "queues");
 }
 
 }  // namespace

@@ -38,7 +38,7 @@ TEST_F(Devices, AreListedByType) {
 TEST_F(Devices, NameThemselvesAsProgramsExpect) {
   EXPECT_EQ(info<std::string>(clGetPlatformInfo, platform, CL_PLATFORM_NAME), "Weft");
   EXPECT_THAT(ask<std::string>(CL_DEVICE_VERSION), StartsWith("OpenCL 3.1 "));
-  EXPECT_THAT(ask<std::string>(CL_DEVICE_OPENCL_C_VERSION), StartsWith("OpenCL C 1.2 "));
+  EXPECT_THAT(ask<std::string>(CL_DEVICE_OPENCL_C_VERSION), StartsWith("OpenCL C 3.1 "));
   EXPECT_THAT(ask<std::string>(CL_DEVICE_VENDOR), Not(testing::ContainsRegex("Intel|AMD|NVIDIA")));
   std::string joined;
   for (const auto& each : ask<std::vector<cl_name_version>>(CL_DEVICE_EXTENSIONS_WITH_VERSION))

@@ -120,9 +120,7 @@ void EveryCall::addQueueAndEventCalls() {
   ADD(clCreateCommandQueueWithPropertiesKHR, context, device);
   ADD(clGetCommandQueueInfo, queue, CL_QUEUE_PROPERTIES_ARRAY);
   ADD(clSetCommandQueueProperty, queue).usualStatus = CL_INVALID_OPERATION;
-  Call& setDefault = ADD(clSetDefaultDeviceCommandQueue, context, device, queue);
-  setDefault.usualStatus = CL_INVALID_OPERATION;
-  setDefault.slots.pop_back();  // No queue could be a valid one.
+  ADD(clSetDefaultDeviceCommandQueue, context, device, deviceQueue_);
   ADD(clFlush, queue);
   ADD(clFinish, queue);
   ADD(clRetainCommandQueue, queue);
@@ -150,8 +148,8 @@ void EveryCall::addBufferCalls() {
   ADD(clCreateBuffer, context, CL_MEM_COPY_HOST_PTR, 8, host);
   ADD(clCreateBufferWithProperties, context, nullptr, 0, 1 << 20);
   ADD(clCreateSubBuffer, buffer, 0, CL_BUFFER_CREATE_TYPE_REGION, &part);
-  ADD(clCreatePipe, context).usualStatus = CL_INVALID_OPERATION;
-  ADD(clGetPipeInfo, buffer).usualStatus = CL_INVALID_MEM_OBJECT;
+  ADD(clCreatePipe, context, 0, 4, 4);
+  ADD(clGetPipeInfo, pipe_, CL_PIPE_PACKET_SIZE);
   ADD(clGetMemObjectInfo, buffer, CL_MEM_PROPERTIES);
   ADD(clSetMemObjectDestructorCallback, buffer, ignore);
   ADD(clRetainMemObject, buffer);

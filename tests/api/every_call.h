@@ -4,6 +4,7 @@
 #include <array>
 #include <functional>
 
+#include "support/device_queue.h"
 #include "support/fixture.h"
 
 namespace weft::test {
@@ -51,6 +52,8 @@ class EveryCall : public Fixture {
   void addProgramCalls();
   void addKernelCalls();
 
+  QueueHandle deviceQueue_ = deviceQueueOf(*this);
+  MemHandle pipe_ = create(clCreatePipe, context, 0, 4, 4, nullptr);
   ProgramHandle unbuilt_ = createProgram(source);
   ProgramHandle compiled_ = createProgram(source);
   std::string binary_ = binaryOf(program);

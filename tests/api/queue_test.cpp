@@ -65,8 +65,8 @@ TEST_F(Queues, CheckTheirProperties) {
   EXPECT_REFUSED(attempt({flags, 1 << 9, 0}), CL_INVALID_VALUE, "unknown bits 0x200");
   EXPECT_REFUSED(attempt({flags, 0, flags, 0, 0}), CL_INVALID_VALUE, "twice");
   EXPECT_REFUSED(attempt({CL_QUEUE_SIZE, 64, 0}), CL_INVALID_VALUE, "CL_QUEUE_SIZE");
-  EXPECT_REFUSED(attempt({flags, CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, 0}),
-                 CL_INVALID_QUEUE_PROPERTIES, "CL_QUEUE_ON_DEVICE");
+  EXPECT_REFUSED(attempt({flags, CL_QUEUE_ON_DEVICE, 0}), CL_INVALID_VALUE,
+                 "without CL_QUEUE_OUT_OF_ORDER");
 
   const List list = {flags, CL_QUEUE_PROFILING_ENABLE, 0};
   const QueueHandle made =

@@ -154,8 +154,10 @@ TEST(NDRange, CoversEachItemOnceAtAnyPace) {
     std::vector<int> visits(items);
     Pace pace = {std::array{0.0f, 1e-3f, 3.0f, 1e2f, 1e7f}[round % 5], round};
     const auto* arguments = reinterpret_cast<const std::byte*>(visits.data());
-    runKernel(executor, {variant, arguments, launch, {{}, launch.globalSize}, round % 3 == 0},
-              pace);
+    runKernel(
+        executor,
+        {variant, arguments, launch, {{}, launch.globalSize}, static_cast<Sharing>(round % 3)},
+        pace);
     ASSERT_EQ(std::memcmp(visits.data(), std::vector(items, 1).data(), items * sizeof(int)), 0)
         << "round " << round;
   }

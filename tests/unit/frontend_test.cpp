@@ -102,7 +102,7 @@ TEST(Languages, EachHasItsVersionAndTheDevicesMacros) {
   for (const unsigned version : {100, 110, 120, 200, 300, 310}) {
     std::string source = fmt::format(
         "#if __OPENCL_C_VERSION__ != {} || __OPENCL_VERSION__ != 310 || !__IMAGE_SUPPORT__ || "
-        "cl_khr_subgroups || __opencl_c_pipes || __opencl_c_device_enqueue\n#error\n#endif\n",
+        "cl_khr_gl_msaa_sharing\n#error\n#endif\n",
         version);
     for (const Feature& feature : features()) {
       if (!feature.isExtension() && version < 200) continue;

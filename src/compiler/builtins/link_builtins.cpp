@@ -38,6 +38,7 @@ constexpr StringLiteral workItemFunctions[] = {
     "_Z27get_enqueued_num_sub_groupsv",
     "_Z16get_sub_group_idv",
     "_Z22get_sub_group_local_idv",
+    "_Z19get_kernel_instancev",
 };
 
 // Whether the compiler itself gives meaning to a function of this name.

@@ -3,6 +3,7 @@
 #include "compiler/frontend/builtin_names.h"
 
 #include <clang/AST/Attr.h>
+#include <clang/Sema/ExternalSemaSource.h>
 #include <clang/Sema/Lookup.h>
 #include <clang/Sema/SemaConsumer.h>
 
@@ -27,12 +28,29 @@ bool hides(const FunctionDecl& own, const FunctionDecl& builtin) {
   return isPlain ? own.getNumParams() == builtin.getNumParams() : haveSameParameters(own, builtin);
 }
 
+// A block at program scope has a body that the parser does not announce.
+class BlockBodies final : public ExternalSemaSource {
+ public:
+  BlockBodies(Sema& sema, LangOptions& language) : sema_(sema), language_(language) {}
+
+  bool LookupUnqualified(LookupResult& result, Scope*) override {
+    if (language_.DeclareOpenCLBuiltins || !sema_.getCurBlock()) return false;
+    language_.DeclareOpenCLBuiltins = true;
+    return sema_.LookupBuiltin(result);
+  }
+
+ private:
+  Sema& sema_;
+  LangOptions& language_;
+};
+
 class BuiltinNames final : public SemaConsumer {
  public:
   explicit BuiltinNames(LangOptions& language) : language_(language) {}
 
   void InitializeSema(Sema& sema) override {
     sema_ = &sema;
+    if (language_.Blocks) sema.addExternalSource(new BlockBodies(sema, language_));
     leaveFunction();
   }
 

@@ -24,8 +24,8 @@ constexpr const char* fixedArguments[] = {
     "-cl-kernel-arg-info", "-nostdsysteminc", "-nobuiltininc", "-disable-pragma-debug-crash",
     "-ferror-limit", "20", "-Wno-unknown-warning-option"};
 
-// As with OpenCL C 2.0, version 1.0 would bring pipes and blocks, so it is compiled as 2021. No
-// kernel could see what the destructor of a program-scope object does.
+// Version 1.0 would bring blocks, which the language lacks, so it is compiled as 2021. No kernel
+// could see what the destructor of a program-scope object does.
 constexpr const char* cxxArguments[] = {"-xclcpp", "-cl-std=CLC++2021", "-fno-rtti",
                                         "-fno-threadsafe-statics", "-fc++-static-destructors=none"};
 
@@ -33,9 +33,15 @@ constexpr const char* cxxArguments[] = {"-xclcpp", "-cl-std=CLC++2021", "-fno-rt
 constexpr const char* laxWarnings[] = {"implicit-int", "incompatible-pointer-types",
                                        "int-conversion", "return-mismatch"};
 
-// Clang knows no 3.1, and its 2.0 always has pipes and blocks. Both are compiled as 3.0.
+// Clang knows no 3.1, and 2.0 is 3.0 with all its features. Both are compiled as 3.0.
 unsigned clangVersion(const CompileOptions& options) {
   return options.languageVersion >= 200 ? 300 : options.languageVersion;
+}
+
+bool isInLanguage(const Feature& feature, const CompileOptions& options) {
+  if (feature.name == "__opencl_c_device_enqueue" && options.cxxVersion != 0) return false;
+  return feature.kind == Feature::Kind::languageExtension ||
+         (feature.kind == Feature::Kind::languageFeature && clangVersion(options) == 300);
 }
 
 }  // namespace
@@ -52,7 +58,7 @@ std::vector<std::string> clangArguments(const CompileOptions& options) {
 
   std::string extensions = "-cl-ext=-all";
   for (const Feature& feature : features())
-    if (feature.kind != Feature::Kind::apiExtension) extensions.append(",+").append(feature.name);
+    if (isInLanguage(feature, options)) extensions.append(",+").append(feature.name);
   arguments.push_back(extensions);
 
   arguments.push_back(("-I" + programFolder).str());
@@ -89,11 +95,8 @@ std::string preamble(const CompileOptions& options, bool hasRareBuiltins) {
   define("CL_VERSION_3_1", 310);
   define("__IMAGE_SUPPORT__", 1);
   // Clang defines only the macros that it knows, and most of those only from OpenCL C 2.0 on.
-  for (const Feature& feature : features()) {
-    if (feature.kind == Feature::Kind::languageExtension ||
-        (feature.kind == Feature::Kind::languageFeature && clangVersion(options) == 300))
-      define(feature.name, 1);
-  }
+  for (const Feature& feature : features())
+    if (isInLanguage(feature, options)) define(feature.name, 1);
   // The sub-group extensions build on these functions, so older versions get them too.
   define("__opencl_subgroup_builtins", 1);
 

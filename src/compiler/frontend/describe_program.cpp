@@ -7,6 +7,8 @@
 
 #include "compiler/address_space.h"
 #include "compiler/annotations.h"
+#include "compiler/blocks.h"
+#include "compiler/opaque_types.h"
 #include "compiler/reachability.h"
 #include "compiler/variable_size.h"
 #include "support/image_abi.h"
@@ -21,6 +23,12 @@ namespace {
 constexpr StringRef groupQueries[] = {
     "get_enqueued_local_size", "get_group_id",   "get_local_id",
     "get_local_linear_id",     "get_local_size", "get_num_groups"};
+
+constexpr StringRef enqueueFunctions[] = {
+    enqueueKernelName,      askAboutBlockName, "capture_event_profiling_info",
+    "create_user_event",    "enqueue_marker",  "get_default_queue",
+    "is_valid_event",       "release_event",   "retain_event",
+    "set_user_event_status"};
 
 constexpr std::pair<StringRef, cl_mem_object_type> imageTypes[] = {
     {"image1d_t", CL_MEM_OBJECT_IMAGE1D},
@@ -38,7 +46,7 @@ uint64_t integerAt(const MDNode& node, unsigned index) {
 
 StringRef textAbout(const Argument& argument, StringRef kind) {
   const MDNode* texts = argument.getParent()->getMetadata(kind);
-  return cast<MDString>(texts->getOperand(argument.getArgNo()))->getString();
+  return texts ? cast<MDString>(texts->getOperand(argument.getArgNo()))->getString() : "";
 }
 
 void readQualifiers(const Argument& argument, ArgumentInfo& info) {
@@ -51,15 +59,17 @@ void readQualifiers(const Argument& argument, ArgumentInfo& info) {
   if (qualifiers.contains("const")) info.typeQualifier |= CL_KERNEL_ARG_TYPE_CONST;
   if (qualifiers.contains("restrict")) info.typeQualifier |= CL_KERNEL_ARG_TYPE_RESTRICT;
   if (qualifiers.contains("volatile")) info.typeQualifier |= CL_KERNEL_ARG_TYPE_VOLATILE;
+  if (qualifiers.contains("pipe")) info.typeQualifier |= CL_KERNEL_ARG_TYPE_PIPE;
 }
 
 std::pair<ArgumentKind, cl_kernel_arg_address_qualifier> classify(const Argument& argument) {
   Type* type = argument.getType();
-  if (auto* opaque = dyn_cast<TargetExtType>(type)) {
-    if (opaque->getName() == "spirv.Image")
-      return {ArgumentKind::image, CL_KERNEL_ARG_ADDRESS_GLOBAL};
+  if (isOpaqueType(type, imageTypeName)) return {ArgumentKind::image, CL_KERNEL_ARG_ADDRESS_GLOBAL};
+  if (isOpaqueType(type, pipeTypeName)) return {ArgumentKind::pipe, CL_KERNEL_ARG_ADDRESS_GLOBAL};
+  if (isOpaqueType(type, samplerTypeName))
     return {ArgumentKind::sampler, CL_KERNEL_ARG_ADDRESS_PRIVATE};
-  }
+  if (isOpaqueType(type, queueTypeName))
+    return {ArgumentKind::deviceQueue, CL_KERNEL_ARG_ADDRESS_PRIVATE};
   switch (type->isPointerTy() ? type->getPointerAddressSpace() : privateSpace) {
     case globalSpace: return {ArgumentKind::globalPointer, CL_KERNEL_ARG_ADDRESS_GLOBAL};
     case constantSpace: return {ArgumentKind::constantPointer, CL_KERNEL_ARG_ADDRESS_CONSTANT};
@@ -129,6 +139,9 @@ std::string attributesOf(const Function& kernel) {
 }
 
 void noteBuiltin(StringRef name, KernelInfo& info) {
+  info.enqueues |= is_contained(enqueueFunctions, name);
+  // As in __work_group_reserve_read_pipe.
+  name.consume_front("__");
   info.hasBarrier |= name == "barrier" || name == "wait_group_events" ||
                      name.starts_with("work_group_") || name.starts_with("async_work_group_");
   info.sharesInGroups |= info.hasBarrier || name.contains("sub_group");
@@ -198,6 +211,7 @@ KernelInfo describeKernel(Function& kernel, const Globals& reached) {
   info.name = sourceName(kernel);
   info.attributes = attributesOf(kernel);
   info.hasArgumentInfo = kernel.hasFnAttribute(argumentInfoAttribute);
+  info.isForDebugger = kernel.hasFnAttribute(debugAttribute);
   info.requiredLocalSize = sizeAttribute(kernel, "reqd_work_group_size");
   info.requiredSubGroupSize = requiredSubGroupSize(kernel);
   info.subGroupSize = info.requiredSubGroupSize.value_or(defaultSubGroupSize(info, reached));
@@ -239,7 +253,7 @@ void describeProgram(Module& module, PortableProgram& program) {
     if (kernel->getName() == initializerName)
       program.initializer = std::move(info);
     else
-      program.kernels.push_back(std::move(info));
+      (isBlockKernel(*kernel) ? program.blocks : program.kernels).push_back(std::move(info));
   }
   for (const GlobalVariable& variable : module.globals())
     if (variable.getAddressSpace() == globalSpace)

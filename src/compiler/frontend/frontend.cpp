@@ -8,6 +8,7 @@
 
 #include "compiler/annotations.h"
 #include "compiler/bitcode.h"
+#include "compiler/blocks.h"
 #include "compiler/frontend/check_program.h"
 #include "compiler/frontend/compile_unit.h"
 #include "compiler/frontend/describe_program.h"
@@ -73,7 +74,10 @@ class Job {
   }
 
   Outcome finish() {
-    if (!hasFailed_ && isExecutable_) joinConstructors(*module_);
+    if (!hasFailed_ && isExecutable_) {
+      joinConstructors(*module_);
+      numberBlocks(*module_);
+    }
     if (!hasFailed_ && (!isExecutable_ || checkProgram(*module_, log_))) {
       if (isExecutable_) honourSpecialValues(*module_);
       if (code_.bitcode.empty()) code_.bitcode = bitcodeOf(*module_);

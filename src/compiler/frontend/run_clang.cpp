@@ -18,6 +18,8 @@
 #include "compiler/features.h"
 #include "compiler/frontend/builtin_names.h"
 #include "compiler/frontend/clang_arguments.h"
+#include "compiler/frontend/gather_blocks.h"
+#include "compiler/frontend/opaque_values.h"
 #include "compiler/frontend/rare_builtins.h"
 #include "compiler/frontend/source_limits.h"
 #include "compiler/versions/clang.h"
@@ -45,6 +47,7 @@ class Forwarder final : public clang::MultiplexConsumer {
     // The kernel compiler inlines every function, and needs its body for that.
     for (clang::Decl* declaration : group)
       declaration->dropAttrs<clang::NoInlineAttr, clang::OptimizeNoneAttr>();
+    for (clang::Decl* declaration : group) prepareOpaqueValues(*declaration);
     clang::FunctionDecl* function =
         group.isSingleDecl() ? group.getSingleDecl()->getAsFunction() : nullptr;
     if (function && function->doesThisDeclarationHaveABody()) {
@@ -157,7 +160,9 @@ bool isBuiltin(const llvm::Function& function, clang::CodeGenerator& generator,
   if (function.getName() == "printf") return hasTypeOfPrintf(function);
   if (llvm::is_contained(unmangledBuiltins, function.getName())) return true;
   const clang::Decl* declaration = generator.GetDeclForMangledName(function.getName());
-  if (!declaration || !isOverloadable(*declaration->getAsFunction())) return false;
+  // Clang has its own names for the functions on pipes.
+  if (!declaration) return function.getName().contains("_pipe");
+  if (!isOverloadable(*declaration->getAsFunction())) return false;
   const clang::Decl* first = declaration->getCanonicalDecl();
   const llvm::StringRef file = sources.getFilename(sources.getExpansionLoc(first->getLocation()));
   return first->isImplicit() || file == preludePath || file == rareBuiltinsPath;
@@ -213,7 +218,9 @@ std::unique_ptr<llvm::Module> attempt(const ClangInput& input, bool hasRareBuilt
                   clang::TU_Complete, /*CompletionConsumer=*/nullptr, /*SkipFunctionBodies=*/true);
   compiler.getDiagnosticClient().EndSourceFile();
   if (compiler.getDiagnostics().hasErrorOccurred()) return nullptr;
+  mendComparisons(*generator.GetModule());
   if (!isValid(generator, log)) return nullptr;
+  gatherBlocks(*generator.GetModule());
 
   if (input.surroundings) input.surroundings->includesClock = preprocessor.SawDateOrTime();
   annotate(*generator.GetModule(), options, generator, compiler.getSourceManager());

@@ -1,6 +1,7 @@
 #include "compiler/passes/emit_entry.h"
 
 #include "compiler/passes/entry_builder.h"
+#include "compiler/passes/make_resumable.h"
 #include "compiler/passes/remove_unused.h"
 
 namespace weft {
@@ -59,13 +60,35 @@ void runByItem(EntryBuilder& entry, const RegionCode& code) {
   });
 }
 
+// Where the packets of a region keep their places while they take turns.
+struct Frames {
+  uint64_t offset = 0;  // In scratch.
+  uint64_t bytes = 0;   // Of one.
+  SmallPtrSet<const Function*, 4> users;
+};
+
+Frames addFrames(MutableArrayRef<RegionCode> code, uint64_t packets, ScratchLayout& scratch) {
+  Frames frames;
+  for (RegionCode& region : code) {
+    const Resumable resumable = makeResumable(*region.fallback);
+    if (!resumable.function) continue;
+    region.fallback = resumable.function;
+    frames.users.insert(resumable.function);
+    frames.bytes = std::max(frames.bytes, resumable.frameBytes);
+  }
+  frames.offset = scratch.reserve(frames.bytes * packets, Align(limits::cacheLine));
+  return frames;
+}
+
 class GroupRunner {
  public:
-  GroupRunner(EntryBuilder& entry, const Regions& regions, ArrayRef<RegionCode> code)
-      : entry_(entry), builder_(entry.builder()), regions_(regions), code_(code) {}
+  GroupRunner(EntryBuilder& entry, const Regions& regions, ArrayRef<RegionCode> code,
+              const Frames& frames)
+      : entry_(entry), builder_(entry.builder()), regions_(regions), code_(code), frames_(frames) {}
 
   void run() {
     for (Type* type : regions_.state) state_.push_back(builder_.CreateAlloca(type));
+    if (!frames_.users.empty()) isUnfinished_ = builder_.CreateAlloca(builder_.getInt1Ty());
     const auto rangeOf = [&](unsigned dimension) {
       return entry_.boxRange(dimension, builder_.getInt64(0), 1);
     };
@@ -110,18 +133,58 @@ class GroupRunner {
     Value* size = builder_.CreateTrunc(entry_.launch().groupSize(), builder_.getInt32Ty());
     if (region.opening) entry_.call(*region.opening, {entry_.item(scratchParameter), size});
 
-    const unsigned lanes = entry_.plan().layout.lanes();
-    const auto runPacket = [&](Position packet) {
-      entry_.item(linearIdParameter) = packet.id;
-      entry_.item(packetParameter) = builder_.CreateLShr(packet.id, Log2_32(lanes));
-      entry_.item(laneParameter) = builder_.getInt32(0);
-      if (!hasPartialPackets(entry_.plan(), lanes, entry_.key()))
-        packet.left = builder_.getInt32(lanes);
-      entry_.runPacket(code, state, entry_.isAtLeast(packet.left, lanes),
-                       [&] { fallBack(*code.fallback, state, packet); });
-    };
-    entry_.loop("linear.id", {builder_.getInt32(0), size, lanes}, runPacket,
+    if (frames_.users.contains(code.fallback)) return runInTurns(code, state, size);
+    forEachPacket(size, [&](Position packet) { runPacket(code, state, packet); });
+  }
+
+  void forEachPacket(Value* groupSize, function_ref<void(Position)> body) {
+    entry_.loop("linear.id", {builder_.getInt32(0), groupSize, entry_.plan().layout.lanes()}, body,
                 [&](Value* id) { return isNeeded(id); });
+  }
+
+  Value* numberOf(Position packet) {
+    return builder_.CreateLShr(packet.id, Log2_32(entry_.plan().layout.lanes()));
+  }
+
+  void runPacket(const RegionCode& code, ArrayRef<Value*> state, Position packet) {
+    const unsigned lanes = entry_.plan().layout.lanes();
+    entry_.item(linearIdParameter) = packet.id;
+    entry_.item(packetParameter) = numberOf(packet);
+    entry_.item(laneParameter) = builder_.getInt32(0);
+    if (!hasPartialPackets(entry_.plan(), lanes, entry_.key()))
+      packet.left = builder_.getInt32(lanes);
+    entry_.runPacket(code, state, entry_.isAtLeast(packet.left, lanes),
+                     [&] { fallBack(*code.fallback, state, packet); });
+  }
+
+  // Goes round the packets until all have come to the end of the region.
+  void runInTurns(const RegionCode& code, SmallVector<Value*> state, Value* groupSize) {
+    const auto frameOf = [&](Position packet) {
+      Value* first = builder_.CreateInBoundsPtrAdd(entry_.item(scratchParameter),
+                                                   builder_.getInt64(frames_.offset));
+      return builder_.CreateInBoundsGEP(ArrayType::get(builder_.getInt8Ty(), frames_.bytes), first,
+                                        numberOf(packet));
+    };
+    forEachPacket(groupSize, [&](Position packet) {
+      builder_.CreateStore(builder_.getInt32(packetAtStart), frameOf(packet));
+    });
+    BasicBlock* round = entry_.newBlock("round");
+    builder_.CreateBr(round);
+    builder_.SetInsertPoint(round);
+    builder_.CreateStore(builder_.getFalse(), isUnfinished_);
+    const auto isUnfinished = [&] {
+      return builder_.CreateLoad(builder_.getInt1Ty(), isUnfinished_);
+    };
+    forEachPacket(groupSize, [&](Position packet) {
+      Value* frame = *state.insert(state.begin(), frameOf(packet));
+      runPacket(code, state, packet);
+      Value* goesOn = builder_.CreateICmpNE(builder_.CreateLoad(builder_.getInt32Ty(), frame),
+                                            builder_.getInt32(packetAtEnd));
+      builder_.CreateStore(builder_.CreateOr(goesOn, isUnfinished()), isUnfinished_);
+    });
+    BasicBlock* done = entry_.newBlock("rounds.done");
+    builder_.CreateCondBr(isUnfinished(), round, done);
+    builder_.SetInsertPoint(done);
   }
 
   void fallBack(Function& fallback, ArrayRef<Value*> state, Position packet) {
@@ -146,22 +209,27 @@ class GroupRunner {
   IRBuilder<>& builder_;
   const Regions& regions_;
   ArrayRef<RegionCode> code_;
+  const Frames& frames_;
   SmallVector<AllocaInst*> state_;
+  AllocaInst* isUnfinished_ = nullptr;
 };
 
 }  // namespace
 
 void emitEntry(const Regions& regions, const KernelInfo& info, const Plan& plan,
-               const VariantKey& key, uint64_t scratchBytes, CpuLevel level) {
+               const VariantKey& key, ScratchLayout& scratch, CpuLevel level) {
   Vectorizer vectorizer(level);
   SmallVector<RegionCode> code;
   for (const Region& region : regions.regions)
     code.push_back(
         vectorizeRegion(vectorizer, *region.function, plan, key, regions.regions.size() == 1));
+  const Frames frames =
+      plan.yields ? addFrames(code, divideCeil(key.groupCapacity, plan.layout.lanes()), scratch)
+                  : Frames();
   Function& first = *regions.regions[0].function;
-  EntryBuilder entry(first, info, plan, key, scratchBytes);
+  EntryBuilder entry(first, info, plan, key, scratch.totalBytes());
   if (plan.runsByGroup) {
-    GroupRunner(entry, regions, code).run();
+    GroupRunner(entry, regions, code, frames).run();
   } else {
     runByItem(entry, code[0]);
   }

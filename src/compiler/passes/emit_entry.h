@@ -1,6 +1,6 @@
 // Vectorises the regions, and puts the loops over groups and packets around them.
-// Needs: normalised regions, and a finished scratch layout.
-// Leaves: one exported function, a KernelEntry named entryName.
+// Needs: normalised regions.
+// Leaves: one exported function, a KernelEntry named entryName, and a finished scratch layout.
 #pragma once
 
 #include "compiler/kernel_info.h"
@@ -12,6 +12,6 @@ namespace weft {
 inline constexpr llvm::StringLiteral entryName = "weft.entry";
 
 void emitEntry(const Regions& regions, const KernelInfo& info, const Plan& plan,
-               const VariantKey& key, uint64_t scratchBytes, CpuLevel level);
+               const VariantKey& key, ScratchLayout& scratch, CpuLevel level);
 
 }  // namespace weft

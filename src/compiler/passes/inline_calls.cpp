@@ -21,12 +21,6 @@ namespace {
 constexpr uint64_t copyBudget = 3000;
 constexpr uint64_t sizeLimit = 1'000'000;
 
-Function* calleeWithBody(const Instruction& instruction) {
-  const auto* call = dyn_cast<CallInst>(&instruction);
-  Function* callee = call ? call->getCalledFunction() : nullptr;
-  return callee && !callee->isDeclaration() ? callee : nullptr;
-}
-
 // Most of such a callee falls away as it is inlined.
 bool switchesOnConstant(const CallInst& call) {
   return any_of(call.getCalledFunction()->args(), [&](const Argument& parameter) {
@@ -37,13 +31,17 @@ bool switchesOnConstant(const CallInst& call) {
 
 class Inliner {
  public:
-  explicit Inliner(Inlining extent) : extent_(extent) {}
+  using Test = function_ref<bool(const Instruction&)>;
+
+  // A function is always inlined if it holds an instruction that `belongsInKernel`.
+  Inliner(Inlining extent, Test belongsInKernel)
+      : extent_(extent), belongsInKernel_(belongsInKernel) {}
 
   void run(Function& kernel) {
     const uint64_t size = survey(kernel).size;
     require(size <= sizeLimit, CL_OUT_OF_RESOURCES,
             "with the functions that {} inlined, the kernel has over {} instructions",
-            extent_ == Inlining::everything ? "it calls" : "hold barriers", sizeLimit);
+            extent_ == Inlining::everything ? "it calls" : "hold barriers or waits", sizeLimit);
     remaining_.insert(&kernel);
     // The list grows on the way.
     for (size_t done = 0; done != remaining_.size();) inlineInto(*remaining_[done++]);
@@ -52,7 +50,7 @@ class Inliner {
  private:
   struct Facts {
     uint64_t size = 0;  // With its own calls inlined.
-    bool hasBarrier = false;
+    bool isRequired = false;
     bool staysApart = false;
   };
 
@@ -60,15 +58,15 @@ class Inliner {
     if (const auto known = facts_.find(&function); known != facts_.end()) return known->second;
     Facts facts;
     for (const Instruction& instruction : instructions(function)) {
-      facts.hasBarrier |= callsPrimitive(instruction, barrierName);
-      const Function* callee = calleeWithBody(instruction);
+      facts.isRequired |= belongsInKernel_(instruction);
+      const Function* callee = widenedCallee(instruction);
       const Facts called = callee ? survey(*callee) : Facts{};
-      facts.hasBarrier |= called.hasBarrier;
+      facts.isRequired |= called.isRequired;
       facts.size = SaturatingAdd(facts.size, called.staysApart ? 1 : called.size, uint64_t{1});
     }
     constexpr uint64_t costOfCall = 40;
     const uint64_t extraCopies = std::max(function.getNumUses(), 1U) - 1;
-    facts.staysApart = extent_ == Inlining::withinBudget && !facts.hasBarrier &&
+    facts.staysApart = extent_ == Inlining::withinBudget && !facts.isRequired &&
                        facts.size > costOfCall &&
                        SaturatingMultiply(facts.size, extraCopies) > copyBudget;
     return facts_[&function] = facts;
@@ -78,7 +76,7 @@ class Inliner {
   void inlineInto(Function& function) {
     SmallVector<CallInst*> calls;
     for (Instruction& instruction : instructions(function))
-      if (calleeWithBody(instruction)) calls.push_back(cast<CallInst>(&instruction));
+      if (widenedCallee(instruction)) calls.push_back(cast<CallInst>(&instruction));
     // Last call first: a split then moves only the instructions since the call before.
     while (!calls.empty()) {
       CallInst* call = calls.pop_back_val();
@@ -92,11 +90,12 @@ class Inliner {
         continue;
       }
       for (CallBase* inner : info.InlinedCallSites)
-        if (calleeWithBody(*inner)) calls.push_back(cast<CallInst>(inner));
+        if (widenedCallee(*inner)) calls.push_back(cast<CallInst>(inner));
     }
   }
 
   Inlining extent_;
+  Test belongsInKernel_;
   DenseMap<const Function*, Facts> facts_;
   SetVector<Function*> remaining_;
   unsigned exceptions_ = 256;
@@ -105,7 +104,13 @@ class Inliner {
 }  // namespace
 
 void inlineCalls(Module& module, Inlining extent) {
-  Inliner(extent).run(*module.getFunction(kernelName));
+  const auto isBarrier = [](const Instruction& call) { return callsPrimitive(call, barrierName); };
+  Inliner(extent, isBarrier).run(*module.getFunction(kernelName));
+  removeUnused(module);
+}
+
+void inlineHoldersOf(Module& module, function_ref<bool(const Instruction&)> isWanted) {
+  Inliner(Inlining::withinBudget, isWanted).run(*module.getFunction(kernelName));
   removeUnused(module);
 }
 

@@ -10,4 +10,8 @@ enum class Inlining { withinBudget, everything };
 
 void inlineCalls(llvm::Module& module, Inlining extent);
 
+// Brings every instruction that `isWanted` into the kernel itself.
+void inlineHoldersOf(llvm::Module& module,
+                     llvm::function_ref<bool(const llvm::Instruction&)> isWanted);
+
 }  // namespace weft

@@ -6,6 +6,7 @@
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include "compiler/address_space.h"
+#include "compiler/opaque_types.h"
 #include "compiler/vectorize/wide_values.h"
 #include "compiler/versions/llvm.h"
 #include "support/image_abi.h"
@@ -28,13 +29,8 @@ constexpr StringLiteral writeLevelName = "__weft_image_write_level";
 constexpr StringLiteral gradientLodName = "__weft_image_gradient_lod";
 constexpr unsigned orderParameter = 7;  // Of each of those.
 
-bool isTargetType(const Value* value, StringRef name) {
-  const auto* type = dyn_cast<TargetExtType>(value->getType());
-  return type && type->getName() == name;
-}
-
-bool isImage(const Value* value) { return isTargetType(value, "spirv.Image"); }
-bool isSampler(const Value* value) { return isTargetType(value, "spirv.Sampler"); }
+bool isImage(const Value* value) { return isOpaqueType(value->getType(), imageTypeName); }
+bool isSampler(const Value* value) { return isOpaqueType(value->getType(), samplerTypeName); }
 
 // From the operands of SPIR-V's OpTypeImage, which the type carries: Dim, Depth, Arrayed and so on.
 struct Shape {
@@ -65,15 +61,6 @@ StringRef sourceName(StringRef mangled) {
   size_t length = 0;
   if (!mangled.consume_front("_Z") || mangled.consumeInteger(10, length)) return {};
   return mangled.take_front(length);
-}
-
-// A target type has no casts, so this goes through a variable. Once lowerOpaqueTypes has made the
-// type a pointer, SROA leaves nothing of it.
-Value* reinterpret(IRBuilder<>& builder, Value* value, Type* type) {
-  BasicBlock& entry = builder.GetInsertBlock()->getParent()->getEntryBlock();
-  Value* variable = IRBuilder<>(&entry, entry.begin()).CreateAlloca(value->getType());
-  builder.CreateStore(value, variable);
-  return builder.CreateLoad(type, variable);
 }
 
 // Pads a scalar or a vector with zeros, after its first `count` elements.

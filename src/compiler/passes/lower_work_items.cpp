@@ -69,6 +69,7 @@ class Answers {
 
   Value* plain(StringRef query) {
     if (query == "get_work_dim") return launch_.dimensions();
+    if (query == "get_kernel_instance") return launch_.instance();
     if (query == "get_global_linear_id") return globalLinearId();
     if (query == "get_local_linear_id") return localLinearId();
     if (query == "get_sub_group_id") return item(packetParameter);

@@ -2,9 +2,9 @@
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/Cloning.h>
-#include <llvm/Transforms/Utils/SSAUpdater.h>
 
 #include "compiler/passes/crossing_values.h"
+#include "compiler/passes/later_uses.h"
 #include "compiler/primitives.h"
 #include "compiler/vectorize/lockstep.h"
 #include "compiler/vectorize/shape_rules.h"
@@ -238,10 +238,7 @@ class Splitter {
     updater.Initialize(fresh.getType(), fresh.getName());
     updater.AddAvailableValue(resume, restored);
     updater.AddAvailableValue(fresh.getParent(), &fresh);
-    for (Use* use : to_vector(make_pointer_range(fresh.uses())))
-      if (auto* user = cast<Instruction>(use->getUser());
-          user->getParent() != fresh.getParent() || isa<PHINode>(user))
-        updater.RewriteUse(*use);
+    rewriteLaterUses(fresh, updater);
   }
 
   // A truth value is kept as the full word that a vector comparison gives.

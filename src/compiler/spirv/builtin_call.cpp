@@ -5,6 +5,7 @@
 
 #include "compiler/builtins/link_builtins.h"
 #include "compiler/builtins/signature.h"
+#include "compiler/opaque_types.h"
 #include "compiler/spirv/types.h"
 
 namespace weft::spirv {
@@ -23,7 +24,14 @@ std::string codeOf(const Type* type, bool isSigned) {
     name.pop_back();
     return lengthAndName(name + accesses[fmt::underlying(ImageType(type).access)]);
   }
-  if (type->isTargetExtTy()) return lengthAndName(isSampler(type) ? "ocl_sampler" : "ocl_event");
+  if (type->isTargetExtTy())
+    return lengthAndName(llvm::StringSwitch<const char*>(type->getTargetExtName())
+                             .Case(samplerTypeName, "ocl_sampler")
+                             .Case(pipeTypeName, "ocl_pipe")
+                             .Case(reserveIdTypeName, "ocl_reserveid")
+                             .Case(queueTypeName, "ocl_queue")
+                             .Case(deviceEventTypeName, "ocl_clkevent")
+                             .Default("ocl_event"));
   if (type->isHalfTy()) return "Dh";
   if (type->isFloatingPointTy()) return type->isFloatTy() ? "f" : "d";
   if (type->isIntegerTy(1)) return "b";

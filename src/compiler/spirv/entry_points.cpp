@@ -1,6 +1,8 @@
 #include "compiler/spirv/entry_points.h"
 
 #include "compiler/address_space.h"
+#include "compiler/blocks.h"
+#include "compiler/opaque_types.h"
 #include "compiler/spirv/types.h"
 
 namespace weft::spirv {
@@ -22,11 +24,14 @@ std::string typeName(const Translation& translation, Id id, bool isPointee = fal
 
 const char* accessOf(const llvm::Type* type) {
   constexpr const char* names[] = {"read_only", "write_only", "read_write"};
+  if (isOpaqueType(type, pipeTypeName))
+    return names[llvm::cast<llvm::TargetExtType>(type)->getIntParameter(0)];
   return isImage(type) ? names[fmt::underlying(ImageType(type).access)] : "none";
 }
 
 std::string qualifiersOf(const Operation& parameter, const llvm::Argument& argument) {
   std::string words = argument.hasNoAliasAttr() ? "restrict" : "";
+  if (isOpaqueType(argument.getType(), pipeTypeName)) words += " pipe";
   if (parameter.decoration(spv::Decoration::Volatile)) words += " volatile";
   for (const Words kind :
        parameter.translation.decorations(parameter.result, spv::Decoration::FuncParamAttr))
@@ -42,7 +47,7 @@ void checkParameter(llvm::Argument& argument, const Operation& parameter) {
         type->getContext(), parameter.translation.pointee(parameter.type)));
   if (type->isIntOrIntVectorTy(1) ||
       (type->isPointerTy() && type->getPointerAddressSpace() == genericSpace) ||
-      (type->isTargetExtTy() && !isImage(type) && !isSampler(type)))
+      (type->isTargetExtTy() && sourceNameOf(type, false).empty()))
     reject("a kernel cannot take the type of parameter {}", argument.getArgNo());
 }
 
@@ -95,6 +100,14 @@ void applyMode(EntryPoint& entry, const Operation& mode) {
   }
 }
 
+// The LLVM translator also lists the blocks that a module enqueues.
+bool isBlock(const Operation& entry) {
+  const llvm::Function& function = entry.translation.function(entry.at(1));
+  return !function.arg_empty() &&
+         function.getArg(0)->getType() == entry.builder.getPtrTy(genericSpace) &&
+         llvm::any_of(entry.translation.output(), isBlockKernel);
+}
+
 llvm::Function* addKernel(const Operation& entry) {
   Translation& translation = entry.translation;
   if (entry.at<spv::ExecutionModel>(0) != spv::ExecutionModel::Kernel)
@@ -129,7 +142,7 @@ std::vector<EntryPoint> addKernels(Translation& translation) {
   for (const Instruction& instruction : translation.input().instructions()) {
     translation.setCurrent(&instruction);
     const Operation operation(instruction, translation);
-    if (instruction.op == OpEntryPoint) {
+    if (instruction.op == OpEntryPoint && !isBlock(operation)) {
       entriesOf[instruction.at(1)].push_back(entries.size());
       entries.push_back({addKernel(operation), true});
     }

@@ -20,6 +20,8 @@ constexpr spv::Capability capabilityList[] = {
     GroupNonUniformArithmetic, GroupNonUniformClustered, GroupNonUniformShuffle,
     GroupNonUniformShuffleRelative, GroupNonUniformRotateKHR, GroupUniformArithmeticKHR,
     SubgroupShuffleINTEL, SubgroupBufferBlockIOINTEL, SubgroupImageBlockIOINTEL,
+    // Pipes and device-side enqueue.
+    Pipes, DeviceEnqueue,
     // Further operations.
     BitInstructions, DotProduct, DotProductInput4x8Bit, DotProductInput4x8BitPacked, ShaderClockKHR,
     // Hints.

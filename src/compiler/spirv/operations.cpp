@@ -3,9 +3,9 @@
 namespace weft::spirv {
 
 llvm::Value* lowerOperation(const Operation& operation) {
-  for (const auto family :
-       {lowerMemoryAccess, lowerArithmetic, lowerConversion, lowerComposite,
-        lowerExtendedInstruction, lowerSynchronization, lowerGroupOperation, lowerImageOperation}) {
+  for (const auto family : {lowerMemoryAccess, lowerArithmetic, lowerConversion, lowerComposite,
+                            lowerExtendedInstruction, lowerSynchronization, lowerGroupOperation,
+                            lowerImageOperation, lowerPipeOperation, lowerEnqueueOperation}) {
     llvm::Value* result = family(operation);
     if (!result) continue;
     if (operation.type && result->getType() != operation.resultType())

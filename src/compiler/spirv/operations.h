@@ -16,6 +16,8 @@ llvm::Value* lowerMemoryAccess(const Operation& operation);
 llvm::Value* lowerSynchronization(const Operation& operation);
 llvm::Value* lowerGroupOperation(const Operation& operation);
 llvm::Value* lowerImageOperation(const Operation& operation);
+llvm::Value* lowerPipeOperation(const Operation& operation);
+llvm::Value* lowerEnqueueOperation(const Operation& operation);
 llvm::Value* lowerExtendedInstruction(const Operation& operation);
 
 // Of a struct, an array or a vector. Both fail for any other type, or a member that is not there.

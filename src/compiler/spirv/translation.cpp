@@ -1,5 +1,6 @@
 #include "compiler/spirv/translation.h"
 
+#include "compiler/address_space.h"
 #include "compiler/annotations.h"
 
 namespace weft::spirv {
@@ -129,6 +130,20 @@ llvm::SmallVector<llvm::Value*> Operation::valuesFrom(size_t index) const {
   llvm::SmallVector<llvm::Value*> values;
   for (const Id id : from(index)) values.push_back(translation.value(id));
   return values;
+}
+
+llvm::Value* Operation::word(size_t index) const {
+  llvm::Value* found = value(index);
+  if (!found->getType()->isIntegerTy()) reject("%{} is not an integer", at(index));
+  return builder.CreateZExtOrTrunc(found, builder.getInt32Ty());
+}
+
+llvm::Value* Operation::genericPointer(size_t index) const {
+  llvm::Value* found = pointer(index);
+  // The cast of a null pointer need not be null, by LLVM's rules.
+  if (llvm::isa<llvm::ConstantPointerNull>(found))
+    return llvm::Constant::getNullValue(builder.getPtrTy(genericSpace));
+  return builder.CreateAddrSpaceCast(found, builder.getPtrTy(genericSpace));
 }
 
 llvm::Type* Operation::pointee(size_t index) const {

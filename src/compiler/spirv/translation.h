@@ -98,7 +98,13 @@ struct Operation : Instruction {
   llvm::Value* value(size_t index, bool (llvm::Type::*isKind)() const, const char* kind) const;
   llvm::SmallVector<llvm::Value*> valuesFrom(size_t index) const;
   uint64_t integer(size_t index) const { return translation.integer(at(index)); }
+  // An integer, converted to 32 bits, and a pointer, converted to the generic address space.
+  llvm::Value* word(size_t index) const;
+  llvm::Value* genericPointer(size_t index) const;
   llvm::Type* pointee(size_t index) const;
+  llvm::Type* opaqueType(llvm::StringRef name) const {
+    return llvm::TargetExtType::get(builder.getContext(), name);
+  }
   // Void, or one that has a size.
   llvm::Type* resultType() const;
   std::optional<Words> decoration(spv::Decoration kind) const {

@@ -1,6 +1,7 @@
 #include "compiler/spirv/types.h"
 
 #include "compiler/address_space.h"
+#include "compiler/opaque_types.h"
 
 namespace weft::spirv {
 
@@ -8,10 +9,6 @@ using enum spv::Op;
 using llvm::Type;
 
 namespace {
-
-bool isTargetType(const Type* type, llvm::StringRef name) {
-  return type->isTargetExtTy() && type->getTargetExtName() == name;
-}
 
 Type* pointerType(llvm::LLVMContext& context, spv::StorageClass storage) {
   switch (storage) {
@@ -69,7 +66,7 @@ Type* aggregateType(const Operation& operation) {
 
 Type* imageType(const Operation& operation) {
   const Words parameters = operation.from(1, 7);
-  Type* type = llvm::TargetExtType::get(operation.builder.getContext(), "spirv.Image",
+  Type* type = llvm::TargetExtType::get(operation.builder.getContext(), imageTypeName,
                                         operation.builder.getVoidTy(), {parameters.data(), 7});
   const bool isMultisampled = parameters[3] != 0;
   if (isMultisampled || sourceNameOf(type, false).empty()) reject("the device has no such image");
@@ -96,8 +93,14 @@ Type* typeOf(const Operation& operation) {
       return llvm::FunctionType::get(typeAt(0), memberTypes(operation, operation.from(1)), false);
     case OpTypeImage: return imageType(operation);
     case OpTypeSampledImage: return typeAt(0);
-    case OpTypeSampler: return llvm::TargetExtType::get(context, "spirv.Sampler");
-    case OpTypeEvent: return llvm::TargetExtType::get(context, "spirv.Event");
+    case OpTypeSampler: return operation.opaqueType(samplerTypeName);
+    case OpTypeEvent: return operation.opaqueType("spirv.Event");
+    case OpTypeDeviceEvent: return operation.opaqueType(deviceEventTypeName);
+    case OpTypeQueue: return operation.opaqueType(queueTypeName);
+    case OpTypeReserveId: return operation.opaqueType(reserveIdTypeName);
+    case OpTypePipe:
+      if (operation.at(0) > 1) reject("a pipe is either read-only or write-only");
+      return llvm::TargetExtType::get(context, pipeTypeName, {}, operation.at(0));
     default: return nullptr;
   }
 }
@@ -127,6 +130,8 @@ std::string sourceNameOf(const Type* type, bool isSigned) {
            std::to_string(vector->getNumElements());
   if (isImage(type)) return imageName(ImageType(type));
   if (isSampler(type)) return "sampler_t";
+  if (isOpaqueType(type, queueTypeName)) return "queue_t";
+  if (isOpaqueType(type, pipeTypeName)) return "pipe";
   if (type->isVoidTy()) return "void";
   if (type->isIntegerTy(1)) return "bool";
   if (!type->isIntegerTy() && !type->isFloatingPointTy()) return "";
@@ -149,7 +154,7 @@ unsigned ImageType::axes() const {
   return (dim == spv::Dim::Buffer ? 1 : fmt::underlying(dim) + 1) + isArray;
 }
 
-bool isImage(const Type* type) { return isTargetType(type, "spirv.Image"); }
-bool isSampler(const Type* type) { return isTargetType(type, "spirv.Sampler"); }
+bool isImage(const Type* type) { return isOpaqueType(type, imageTypeName); }
+bool isSampler(const Type* type) { return isOpaqueType(type, samplerTypeName); }
 
 }  // namespace weft::spirv

@@ -3,6 +3,7 @@
 #include <llvm/IR/ReplaceConstant.h>
 
 #include "compiler/address_space.h"
+#include "compiler/opaque_types.h"
 #include "compiler/spirv/builtin_call.h"
 
 namespace weft::spirv {
@@ -98,7 +99,9 @@ llvm::GlobalVariable* lowerGlobalVariable(const Operation& operation) {
   llvm::Type* type = translation.pointee(operation.type);
   const unsigned space = operation.resultType()->getPointerAddressSpace();
   const bool isBuiltIn = operation.decoration(spv::Decoration::BuiltIn).has_value();
-  if (!type->isSized() || type->isTargetExtTy()) reject("a variable cannot have this type");
+  const bool isReservation = space == localSpace && isOpaqueType(type, reserveIdTypeName);
+  if (!type->isSized() || (type->isTargetExtTy() && !isReservation))
+    reject("a variable cannot have this type");
   if (space == privateSpace && !isBuiltIn) reject("an input is not a built-in variable");
 
   llvm::Constant* initial = llvm::Constant::getNullValue(type);

@@ -18,16 +18,6 @@ using namespace llvm;
 
 namespace {
 
-bool watchesOthers(const Instruction& instruction) {
-  // What a retry loop has read comes back through a variable.
-  if (callsPrimitive(instruction, serialPrefix))
-    return any_of(instruction.operands(), [](const Use& use) { return isa<AllocaInst>(use); });
-  if (instruction.use_empty()) return false;
-  const auto* load = dyn_cast<LoadInst>(&instruction);
-  return instruction.isAtomic() ||
-         (load && load->isVolatile() && load->getPointerAddressSpace() != privateSpace);
-}
-
 // Follows what an access has read through one nest of loops: by values, by memory, and by the
 // branches that depend on it.
 class Influence {
@@ -87,24 +77,39 @@ class Influence {
 
 }  // namespace
 
+bool watchesOthers(const Instruction& instruction) {
+  // What a retry loop has read comes back through a variable.
+  if (callsPrimitive(instruction, serialPrefix))
+    return any_of(instruction.operands(), [](const Use& use) { return isa<AllocaInst>(use); });
+  if (instruction.use_empty()) return false;
+  if (callsPrimitive(instruction, pipeReservePrefix)) return true;
+  const auto* load = dyn_cast<LoadInst>(&instruction);
+  return instruction.isAtomic() ||
+         (load && load->isVolatile() && load->getPointerAddressSpace() != privateSpace);
+}
+
+SetVector<BasicBlock*> waitingLoops(Function& function) {
+  const LoopInfo loops{DominatorTree(function)};
+  const PostDominatorTree postDominators(function);
+  SetVector<BasicBlock*> headers;
+  for (const Instruction& instruction : instructions(function)) {
+    const Loop* loop = loops.getLoopFor(instruction.getParent());
+    if (!loop || headers.contains(loop->getHeader()) || !watchesOthers(instruction)) continue;
+    if (callsPrimitive(instruction, serialPrefix) ||
+        Influence(*loop->getOutermostLoop(), loops, postDominators).reachesAnExit(instruction))
+      for (; loop; loop = loop->getParentLoop()) headers.insert(loop->getHeader());
+  }
+  return headers;
+}
+
 bool mayDeadlockInLockstep(Module& module) {
-  for (Function& function : module) {
+  return any_of(module, [](Function& function) {
     if (function.getName().starts_with(serialPrefix) ||
         none_of(instructions(function), watchesOthers))
-      continue;
+      return false;
     // What a callee reads may steer a loop of its caller.
-    if (!function.use_empty()) return true;
-    const LoopInfo loops{DominatorTree(function)};
-    const PostDominatorTree postDominators(function);
-    for (const Instruction& instruction : instructions(function)) {
-      const Loop* loop = loops.getLoopFor(instruction.getParent());
-      if (!loop || !watchesOthers(instruction)) continue;
-      if (callsPrimitive(instruction, serialPrefix) ||
-          Influence(*loop->getOutermostLoop(), loops, postDominators).reachesAnExit(instruction))
-        return true;
-    }
-  }
-  return false;
+    return !function.use_empty() || !waitingLoops(function).empty();
+  });
 }
 
 }  // namespace weft

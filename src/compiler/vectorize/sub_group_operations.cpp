@@ -147,6 +147,7 @@ Value* emitSubGroupOperation(IRBuilder<>& builder, const CallInst& call, ArrayRe
   const auto [kind, rest] = kindAndRest(call);
   // Lanes run in lockstep. The call has done its job by keeping scalar passes from moving accesses.
   if (kind == "barrier") return nullptr;
+  if (kind == "yield") return builder.Insert(call.clone());
 
   Emitter emitter(builder, mask);
   if (kind == "ballot") return emitter.ballot(operands[0]);

@@ -68,6 +68,12 @@ KnownMemory::KnownMemory(const Kernel& kernel) {
   }
 }
 
+KnownMemory::KnownMemory(const KnownMemory& ancestor, const KernelArguments& arguments)
+    : ranges_(ancestor.ranges_) {
+  for (size_t index = 0; index < arguments.objects().size(); ++index)
+    extents_.push_back({0, arguments.localBytes(index), arguments.localBytes(index)});
+}
+
 const MemoryRange& KnownMemory::around(uintptr_t address) const {
   if (address < lowestAddress || address >= highestAddress) return nothing;
   const auto next = std::ranges::upper_bound(ranges_, address, {}, &MemoryRange::begin);

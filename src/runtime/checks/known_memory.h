@@ -9,6 +9,8 @@ namespace weft {
 class KnownMemory {
  public:
   explicit KnownMemory(const Kernel& kernel);
+  // That of a block, which can reach whatever its ancestor could.
+  KnownMemory(const KnownMemory& ancestor, const KernelArguments& arguments);
 
   // One for each argument.
   const ArgumentExtent* extents() const { return extents_.data(); }

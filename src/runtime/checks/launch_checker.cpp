@@ -34,6 +34,13 @@ LaunchChecker::LaunchChecker(const Kernel& kernel)
       serial_(++lastSerial),
       memory_(kernel) {}
 
+LaunchChecker::LaunchChecker(const LaunchChecker& ancestor, const KernelInfo& block,
+                             const KernelArguments& arguments)
+    : info_(block),
+      errors_(ancestor.errors_),
+      serial_(++lastSerial),
+      memory_(ancestor.memory_, arguments) {}
+
 void LaunchChecker::attachTo(Launch& launch) {
   launch.extents = memory_.extents();
   launch.watcher = this;

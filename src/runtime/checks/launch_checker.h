@@ -12,6 +12,8 @@ class LaunchChecker final : public Watcher {
  public:
   // Notes how far the kernel's arguments reach now.
   explicit LaunchChecker(const Kernel& kernel);
+  LaunchChecker(const LaunchChecker& ancestor, const KernelInfo& block,
+                const KernelArguments& arguments);
 
   // Has the launch's code report to this.
   void attachTo(Launch& launch);
