@@ -1,10 +1,8 @@
 #include "compiler/blocks.h"
 
-#include <llvm/ADT/SmallVectorExtras.h>
-
 #include "compiler/address_space.h"
-#include "compiler/annotations.h"
 #include "compiler/reachability.h"
+#include "compiler/rewriting.h"
 #include "support/limits.h"
 
 namespace weft {
@@ -16,15 +14,6 @@ namespace {
 constexpr StringLiteral blockAttribute = "weft-block";
 
 Value* orZero(Value* value, Type* type) { return value ? value : Constant::getNullValue(type); }
-
-Value* callLibrary(IRBuilderBase& builder, StringRef name, ArrayRef<Value*> arguments) {
-  const auto types = map_to_vector(arguments, [](const Value* value) { return value->getType(); });
-  FunctionCallee callee = builder.GetInsertBlock()->getModule()->getOrInsertFunction(
-      name, FunctionType::get(builder.getInt32Ty(), types, false));
-  if (auto* function = dyn_cast<Function>(callee.getCallee()))
-    function->addFnAttr(builtinAttribute);
-  return builder.CreateCall(callee, arguments);
-}
 
 Constant* idOf(Function& kernel) {
   return ConstantExpr::getPtrToInt(&kernel, Type::getInt64Ty(kernel.getContext()));
@@ -72,7 +61,7 @@ Value* callEnqueueKernel(IRBuilderBase& builder, Function& kernel,
                          const EnqueueOperands& operands) {
   Type* generic = builder.getPtrTy(genericSpace);
   return callLibrary(
-      builder, enqueueKernelName,
+      builder, enqueueKernelName, builder.getInt32Ty(),
       {operands.queue, operands.range, orZero(operands.waitCount, builder.getInt32Ty()),
        orZero(operands.waitList, generic), orZero(operands.event, generic), idOf(kernel),
        operands.literal, orZero(operands.localCount, builder.getInt32Ty()),
@@ -81,7 +70,7 @@ Value* callEnqueueKernel(IRBuilderBase& builder, Function& kernel,
 
 Value* callAskAboutBlock(IRBuilderBase& builder, Function& kernel, BlockQuestion question,
                          Value* range, Value* count) {
-  return callLibrary(builder, askAboutBlockName,
+  return callLibrary(builder, askAboutBlockName, builder.getInt32Ty(),
                      {idOf(kernel), builder.getInt32(fmt::underlying(question)),
                       orZero(range, builder.getPtrTy()), orZero(count, builder.getInt32Ty())});
 }

@@ -1,7 +1,7 @@
 // The types that spir64 code has for images, samplers, pipes, queues and events.
 #pragma once
 
-#include <llvm/IR/IRBuilder.h>
+#include "compiler/rewriting.h"
 
 namespace weft {
 
@@ -20,8 +20,7 @@ inline bool isOpaqueType(const llvm::Type* type, llvm::StringRef name) {
 // type a pointer, SROA leaves nothing of it.
 inline llvm::Value* reinterpret(llvm::IRBuilderBase& builder, llvm::Value* value,
                                 llvm::Type* type) {
-  llvm::BasicBlock& entry = builder.GetInsertBlock()->getParent()->getEntryBlock();
-  llvm::Value* variable = llvm::IRBuilder<>(&entry, entry.begin()).CreateAlloca(value->getType());
+  llvm::Value* variable = addVariable(builder, value->getType());
   builder.CreateStore(value, variable);
   return builder.CreateLoad(type, variable);
 }

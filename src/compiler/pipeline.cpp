@@ -24,6 +24,7 @@
 #include "compiler/passes/lower_masks.h"
 #include "compiler/passes/lower_opaque_types.h"
 #include "compiler/passes/lower_printf.h"
+#include "compiler/passes/lower_space_tests.h"
 #include "compiler/passes/lower_work_items.h"
 #include "compiler/passes/outline_retries.h"
 #include "compiler/passes/place_local.h"

@@ -3,6 +3,7 @@
 #include <llvm/IR/InstIterator.h>
 
 #include "compiler/blocks.h"
+#include "compiler/rewriting.h"
 
 namespace weft {
 
@@ -36,11 +37,10 @@ class Gatherer {
 
   void run() {
     for (const EnqueueForm& form : enqueueForms)
-      replaceCalls(form.name, [&](IRBuilder<>& builder, CallInst& call) {
-        return enqueue(builder, call, form);
-      });
+      replace(form.name,
+              [&](IRBuilder<>& builder, CallInst& call) { return enqueue(builder, call, form); });
     for (const auto& query : queries)
-      replaceCalls(query.first, [&](IRBuilder<>& builder, CallInst& call) {
+      replace(query.first, [&](IRBuilder<>& builder, CallInst& call) {
         const bool hasRange = call.arg_size() == 3;
         return callAskAboutBlock(builder, kernelAt(call, hasRange), query.second,
                                  hasRange ? call.getArgOperand(0) : nullptr);
@@ -52,16 +52,11 @@ class Gatherer {
   }
 
  private:
-  void replaceCalls(StringRef name, function_ref<Value*(IRBuilder<>&, CallInst&)> replacement) {
-    Function* function = module_.getFunction(name);
-    if (!function) return;
-    for (User* user : make_early_inc_range(function->users())) {
-      auto* call = dyn_cast<CallInst>(user);
-      if (!call || !isClangs(*call)) continue;
-      IRBuilder<> builder(call);
-      call->replaceAllUsesWith(replacement(builder, *call));
-      call->eraseFromParent();
-    }
+  void replace(StringRef name, CallReplacement replacement) {
+    if (Function* function = module_.getFunction(name))
+      replaceCalls(*function, [&](IRBuilder<>& builder, CallInst& call) {
+        return isClangs(call) ? replacement(builder, call) : nullptr;
+      });
   }
 
   // A program may have a function of the same name, but cannot pass it a kernel.

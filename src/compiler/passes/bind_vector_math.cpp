@@ -11,6 +11,7 @@
 #include "compiler/jit/instruction_set.h"
 #include "compiler/jit/software_fma.h"
 #include "compiler/primitives.h"
+#include "compiler/rewriting.h"
 #include "compiler/vectorize/wide_values.h"
 
 namespace weft {
@@ -35,8 +36,7 @@ struct Replacement {
   std::function<Value*(IRBuilder<>&, ArrayRef<Value*> operands)> emit;
 };
 
-void replaceByRegister(CallInst& call, const Replacement& replacement) {
-  IRBuilder<> builder(&call);
+Value* byRegisters(IRBuilder<>& builder, CallInst& call, const Replacement& replacement) {
   const unsigned count = elementCount(call.getType());
   const unsigned lanes = replacement.lanes;
   SmallVector<Value*> parts;
@@ -46,9 +46,8 @@ void replaceByRegister(CallInst& call, const Replacement& replacement) {
     parts.push_back(replacement.emit(builder, operands));
   }
   Value* whole = parts.size() == 1 ? parts[0] : concatenateVectors(builder, parts);
-  call.replaceAllUsesWith(count == 1 ? builder.CreateExtractElement(whole, uint64_t{0})
-                                     : padded(builder, whole, 0, count));
-  call.eraseFromParent();
+  return count == 1 ? builder.CreateExtractElement(whole, uint64_t{0})
+                    : padded(builder, whole, 0, count);
 }
 
 Replacement byEstimate(Function& primitive, CpuLevel level) {
@@ -105,15 +104,9 @@ std::optional<Replacement> replacementFor(Function& function, CpuLevel level) {
 }
 
 // Only code that was not widened still has such calls, so the one work-item is all the lanes.
-void lowerAllLanes(Function& primitive) {
-  for (User* user : make_early_inc_range(primitive.users())) {
-    auto& call = cast<CallInst>(*user);
-    IRBuilder<> builder(&call);
-    Value* condition = call.getArgOperand(0);
-    call.replaceAllUsesWith(condition->getType()->isVectorTy() ? allLanes(builder, condition)
-                                                               : condition);
-    call.eraseFromParent();
-  }
+Value* holdsInOneLane(IRBuilder<>& builder, CallInst& call) {
+  Value* condition = call.getArgOperand(0);
+  return condition->getType()->isVectorTy() ? allLanes(builder, condition) : condition;
 }
 
 }  // namespace
@@ -122,16 +115,15 @@ void bindVectorMath(Module& module, CpuLevel level) {
   for (Function& function : make_early_inc_range(module)) {
     // The backend's own estimate of a relaxed quotient can be 3 ulp out, where 2.5 are allowed.
     if (!function.isDeclaration()) function.addFnAttr("reciprocal-estimates", "!divf,!vec-divf");
-    if (function.getName().starts_with(allLanesName)) lowerAllLanes(function);
-    const std::optional<Replacement> replacement = replacementFor(function, level);
-    if (!replacement) continue;
-    for (User* user : make_early_inc_range(function.users())) {
-      auto& call = cast<CallInst>(*user);
-      // A limit below the register's width would pass each vector in two halves.
-      call.getFunction()->removeFnAttr("min-legal-vector-width");
-      replaceByRegister(call, *replacement);
+    if (function.getName().starts_with(allLanesName)) {
+      replaceCalls(function, holdsInOneLane);
+    } else if (const std::optional<Replacement> replacement = replacementFor(function, level)) {
+      replaceCalls(function, [&](IRBuilder<>& builder, CallInst& call) {
+        // A limit below the register's width would pass each vector in two halves.
+        call.getFunction()->removeFnAttr("min-legal-vector-width");
+        return byRegisters(builder, call, *replacement);
+      });
     }
-    function.eraseFromParent();
   }
 }
 

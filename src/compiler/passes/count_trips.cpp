@@ -3,7 +3,7 @@
 #include <llvm/ADT/MapVector.h>
 
 #include "compiler/item_parameters.h"
-#include "compiler/vectorize/shape_analysis.h"
+#include "compiler/vectorize/plan.h"
 
 namespace weft {
 
@@ -25,14 +25,6 @@ void addTerms(Terms& terms, Value* value, int sign, unsigned depth = 0) {
   } else {
     terms[value] += sign;
   }
-}
-
-ShapeOptions everyIdVarying(Function& kernel) {
-  ShapeOptions options{{1, 2}, std::vector(kernel.arg_size(), Shape::uniform())};
-  for (unsigned which = globalIdParameter; which < itemParameterCount; ++which)
-    if (which < groupIdParameter || which >= linearIdParameter)
-      options.parameters[itemParameter(kernel, which)->getArgNo()] = Shape::varying();
-  return options;
 }
 
 // The test `left < right` becomes `count + left - right < 0`, with the loop's variable at its
@@ -76,7 +68,7 @@ void recount(const Loop& loop, ICmpInst& test, const ShapeAnalysis& shapes) {
 
 void countTrips(Function& kernel) {
   if (LoopInfo(DominatorTree(kernel)).empty()) return;
-  const ShapeAnalysis shapes(kernel, everyIdVarying(kernel));
+  const ShapeAnalysis shapes(kernel, shapeOptionsInGroup(kernel));
   for (const Loop* loop : shapes.schedule().loops().getLoopsInPreorder()) {
     ICmpInst* test = loop->getLatchCmpInst();
     if (test && loop->contains(test) && !test->isUnsigned() &&

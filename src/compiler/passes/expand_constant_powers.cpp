@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "compiler/builtins/signature.h"
+#include "compiler/rewriting.h"
 
 namespace weft {
 
@@ -49,35 +50,29 @@ Value* multiplyOut(IRBuilder<>& builder, Value* base, unsigned count) {
   return count % 2 ? builder.CreateFMul(square, base) : square;
 }
 
-void expand(CallInst& call, double exponent) {
+Value* expand(IRBuilder<>& builder, CallInst& call) {
+  const std::optional<double> known = constantValue(call.getArgOperand(1));
+  if (!known) return nullptr;
+  const double exponent = *known;
   const bool needsRoot = exponent != std::trunc(exponent);
   const bool needsDivision = exponent < 0;
   const double count = std::abs(needsRoot ? 2 * exponent : exponent);
   const double roundings = count * (1 + needsRoot + needsDivision) - 1;
-  if (count != std::trunc(count) || roundings > mostRoundings) return;
+  if (count != std::trunc(count) || roundings > mostRoundings) return nullptr;
 
-  IRBuilder<> builder(&call);
   builder.setFastMathFlags(call.getFastMathFlags());
   Value* base = call.getArgOperand(0);
   if (needsRoot) base = powerOfOneHalf(builder, base);
   // Dividing last could overflow on the way to a denormal.
   if (needsDivision) base = builder.CreateFDiv(ConstantFP::get(base->getType(), 1), base);
-  call.replaceAllUsesWith(multiplyOut(builder, base, static_cast<unsigned>(count)));
-  call.eraseFromParent();
+  return multiplyOut(builder, base, static_cast<unsigned>(count));
 }
 
 }  // namespace
 
 void expandConstantPowers(Module& module) {
-  for (Function& function : module) {
-    if (!isPower(function)) continue;
-    for (User* user : make_early_inc_range(function.users())) {
-      auto* call = dyn_cast<CallInst>(user);
-      if (!call || call->getCalledFunction() != &function) continue;
-      if (const std::optional<double> exponent = constantValue(call->getArgOperand(1)))
-        expand(*call, *exponent);
-    }
-  }
+  for (Function& function : make_early_inc_range(module))
+    if (isPower(function)) replaceCalls(function, expand);
 }
 
 }  // namespace weft

@@ -3,6 +3,7 @@
 #include <llvm/Analysis/VectorUtils.h>
 
 #include "compiler/primitives.h"
+#include "compiler/rewriting.h"
 #include "compiler/vectorize/wide_values.h"
 
 namespace weft {
@@ -12,8 +13,7 @@ using namespace llvm;
 namespace {
 
 // `signs` has an 's' or a 'u' for each operand.
-Value* dotProduct(CallInst& call, StringRef signs) {
-  IRBuilder<> builder(&call);
+Value* dotProduct(IRBuilder<>& builder, CallInst& call, StringRef signs) {
   const unsigned words = elementCount(call.getType());
   // The upper or the lower byte of each half of each word.
   const auto bytes = [&](unsigned operand, bool areUpper) {
@@ -40,12 +40,9 @@ void lowerDotProducts(Module& module) {
   for (Function& function : make_early_inc_range(module)) {
     StringRef name = function.getName();
     if (!name.consume_front(elementWisePrefix) || !name.consume_front("dot_")) continue;
-    for (User* user : make_early_inc_range(function.users())) {
-      auto* call = cast<CallInst>(user);
-      call->replaceAllUsesWith(dotProduct(*call, name));
-      call->eraseFromParent();
-    }
-    function.eraseFromParent();
+    replaceCalls(function, [&](IRBuilder<>& builder, CallInst& call) {
+      return dotProduct(builder, call, name);
+    });
   }
 }
 

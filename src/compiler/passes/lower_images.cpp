@@ -7,6 +7,7 @@
 
 #include "compiler/address_space.h"
 #include "compiler/opaque_types.h"
+#include "compiler/reachability.h"
 #include "compiler/vectorize/wide_values.h"
 #include "compiler/versions/llvm.h"
 #include "support/image_abi.h"
@@ -56,13 +57,6 @@ struct ImageValues {
   Value* levels;
 };
 
-// "_Z11read_imagef14ocl_image2d_roDv2_i" gives "read_imagef".
-StringRef sourceName(StringRef mangled) {
-  size_t length = 0;
-  if (!mangled.consume_front("_Z") || mangled.consumeInteger(10, length)) return {};
-  return mangled.take_front(length);
-}
-
 // Pads a scalar or a vector with zeros, after its first `count` elements.
 SmallVector<Value*, 4> elementsOf(IRBuilder<>& builder, Value* value, unsigned count,
                                   unsigned padded) {
@@ -78,16 +72,6 @@ Value* vectorOf(IRBuilder<>& builder, ArrayRef<Value*> elements) {
   for (const auto& [index, element] : enumerate(elements))
     vector = builder.CreateInsertElement(vector, element, index);
   return vector;
-}
-
-Value* callLibrary(IRBuilder<>& builder, StringRef name, Type* result, ArrayRef<Value*> arguments) {
-  const auto types = map_to_vector(arguments, [](const Value* value) { return value->getType(); });
-  FunctionCallee callee = builder.GetInsertBlock()->getModule()->getOrInsertFunction(
-      name, FunctionType::get(result, types, false));
-  cast<Function>(callee.getCallee())->setCallingConv(CallingConv::SPIR_FUNC);
-  CallInst* call = builder.CreateCall(callee, arguments);
-  call->setCallingConv(CallingConv::SPIR_FUNC);
-  return call;
 }
 
 // Null unless `value` is a sampler that the source spells out.
@@ -382,7 +366,7 @@ void lowerImages(Function& kernel, std::span<const uint32_t> imageWords) {
   for (Function& function : make_early_inc_range(module)) {
     if (!function.isDeclaration() || function.arg_empty() || !isImage(function.getArg(0))) continue;
     for (User* user : make_early_inc_range(function.users()))
-      lowering.lower(*cast<CallInst>(user), sourceName(function.getName()));
+      lowering.lower(*cast<CallInst>(user), sourceName(function));
     if (function.use_empty()) function.eraseFromParent();
   }
   if (Function* initializer = module.getFunction(samplerInitializer))

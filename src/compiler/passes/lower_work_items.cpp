@@ -7,6 +7,8 @@
 #include "compiler/item_parameters.h"
 #include "compiler/launch_fields.h"
 #include "compiler/primitives.h"
+#include "compiler/reachability.h"
+#include "compiler/rewriting.h"
 #include "support/limits.h"
 
 namespace weft {
@@ -17,11 +19,8 @@ namespace {
 
 // "get_local_id" for "_Z12get_local_idj", and empty for anything that is not such a declaration.
 StringRef queryName(const Function& function) {
-  StringRef name = function.getName();
-  size_t length = 0;
-  if (!function.isDeclaration() || !name.consume_front("_Z") || name.consumeInteger(10, length))
-    return {};
-  return name.starts_with("get_") ? name.take_front(length) : StringRef();
+  const StringRef name = sourceName(function);
+  return function.isDeclaration() && name.starts_with("get_") ? name : StringRef();
 }
 
 class Answers {
@@ -238,12 +237,9 @@ void lowerWorkItems(Module& module, const VariantKey& key, unsigned subGroupSize
   for (Function& function : make_early_inc_range(module)) {
     const StringRef query = queryName(function);
     if (query.empty()) continue;
-    for (User* user : make_early_inc_range(function.users())) {
-      auto* call = cast<CallInst>(user);
-      call->replaceAllUsesWith(Answers(*call, key, subGroupSize).to(query));
-      call->eraseFromParent();
-    }
-    function.eraseFromParent();
+    replaceCalls(function, [&](IRBuilder<>&, CallInst& call) {
+      return Answers(call, key, subGroupSize).to(query);
+    });
   }
 }
 

@@ -2,9 +2,10 @@
 
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/Utils/SSAUpdater.h>
 
-#include "compiler/passes/later_uses.h"
 #include "compiler/primitives.h"
+#include "compiler/rewriting.h"
 
 namespace weft {
 

@@ -2,7 +2,6 @@
 
 #include <llvm/IR/ReplaceConstant.h>
 
-#include "compiler/primitives.h"
 #include "compiler/variable_size.h"
 #include "support/limits.h"
 
@@ -13,19 +12,6 @@ using namespace llvm;
 namespace {
 
 constexpr StringLiteral repeatedAttribute = "weft.for-each-lane";
-
-void replaceCalls(Module& module, StringRef name,
-                  function_ref<Value*(IRBuilder<>&, CallInst&)> answer) {
-  Function* function = module.getFunction(name);
-  if (!function) return;
-  for (User* user : make_early_inc_range(function->users())) {
-    auto* call = cast<CallInst>(user);
-    IRBuilder<> builder(call);
-    call->replaceAllUsesWith(answer(builder, *call));
-    call->eraseFromParent();
-  }
-  function->eraseFromParent();
-}
 
 SmallVector<GlobalVariable*> localVariables(Module& module) {
   SmallVector<GlobalVariable*> variables;
@@ -83,25 +69,6 @@ void placeLocal(Module& module, unsigned lanes, ScratchLayout& scratch) {
     replace(*variable,
             [&](IRBuilder<>& builder) { return scratchAddress(builder, offset, localSpace); });
   }
-}
-
-void lowerSpaceTests(Module& module, uint64_t privateBegin, uint64_t privateEnd) {
-  const auto offsetOf = [](IRBuilder<>& builder, Value* pointer) {
-    Value* scratch = itemParameter(*builder.GetInsertBlock()->getParent(), scratchParameter);
-    Value* start = builder.CreatePtrToInt(scratch, builder.getInt64Ty());
-    return builder.CreateSub(builder.CreatePtrToInt(pointer, builder.getInt64Ty()), start);
-  };
-  const auto isPrivate = [&](IRBuilder<>& builder, CallInst& call) {
-    Value* offset = offsetOf(builder, call.getArgOperand(0));
-    return builder.CreateICmpULT(builder.CreateSub(offset, builder.getInt64(privateBegin)),
-                                 builder.getInt64(privateEnd - privateBegin));
-  };
-  replaceCalls(module, isPrivateName, isPrivate);
-  replaceCalls(module, isLocalName, [&](IRBuilder<>& builder, CallInst& call) {
-    Value* size = offsetOf(builder, itemParameter(*call.getFunction(), scratchEndParameter));
-    Value* isInScratch = builder.CreateICmpULT(offsetOf(builder, call.getArgOperand(0)), size);
-    return builder.CreateAnd(isInScratch, builder.CreateNot(isPrivate(builder, call)));
-  });
 }
 
 }  // namespace weft

@@ -15,8 +15,4 @@ uint64_t localBytesOfLane(const llvm::Module& module);
 
 void placeLocal(llvm::Module& module, unsigned lanes, ScratchLayout& scratch);
 
-// Answers __weft_is_local and __weft_is_private. Private memory is the given part of scratch, and
-// any other pointer into scratch is local.
-void lowerSpaceTests(llvm::Module& module, uint64_t privateBegin, uint64_t privateEnd);
-
 }  // namespace weft

@@ -1,5 +1,7 @@
 #include "compiler/passes/settle_products.h"
 
+#include "compiler/rewriting.h"
+
 namespace weft {
 
 using namespace llvm;
@@ -9,18 +11,15 @@ void settleProducts(Module& module, CpuLevel level) {
     if (function.getIntrinsicID() != Intrinsic::fmuladd) continue;
     Type* type = function.getReturnType();
     const bool isFused = hasFma(level) && !type->getScalarType()->isHalfTy();
-    for (User* user : make_early_inc_range(function.users())) {
-      auto& call = cast<CallInst>(*user);
+    replaceCalls(function, [&](IRBuilder<>& builder, CallInst& call) -> Value* {
       // Fast maths gives up on the same bits.
-      if (call.hasAllowReassoc()) continue;
-      IRBuilder<> builder(&call);
+      if (call.hasAllowReassoc()) return nullptr;
       builder.setFastMathFlags(call.getFastMathFlags());
       const SmallVector<Value*, 3> operands(call.args());
-      call.replaceAllUsesWith(
-          isFused ? builder.CreateIntrinsic(Intrinsic::fma, type, operands)
-                  : builder.CreateFAdd(builder.CreateFMul(operands[0], operands[1]), operands[2]));
-      call.eraseFromParent();
-    }
+      return isFused
+                 ? builder.CreateIntrinsic(Intrinsic::fma, type, operands)
+                 : builder.CreateFAdd(builder.CreateFMul(operands[0], operands[1]), operands[2]);
+    });
   }
 }
 

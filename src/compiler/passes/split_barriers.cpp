@@ -2,10 +2,11 @@
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/SSAUpdater.h>
 
 #include "compiler/passes/crossing_values.h"
-#include "compiler/passes/later_uses.h"
 #include "compiler/primitives.h"
+#include "compiler/rewriting.h"
 #include "compiler/vectorize/lockstep.h"
 #include "compiler/vectorize/shape_rules.h"
 #include "compiler/versions/llvm.h"
@@ -31,9 +32,7 @@ std::vector<BasicBlock*> cutAtBarriers(Function& kernel, SmallVector<Function*>&
 }
 
 ShapeOptions groupOptions(Function& kernel) {
-  ShapeOptions options{{1, 2}, std::vector(kernel.arg_size(), Shape::uniform())};
-  for (const unsigned which : {linearIdParameter, packetParameter, laneParameter})
-    options.parameters[itemParameter(kernel, which)->getArgNo()] = Shape::varying();
+  ShapeOptions options = shapeOptionsInGroup(kernel);
   options.spansGroup = true;
   options.waitsForOthers = mayDeadlockInLockstep(*kernel.getParent());
   return options;

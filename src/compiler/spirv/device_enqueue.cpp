@@ -13,11 +13,6 @@ using llvm::Value;
 
 namespace {
 
-Value* newVariable(const Operation& operation, Type* type) {
-  llvm::BasicBlock& entry = operation.builder.GetInsertBlock()->getParent()->getEntryBlock();
-  return llvm::IRBuilder<>(&entry, entry.begin()).CreateAlloca(type);
-}
-
 // As BlockRange.
 void checkRangeType(const Operation& operation, Type* type) {
   Type* sizes = llvm::ArrayType::get(operation.builder.getInt64Ty(), 3);
@@ -60,7 +55,7 @@ Value* valueAt(const Operation& operation, size_t index) {
 Value* rangeAt(const Operation& operation, size_t index) {
   Value* range = valueAt(operation, index);
   checkRangeType(operation, range->getType());
-  Value* variable = newVariable(operation, range->getType());
+  Value* variable = addVariable(operation.builder, range->getType());
   operation.builder.CreateStore(range, variable);
   return variable;
 }
@@ -86,7 +81,8 @@ Value* enqueueKernel(const Operation& operation) {
   if (localCount != kernel.arg_size() - 1)
     reject("it gives {} local sizes to a function that takes {}", localCount,
            kernel.arg_size() - 1);
-  Value* sizes = newVariable(operation, llvm::ArrayType::get(builder.getInt64Ty(), localCount));
+  Value* sizes =
+      addVariable(operation.builder, llvm::ArrayType::get(builder.getInt64Ty(), localCount));
   for (size_t i = 0; i < localCount; ++i) {
     Value* size = valueAt(operation, firstLocalSize + i);
     if (!size->getType()->isIntegerTy()) reject("a local size is not an integer");

@@ -1,5 +1,6 @@
 // Private variables, addresses, loads, stores and copies.
 #include "compiler/address_space.h"
+#include "compiler/rewriting.h"
 #include "compiler/spirv/operations.h"
 
 namespace weft::spirv {
@@ -68,10 +69,8 @@ Value* store(const Operation& operation, Value* value, Value* pointer, MemoryOpe
 Value* variable(const Operation& operation) {
   Type* type = operation.translation.pointee(operation.type);
   bytesOf(operation, type);
-  llvm::BasicBlock& entry = operation.builder.GetInsertBlock()->getParent()->getEntryBlock();
   llvm::AllocaInst* result =
-      llvm::IRBuilder<>(&entry, entry.begin())
-          .CreateAlloca(type, nullptr, operation.translation.name(operation.result));
+      addVariable(operation.builder, type, operation.translation.name(operation.result));
   result->setAlignment(
       std::max(result->getAlign(), operation.translation.alignment(operation.result).valueOrOne()));
   if (operation.operands.size() > 1) store(operation, operation.value(1), result, {});

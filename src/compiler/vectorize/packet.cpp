@@ -3,6 +3,7 @@
 #include <llvm/IR/MDBuilder.h>
 
 #include "compiler/item_parameters.h"
+#include "compiler/rewriting.h"
 #include "compiler/vectorize/transpose.h"
 #include "compiler/vectorize/wide_values.h"
 #include "compiler/versions/llvm.h"
@@ -133,13 +134,8 @@ BasicBlock* Packet::newBlock(const Twine& name) {
   return BasicBlock::Create(target_.getContext(), name, &target_);
 }
 
-AllocaInst* Packet::newVariable(Type* type) {
-  BasicBlock& entry = target_.getEntryBlock();
-  return IRBuilder<>(&entry, entry.begin()).CreateAlloca(type);
-}
-
 AllocaInst* Packet::newArray(Type* itemType) {
-  AllocaInst* array = newVariable(ArrayType::get(itemType, lanes()));
+  AllocaInst* array = addVariable(builder_, ArrayType::get(itemType, lanes()));
   array->setAlignment(std::max(array->getAlign(), Align(registerBytes(level_))));
   return array;
 }
@@ -179,7 +175,7 @@ Value* Packet::forEachLane(Type* itemType, function_ref<Value*(Value*)> body) {
   Type* resultType = wideType(itemType, lanes());
   AllocaInst* results = nullptr;
   if (!itemType->isVoidTy()) {
-    results = liesLikeArray(itemType) ? newArray(itemType) : newVariable(resultType);
+    results = liesLikeArray(itemType) ? newArray(itemType) : addVariable(builder_, resultType);
     builder_.CreateAlignedStore(Constant::getNullValue(resultType), results, results->getAlign());
   }
   const auto resultsSoFar = [&] {

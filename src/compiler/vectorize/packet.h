@@ -48,7 +48,6 @@ class Packet {
   llvm::Instruction* copyForRow(const llvm::Instruction& instruction, unsigned row);
 
   llvm::BasicBlock* newBlock(const llvm::Twine& name);
-  llvm::AllocaInst* newVariable(llvm::Type* type);
   // `address`, or for a row with no active lane a place in scratch that any may read or write.
   llvm::Value* harmlessUnless(llvm::Value* isActive, llvm::Value* address);
 

@@ -16,7 +16,7 @@ namespace {
 constexpr unsigned sizeLimit = 400;
 
 // before -> copy, while all go on -> rest -> the loop, for the lanes that go on -> exit
-void peel(const Loop& loop, Function& allLanes) {
+void peel(const Loop& loop) {
   BasicBlock* before = loop.getLoopPreheader();
   BasicBlock* header = loop.getHeader();
   BasicBlock* latch = loop.getLoopLatch();
@@ -44,7 +44,7 @@ void peel(const Loop& loop, Function& allLanes) {
     goesOn = builder.CreateNot(goesOn);
   }
   BasicBlock* rest = BasicBlock::Create(function.getContext(), "rest", &function);
-  builder.CreateCondBr(builder.CreateCall(&allLanes, goesOn), blocks[0], rest);
+  builder.CreateCondBr(callAllLanes(builder, goesOn), blocks[0], rest);
   branch->eraseFromParent();
   BranchInst::Create(header, exit, goesOn, rest);
 
@@ -85,13 +85,7 @@ bool peelFullTrips(Function& function, const ShapeAnalysis& shapes) {
   erase_if(loops, [&](const Loop* loop) { return !isWorthPeeling(*loop, shapes); });
   if (loops.empty()) return false;
 
-  Type* flag = Type::getInt1Ty(function.getContext());
-  auto& allLanes = *cast<Function>(
-      function.getParent()->getOrInsertFunction(allLanesName, flag, flag).getCallee());
-  allLanes.setDoesNotAccessMemory();
-  allLanes.setDoesNotThrow();
-  allLanes.setWillReturn();
-  for (const Loop* loop : loops) peel(*loop, allLanes);
+  for (const Loop* loop : loops) peel(*loop);
 
   DominatorTree dominators(function);
   LoopInfo changed(dominators);

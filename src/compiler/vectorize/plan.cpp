@@ -34,4 +34,12 @@ ShapeOptions shapeOptions(llvm::Function& function, const Plan& plan, Layout lay
   return options;
 }
 
+ShapeOptions shapeOptionsInGroup(llvm::Function& kernel) {
+  ShapeOptions options{{1, 2}, std::vector(kernel.arg_size(), Shape::uniform())};
+  for (unsigned which = globalIdParameter; which < itemParameterCount; ++which)
+    if (which < groupIdParameter || which >= linearIdParameter)
+      options.parameters[itemParameter(kernel, which)->getArgNo()] = Shape::varying();
+  return options;
+}
+
 }  // namespace weft

@@ -36,4 +36,7 @@ std::string describe(const Plan& plan);
 ShapeOptions shapeOptions(llvm::Function& function, const Plan& plan, Layout layout,
                           const VariantKey& key);
 
+// The same for any two work-items of one group, whatever the plan.
+ShapeOptions shapeOptionsInGroup(llvm::Function& kernel);
+
 }  // namespace weft

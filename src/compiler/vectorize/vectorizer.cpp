@@ -10,6 +10,7 @@
 
 #include "compiler/item_parameters.h"
 #include "compiler/primitives.h"
+#include "compiler/rewriting.h"
 #include "compiler/vectorize/guesses.h"
 #include "compiler/vectorize/packet.h"
 #include "compiler/vectorize/wide_values.h"
@@ -66,7 +67,9 @@ class FunctionWidener {
     return Packet::partTypes(value.getType(), packet_.shapeOf(&value), packet_.layout());
   }
 
-  AllocaInst* newVariable(Type* type) { return variables_.emplace_back(packet_.newVariable(type)); }
+  AllocaInst* newVariable(Type* type) {
+    return variables_.emplace_back(addVariable(builder_, type));
+  }
   Value* read(AllocaInst* variable) {
     return builder_.CreateLoad(variable->getAllocatedType(), variable);
   }
