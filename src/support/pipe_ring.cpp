@@ -3,6 +3,7 @@
 #include "support/pipe_ring.h"
 
 #include <algorithm>
+#include <chrono>
 #include <memory>
 
 namespace weft {
@@ -21,6 +22,15 @@ struct Reservation {
 size_t placesOffset(uint32_t capacity) {
   const size_t end = sizeof(PipeRing) + size_t{capacity} * sizeof(uint32_t);
   return (end + limits::alignment - 1) / limits::alignment * limits::alignment;
+}
+
+// Threads that alternate at one end spend their time passing its cache lines. So one that loses a
+// race lets the winner have a run.
+void standBack() {
+  using Clock = std::chrono::steady_clock;
+  const auto end = Clock::now() + std::chrono::microseconds(20);
+  while (Clock::now() < end) {
+  }
 }
 
 }  // namespace
@@ -42,13 +52,12 @@ uint64_t PipeRing::reserve(std::atomic<uint64_t>& end, uint32_t count, uint32_t 
     }
     return true;
   };
-  for (uint64_t first = end;;) {
+  for (;; standBack()) {
+    uint64_t first = end;
     if (haveTheirTurn(first)) {
-      if (end.compare_exchange_weak(first, first + count))
+      if (end.compare_exchange_strong(first, first + count))
         return Reservation{first % capacity_, count}.number();
-    } else if (const uint64_t now = end; now != first) {
-      first = now;
-    } else {
+    } else if (end == first) {
       return 0;
     }
   }
