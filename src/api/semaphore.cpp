@@ -49,7 +49,7 @@ Ref<Semaphore> createSemaphore(Context& context, const cl_properties* properties
                          std::vector(properties, next));
 }
 
-void submitForSemaphores(decltype(enqueueWait) enqueue, cl_command_queue queueHandle, cl_uint count,
+void submitForSemaphores(cl_command_type type, cl_command_queue queueHandle, cl_uint count,
                          const cl_semaphore_khr* handles, const EventParameters& events) {
   auto& queue = checked<Queue>(queueHandle);
   require(count > 0, CL_INVALID_VALUE, "num_sema_objects is 0");
@@ -61,10 +61,11 @@ void submitForSemaphores(decltype(enqueueWait) enqueue, cl_command_queue queueHa
             "an element of sema_objects was made for another device than that of command_queue");
     semaphores.emplace_back(semaphore);
   }
-  const std::span<const cl_event> waitList = checkedWaitList(queue.context(), events);
+  const std::span<const cl_event> waitList = checkedWaitList(queue.context(), type, events);
   for (cl_event event : waitList)
     require(static_cast<Event*>(event)->status() >= 0, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
             "an event in event_wait_list failed");
+  const auto enqueue = type == CL_COMMAND_SEMAPHORE_WAIT_KHR ? enqueueWait : enqueueSignal;
   const Ref<Command> command = enqueue(queue, semaphores, waitList);
   if (events.event) *events.event = handOut(command);
 }
@@ -84,7 +85,8 @@ cl_int clEnqueueWaitSemaphoresKHR(cl_command_queue queue, cl_uint count,
                                   const cl_semaphore_payload_khr*, cl_uint numEvents,
                                   const cl_event* waitList, cl_event* event) {
   return apiCall(queue, [&] {
-    submitForSemaphores(enqueueWait, queue, count, semaphores, {numEvents, waitList, event});
+    submitForSemaphores(CL_COMMAND_SEMAPHORE_WAIT_KHR, queue, count, semaphores,
+                        {numEvents, waitList, event});
   });
 }
 
@@ -93,7 +95,8 @@ cl_int clEnqueueSignalSemaphoresKHR(cl_command_queue queue, cl_uint count,
                                     const cl_semaphore_payload_khr*, cl_uint numEvents,
                                     const cl_event* waitList, cl_event* event) {
   return apiCall(queue, [&] {
-    submitForSemaphores(enqueueSignal, queue, count, semaphores, {numEvents, waitList, event});
+    submitForSemaphores(CL_COMMAND_SEMAPHORE_SIGNAL_KHR, queue, count, semaphores,
+                        {numEvents, waitList, event});
   });
 }
 

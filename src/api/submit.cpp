@@ -8,26 +8,26 @@
 
 namespace weft {
 
-std::span<const cl_event> checkedWaitList(const Context& context, const EventParameters& events) {
+std::span<const cl_event> checkedWaitList(const Context& context, cl_command_type type,
+                                          const EventParameters& events) {
   const std::span waitList =
       checkedList("num_events_in_wait_list", events.waitCount, "event_wait_list", events.waitList,
                   CL_INVALID_EVENT_WAIT_LIST);
   constexpr const char* argument = "an element of event_wait_list";
-  for (cl_event handle : waitList)
-    if (&checked<Event>(handle, argument, CL_INVALID_EVENT_WAIT_LIST).context() != &context)
-      rejectContext(ObjectKind::event, argument);
+  for (cl_event handle : waitList) {
+    const Event& event = checked<Event>(handle, argument, CL_INVALID_EVENT_WAIT_LIST);
+    if (&event.context() != &context) rejectContext(ObjectKind::event, argument);
+    require(event.type() != CL_COMMAND_GL_FENCE_SYNC_OBJECT_KHR ||
+                type == CL_COMMAND_ACQUIRE_GL_OBJECTS,
+            CL_INVALID_EVENT,
+            "event_wait_list has a GL fence, for which only clEnqueueAcquireGLObjects can wait");
+  }
   return waitList;
 }
 
 void submit(const Ref<Command>& command, const EventParameters& events, bool blocking) {
   Context& context = command->context();
-  const std::span<const cl_event> waitList = checkedWaitList(context, events);
-  for (cl_event event : waitList)
-    require(static_cast<Event*>(event)->type() != CL_COMMAND_GL_FENCE_SYNC_OBJECT_KHR ||
-                command->type() == CL_COMMAND_ACQUIRE_GL_OBJECTS,
-            CL_INVALID_EVENT,
-            "event_wait_list has a GL fence, for which only clEnqueueAcquireGLObjects can wait");
-  command->setWaitList(waitList);
+  command->setWaitList(checkedWaitList(context, command->type(), events));
   if (blocking) {
     context.scheduler().enqueueAndWait(*command);
     const cl_int status = command->status();

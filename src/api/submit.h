@@ -13,7 +13,9 @@ struct EventParameters {
   cl_event* event;
 };
 
-std::span<const cl_event> checkedWaitList(const Context& context, const EventParameters& events);
+// `type` is that of the command that is to wait.
+std::span<const cl_event> checkedWaitList(const Context& context, cl_command_type type,
+                                          const EventParameters& events);
 
 // Checks the wait list and puts the command on its queue. If `blocking`, waits for it, and fails if
 // it does.

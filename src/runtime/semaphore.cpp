@@ -11,6 +11,36 @@ void CL_CALLBACK passAll(cl_event, cl_int status, void* list) {
   for (const Ref<Semaphore>& semaphore : *semaphores) semaphore->pass(status < 0);
 }
 
+// The work of a wait, which has nothing left to do once it can run. It takes its signals as it is
+// discarded, since one that fails for another event's sake has used them up as well.
+class Wait {
+ public:
+  Wait(Context& context, const Semaphores& semaphores) {
+    for (const Ref<Semaphore>& semaphore : semaphores)
+      claims_.push_back({semaphore, make<UserEvent>(context)});
+  }
+  Wait(Wait&&) = default;
+  ~Wait() {
+    for (const auto& [semaphore, gate] : claims_)
+      if (gate->status() == CL_COMPLETE) semaphore->noteWait();
+  }
+
+  Semaphore::Gates gates() const {
+    Semaphore::Gates gates;
+    for (const Claim& claim : claims_) gates.push_back(claim.gate);
+    return gates;
+  }
+  void operator()() const {}
+
+ private:
+  struct Claim {
+    Ref<Semaphore> semaphore;
+    Ref<Event> gate;
+  };
+
+  std::vector<Claim> claims_;
+};
+
 }  // namespace
 
 void Semaphore::await(Gates& gates) noexcept {
@@ -43,13 +73,11 @@ void Semaphore::open(Event& gate, bool hasFailed) noexcept {
 
 Ref<Command> enqueueWait(Queue& queue, const Semaphores& semaphores,
                          std::span<const cl_event> waitList) {
-  Ref<Command> command = makeTransfer(queue, CL_COMMAND_SEMAPHORE_WAIT_KHR, 0, [semaphores] {
-    for (const Ref<Semaphore>& semaphore : semaphores) semaphore->noteWait();
-  });
-  Semaphore::Gates gates;
+  Wait wait(queue.context(), semaphores);
+  Semaphore::Gates gates = wait.gates();
   std::vector<cl_event> awaited(waitList.begin(), waitList.end());
-  while (gates.size() < semaphores.size())
-    awaited.push_back(gates.emplace_back(make<UserEvent>(queue.context())).get());
+  for (const Ref<Event>& gate : gates) awaited.push_back(gate.get());
+  Ref<Command> command = makeTransfer(queue, CL_COMMAND_SEMAPHORE_WAIT_KHR, 0, std::move(wait));
   command->setWaitList(awaited);
 
   for (const Ref<Semaphore>& semaphore : semaphores) semaphore->await(gates);

@@ -1,11 +1,9 @@
 // cl_khr_semaphore.
+#include "support/extension_calls.h"
 #include "support/fixture.h"
-#include "weft/cl_newer.h"
 
 namespace weft::test {
 namespace {
-
-using SemaphoreHandle = Handle<cl_semaphore_khr, clReleaseSemaphoreKHR>;
 
 class Semaphores : public Fixture {
  protected:
@@ -60,6 +58,14 @@ TEST_F(Semaphores, LetAWaitComeFirstAndOutliveTheirHandle) {
 TEST_F(Semaphores, FailTheWaitOfASignalThatFails) {
   const EventHandle wait = enqueue(clEnqueueWaitSemaphoresKHR, other);
   enqueue(clEnqueueSignalSemaphoresKHR, queue, go);
+  EXPECT_OK(clSetUserEventStatus(go, -1));
+  EXPECT_EQ(clWaitForEvents(1, wait.address()), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+  EXPECT_EQ(payload(), 0);
+}
+
+TEST_F(Semaphores, LoseTheirSignalToAWaitThatFails) {
+  enqueue(clEnqueueSignalSemaphoresKHR, queue);
+  const EventHandle wait = enqueue(clEnqueueWaitSemaphoresKHR, other, go);
   EXPECT_OK(clSetUserEventStatus(go, -1));
   EXPECT_EQ(clWaitForEvents(1, wait.address()), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
   EXPECT_EQ(payload(), 0);
