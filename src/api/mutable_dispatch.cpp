@@ -70,6 +70,7 @@ LaunchRecipe changed(LaunchRecipe recipe, const DispatchConfig& config) {
   for (const auto& info :
        checkedList("num_exec_infos", config.execInfoCount, "exec_info_list", config.execInfos))
     checkExecInfo(info.param_name, info.param_value_size, info.param_value);
+  recipe.keepArgumentsAlive();
   return recipe;
 }
 
@@ -124,7 +125,10 @@ cl_int weft::clCommandNDRangeKernelKHR(cl_command_buffer_khr bufferHandle, cl_co
         checkedStep(buffer.queue(), recipe, localSize,
                     buffer.options().isMutable && (fields & CL_MUTABLE_DISPATCH_ARGUMENTS_KHR));
     Ref<MutableLaunch> launch;
-    if (handle) launch = make<MutableLaunch>(buffer, kernel, std::move(kept), fields, recipe);
+    if (handle) {
+      recipe.keepArgumentsAlive();
+      launch = make<MutableLaunch>(buffer, kernel, std::move(kept), fields, std::move(recipe));
+    }
     const cl_sync_point_khr recorded = buffer.record(std::move(step), launch);
     if (point) *point = recorded;
     if (handle) *handle = launch.get();
@@ -142,7 +146,9 @@ cl_int weft::clUpdateMutableCommandsKHR(cl_command_buffer_khr handle, cl_uint co
     for (const cl_uint type : checkedList("num_configs", count, "config_types", types))
       require(type == DispatchConfig::type, CL_INVALID_VALUE,
               "config_types has the unknown type {}", type);
+    // These end up with what they replace, whose release may call the application.
     std::vector<CommandBuffer::Update> updates;
+    const std::scoped_lock lock(buffer.updateMutex());
     for (const void* config : checkedList("num_configs", count, "configs", configs)) {
       require(config, CL_INVALID_VALUE, "an element of configs is NULL");
       updates.push_back(

@@ -5,6 +5,13 @@
 
 namespace weft {
 
+void LaunchRecipe::keepArgumentsAlive() {
+  std::vector<Ref<Memory>> kept;
+  for (Memory* object : kernel->arguments().objects())
+    if (object && object->isLive()) kept.emplace_back(object);
+  arguments = std::move(kept);
+}
+
 MutableLaunch::MutableLaunch(CommandBuffer& owner, Kernel& original,
                              std::vector<cl_properties> properties, cl_bitfield updatableFields,
                              LaunchRecipe recipe)
@@ -37,7 +44,8 @@ bool CommandBuffer::hasSyncPoint(cl_uint point) const {
 cl_uint CommandBuffer::record(Ref<Command> step, const Ref<MutableLaunch>& launch) {
   const std::scoped_lock lock(mutex_);
   require(!isFinal_, CL_INVALID_OPERATION, "command_buffer has been finalized");
-  // First, since a launch without its step is never handed out, and so does no harm.
+  // Room for the step comes first, so that a failure leaves no launch behind.
+  if (steps_->size() == steps_->capacity()) steps_->reserve(2 * steps_->size() + 1);
   if (launch) launches_.emplace_back(launch)->step_ = steps_->size();
   if (!steps_->emplace_back(std::move(step))) ++missingSteps_;
   return steps_->size();

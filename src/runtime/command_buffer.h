@@ -16,9 +16,14 @@ class CommandBuffer;
 
 // The parameters of a recorded launch. What the application left NULL is zeros.
 struct LaunchRecipe {
+  // For when the kernel's arguments are as they will stay.
+  void keepArgumentsAlive();
+
   Ref<Kernel> kernel;  // A clone, which is not changed once it is recorded.
   cl_uint dimensions = 0;
   Size3 globalOffset{}, globalSize{}, localSize{};
+  // A launch that lacks arguments or work-items has no step that would hold these.
+  std::vector<Ref<Memory>> arguments;
 };
 
 // What the application holds of a recorded launch. Its command buffer owns it.
@@ -72,6 +77,8 @@ class CommandBuffer final : public ContextObject<_cl_command_buffer_khr> {
   // Returns its sync point. This and finalize() fail with CL_INVALID_OPERATION once it is final.
   cl_uint record(Ref<Command> step, const Ref<MutableLaunch>& launch = {});
   void finalize();
+  // Held from reading a recipe until its update is made, so that no other update is lost.
+  std::mutex& updateMutex() { return updateMutex_; }
   // Makes all of the changes or none. Replays that are already enqueued do not see them.
   void update(std::span<Update> updates);
   // Fails with CL_INVALID_OPERATION unless it is executable.
@@ -84,6 +91,7 @@ class CommandBuffer final : public ContextObject<_cl_command_buffer_khr> {
   Ref<Queue> queue_;
   Options options_;
 
+  std::mutex updateMutex_;
   mutable std::mutex mutex_;
   bool isFinal_ = false;
   std::shared_ptr<Steps> steps_ = std::make_shared<Steps>();  // Replays share it.

@@ -1,7 +1,7 @@
 // cl_khr_command_buffer and its mutable dispatch.
 #include <thread>
 
-#include "api/command_buffer_calls.h"
+#include "support/extension_calls.h"
 #include "support/fixture.h"
 
 namespace weft::test {
@@ -9,14 +9,6 @@ namespace {
 
 using testing::Each;
 using testing::ElementsAre;
-
-using CommandBufferHandle = Handle<cl_command_buffer_khr, clReleaseCommandBufferKHR>;
-
-// NOLINTBEGIN(bugprone-macro-parentheses): it declares a member.
-#define LOOK_UP(name)                                                   \
-  decltype(&weft::name) name = reinterpret_cast<decltype(&weft::name)>( \
-      clGetExtensionFunctionAddressForPlatform(platform, #name))
-// NOLINTEND(bugprone-macro-parentheses)
 
 class CommandBuffers : public Fixture {
  protected:
@@ -142,6 +134,38 @@ TEST_F(CommandBuffers, TakeArgumentsLateAndUpdatesWhole) {
   EXPECT_EQ(state(), CL_COMMAND_BUFFER_STATE_EXECUTABLE_KHR);
   EXPECT_OK(replay());
   EXPECT_THAT(read<int>(values), Each(7));
+}
+
+TEST_F(CommandBuffers, KeepTheArgumentsOfALaunchThatLacksOthers) {
+  static bool isDestroyed;
+  isDestroyed = false;
+  check(
+      clSetMemObjectDestructorCallback(values, [](cl_mem, void*) { isDestroyed = true; }, nullptr));
+  check(clSetKernelArg(kernel, 0, sizeof(cl_mem), values.address()));
+  cl_mutable_command_khr launch = nullptr;
+  EXPECT_OK(recordKernel(4, &launch));
+  values.reset();
+  EXPECT_FALSE(isDestroyed);
+  commands.reset();
+  EXPECT_TRUE(isDestroyed);
+}
+
+TEST_F(CommandBuffers, LoseNoUpdateToAnotherThread) {
+  setArguments(1);
+  cl_mutable_command_khr launch = nullptr;
+  EXPECT_OK(recordKernel(1, &launch));
+  EXPECT_OK(clFinalizeCommandBufferKHR(commands));
+  const auto countUp = [&](const size_t* DispatchConfig::* field, cl_uint query) {
+    for (size_t value = 1; value <= 2000; ++value) {
+      DispatchConfig config = {launch};
+      config.*field = &value;
+      ASSERT_EQ(update({config}), CL_SUCCESS);
+      ASSERT_EQ(info<size_t>(clGetMutableCommandInfoKHR, launch, query), value);
+    }
+  };
+  const std::jthread second(countUp, &DispatchConfig::globalSize,
+                            CL_MUTABLE_DISPATCH_GLOBAL_WORK_SIZE_KHR);
+  countUp(&DispatchConfig::globalOffset, CL_MUTABLE_DISPATCH_GLOBAL_WORK_OFFSET_KHR);
 }
 
 TEST_F(CommandBuffers, RefuseMisuse) {
