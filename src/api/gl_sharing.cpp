@@ -83,9 +83,9 @@ void handOver(cl_command_queue queueHandle, cl_command_type type, cl_uint count,
     });
   });
   // The caller's GL commands keep their order with the two copies.
-  if (acquires) group.finishCaller();
+  if (acquires && count > 0) group.finishCaller();
   submit(command, events);
-  if (!acquires && group.isCurrentHere()) queue.context().scheduler().wait(*command);
+  if (!acquires && count > 0 && group.isCurrentHere()) queue.context().scheduler().wait(*command);
 }
 
 }  // namespace

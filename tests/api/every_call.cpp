@@ -1,6 +1,6 @@
 #include "every_call.h"
 
-#include "weft/cl_newer.h"
+#include <CL/cl_gl.h>
 
 #define ADD(function, ...) add(#function, function, __VA_ARGS__)
 
@@ -19,6 +19,9 @@ template <> constexpr cl_int invalidCode<cl_sampler> = CL_INVALID_SAMPLER;
 template <> constexpr cl_int invalidCode<cl_program> = CL_INVALID_PROGRAM;
 template <> constexpr cl_int invalidCode<cl_kernel> = CL_INVALID_KERNEL;
 template <> constexpr cl_int invalidCode<cl_event> = CL_INVALID_EVENT;
+template <> constexpr cl_int invalidCode<cl_semaphore_khr> = CL_INVALID_SEMAPHORE_KHR;
+template <> constexpr cl_int invalidCode<cl_command_buffer_khr> = CL_INVALID_COMMAND_BUFFER_KHR;
+template <> constexpr cl_int invalidCode<cl_mutable_command_khr> = CL_INVALID_MUTABLE_COMMAND_KHR;
 // clang-format on
 
 template <class T>
@@ -40,6 +43,8 @@ void discard(cl_sampler made) { SamplerHandle{made}; }
 void discard(cl_program made) { ProgramHandle{made}; }
 void discard(cl_kernel made) { KernelHandle{made}; }
 void discard(cl_event made) { EventHandle{made}; }
+void discard(cl_semaphore_khr made) { SemaphoreHandle{made}; }
+void discard(cl_command_buffer_khr made) { CommandBufferHandle{made}; }
 void discard(void*) {}
 
 constexpr size_t origin[3] = {};
@@ -91,6 +96,10 @@ EveryCall::EveryCall() {
   addSharedMemoryCalls();
   addProgramCalls();
   addKernelCalls();
+  addSemaphoreCalls();
+  addRecordingCalls();
+  addCommandBufferCalls();
+  addGlCalls();
 }
 
 // Here and below, each retain is followed by the release that undoes it.
@@ -262,6 +271,85 @@ void EveryCall::addKernelCalls() {
   ADD(clEnqueueNativeKernel, queue, ignore, hostBytes_.data(), 8);
   ADD(clRetainKernel, kernel);
   ADD(clReleaseKernel, kernel);
+}
+
+void EveryCall::addSemaphoreCalls() {
+  // No wait of a test is then left without its signal.
+  for (int i = 0; i < 64; ++i)
+    check(
+        clEnqueueSignalSemaphoresKHR(queue, 1, semaphore.address(), nullptr, 0, nullptr, nullptr));
+  ADD(clCreateSemaphoreWithPropertiesKHR, context, +binarySemaphore);
+  ADD(clEnqueueSignalSemaphoresKHR, queue, 1, &listedSemaphore_);
+  ADD(clEnqueueWaitSemaphoresKHR, queue, 1, &listedSemaphore_);
+  ADD(clGetSemaphoreInfoKHR, semaphore, CL_SEMAPHORE_PROPERTIES_KHR);
+  Call& exporting = ADD(clGetSemaphoreHandleForTypeKHR, semaphore);
+  exporting.usualStatus = CL_INVALID_VALUE;
+  exporting.slots.pop_back();  // No device could export it.
+  ADD(clRetainSemaphoreKHR, semaphore);
+  ADD(clReleaseSemaphoreKHR, semaphore);
+}
+
+// The queue of such a call has to be NULL, so it is no slot.
+#define ADD_RECORDING(function, ...)                                      \
+  do {                                                                    \
+    LOOK_UP(function);                                                    \
+    Call& call = ADD(function, recording, nullptr, nullptr, __VA_ARGS__); \
+    call.slots.erase(call.slots.begin() + 1);                             \
+  } while (false)
+
+void EveryCall::addRecordingCalls() {
+  static cl_ulong word = 0;
+  static cl_mutable_command_khr launch = nullptr;
+  void* host = hostBytes_.data();
+  ADD_RECORDING(clCommandBarrierWithWaitListKHR, 0);
+  ADD_RECORDING(clCommandCopyBufferKHR, buffer, otherBuffer, 0, 0, 8);
+  ADD_RECORDING(clCommandCopyBufferRectKHR, buffer, otherBuffer, +origin, +origin, +region);
+  ADD_RECORDING(clCommandCopyBufferToImageKHR, buffer, image, 0, +origin, +region);
+  ADD_RECORDING(clCommandCopyImageKHR, image, otherImage, +origin, +origin, +region);
+  ADD_RECORDING(clCommandCopyImageToBufferKHR, image, buffer, +origin, +region);
+  ADD_RECORDING(clCommandFillBufferKHR, buffer, host, 128, 0, 128);
+  ADD_RECORDING(clCommandFillImageKHR, image, host, +origin, +region);
+  ADD_RECORDING(clCommandSVMMemcpyKHR, host, &word, 8);
+  ADD_RECORDING(clCommandSVMMemFillKHR, host, &word, 8, 8);
+  ADD_RECORDING(clCommandNDRangeKernelKHR, kernel, 1, nullptr, +region, nullptr, 0, nullptr,
+                nullptr, &launch);
+}
+
+void EveryCall::addCommandBufferCalls() {
+  static constexpr cl_properties isMutable[] = {CL_COMMAND_BUFFER_FLAGS_KHR,
+                                                CL_COMMAND_BUFFER_MUTABLE_KHR, 0};
+  LOOK_UP(clCommandNDRangeKernelKHR);
+  LOOK_UP(clUpdateMutableCommandsKHR);
+  finalized_ = create(clCreateCommandBufferKHR, 1, queue.address(), +isMutable);
+  check(clCommandNDRangeKernelKHR(finalized_, nullptr, nullptr, kernel, 1, nullptr, region, nullptr,
+                                  0, nullptr, nullptr, &update_.command));
+  check(clFinalizeCommandBufferKHR(finalized_));
+
+  ADD(clCreateCommandBufferKHR, 1, &listedQueue_, +isMutable);
+  ADD(clFinalizeCommandBufferKHR, finalized_).usualStatus = CL_INVALID_OPERATION;
+  noteSlot(listedQueue_, ADD(clEnqueueCommandBufferKHR, 1, &listedQueue_, finalized_));
+  noteSlot(update_.command,
+           ADD(clUpdateMutableCommandsKHR, finalized_, 1, &DispatchConfig::type, &listedUpdate_));
+  ADD(clGetMutableCommandInfoKHR, update_.command, CL_MUTABLE_DISPATCH_GLOBAL_WORK_SIZE_KHR);
+  ADD(clGetCommandBufferInfoKHR, finalized_, CL_COMMAND_BUFFER_PROPERTIES_ARRAY_KHR);
+  ADD(clRetainCommandBufferKHR, finalized_);
+  ADD(clReleaseCommandBufferKHR, finalized_);
+}
+
+// The context has no GL, so these get no further than their first handle. tests/gl goes on.
+void EveryCall::addGlCalls() {
+  const size_t first = calls.size();
+  ADD(clCreateFromGLBuffer, context);
+  ADD(clCreateFromGLRenderbuffer, context);
+  ADD(clCreateFromGLTexture, context);
+  ADD(clCreateFromGLTexture2D, context);
+  ADD(clCreateFromGLTexture3D, context);
+  ADD(clCreateEventFromGLsyncKHR, context);
+  ADD(clEnqueueAcquireGLObjects, queue).slots.resize(1);
+  ADD(clEnqueueReleaseGLObjects, queue).slots.resize(1);
+  for (Call& call : std::span(calls).subspan(first)) call.usualStatus = CL_INVALID_CONTEXT;
+  ADD(clGetGLObjectInfo, buffer).usualStatus = CL_INVALID_GL_OBJECT;
+  ADD(clGetGLTextureInfo, buffer).usualStatus = CL_INVALID_GL_OBJECT;
 }
 
 }  // namespace weft::test

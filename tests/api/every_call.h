@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "support/device_queue.h"
+#include "support/extension_calls.h"
 #include "support/fixture.h"
 
 namespace weft::test {
@@ -28,6 +29,8 @@ class EveryCall : public Fixture {
 
   static constexpr const char* source = "kernel void k(global int* a, sampler_t s) {}";
   static constexpr cl_image_format format = {CL_RGBA, CL_UNORM_INT8};
+  static constexpr cl_properties binarySemaphore[] = {CL_SEMAPHORE_TYPE_KHR,
+                                                      CL_SEMAPHORE_TYPE_BINARY_KHR, 0};
 
   MemHandle buffer = createBuffer(1024);
   MemHandle otherBuffer = createBuffer(1024);
@@ -37,6 +40,8 @@ class EveryCall : public Fixture {
   ProgramHandle program = buildProgram(source, "-cl-kernel-arg-info");
   KernelHandle kernel = create(clCreateKernel, program, "k");
   EventHandle event = create(clCreateUserEvent, context);
+  SemaphoreHandle semaphore = create(clCreateSemaphoreWithPropertiesKHR, context, +binarySemaphore);
+  CommandBufferHandle recording = create(clCreateCommandBufferKHR, 1, queue.address(), nullptr);
   std::vector<Call> calls;
 
  private:
@@ -51,6 +56,10 @@ class EveryCall : public Fixture {
   void addSharedMemoryCalls();
   void addProgramCalls();
   void addKernelCalls();
+  void addSemaphoreCalls();
+  void addRecordingCalls();
+  void addCommandBufferCalls();
+  void addGlCalls();
 
   QueueHandle deviceQueue_ = deviceQueueOf(*this);
   MemHandle pipe_ = create(clCreatePipe, context, 0, 4, 4, nullptr);
@@ -58,7 +67,12 @@ class EveryCall : public Fixture {
   ProgramHandle compiled_ = createProgram(source);
   std::string binary_ = binaryOf(program);
   std::array<cl_ulong, 128> hostBytes_{};
+  CommandBufferHandle finalized_;
+  DispatchConfig update_{};
+  const void* listedUpdate_ = &update_;
   cl_device_id listedDevice_ = device;
+  cl_command_queue listedQueue_ = queue;
+  cl_semaphore_khr listedSemaphore_ = semaphore;
   cl_event listedEvent_ = event;
   cl_mem listedBuffer_ = buffer;
   cl_program listedProgram_ = compiled_;

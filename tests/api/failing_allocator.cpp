@@ -1,8 +1,11 @@
 #include "failing_allocator.h"
 
+#include <gtest/gtest.h>
+
 #include <algorithm>
 #include <cstdlib>
 #include <new>
+#include <optional>
 
 namespace weft::test {
 namespace {
@@ -34,6 +37,27 @@ void release(void* block) {
 
 FailingAllocator::FailingAllocator(int successes) : successesLeft(successes) { current = this; }
 FailingAllocator::~FailingAllocator() { current = nullptr; }
+
+int refusalsOf(const std::function<cl_int()>& call, cl_command_queue queue) {
+  EXPECT_EQ(call(), CL_SUCCESS) << "what is set up once for the process is not a leak";
+  int refusals = 0;
+  for (int successes = 0;; ++successes) {
+    EXPECT_EQ(clFinish(queue), CL_SUCCESS);
+    std::optional<FailingAllocator> allocator(successes);
+    const cl_int status = call();
+    const bool hasFailed = allocator->hasFailed;
+    const int liveBlocks = allocator->liveBlocks;
+    allocator.reset();
+    if (!hasFailed) {
+      EXPECT_EQ(status, CL_SUCCESS);
+      return refusals;
+    }
+    if (status == CL_SUCCESS) continue;
+    EXPECT_EQ(status, CL_OUT_OF_HOST_MEMORY) << "after " << successes << " allocations";
+    EXPECT_EQ(liveBlocks, 0) << "after " << successes << " allocations";
+    ++refusals;
+  }
+}
 
 }  // namespace weft::test
 

@@ -14,12 +14,17 @@ bool allowsNull(const Call& call, const Call::Slot& slot) {
 }
 
 TEST_F(Handles, ThatAreNullOrOfAnotherTypeGetTheCodeOfTheTypeExpected) {
-  const std::pair<void*, cl_int> objects[] = {
-      {platform, CL_INVALID_PLATFORM}, {device, CL_INVALID_DEVICE},
-      {context, CL_INVALID_CONTEXT},   {queue, CL_INVALID_COMMAND_QUEUE},
-      {buffer, CL_INVALID_MEM_OBJECT}, {sampler, CL_INVALID_SAMPLER},
-      {program, CL_INVALID_PROGRAM},   {kernel, CL_INVALID_KERNEL},
-      {event, CL_INVALID_EVENT}};
+  const std::pair<void*, cl_int> objects[] = {{platform, CL_INVALID_PLATFORM},
+                                              {device, CL_INVALID_DEVICE},
+                                              {context, CL_INVALID_CONTEXT},
+                                              {queue, CL_INVALID_COMMAND_QUEUE},
+                                              {buffer, CL_INVALID_MEM_OBJECT},
+                                              {sampler, CL_INVALID_SAMPLER},
+                                              {program, CL_INVALID_PROGRAM},
+                                              {kernel, CL_INVALID_KERNEL},
+                                              {event, CL_INVALID_EVENT},
+                                              {semaphore, CL_INVALID_SEMAPHORE_KHR},
+                                              {recording, CL_INVALID_COMMAND_BUFFER_KHR}};
   for (const Call& call : calls) {
     SCOPED_TRACE(call.name);
     EXPECT_FALSE(call.slots.empty());

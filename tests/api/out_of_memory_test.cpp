@@ -12,26 +12,8 @@ class OutOfMemory : public EveryCall {
  protected:
   OutOfMemory() { stopKeepingMessages(); }
 
-  // `call` releases whatever it creates. It may succeed without an allocation that it can spare,
-  // such as that of a task for another thread.
   void failEachAllocation(const std::function<cl_int()>& call) {
-    ASSERT_EQ(call(), CL_SUCCESS) << "what is set up once for the process is not a leak";
-    for (int successes = 0;; ++successes) {
-      check(clFinish(queue));
-      std::optional<FailingAllocator> allocator(successes);
-      const cl_int status = call();
-      const bool hasFailed = allocator->hasFailed;
-      const int liveBlocks = allocator->liveBlocks;
-      allocator.reset();
-      if (!hasFailed) {
-        EXPECT_EQ(status, CL_SUCCESS);
-        return;
-      }
-      if (status == CL_SUCCESS) continue;
-      EXPECT_EQ(status, CL_OUT_OF_HOST_MEMORY) << "after " << successes << " allocations";
-      EXPECT_EQ(liveBlocks, 0) << "after " << successes << " allocations";
-      ++refusals;
-    }
+    refusals += refusalsOf(call, queue);
   }
 
   int refusals = 0;

@@ -4,7 +4,9 @@
 
 #include <numeric>
 
+#include "api/failing_allocator.h"
 #include "gl/gl_context.h"
+#include "support/extension_calls.h"
 #include "support/fixture.h"
 
 namespace weft::test {
@@ -182,6 +184,11 @@ TEST_P(GlSharing, FollowsAFence) {
   EXPECT_EQ(info<cl_uint>(clGetEventInfo, fence, CL_EVENT_COMMAND_TYPE),
             CL_COMMAND_GL_FENCE_SYNC_OBJECT_KHR);
   EXPECT_EQ(clEnqueueMarkerWithWaitList(queue, 1, fence.address(), nullptr), CL_INVALID_EVENT);
+  const cl_properties binary[] = {CL_SEMAPHORE_TYPE_KHR, CL_SEMAPHORE_TYPE_BINARY_KHR, 0};
+  const SemaphoreHandle semaphore = create(clCreateSemaphoreWithPropertiesKHR, context, +binary);
+  for (const auto enqueue : {clEnqueueSignalSemaphoresKHR, clEnqueueWaitSemaphoresKHR})
+    EXPECT_EQ(enqueue(queue, 1, semaphore.address(), nullptr, 1, fence.address(), nullptr),
+              CL_INVALID_EVENT);
   EXPECT_EQ(errorOf(clCreateEventFromGLsyncKHR, context, nullptr), CL_INVALID_GL_OBJECT);
 }
 
@@ -199,8 +206,48 @@ TEST_P(GlSharing, RefusesBadObjects) {
   EXPECT_EQ(textureError(GL_TEXTURE_2D, 2, name), CL_INVALID_MIP_LEVEL);
   EXPECT_EQ(textureError(GL_TEXTURE_3D, 0, name), CL_INVALID_GL_OBJECT);
   EXPECT_EQ(textureError(GL_TEXTURE_CUBE_MAP, 0, name), CL_INVALID_VALUE);
-  EXPECT_EQ(clEnqueueAcquireGLObjects(queue, 1, createBuffer(4).address(), 0, nullptr, nullptr),
-            CL_INVALID_GL_OBJECT);
+}
+
+TEST_P(GlSharing, RefusesBadLists) {
+  auto* const notMemory = reinterpret_cast<cl_mem>(queue.get());
+  auto* const notAnEvent = reinterpret_cast<cl_event>(queue.get());
+  for (const auto enqueue : {clEnqueueAcquireGLObjects, clEnqueueReleaseGLObjects}) {
+    EXPECT_EQ(enqueue(queue, 1, createBuffer(4).address(), 0, nullptr, nullptr),
+              CL_INVALID_GL_OBJECT);
+    EXPECT_EQ(enqueue(queue, 1, &notMemory, 0, nullptr, nullptr), CL_INVALID_MEM_OBJECT);
+    EXPECT_EQ(enqueue(queue, 1, nullptr, 0, nullptr, nullptr), CL_INVALID_VALUE);
+    EXPECT_EQ(enqueue(queue, 0, nullptr, 1, &notAnEvent, nullptr), CL_INVALID_EVENT_WAIT_LIST);
+  }
+}
+
+TEST_P(GlSharing, DoesNotWaitToReleaseNothing) {
+  const EventHandle go = create(clCreateUserEvent, context);
+  EXPECT_OK(clEnqueueReleaseGLObjects(queue, 0, nullptr, 1, go.address(), nullptr));
+  EXPECT_OK(clSetUserEventStatus(go, CL_COMPLETE));
+  EXPECT_OK(clFinish(queue));
+}
+
+// With no current context, GL itself allocates nothing on this thread.
+TEST_P(GlSharing, SurvivesEachFailedAllocation) {
+  const GLuint name = makeBuffer({1});
+  GLsync sync = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+  const MemHandle buffer = create(clCreateFromGLBuffer, context, 0, name);
+  gl.setCurrent(false);
+  cl_int status = CL_SUCCESS;
+  const std::function<void()> calls[] = {
+      [&] { MemHandle{clCreateFromGLBuffer(context, 0, name, &status)}; },
+      [&] { EventHandle{clCreateEventFromGLsyncKHR(context, sync, &status)}; },
+      [&] { status = clEnqueueAcquireGLObjects(queue, 1, buffer.address(), 0, nullptr, nullptr); },
+      [&] { status = clEnqueueReleaseGLObjects(queue, 1, buffer.address(), 0, nullptr, nullptr); }};
+  for (const auto& call : calls) {
+    SCOPED_TRACE(&call - calls);
+    const auto statusOfCall = [&] {
+      call();
+      return status;
+    };
+    EXPECT_GT(refusalsOf(statusOfCall, queue), 0);
+  }
+  EXPECT_OK(clFinish(queue));
 }
 
 TEST_P(GlSharing, RefusesBadProperties) {

@@ -38,8 +38,10 @@ class EglBinding final : public Binding {
   }
 
   ~EglBinding() override {
-    eglReleaseThread();
+    // While it is current, its handle cannot have passed to another context, even after
+    // eglTerminate.
     eglDestroyContext(display_, own_);
+    eglReleaseThread();
   }
 
   void* findFunction(const char* name) const override {

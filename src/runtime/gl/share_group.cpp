@@ -74,7 +74,8 @@ bool ShareGroup::isCurrentHere() const {
 }
 
 void ShareGroup::finishCaller() const {
-  if (isCurrentHere()) functions_.load()->glFinish();
+  const Functions* gl = functions_;
+  if (gl && gl->binding.hasCurrentContext()) gl->glFinish();
 }
 
 void ShareGroup::serve(Bind& bind, void* display, void* context) {
