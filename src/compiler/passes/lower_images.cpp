@@ -1,16 +1,13 @@
 #include "compiler/passes/lower_images.h"
 
-#include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
-#include "compiler/address_space.h"
-#include "compiler/opaque_types.h"
+#include "compiler/passes/image_operands.h"
 #include "compiler/reachability.h"
+#include "compiler/rewriting.h"
 #include "compiler/vectorize/wide_values.h"
-#include "compiler/versions/llvm.h"
-#include "support/image_abi.h"
 
 namespace weft {
 
@@ -18,7 +15,6 @@ using namespace llvm;
 
 namespace {
 
-constexpr StringLiteral samplerInitializer = "__translate_sampler_initializer";
 constexpr StringLiteral readName = "__weft_image_read";
 constexpr StringLiteral sampleName = "__weft_image_sample";
 constexpr StringLiteral writeName = "__weft_image_write";
@@ -29,33 +25,6 @@ constexpr StringLiteral sampleLevelName = "__weft_image_sample_level";
 constexpr StringLiteral writeLevelName = "__weft_image_write_level";
 constexpr StringLiteral gradientLodName = "__weft_image_gradient_lod";
 constexpr unsigned orderParameter = 7;  // Of each of those.
-
-bool isImage(const Value* value) { return isOpaqueType(value->getType(), imageTypeName); }
-bool isSampler(const Value* value) { return isOpaqueType(value->getType(), samplerTypeName); }
-
-// From the operands of SPIR-V's OpTypeImage, which the type carries: Dim, Depth, Arrayed and so on.
-struct Shape {
-  explicit Shape(const Value* image) {
-    const auto* type = cast<TargetExtType>(image->getType());
-    const unsigned dim = type->getIntParameter(0);
-    dimensions = dim <= 2 ? dim + 1 : 1;
-    axes = dimensions + type->getIntParameter(2);
-  }
-
-  unsigned dimensions;
-  unsigned axes;  // With that of the layers.
-};
-
-// An ImageDescriptor's fields, with the format taken apart.
-struct ImageValues {
-  Value* pixels;
-  std::array<Value*, 2> pitch;
-  std::array<Value*, 3> size;
-  Value* order;
-  Value* type;
-  Value* isOrdinary;
-  Value* levels;
-};
 
 // Pads a scalar or a vector with zeros, after its first `count` elements.
 SmallVector<Value*, 4> elementsOf(IRBuilder<>& builder, Value* value, unsigned count,
@@ -74,49 +43,14 @@ Value* vectorOf(IRBuilder<>& builder, ArrayRef<Value*> elements) {
   return vector;
 }
 
-// Null unless `value` is a sampler that the source spells out.
-const ConstantInt* initialBits(const Value* value) {
-  const auto* call = dyn_cast<CallInst>(value);
-  if (!call || call->getCalledOperand()->getName() != samplerInitializer) return nullptr;
-  return dyn_cast<ConstantInt>(call->getArgOperand(0));
-}
-
-// The upper half of a SamplerDescriptor.
-Value* lodLimits(IRBuilder<>& builder, Value* sampler) {
-  Value* descriptor = reinterpret(builder, sampler, builder.getInt64Ty());
-  return builder.CreateTrunc(builder.CreateLShr(descriptor, 32), builder.getInt32Ty());
-}
-
-// The values of which `value` is always one, or none if that is not known.
-SmallVector<const Value*> passedOnBy(const Value* value) {
-  if (const auto* phi = dyn_cast<PHINode>(value))
-    return {phi->value_op_begin(), phi->value_op_end()};
-  SmallVector<const Value*> arguments;
-  if (const auto* parameter = dyn_cast<Argument>(value))
-    for (const User* user : parameter->getParent()->users())
-      if (const auto* call = dyn_cast<CallInst>(user))
-        arguments.push_back(call->getArgOperand(parameter->getArgNo()));
-  return arguments;
-}
-
 class ImageLowering {
  public:
-  ImageLowering(Function& kernel, std::span<const uint32_t> imageWords) {
-    auto word = imageWords.begin();
-    for (const Argument& argument : kernel.args())
-      if ((isImage(&argument) || isSampler(&argument)) && word != imageWords.end())
-        argumentWords_[&argument] = *word++;
-  }
+  explicit ImageLowering(ImageOperands& operands) : operands_(operands) {}
 
   void lower(CallInst& call, StringRef name);
 
  private:
-  std::optional<uint32_t> knownWord(const Value* value) const;
-  ImageValues load(IRBuilder<>& builder, Value* image) const;
-  ImageValues describe(IRBuilder<>& builder, Value* image);
   SmallVector<Value*, 16> imageArguments(IRBuilder<>& builder, Value* image);
-  Value* samplerBits(IRBuilder<>& builder, Value* sampler) const;
-
   Value* levelOfDetail(IRBuilder<>& builder, Value* image, Value* samplerBits, ArrayRef<Use> given);
   Value* read(IRBuilder<>& builder, CallInst& call);
   Value* write(IRBuilder<>& builder, CallInst& call);
@@ -126,94 +60,22 @@ class ImageLowering {
   Value* readBlock(IRBuilder<>& builder, CallInst& call);
   Value* writeBlock(IRBuilder<>& builder, CallInst& call);
 
-  DenseMap<const Value*, uint32_t> argumentWords_;
-  DenseMap<const Value*, ImageValues> loadedArguments_;
+  ImageOperands& operands_;
 };
-
-// The format of an image or the bits of a sampler, if all that it may come from agree on them.
-std::optional<uint32_t> ImageLowering::knownWord(const Value* value) const {
-  SmallSetVector<const Value*, 8> sources;
-  sources.insert(value);
-  SmallVector<uint32_t> words;
-  for (size_t i = 0; i < sources.size(); ++i) {
-    const Value* source = sources[i];
-    if (const auto given = argumentWords_.find(source); given != argumentWords_.end()) {
-      words.push_back(given->second);
-    } else if (const ConstantInt* bits = initialBits(source)) {
-      words.push_back(bits->getZExtValue());
-    } else {
-      const SmallVector<const Value*> earlier = passedOnBy(source);
-      if (earlier.empty()) return std::nullopt;
-      insertAll(sources, earlier);
-    }
-  }
-  return !words.empty() && all_equal(words) ? std::optional(words[0]) : std::nullopt;
-}
-
-ImageValues ImageLowering::load(IRBuilder<>& builder, Value* image) const {
-  Value* descriptor = reinterpret(builder, image, builder.getPtrTy());
-  const auto field = [&](Type* type, size_t offset) -> Value* {
-    LoadInst* value = builder.CreateLoad(
-        type, builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), descriptor, offset));
-    value->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(builder.getContext(), {}));
-    return value;
-  };
-  const unsigned axes = Shape(image).axes;
-  Type* int32 = builder.getInt32Ty();
-  Type* int64 = builder.getInt64Ty();
-
-  ImageValues values;
-  values.pixels = field(builder.getPtrTy(globalSpace), offsetof(ImageDescriptor, pixels));
-  values.pitch = {
-      axes > 1 ? field(int64, offsetof(ImageDescriptor, rowPitch)) : builder.getInt64(0),
-      axes > 2 ? field(int64, offsetof(ImageDescriptor, slicePitch)) : builder.getInt64(0)};
-  for (unsigned axis = 0; axis < 3; ++axis)
-    values.size[axis] = axis < axes
-                            ? field(int32, offsetof(ImageDescriptor, size) + axis * sizeof(int32_t))
-                            : builder.getInt32(1);
-
-  const std::optional<uint32_t> known = knownWord(image);
-  Value* format =
-      known ? builder.getInt32(*known) : field(int32, offsetof(ImageDescriptor, format));
-  values.order = builder.CreateAnd(builder.CreateLShr(format, channelOrderShift), channelOrderMask);
-  values.type = builder.CreateAnd(format, channelTypeMask);
-  values.isOrdinary = builder.getInt32(known && (*known & ordinaryImageBit) != 0);
-  values.levels = field(builder.getPtrTy(constantSpace), offsetof(ImageDescriptor, levels));
-  return values;
-}
-
-// An argument is loaded once, at the entry, where no branch or store stands in the way of hoisting.
-ImageValues ImageLowering::describe(IRBuilder<>& builder, Value* image) {
-  auto* argument = dyn_cast<Argument>(image);
-  if (!argument) return load(builder, image);
-  const auto [found, isNew] = loadedArguments_.try_emplace(argument);
-  if (isNew) {
-    BasicBlock& entry = argument->getParent()->getEntryBlock();
-    IRBuilder<> atEntry(&entry, entry.getFirstNonPHIOrDbgOrAlloca());
-    found->second = load(atEntry, argument);
-  }
-  return found->second;
-}
 
 // These match IMAGE_PARAMETERS in kernels-runtime/image/image.h.
 SmallVector<Value*, 16> ImageLowering::imageArguments(IRBuilder<>& builder, Value* image) {
-  const ImageValues values = describe(builder, image);
+  const ImageValues values = operands_.describe(builder, image);
   return {values.pixels,
           values.pitch[0],
           values.pitch[1],
           values.size[0],
           values.size[1],
           values.size[2],
-          builder.getInt32(Shape(image).dimensions),
+          builder.getInt32(ImageAxes(image).dimensions),
           values.order,
           values.type,
           values.isOrdinary};
-}
-
-Value* ImageLowering::samplerBits(IRBuilder<>& builder, Value* sampler) const {
-  if (const std::optional<uint32_t> known = knownWord(sampler)) return builder.getInt32(*known);
-  return builder.CreateTrunc(reinterpret(builder, sampler, builder.getInt64Ty()),
-                             builder.getInt32Ty());
 }
 
 // A read gives either the level or two gradients.
@@ -226,7 +88,7 @@ Value* ImageLowering::levelOfDetail(IRBuilder<>& builder, Value* image, Value* s
   arguments.push_back(samplerBits);
   for (Value* gradient : given)
     arguments.push_back(
-        vectorOf(builder, elementsOf(builder, gradient, Shape(image).dimensions, 4)));
+        vectorOf(builder, elementsOf(builder, gradient, ImageAxes(image).dimensions, 4)));
   return callLibrary(builder, gradientLodName, builder.getFloatTy(), arguments);
 }
 
@@ -236,13 +98,13 @@ Value* ImageLowering::read(IRBuilder<>& builder, CallInst& call) {
   const ArrayRef<Use> place(call.arg_begin() + (sampler ? 2 : 1), call.arg_end());
   const bool isSampled = place.front()->getType()->isFPOrFPVectorTy();
   SmallVector<Value*, 16> arguments = imageArguments(builder, image);
-  Value* bits = sampler ? samplerBits(builder, sampler) : builder.getInt32(0);
+  Value* bits = sampler ? operands_.samplerBits(builder, sampler) : builder.getInt32(0);
   arguments.push_back(bits);
-  arguments.append(elementsOf(builder, place.front(), Shape(image).axes, 3));
+  arguments.append(elementsOf(builder, place.front(), ImageAxes(image).count, 3));
   StringRef name = isSampled ? sampleName : readName;
   if (place.size() > 1) {
     name = isSampled ? sampleLevelName : readLevelName;
-    arguments.append({describe(builder, image).levels,
+    arguments.append({operands_.describe(builder, image).levels,
                       sampler ? lodLimits(builder, sampler) : builder.getInt32(0),
                       levelOfDetail(builder, image, bits, place.drop_front())});
   }
@@ -264,26 +126,27 @@ Value* ImageLowering::write(IRBuilder<>& builder, CallInst& call) {
   if (colour->getType()->isFPOrFPVectorTy())
     colour = builder.CreateFPExt(colour, FixedVectorType::get(builder.getFloatTy(), 4));
   SmallVector<Value*, 16> arguments = imageArguments(builder, image);
-  arguments.append(elementsOf(builder, call.getArgOperand(1), Shape(image).axes, 3));
+  arguments.append(elementsOf(builder, call.getArgOperand(1), ImageAxes(image).count, 3));
   arguments.push_back(builder.CreateBitCast(colour, FixedVectorType::get(builder.getInt32Ty(), 4)));
-  if (hasLevel) arguments.append({describe(builder, image).levels, call.getArgOperand(2)});
+  if (hasLevel)
+    arguments.append({operands_.describe(builder, image).levels, call.getArgOperand(2)});
   return callLibrary(builder, hasLevel ? writeLevelName : writeName, builder.getVoidTy(),
                      arguments);
 }
 
 Value* ImageLowering::query(IRBuilder<>& builder, CallInst& call, StringRef what) {
-  const Shape shape(call.getArgOperand(0));
-  const ImageValues values = describe(builder, call.getArgOperand(0));
+  const ImageAxes axes(call.getArgOperand(0));
+  const ImageValues values = operands_.describe(builder, call.getArgOperand(0));
   const auto [width, height, depth] = values.size;
   if (what == "width") return width;
   if (what == "height") return height;
   if (what == "depth") return depth;
   if (what == "channel_order") return values.order;
   if (what == "channel_data_type") return values.type;
-  if (what == "array_size") return builder.CreateZExt(values.size[shape.axes - 1], call.getType());
+  if (what == "array_size") return builder.CreateZExt(values.size[axes.count - 1], call.getType());
   if (what == "num_mip_levels") return builder.CreateLoad(builder.getInt32Ty(), values.levels);
   if (what != "dim") return nullptr;
-  if (shape.dimensions == 2) return vectorOf(builder, {width, height});
+  if (axes.dimensions == 2) return vectorOf(builder, {width, height});
   return vectorOf(builder, {width, height, depth, builder.getInt32(0)});
 }
 
@@ -344,33 +207,19 @@ void ImageLowering::lower(CallInst& call, StringRef name) {
   call.eraseFromParent();
 }
 
-// What is left of these are samplers that are chosen, or passed on, at run time.
-void lowerSamplerInitializers(Function& initializer) {
-  for (User* user : make_early_inc_range(initializer.users())) {
-    auto* call = cast<CallInst>(user);
-    if (!call->use_empty()) {
-      IRBuilder<> builder(call);
-      Value* bits = builder.CreateZExt(call->getArgOperand(0), builder.getInt64Ty());
-      call->replaceAllUsesWith(reinterpret(builder, bits, call->getType()));
-    }
-    call->eraseFromParent();
-  }
-  initializer.eraseFromParent();
-}
-
 }  // namespace
 
 void lowerImages(Function& kernel, std::span<const uint32_t> imageWords) {
   Module& module = *kernel.getParent();
-  ImageLowering lowering(kernel, imageWords);
+  ImageOperands operands(kernel, imageWords);
+  ImageLowering lowering(operands);
   for (Function& function : make_early_inc_range(module)) {
     if (!function.isDeclaration() || function.arg_empty() || !isImage(function.getArg(0))) continue;
     for (User* user : make_early_inc_range(function.users()))
       lowering.lower(*cast<CallInst>(user), sourceName(function));
     if (function.use_empty()) function.eraseFromParent();
   }
-  if (Function* initializer = module.getFunction(samplerInitializer))
-    lowerSamplerInitializers(*initializer);
+  lowerSamplerInitializers(module);
 }
 
 void inlineKnownImages(Module& module) {
