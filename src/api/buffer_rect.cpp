@@ -12,17 +12,6 @@ using namespace weft;
 
 namespace {
 
-// One side of a copy, with every pitch filled in.
-struct Rect {
-  Footprint footprint(const Size3& region) const {
-    return {{place.start, rowPitch, slicePitch}, region};
-  }
-
-  Place place;
-  size_t rowPitch;
-  size_t slicePitch;
-};
-
 Size3 checkedRegion(const size_t* region) {
   require(region != nullptr, CL_INVALID_VALUE, "region is NULL");
   require(region[0] && region[1] && region[2], CL_INVALID_VALUE,
@@ -74,14 +63,6 @@ Rect checkedRect(Buffer& buffer, const RectLayout& layout, const Size3& region) 
 Rect checkedRect(const void* ptr, const RectLayout& layout, const Size3& region) {
   require(ptr != nullptr, CL_INVALID_VALUE, "ptr is NULL");
   return checkedRect(ptr, SIZE_MAX, layout, region);
-}
-
-Ref<Command> makeRectCopy(Queue& queue, cl_command_type type, const Rect& target,
-                          const Rect& source, const Size3& region) {
-  return makeCommand(queue, type, [&queue, target, source, region] {
-    copyRect(queue.device().executor(), {target.place.start, target.rowPitch, target.slicePitch},
-             {source.place.start, source.rowPitch, source.slicePitch}, region);
-  });
 }
 
 // A read and a write differ only in direction.

@@ -33,6 +33,14 @@ Ref<Command> makeCopy(Queue& queue, cl_command_type type, Place target, Place so
                       });
 }
 
+Ref<Command> makeRectCopy(Queue& queue, cl_command_type type, const Rect& target,
+                          const Rect& source, const Size3& region) {
+  return makeCommand(queue, type, [&queue, target, source, region] {
+    copyRect(queue.device().executor(), {target.place.start, target.rowPitch, target.slicePitch},
+             {source.place.start, source.rowPitch, source.slicePitch}, region);
+  });
+}
+
 Ref<Command> makeFill(Queue& queue, cl_command_type type, Place target, size_t size,
                       const void* pattern, size_t patternSize, const char* positionName,
                       size_t position) {

@@ -1,6 +1,7 @@
 // Reading, writing, copying, filling and mapping images.
 
 #include "api/boundary.h"
+#include "api/byte_commands.h"
 #include "api/checked_commands.h"
 #include "api/handles.h"
 #include "api/memory_flags.h"
@@ -14,14 +15,12 @@ using namespace weft;
 
 namespace {
 
-// One end of a copy. `owner` is null for the application's own memory.
-struct Place {
-  Memory* owner;
-  Pitched<std::byte> bytes;
-};
-
 struct Region {
-  Place place() const { return {&image, image.pixelsFrom(origin, level)}; }
+  Pitched<std::byte> pixels() const { return image.pixelsFrom(origin, level); }
+  Rect rect() const {
+    const auto [start, rowPitch, slicePitch] = pixels();
+    return {Place(image, start - image.data()), rowPitch, slicePitch};
+  }
   Size3 bytes() const { return image.inBytes(size); }
 
   Image& image;
@@ -61,7 +60,7 @@ Region checkedRegion(const Queue& queue, cl_mem handle, const size_t* origin, co
   return {image, start, {size[0], size[1], size[2]}, level};
 }
 
-Place checkedHostPlace(const Region& region, const void* pointer, ImagePitches given) {
+Rect checkedHostRect(const Region& region, const void* pointer, ImagePitches given) {
   const ImageLayout& layout = region.image.layout();
   require(pointer, CL_INVALID_VALUE, "ptr is NULL");
   const size_t rowBytes = region.bytes()[0];
@@ -74,11 +73,11 @@ Place checkedHostPlace(const Region& region, const void* pointer, ImagePitches g
   const size_t slice = given.slice ? given.slice : sliceBytes;
   require(slice >= sliceBytes, CL_INVALID_VALUE,
           "slice_pitch is {}, and a slice of the region takes {}", slice, sliceBytes);
-  return {nullptr,
-          layout.pitched(static_cast<std::byte*>(const_cast<void*>(pointer)), {row, slice})};
+  const auto [start, rowPitch, slicePitch] = layout.pitched(pointer, {row, slice});
+  return {start, rowPitch, slicePitch};
 }
 
-Place checkedBufferPlace(const Region& region, cl_mem handle, size_t offset, const char* name) {
+Rect checkedBufferRect(const Region& region, cl_mem handle, size_t offset, const char* name) {
   auto& buffer = checkedIn<Buffer>(region.image.context(), handle, name);
   require(region.image.type() != CL_MEM_OBJECT_IMAGE1D_BUFFER || region.image.parent() != &buffer,
           CL_INVALID_MEM_OBJECT, "the image is a 1D image buffer made from {}", name);
@@ -86,7 +85,7 @@ Place checkedBufferPlace(const Region& region, cl_mem handle, size_t offset, con
   require(buffer.contains(offset, row * rows * slices), CL_INVALID_VALUE,
           "{} bytes at offset {} do not fit in {}, which has {}", row * rows * slices, offset, name,
           buffer.size());
-  return {&buffer, {buffer.data() + offset, row, row * rows}};
+  return {Place(buffer, offset), row, row * rows};
 }
 
 bool overlap(const Region& a, const Region& b) {
@@ -95,17 +94,6 @@ bool overlap(const Region& a, const Region& b) {
         a.size[axis])
       return false;
   return &a.image == &b.image && a.level == b.level;
-}
-
-Ref<Command> copy(Queue& queue, cl_command_type type, const Place& target, const Place& source,
-                  const Size3& bytes) {
-  const Pitched<const std::byte> from = {source.bytes.start, source.bytes.rowPitch,
-                                         source.bytes.slicePitch};
-  return makeCommand(queue, type,
-                     [&executor = queue.device().executor(), to = target.bytes, from, bytes,
-                      owners = std::array<Ref<Memory>, 2>{target.owner, source.owner}] {
-                       copyRect(executor, to, from, bytes);
-                     });
 }
 
 }  // namespace
@@ -117,9 +105,9 @@ cl_int clEnqueueReadImage(cl_command_queue queueHandle, cl_mem image, cl_bool bl
   return apiCall(queueHandle, [&] {
     auto& queue = checked<Queue>(queueHandle);
     const Region source = checkedRegion(queue, image, origin, size);
-    const Place host = checkedHostPlace(source, ptr, {rowPitch, slicePitch});
+    const Rect host = checkedHostRect(source, ptr, {rowPitch, slicePitch});
     checkHostMayRead(source.image);
-    submit(copy(queue, CL_COMMAND_READ_IMAGE, host, source.place(), source.bytes()),
+    submit(makeRectCopy(queue, CL_COMMAND_READ_IMAGE, host, source.rect(), source.bytes()),
            {numEvents, waitList, event}, blocking);
   });
 }
@@ -131,9 +119,9 @@ cl_int clEnqueueWriteImage(cl_command_queue queueHandle, cl_mem image, cl_bool b
   return apiCall(queueHandle, [&] {
     auto& queue = checked<Queue>(queueHandle);
     const Region target = checkedRegion(queue, image, origin, size);
-    const Place host = checkedHostPlace(target, ptr, {rowPitch, slicePitch});
+    const Rect host = checkedHostRect(target, ptr, {rowPitch, slicePitch});
     checkHostMayWrite(target.image);
-    submit(copy(queue, CL_COMMAND_WRITE_IMAGE, target.place(), host, target.bytes()),
+    submit(makeRectCopy(queue, CL_COMMAND_WRITE_IMAGE, target.rect(), host, target.bytes()),
            {numEvents, waitList, event}, blocking);
   });
 }
@@ -152,7 +140,7 @@ Ref<Command> weft::checkedImageCopy(Queue& queue, cl_mem sourceImage, cl_mem tar
           CL_IMAGE_FORMAT_MISMATCH, "src_image and dst_image differ in format");
   require(!overlap(source, target), CL_MEM_COPY_OVERLAP,
           "src_image and dst_image are the same, and the regions overlap");
-  return copy(queue, CL_COMMAND_COPY_IMAGE, target.place(), source.place(), source.bytes());
+  return makeRectCopy(queue, CL_COMMAND_COPY_IMAGE, target.rect(), source.rect(), source.bytes());
 }
 
 cl_int clEnqueueCopyImage(cl_command_queue queueHandle, cl_mem sourceImage, cl_mem targetImage,
@@ -169,8 +157,9 @@ cl_int clEnqueueCopyImage(cl_command_queue queueHandle, cl_mem sourceImage, cl_m
 Ref<Command> weft::checkedCopyFromImage(Queue& queue, cl_mem image, cl_mem buffer,
                                         const size_t* origin, const size_t* size, size_t offset) {
   const Region source = checkedRegion(queue, image, origin, size, "src_image", "src_origin");
-  const Place target = checkedBufferPlace(source, buffer, offset, "dst_buffer");
-  return copy(queue, CL_COMMAND_COPY_IMAGE_TO_BUFFER, target, source.place(), source.bytes());
+  const Rect target = checkedBufferRect(source, buffer, offset, "dst_buffer");
+  return makeRectCopy(queue, CL_COMMAND_COPY_IMAGE_TO_BUFFER, target, source.rect(),
+                      source.bytes());
 }
 
 cl_int clEnqueueCopyImageToBuffer(cl_command_queue queueHandle, cl_mem image, cl_mem buffer,
@@ -185,8 +174,9 @@ cl_int clEnqueueCopyImageToBuffer(cl_command_queue queueHandle, cl_mem image, cl
 Ref<Command> weft::checkedCopyToImage(Queue& queue, cl_mem buffer, cl_mem image, size_t offset,
                                       const size_t* origin, const size_t* size) {
   const Region target = checkedRegion(queue, image, origin, size, "dst_image", "dst_origin");
-  const Place source = checkedBufferPlace(target, buffer, offset, "src_buffer");
-  return copy(queue, CL_COMMAND_COPY_BUFFER_TO_IMAGE, target.place(), source, target.bytes());
+  const Rect source = checkedBufferRect(target, buffer, offset, "src_buffer");
+  return makeRectCopy(queue, CL_COMMAND_COPY_BUFFER_TO_IMAGE, target.rect(), source,
+                      target.bytes());
 }
 
 cl_int clEnqueueCopyBufferToImage(cl_command_queue queueHandle, cl_mem buffer, cl_mem image,
@@ -204,7 +194,7 @@ Ref<Command> weft::checkedImageFill(Queue& queue, cl_mem image, const void* colo
   require(colour, CL_INVALID_VALUE, "fill_color is NULL");
   auto fill = [&executor = queue.device().executor(), target, owner = Ref(target.image),
                pixel = encodePixel(target.image.layout().format, colour)] {
-    fillRect(executor, target.place().bytes, target.bytes(), pixel);
+    fillRect(executor, target.pixels(), target.bytes(), pixel);
   };
   return makeCommand(queue, CL_COMMAND_FILL_IMAGE, std::move(fill));
 }
@@ -230,7 +220,7 @@ void* clEnqueueMapImage(cl_command_queue queueHandle, cl_mem image, cl_bool bloc
     require(slicePitch || !layout.shape.hasSlices(), CL_INVALID_VALUE,
             "image_slice_pitch is NULL, and image is {}", layout.shape.noun);
     void* pointer =
-        submitMap(queue, CL_COMMAND_MAP_IMAGE, region.image, {region.place().bytes, region.bytes()},
+        submitMap(queue, CL_COMMAND_MAP_IMAGE, region.image, {region.pixels(), region.bytes()},
                   flags, {numEvents, waitList, event}, blocking);
     *rowPitch = layout.pitches.row;
     if (slicePitch) *slicePitch = layout.shape.hasSlices() ? layout.pitches.slice : 0;
