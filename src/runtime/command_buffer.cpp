@@ -33,7 +33,7 @@ CommandBuffer::CommandBuffer(Queue& queue, Options options)
 CommandBuffer::State CommandBuffer::state() const {
   const std::scoped_lock lock(mutex_);
   if (!isFinal_) return State::recording;
-  return missingSteps_ > 0 ? State::incomplete : State::executable;
+  return missingSteps_ > 0 ? State::finalized : State::executable;
 }
 
 bool CommandBuffer::hasSyncPoint(cl_uint point) const {

@@ -51,7 +51,7 @@ class MutableLaunch final : public ContextObject<_cl_mutable_command_khr> {
 
 class CommandBuffer final : public ContextObject<_cl_command_buffer_khr> {
  public:
-  enum class State : uint8_t { recording, incomplete, executable };
+  enum class State : uint8_t { recording, finalized, executable };
 
   struct Options {
     std::vector<cl_properties> properties;  // Empty for NULL, and otherwise with the final zero.

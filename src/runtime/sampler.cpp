@@ -5,6 +5,10 @@
 namespace weft {
 namespace {
 
+// OpenCL C's CLK_FILTER_NEAREST and CLK_FILTER_LINEAR.
+constexpr uint32_t filterNearest = 0x10;
+constexpr uint32_t filterLinear = 0x20;
+
 uint16_t inSteps(float lod) {
   constexpr float highest = std::numeric_limits<uint16_t>::max() / SamplerDescriptor::lodSteps;
   return std::lround(std::clamp(lod, 0.0F, highest) * SamplerDescriptor::lodSteps);
@@ -16,7 +20,7 @@ SamplerDescriptor Sampler::descriptor() const {
   // OpenCL C has its addressing modes in the API's order.
   const uint32_t bits =
       modes_.isNormalized | (modes_.addressing - CL_ADDRESS_NONE) << 1 |
-      (modes_.filter == CL_FILTER_LINEAR ? 0x20 : 0x10) |
+      (modes_.filter == CL_FILTER_LINEAR ? filterLinear : filterNearest) |
       (modes_.mipFilter == CL_FILTER_LINEAR ? SamplerDescriptor::mipFilterLinear : 0);
   return {bits, inSteps(modes_.lodMin), static_cast<uint16_t>(~inSteps(modes_.lodMax))};
 }

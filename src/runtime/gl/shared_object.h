@@ -6,17 +6,12 @@
 
 #include <vector>
 
+#include "runtime/gl/pixel_format.h"
 #include "support/kernel_abi.h"
 
 namespace weft::gl {
 
 struct Functions;
-
-// How pixels are stored, in the terms of both APIs.
-struct PixelFormat {
-  cl_image_format inOpenCl;
-  cl_GLenum internal, components, type;
-};
 
 struct SharedObject {
   cl_gl_object_type kind;
