@@ -27,13 +27,13 @@ set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 # weft.icd is not listed as a conffile, since that would outlast the library which it names.
 
 # One file of each project whose code or headers end up inside the driver or the command.
-find_file(WEFT_SPIRV_HEADER spirv/unified1/spirv.hpp11)
 get_target_property(spirv_tools SPIRV-Tools-static LOCATION)
 get_target_property(fmt fmt::fmt LOCATION)
 get_target_property(tbb TBB::tbb LOCATION)
 set(CPACK_WEFT_LINKED_FILES
   ${LLVM_LIBRARY_DIR}/libLLVMCore.a ${LLVM_LIBRARY_DIR}/libclangBasic.a
-  ${spirv_tools} ${WEFT_SPIRV_HEADER} ${fmt} ${tbb} ${SLEEF_LIBRARY}
+  ${spirv_tools} ${WEFT_HEADER_spirv_unified1_spirv_hpp11}/spirv/unified1/spirv.hpp11
+  ${fmt} ${tbb} ${SLEEF_LIBRARY}
   ${OpenCL_INCLUDE_DIR}/CL/cl.h ${OPENGL_EGL_INCLUDE_DIR}/EGL/egl.h)
 
 set(CPACK_WEFT_CROSS_TARGET "")

@@ -110,6 +110,24 @@ TEST_F(SpirvPrograms, NameWhatTheDeviceLacks) {
               HasSubstr("extension SPV_KHR_multiview"));
 }
 
+TEST_F(SpirvPrograms, FailBeforeALaunchIfABuiltInHasTheWrongResult) {
+  const std::string vectors = R"(%float2 = OpTypeVector %float 2
+                                 %zeros = OpConstantNull %float2)";
+  for (const char* body :
+       {"%x = OpExtInst %float %std u_abs %3_u", "%x = OpExtInst %float %std sin %zeros"}) {
+    const std::string module = assemble(Assembly{.declarations = vectors, .body = body}.text());
+    EXPECT_REFUSED(errorOf(clCreateProgramWithIL, context, module.data(), module.size()),
+                   CL_INVALID_VALUE, "not those of the built-in");
+  }
+  EXPECT_THAT(errorsOf({.modes = R"(OpDecorate %abs LinkageAttributes "_Z3absj" Import)",
+                        .declarations = R"(%wrong = OpTypeFunction %float %uint
+                                           %abs = OpFunction %float None %wrong
+                                           %x = OpFunctionParameter %uint
+                                           OpFunctionEnd)",
+                        .body = "%y = OpFunctionCall %float %abs %3_u"}),
+              HasSubstr("not those of the built-in abs(unsigned int)"));
+}
+
 TEST_F(SpirvPrograms, GiveTheSourceLineOfAnError) {
   EXPECT_THAT(errorsOf({.modes = R"(%file = OpString "blur.cl")", .body = R"(OpLine %file 12 3
                                    OpControlBarrier %1_u %1_u %0_u)"}),

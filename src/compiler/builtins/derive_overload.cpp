@@ -27,14 +27,12 @@ Type* atWidth(Type* type, unsigned width) {
   return width > 1 && isNumber ? FixedVectorType::get(type, width) : type;
 }
 
-bool typesAgree(const Function& overload, const Function& source, unsigned width) {
-  const auto agree = [&](const Argument& given, const Argument& taken) {
-    Type* type = given.getType();
-    return type == taken.getType() || type == atWidth(taken.getType(), width) ||
-           (type->isPointerTy() && taken.getType()->isPointerTy());
-  };
-  return overload.getReturnType() == atWidth(source.getReturnType(), width) &&
-         std::ranges::equal(overload.args(), source.args(), agree);
+// How many components the overload has for each of the source's.
+unsigned widthBetween(const Signature& overload, const Signature& source) {
+  unsigned width = 1;
+  for (const auto& [given, taken] : zip(overload.parameters, source.parameters))
+    if (given.width != taken.width) width = given.width;
+  return width;
 }
 
 CallInst* emitCall(IRBuilder<>& builder, Function& callee, ArrayRef<Value*> arguments) {
@@ -78,13 +76,24 @@ Value* emitVectorForm(IRBuilder<>& builder, Function& scalar, MutableArrayRef<Va
 
 }  // namespace
 
+bool canDeriveOverload(const FunctionType& overload, const Signature& overloadSignature,
+                       const FunctionType& source, const Signature& sourceSignature) {
+  const unsigned width = widthBetween(overloadSignature, sourceSignature);
+  const auto agree = [&](Type* given, Type* taken) {
+    return given == taken || given == atWidth(taken, width) ||
+           (given->isPointerTy() && taken->isPointerTy());
+  };
+  return overload.getReturnType() == atWidth(source.getReturnType(), width) &&
+         std::ranges::equal(overload.params(), source.params(), agree);
+}
+
 bool deriveOverload(Function& overload, const Signature& overloadSignature, Function& source,
                     const Signature& sourceSignature) {
-  unsigned width = 1;
-  for (const auto& [given, taken] : zip(overloadSignature.parameters, sourceSignature.parameters))
-    if (given.width != taken.width) width = given.width;
-  if (!typesAgree(overload, source, width)) return false;
+  if (!canDeriveOverload(*overload.getFunctionType(), overloadSignature, *source.getFunctionType(),
+                         sourceSignature))
+    return false;
 
+  const unsigned width = widthBetween(overloadSignature, sourceSignature);
   IRBuilder<> builder(BasicBlock::Create(overload.getContext(), "", &overload));
   SmallVector<Value*> arguments;
   for (auto [given, taken] : zip(overload.args(), source.args()))

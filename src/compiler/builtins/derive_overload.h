@@ -7,6 +7,9 @@
 
 namespace weft {
 
+bool canDeriveOverload(const llvm::FunctionType& overload, const Signature& overloadSignature,
+                       const llvm::FunctionType& source, const Signature& sourceSignature);
+
 // Gives the empty function `overload` a body that does the work of `source`, the library's
 // function. Returns false, with nothing changed, if their types cannot be reconciled.
 bool deriveOverload(llvm::Function& overload, const Signature& overloadSignature,

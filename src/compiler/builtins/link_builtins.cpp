@@ -4,13 +4,12 @@
 #include "compiler/builtins/link_builtins.h"
 
 #include <llvm/ADT/StringMap.h>
-#include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 
 #include "compiler/builtins/derive_overload.h"
-#include "compiler/builtins/library_index.h"
+#include "compiler/builtins/library_files.h"
 #include "compiler/builtins/signature.h"
 #include "support/error.h"
 
@@ -63,15 +62,9 @@ std::string formFor(const CallInst& call, StringRef name) {
   return name.str();
 }
 
-void checkRead(llvm::Error error) {
-  if (error)
-    fail(CL_BUILD_PROGRAM_FAILURE, "the built-in library is unreadable: {}",
-         toString(std::move(error)));
-}
-
 class Linker {
  public:
-  explicit Linker(Module& module) : module_(module) {}
+  explicit Linker(Module& module) : module_(module), files_(module.getContext()) {}
   Linker(const Linker&) = delete;
   Linker& operator=(const Linker&) = delete;
   ~Linker();
@@ -87,7 +80,7 @@ class Linker {
   void adoptPrimitive(Function& declaration);
 
   Module& module_;
-  DenseMap<const EmbeddedFile*, std::unique_ptr<Module>> files_;
+  LibraryFiles files_;
   // By name in the library. A function's name in the module differs if the program has taken it.
   StringMap<Function*> provided_;
   // Callees come before their callers.
@@ -97,7 +90,7 @@ class Linker {
 // A scalar function that was only the pattern for a vector one is unused. It is kept until now
 // because the readers of the files still refer to it.
 Linker::~Linker() {
-  files_.clear();
+  files_.close();
   for (Function* function : reverse(added_))
     if (function->use_empty()) function->eraseFromParent();
 }
@@ -145,12 +138,7 @@ Function& Linker::provide(StringRef name, FunctionType* type) {
 
 Function& Linker::import(const LibraryFunction& function) {
   if (Function* known = provided_.lookup(function.name)) return *known;
-  std::unique_ptr<Module>& file = files_[function.bitcode];
-  if (!file) {
-    const MemoryBufferRef bitcode(function.bitcode->contents, function.bitcode->name);
-    checkRead(getLazyBitcodeModule(bitcode, module_.getContext()).moveInto(file));
-  }
-  Function& definition = *file->getFunction(function.name);
+  Function& definition = files_.find(function);
   adopt(definition);
   return definition;
 }
@@ -180,7 +168,7 @@ void Linker::adopt(Function& function) {
       function.replaceAllUsesWith(&provide(function.getName(), function.getFunctionType()));
     return;
   }
-  checkRead(function.materialize());
+  LibraryFiles::readBody(function);
   // Callees move first, so that after a failure nothing in the module refers to a library file.
   for (Instruction& instruction : instructions(function)) adoptReferences(instruction);
   if (!function.hasLocalLinkage()) provided_[function.getName()] = &function;

@@ -3,10 +3,10 @@
 #include <llvm/IR/MDBuilder.h>
 
 #include "compiler/address_space.h"
-#include "compiler/checks/accesses.h"
 #include "compiler/checks/check_barriers.h"
 #include "compiler/checks/narrow_components.h"
 #include "compiler/checks/provenance.h"
+#include "compiler/checks/sharing.h"
 #include "compiler/item_parameters.h"
 #include "compiler/primitives.h"
 

@@ -3,7 +3,7 @@
 
 #include <llvm/IR/IRBuilder.h>
 
-#include "compiler/checks/accesses.h"
+#include "compiler/checks/sharing.h"
 #include "compiler/variant_key.h"
 #include "support/check_abi.h"
 

@@ -10,7 +10,7 @@
 #include "compiler/annotations.h"
 #include "compiler/frontend/unsupported_features.h"
 #include "compiler/reachability.h"
-#include "compiler/versions/llvm.h"
+#include "compiler/variable_size.h"
 #include "support/limits.h"
 
 namespace weft {
@@ -23,35 +23,6 @@ using Errors = SetVector<std::string, std::vector<std::string>, std::set<std::st
 
 std::string quoted(const GlobalValue& global) { return "'" + demangle(sourceName(global)) + "'"; }
 
-void resolveAliases(Module& module) {
-  for (GlobalAlias& alias : make_early_inc_range(module.aliases())) {
-    alias.replaceAllUsesWith(alias.getAliasee());
-    alias.eraseFromParent();
-  }
-}
-
-// They only serve linking, and a function in one could not lose its body later.
-void dropComdats(Module& module) {
-  for (GlobalObject& object : module.global_objects()) object.setComdat(nullptr);
-}
-
-// Variables stay, since their total size is the answer to a query.
-void dropUnreached(Module& module) {
-  Globals roots;
-  insertAll(roots, kernelsOf(module));
-  for (StringRef list : {"llvm.used", "llvm.compiler.used", "llvm.global.annotations"})
-    if (GlobalVariable* variable = module.getNamedGlobal(list)) variable->eraseFromParent();
-  for (GlobalVariable& variable : module.globals())
-    if (!variable.isDeclaration() && !variable.isConstant()) roots.insert(&variable);
-  const Globals reached = Reachability().from(std::move(roots));
-
-  for (GlobalValue& global : make_early_inc_range(module.global_values())) {
-    if (reached.contains(&global)) continue;
-    global.replaceAllUsesWith(PoisonValue::get(global.getType()));
-    global.eraseFromParent();
-  }
-}
-
 void findUndefined(Module& module, Errors& errors) {
   for (Function& function : module)
     if (function.isDeclaration() && !function.isIntrinsic() &&
@@ -62,16 +33,11 @@ void findUndefined(Module& module, Errors& errors) {
       errors.insert("variable " + quoted(variable) + " is used but never defined");
 }
 
-uint64_t bytesOf(Type* type, const Module& module) {
-  return module.getDataLayout().getTypeAllocSize(type);
-}
-
 // Code reaches its data by 32-bit offsets.
 void checkVariableSizes(Module& module, Errors& errors) {
   uint64_t bytes = 0;
   for (const GlobalVariable& variable : module.globals())
-    if (!variable.isDeclaration())
-      bytes = SaturatingAdd(bytes, bytesOf(variable.getValueType(), module));
+    if (!variable.isDeclaration()) bytes = SaturatingAdd(bytes, bytesOf(variable));
   if (bytes > uint64_t{1} << 30)
     errors.insert("the program's variables and constants take more than 1 GiB");
 }
@@ -91,7 +57,8 @@ void checkArgumentSizes(Module& module, Errors& errors) {
     uint64_t bytes = 0;
     for (const Argument& argument : kernel->args()) {
       Type* type = argument.hasByValAttr() ? argument.getParamByValType() : argument.getType();
-      if (type->isSized()) bytes = SaturatingAdd(bytes, bytesOf(type, module));
+      if (type->isSized())
+        bytes = SaturatingAdd<uint64_t>(bytes, module.getDataLayout().getTypeAllocSize(type));
     }
     if (bytes > uint64_t{1} << 20)
       errors.insert("the arguments of kernel " + quoted(*kernel) + " take more than 1 MiB");
@@ -143,9 +110,6 @@ void checkBody(Function& function, Errors& errors) {
 }  // namespace
 
 bool checkProgram(Module& module, raw_ostream& log) {
-  resolveAliases(module);
-  dropComdats(module);
-  dropUnreached(module);
   Errors errors;
   if (!module.getModuleInlineAsm().empty()) errors.insert("the program has inline assembly");
   findUndefined(module, errors);

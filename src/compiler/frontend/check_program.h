@@ -5,8 +5,7 @@
 
 namespace weft {
 
-// Drops the functions that no kernel reaches, and checks the rest. Returns false if it wrote an
-// error to the log.
+// Returns false if it wrote an error to the log.
 bool checkProgram(llvm::Module& module, llvm::raw_ostream& log);
 
 }  // namespace weft

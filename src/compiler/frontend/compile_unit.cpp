@@ -19,26 +19,27 @@ llvm::FastMathFlags mathFlagsOf(const CompileOptions& options) {
   return flags;
 }
 
-std::unique_ptr<llvm::Module> compileSpirv(const ClangInput& input, llvm::LLVMContext& context,
+std::unique_ptr<llvm::Module> compileSpirv(const UnitInput& input, llvm::LLVMContext& context,
                                            llvm::raw_ostream& log) {
   std::unique_ptr<llvm::Module> module =
       spirv::lowerSpirv(spirv::Module(input.unit.text), mathFlagsOf(input.options), context, log);
   if (!module) return nullptr;
   module->addModuleFlag(llvm::Module::Min, nonUniformFlag, !input.options.requiresUniformGroups);
-  if (input.options.keepsArgumentInfo)
-    for (llvm::Function* kernel : kernelsOf(*module)) kernel->addFnAttr(argumentInfoAttribute);
   return module;
 }
 
 }  // namespace
 
-std::unique_ptr<llvm::Module> compileUnit(const ClangInput& input, llvm::LLVMContext& context,
+std::unique_ptr<llvm::Module> compileUnit(const UnitInput& input, llvm::LLVMContext& context,
                                           llvm::raw_ostream& log) {
   std::unique_ptr<llvm::Module> module = spirv::isModule(input.unit.text)
                                              ? compileSpirv(input, context, log)
                                              : runClang(input, context, log);
-  if (module && input.options.isForDebugger)
-    for (llvm::Function* kernel : kernelsOf(*module)) kernel->addFnAttr(debugAttribute);
+  if (!module) return nullptr;
+  for (llvm::Function* kernel : kernelsOf(*module)) {
+    if (input.options.keepsArgumentInfo) kernel->addFnAttr(argumentInfoAttribute);
+    if (input.options.isForDebugger) kernel->addFnAttr(debugAttribute);
+  }
   return module;
 }
 

@@ -6,7 +6,7 @@
 namespace weft {
 
 // Returns null if it wrote an error to the log.
-std::unique_ptr<llvm::Module> compileUnit(const ClangInput& input, llvm::LLVMContext& context,
+std::unique_ptr<llvm::Module> compileUnit(const UnitInput& input, llvm::LLVMContext& context,
                                           llvm::raw_ostream& log);
 
 }  // namespace weft

@@ -8,6 +8,7 @@
 #include "compiler/address_space.h"
 #include "compiler/annotations.h"
 #include "compiler/blocks.h"
+#include "compiler/number_names.h"
 #include "compiler/opaque_types.h"
 #include "compiler/reachability.h"
 #include "compiler/variable_size.h"
@@ -115,15 +116,7 @@ std::optional<unsigned> requiredSubGroupSize(const Function& kernel) {
 }
 
 std::string hintedType(const MDNode& hint) {
-  Type* type = cast<ValueAsMetadata>(hint.getOperand(0))->getType();
-  const unsigned sizeRank = std::min(Log2_32(type->getScalarSizeInBits() / 8), 3U);
-  constexpr const char* integers[] = {"char", "short", "int", "long"};
-  constexpr const char* floats[] = {"", "half", "float", "double"};
-  std::string name = type->isFPOrFPVectorTy() ? floats[sizeRank] : integers[sizeRank];
-  if (type->isIntOrIntVectorTy() && !integerAt(hint, 1)) name.insert(0, "u");
-  if (auto* vector = dyn_cast<FixedVectorType>(type))
-    name += std::to_string(vector->getNumElements());
-  return name;
+  return nameOfNumbers(*cast<ValueAsMetadata>(hint.getOperand(0))->getType(), integerAt(hint, 1));
 }
 
 std::string attributesOf(const Function& kernel) {

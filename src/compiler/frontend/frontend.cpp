@@ -13,6 +13,7 @@
 #include "compiler/frontend/compile_unit.h"
 #include "compiler/frontend/describe_program.h"
 #include "compiler/frontend/join_constructors.h"
+#include "compiler/frontend/prune_program.h"
 #include "compiler/frontend/special_values.h"
 #include "compiler/jit/warm_up.h"
 #include "compiler/start_llvm.h"
@@ -74,12 +75,7 @@ class Job {
   }
 
   Outcome finish() {
-    if (!hasFailed_ && isExecutable_) {
-      joinConstructors(*module_);
-      numberBlocks(*module_);
-    }
-    if (!hasFailed_ && (!isExecutable_ || checkProgram(*module_, log_))) {
-      if (isExecutable_) honourSpecialValues(*module_);
+    if (!hasFailed_ && (!isExecutable_ || makeExecutable())) {
       if (code_.bitcode.empty()) code_.bitcode = bitcodeOf(*module_);
       if (isExecutable_) describeProgram(*module_, code_);
       outcome_.code = std::move(code_);
@@ -88,6 +84,16 @@ class Job {
   }
 
  private:
+  // Returns false if it wrote an error to the log.
+  bool makeExecutable() {
+    joinConstructors(*module_);
+    numberBlocks(*module_);
+    pruneProgram(*module_);
+    if (!checkProgram(*module_, log_)) return false;
+    honourSpecialValues(*module_);
+    return true;
+  }
+
   // Returns null if this release of LLVM cannot use the bitcode.
   ModulePointer read(llvm::StringRef bitcode) {
     auto module = llvm::expectedToOptional(llvm::parseBitcodeFile({bitcode, "program"}, context_));

@@ -33,11 +33,11 @@ constexpr llvm::StringRef unmangledBuiltins[] = {"__to_global", "__to_local", "_
 
 // Stands between the parser and the IR generator. Large programs are mostly functions that no
 // kernel calls, and it keeps the generator from spending time on those.
-class Forwarder final : public clang::MultiplexConsumer {
+class FunctionTrimmer final : public clang::MultiplexConsumer {
  public:
   // `names` and `generator` are the first and the last of the consumers.
-  Forwarder(std::vector<std::unique_ptr<ASTConsumer>> consumers, ASTConsumer& names,
-            ASTConsumer& generator, Role role)
+  FunctionTrimmer(std::vector<std::unique_ptr<ASTConsumer>> consumers, ASTConsumer& names,
+                  ASTConsumer& generator, Role role)
       : MultiplexConsumer(std::move(consumers)),
         names_(names),
         generator_(generator),
@@ -176,16 +176,13 @@ void annotate(llvm::Module& module, const CompileOptions& options, clang::CodeGe
     } else if (function.hasAvailableExternallyLinkage()) {
       // C99 leaves the external definition of an inline function to another unit. Few give one.
       function.setLinkage(llvm::Function::InternalLinkage);
-    } else if (options.keepsArgumentInfo &&
-               function.getCallingConv() == llvm::CallingConv::SPIR_KERNEL) {
-      function.addFnAttr(argumentInfoAttribute);
     }
   }
   module.addModuleFlag(llvm::Module::Min, nonUniformFlag,
                        options.languageVersion >= 200 && !options.requiresUniformGroups);
 }
 
-std::unique_ptr<llvm::Module> attempt(const ClangInput& input, bool hasRareBuiltins,
+std::unique_ptr<llvm::Module> attempt(const UnitInput& input, bool hasRareBuiltins,
                                       llvm::LLVMContext& context, llvm::raw_ostream& log) {
   const CompileOptions& options = input.options;
   clang::CompilerInstance compiler;
@@ -209,8 +206,8 @@ std::unique_ptr<llvm::Module> attempt(const ClangInput& input, bool hasRareBuilt
   clang::ASTConsumer& names = *consumers.front();
   auto& generator = static_cast<clang::CodeGenerator&>(*consumers.back());
   // Making a member function static would change its meaning.
-  Forwarder consumer(std::move(consumers), names, generator,
-                     options.cxxVersion != 0 ? Role::part : input.role);
+  FunctionTrimmer consumer(std::move(consumers), names, generator,
+                           options.cxxVersion != 0 ? Role::part : input.role);
   consumer.Initialize(compiler.getASTContext());
 
   compiler.getDiagnosticClient().BeginSourceFile(compiler.getLangOpts(), &preprocessor);
@@ -231,7 +228,7 @@ std::unique_ptr<llvm::Module> attempt(const ClangInput& input, bool hasRareBuilt
 
 }  // namespace
 
-std::unique_ptr<llvm::Module> runClang(const ClangInput& input, llvm::LLVMContext& context,
+std::unique_ptr<llvm::Module> runClang(const UnitInput& input, llvm::LLVMContext& context,
                                        llvm::raw_ostream& log) {
   std::string firstLog;
   llvm::raw_string_ostream stream(firstLog);

@@ -11,7 +11,7 @@ namespace weft {
 // What a unit is to the program that it ends up in.
 enum class Role { whole, part, unknown };
 
-struct ClangInput {
+struct UnitInput {
   SourceUnit& unit;
   const CompileOptions& options;
   Role role;
@@ -19,7 +19,7 @@ struct ClangInput {
 };
 
 // Returns null if it wrote an error to the log.
-std::unique_ptr<llvm::Module> runClang(const ClangInput& input, llvm::LLVMContext& context,
+std::unique_ptr<llvm::Module> runClang(const UnitInput& input, llvm::LLVMContext& context,
                                        llvm::raw_ostream& log);
 
 }  // namespace weft

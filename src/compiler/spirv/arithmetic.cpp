@@ -1,6 +1,7 @@
 // Arithmetic, logic and comparisons.
 #include "compiler/spirv/builtin_call.h"
 #include "compiler/spirv/operations.h"
+#include "compiler/spirv/types.h"
 
 namespace weft::spirv {
 

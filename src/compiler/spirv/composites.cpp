@@ -1,5 +1,6 @@
 // Building vectors, arrays and structs, and taking them apart.
 #include "compiler/spirv/operations.h"
+#include "compiler/spirv/types.h"
 
 namespace weft::spirv {
 
@@ -76,18 +77,6 @@ Value* copyLogical(Builder& builder, Value* value, Type* type) {
 }
 
 }  // namespace
-
-uint64_t memberCount(const Type* composite) {
-  if (composite->isStructTy()) return composite->getStructNumElements();
-  if (composite->isArrayTy()) return composite->getArrayNumElements();
-  if (!composite->isVectorTy()) reject("it needs a struct, an array or a vector");
-  return llvm::cast<llvm::FixedVectorType>(composite)->getNumElements();
-}
-
-Type* memberType(Type* composite, uint64_t index) {
-  if (index >= memberCount(composite)) reject("there is no member {}", index);
-  return llvm::GetElementPtrInst::getTypeAtIndex(composite, index);
-}
 
 Value* lowerComposite(const Operation& operation) {
   Builder& builder = operation.builder;

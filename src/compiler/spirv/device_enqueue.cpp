@@ -4,6 +4,7 @@
 #include "compiler/opaque_types.h"
 #include "compiler/spirv/builtin_call.h"
 #include "compiler/spirv/operations.h"
+#include "compiler/spirv/types.h"
 
 namespace weft::spirv {
 

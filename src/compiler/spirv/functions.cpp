@@ -213,8 +213,8 @@ class Body {
   llvm::MapVector<const BasicBlock*, uint32_t> loopControls_;
 };
 
-// A producer may leave a built-in of OpenCL C as a call, under its mangled name. The linker checks
-// the types of the library's functions, but not those of the work-item functions.
+// A producer may leave a built-in of OpenCL C as a call, under its mangled name. The library lacks
+// the work-item functions, so their types are checked here.
 bool namesBuiltin(const llvm::Function& import) {
   const llvm::StringRef name = import.getName();
   if ((!name.starts_with("_Z") && !name.starts_with("__to_")) || !canProvideBuiltin(name))
@@ -247,7 +247,10 @@ void declareFunction(Translation& translation, Instructions instructions) {
   function->setDoesNotThrow();
   applyLinkage(*function, operation);
   translation.define(operation.result, function);
-  if (!hasBody(instructions) && namesBuiltin(*function)) function->addFnAttr(builtinAttribute);
+  if (!hasBody(instructions) && namesBuiltin(*function)) {
+    translation.checkTypeOfBuiltin(function->getName(), *type);
+    function->addFnAttr(builtinAttribute);
+  }
 
   llvm::Argument* next = function->arg_begin();
   for (const Instruction& instruction : instructions) {

@@ -1,6 +1,7 @@
 // What the work-items of a group or a sub-group do together.
 #include "compiler/spirv/builtin_call.h"
 #include "compiler/spirv/operations.h"
+#include "compiler/spirv/types.h"
 
 namespace weft::spirv {
 

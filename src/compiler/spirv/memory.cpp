@@ -2,6 +2,7 @@
 #include "compiler/address_space.h"
 #include "compiler/rewriting.h"
 #include "compiler/spirv/operations.h"
+#include "compiler/spirv/types.h"
 
 namespace weft::spirv {
 

@@ -4,6 +4,7 @@
 #include "compiler/address_space.h"
 #include "compiler/spirv/builtin_call.h"
 #include "compiler/spirv/operations.h"
+#include "compiler/spirv/types.h"
 
 namespace weft::spirv {
 

@@ -20,10 +20,6 @@ llvm::Value* lowerPipeOperation(const Operation& operation);
 llvm::Value* lowerEnqueueOperation(const Operation& operation);
 llvm::Value* lowerExtendedInstruction(const Operation& operation);
 
-// Of a struct, an array or a vector. Both fail for any other type, or a member that is not there.
-uint64_t memberCount(const llvm::Type* composite);
-llvm::Type* memberType(llvm::Type* composite, uint64_t index);
-
 // "work_group" or "sub_group", for an operand that is a scope of execution.
 std::string groupNameAt(const Operation& operation, size_t index);
 

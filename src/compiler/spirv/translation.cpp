@@ -1,5 +1,7 @@
 #include "compiler/spirv/translation.h"
 
+#include <llvm/Demangle/Demangle.h>
+
 #include "compiler/address_space.h"
 #include "compiler/annotations.h"
 
@@ -17,7 +19,7 @@ bool isBuiltin(const llvm::GlobalValue& global) {
 }  // namespace
 
 Translation::Translation(const Module& input, llvm::Module& output)
-    : input_(input), output_(output), builder_(output.getContext()) {
+    : input_(input), output_(output), builder_(output.getContext()), library_(output.getContext()) {
   for (const Instruction& instruction : input.instructions()) note(instruction);
 }
 
@@ -88,6 +90,11 @@ uint64_t Translation::integer(Id id) {
   return valueAs<llvm::ConstantInt>(id, "a constant integer").getZExtValue();
 }
 
+void Translation::checkTypeOfBuiltin(llvm::StringRef name, const llvm::FunctionType& type) {
+  if (library_.contradicts(name, type))
+    reject("its types are not those of the built-in {}", llvm::demangle(name));
+}
+
 llvm::CallInst* Translation::callBuiltin(llvm::StringRef name, llvm::FunctionType* type,
                                          llvm::ArrayRef<llvm::Value*> arguments) {
   // An instruction means the built-in, even where the module exports a function of that name.
@@ -95,6 +102,7 @@ llvm::CallInst* Translation::callBuiltin(llvm::StringRef name, llvm::FunctionTyp
     own->setLinkage(llvm::GlobalValue::InternalLinkage);
     own->setName(name + ".own");
   }
+  if (!output_.getNamedValue(name)) checkTypeOfBuiltin(name, *type);
   auto* callee =
       llvm::dyn_cast<llvm::Function>(output_.getOrInsertFunction(name, type).getCallee());
   if (!callee || callee->getFunctionType() != type)

@@ -4,6 +4,7 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/NoFolder.h>
 
+#include "compiler/builtins/library_files.h"
 #include "compiler/spirv/module.h"
 #include "support/error.h"
 
@@ -49,6 +50,8 @@ class Translation {
     return *found;
   }
 
+  // Fails if the built-in library has that function with another type.
+  void checkTypeOfBuiltin(llvm::StringRef name, const llvm::FunctionType& type);
   // A function of the built-in library, or of the compiler.
   llvm::CallInst* callBuiltin(llvm::StringRef name, llvm::FunctionType* type,
                               llvm::ArrayRef<llvm::Value*> arguments);
@@ -67,6 +70,7 @@ class Translation {
   const Module& input_;
   llvm::Module& output_;
   Builder builder_;
+  LibraryFiles library_;
   const Instruction* current_ = nullptr;
   ById<const Instruction*> definitions_;
   ById<std::string_view> names_;

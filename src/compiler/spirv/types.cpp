@@ -1,6 +1,7 @@
 #include "compiler/spirv/types.h"
 
 #include "compiler/address_space.h"
+#include "compiler/number_names.h"
 #include "compiler/opaque_types.h"
 
 namespace weft::spirv {
@@ -125,20 +126,27 @@ bool lowerType(const Operation& operation) {
 }
 
 std::string sourceNameOf(const Type* type, bool isSigned) {
-  if (const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(type))
-    return sourceNameOf(vector->getElementType(), isSigned) +
-           std::to_string(vector->getNumElements());
   if (isImage(type)) return imageName(ImageType(type));
   if (isSampler(type)) return "sampler_t";
   if (isOpaqueType(type, queueTypeName)) return "queue_t";
   if (isOpaqueType(type, pipeTypeName)) return "pipe";
   if (type->isVoidTy()) return "void";
-  if (type->isIntegerTy(1)) return "bool";
-  if (!type->isIntegerTy() && !type->isFloatingPointTy()) return "";
-  constexpr const char* integers[] = {"char", "short", "int", "long"};
-  constexpr const char* floats[] = {"", "half", "float", "double"};
-  const unsigned rank = llvm::Log2_32(type->getScalarSizeInBits() / 8);
-  return type->isIntegerTy() ? std::string(isSigned ? "" : "u") + integers[rank] : floats[rank];
+  if (type->isIntOrIntVectorTy(1))
+    return type->isVectorTy() ? fmt::format("bool{}", memberCount(type)) : "bool";
+  const bool hasNumbers = type->isIntOrIntVectorTy() || type->isFPOrFPVectorTy();
+  return hasNumbers ? nameOfNumbers(*type, isSigned) : "";
+}
+
+uint64_t memberCount(const Type* composite) {
+  if (composite->isStructTy()) return composite->getStructNumElements();
+  if (composite->isArrayTy()) return composite->getArrayNumElements();
+  if (!composite->isVectorTy()) reject("it needs a struct, an array or a vector");
+  return llvm::cast<llvm::FixedVectorType>(composite)->getNumElements();
+}
+
+Type* memberType(Type* composite, uint64_t index) {
+  if (index >= memberCount(composite)) reject("there is no member {}", index);
+  return llvm::GetElementPtrInst::getTypeAtIndex(composite, index);
 }
 
 ImageType::ImageType(const Type* type) {

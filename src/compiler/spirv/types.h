@@ -11,6 +11,10 @@ bool lowerType(const Operation& operation);
 // As OpenCL C spells a type, with its integers taken as signed or not. Empty if it has no name.
 std::string sourceNameOf(const llvm::Type* type, bool isSigned);
 
+// Of a struct, an array or a vector. Both fail for any other type, or a member that is not there.
+uint64_t memberCount(const llvm::Type* composite);
+llvm::Type* memberType(llvm::Type* composite, uint64_t index);
+
 // The operands of OpTypeImage that the type carries.
 struct ImageType {
   explicit ImageType(const llvm::Type* type);
