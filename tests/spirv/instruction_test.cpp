@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <bit>
+#include <numeric>
 
 #include "spirv/assembler.h"
 
@@ -97,6 +98,38 @@ TEST_F(SpirvInstructions, MultiplyPackedBytes) {
                       .declarations = "%a = OpConstant %uint 0x000002ff",
                       .body = "%result = OpSUDotKHR %uint %a %a PackedVectorFormat4x8BitKHR"}),
             -255U + 4);
+}
+
+TEST_F(SpirvInstructions, MoveBlocksOfAnImage) {
+  const ProgramHandle program = createFrom(assemble(R"(
+    OpCapability Addresses
+    OpCapability Kernel
+    OpCapability ImageReadWrite
+    OpCapability SubgroupImageBlockIOINTEL
+    OpExtension "SPV_INTEL_subgroups"
+    OpMemoryModel Physical64 OpenCL
+    OpEntryPoint Kernel %test "test"
+    %void = OpTypeVoid
+    %uint = OpTypeInt 32 0
+    %uint2 = OpTypeVector %uint 2
+    %corner = OpConstantNull %uint2
+    %picture = OpTypeImage %void 2D 0 0 0 0 Unknown ReadWrite
+    %signature = OpTypeFunction %void %picture
+    %test = OpFunction %void None %signature
+    %image = OpFunctionParameter %picture
+    %entry = OpLabel
+    %rows = OpSubgroupImageBlockReadINTEL %uint2 %image %corner
+    %swapped = OpVectorShuffle %uint2 %rows %rows 1 0
+    OpSubgroupImageBlockWriteINTEL %image %corner %swapped
+    OpReturn
+    OpFunctionEnd)"));
+  std::vector<cl_uint> pixels(32);
+  std::iota(pixels.begin(), pixels.end(), 0);
+  const cl_image_format format = {CL_R, CL_UNSIGNED_INT32};
+  const MemHandle image =
+      create(clCreateImage2D, context, CL_MEM_USE_HOST_PTR, &format, 16, 2, 0, pixels.data());
+  run(kernelOf(program).get(), {16, 16}, image.get());
+  for (unsigned i = 0; i < 32; ++i) EXPECT_EQ(pixels[i], i ^ 16) << i;
 }
 
 TEST_F(SpirvInstructions, ReachOneBlockByTwoCases) {

@@ -94,9 +94,11 @@ Value* BuiltinCall::returning(Type* type) {
   const std::string name = mangledPrefix(name_) + (parameters_.empty() ? "v" : parameters_);
   llvm::SmallVector<Type*> types;
   for (const Value* argument : arguments_) types.push_back(argument->getType());
-  // A pass stands in for most functions on images, which the library thus lacks.
+  // A pass stands in for the functions on images, which the library thus lacks.
+  const llvm::StringRef family = name_;
   const bool isOnImage =
-      !types.empty() && isImage(types.front()) && llvm::StringRef(name_).contains("_image");
+      !types.empty() && isImage(types.front()) &&
+      (family.contains("_image") || family.starts_with("intel_sub_group_block_"));
   if (!isOnImage && !canProvideBuiltin(name))
     reject("the device has no built-in {}", llvm::demangle(name));
   return operation_.translation.callBuiltin(name, llvm::FunctionType::get(type, types, false),

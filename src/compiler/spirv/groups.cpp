@@ -124,6 +124,18 @@ Value* blockAccess(const Operation& operation, bool isWrite, std::string_view le
   return BuiltinCall(operation, name).addOperands(0, letters).finish();
 }
 
+Value* blockInMemory(const Operation& operation, bool isWrite) {
+  operation.pointer(0);
+  return blockAccess(operation, isWrite, isWrite ? "uu" : "c");
+}
+
+Value* blockInImage(const Operation& operation, bool isWrite) {
+  const ImageType image(operation.value(0)->getType());
+  if (image.dim != spv::Dim::Dim2D || image.isArray) reject("its image is not a 2D image");
+  operation.value(1, llvm::FixedVectorType::get(operation.builder.getInt32Ty(), 2));
+  return blockAccess(operation, isWrite, isWrite ? "usu" : "us");
+}
+
 Value* readClock(const Operation& operation) {
   Value* ticks =
       BuiltinCall(operation, "clock_read_device").returning(operation.builder.getInt64Ty());
@@ -161,10 +173,10 @@ Value* lowerGroupOperation(const Operation& operation) {
           2, "u");
     case OpGroupAsyncCopy: return call("async_work_group_strided_copy", 1, "uczzu");
     case OpGroupWaitEvents: return call("wait_group_events", 1, "iu");
-    case OpSubgroupBlockReadINTEL: return blockAccess(operation, false, "c");
-    case OpSubgroupBlockWriteINTEL: return blockAccess(operation, true, "uu");
-    case OpSubgroupImageBlockReadINTEL: return blockAccess(operation, false, "us");
-    case OpSubgroupImageBlockWriteINTEL: return blockAccess(operation, true, "usu");
+    case OpSubgroupBlockReadINTEL: return blockInMemory(operation, false);
+    case OpSubgroupBlockWriteINTEL: return blockInMemory(operation, true);
+    case OpSubgroupImageBlockReadINTEL: return blockInImage(operation, false);
+    case OpSubgroupImageBlockWriteINTEL: return blockInImage(operation, true);
     case OpReadClockKHR: return readClock(operation);
     default: return nullptr;
   }
