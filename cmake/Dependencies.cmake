@@ -50,11 +50,7 @@ weft_needs(WEFT_LLD lld-${release})
 weft_needs(WEFT_LLVM_NM llvm-${release})
 
 find_file(WEFT_CLANG_ARCHIVE libclangBasic.a PATHS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH)
-find_file(WEFT_POLLY_ARCHIVE libPolly.a PATHS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH)
 weft_needs(WEFT_CLANG_ARCHIVE libclang-${release}-dev)
-if(TARGET Polly OR NOT LLVM_FOUND)
-  weft_needs(WEFT_POLLY_ARCHIVE libpolly-${release}-dev)
-endif()
 weft_needs_header(zlib.h zlib1g-dev)
 weft_needs_header(zstd.h libzstd-dev)
 
@@ -127,6 +123,9 @@ foreach(archive IN LISTS clang_libraries)
   endif()
 endforeach()
 list(APPEND llvm_libraries $<TARGET_NAME_IF_EXISTS:LLVMPlugins>)
+
+# Debian's LLVM would bring Polly, of which the driver uses nothing.
+set_target_properties(LLVMExtensions PROPERTIES INTERFACE_LINK_LIBRARIES LLVMSupport)
 
 add_library(weft_llvm INTERFACE)
 target_include_directories(weft_llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})

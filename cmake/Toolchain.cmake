@@ -32,4 +32,7 @@ if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   add_compile_options("SHELL:-Xclang -fno-pch-timestamp")
+else()
+  # GCC guesses this after inlining, and guesses wrongly in LLVM's containers.
+  add_compile_options(-Wno-maybe-uninitialized)
 endif()

@@ -7,6 +7,7 @@
 #include "exec/scratch.h"
 #include "support/error.h"
 #include "support/processor.h"
+#include "support/sanitizers.h"
 
 namespace weft {
 namespace {
@@ -116,8 +117,7 @@ class KernelRun {
   std::atomic<bool> lackedScratch_ = false;
 };
 
-// Generated code has no type signature before its entry, where the sanitizer would look for one.
-__attribute__((no_sanitize("function"))) void KernelRun::runBox(const Box& box) {
+WEFT_CALLS_GENERATED_CODE void KernelRun::runBox(const Box& box) {
   processor::seeNewCode();
   if (std::byte* scratch = threadScratch(scratchBytes()))
     call_.variant.entry(call_.arguments, &call_.launch, &box, scratch);

@@ -6,7 +6,7 @@
 
 namespace weft {
 
-#if defined(__aarch64__)
+#ifdef __aarch64__
 inline constexpr bool isAArch64 = true;
 #elif defined(__x86_64__)
 inline constexpr bool isAArch64 = false;

@@ -14,3 +14,11 @@
 #define WEFT_HAS_ASAN 0
 #define WEFT_HAS_TSAN 0
 #endif
+
+// Marks a function that calls generated code, which has no type signature before its entry, where
+// Clang's sanitizer would look for one.
+#ifdef __clang__
+#define WEFT_CALLS_GENERATED_CODE __attribute__((no_sanitize("function")))
+#else
+#define WEFT_CALLS_GENERATED_CODE
+#endif

@@ -85,6 +85,10 @@ TEST(Options, EveryStandardOneBuildsCleanly) {
     EXPECT_EQ(kernelsOf("kernel void k(global float* a) { *a /= 3; }", options).size(), 1);
 }
 
+TEST(Options, ClangsHeaderAddsNoFeatureOfItsOwn) {
+  kernelsOf("#ifdef __opencl_c_ext_image_raw10_raw12\n#error\n#endif", "-cl-std=CL3.0");
+}
+
 TEST(Options, MacrosCannotBreakThePreludeAndOverruleIt) {
   kernelsOf("_Static_assert(CHAR_BIT == 9 && flags == 2, \"\");", "-DCHAR_BIT=9 -Dflags=2 -Dst=3");
 }

@@ -5,6 +5,7 @@
 #include "compiler/features.h"
 #include "compiler/frontend/rare_builtins.h"
 #include "compiler/frontend/source_files.h"
+#include "compiler/versions/clang_options.h"
 #include "support/settings.h"
 
 namespace weft {
@@ -13,7 +14,7 @@ namespace {
 constexpr const char* fixedArguments[] = {
     "-triple=spir64-unknown-unknown", "-fdeclare-opencl-builtins",
     // No pass runs here. The level makes Clang emit alias information and lifetimes.
-    "-O2", "-no-pointer-tbaa", "-ffp-contract=on", "-cl-fp32-correctly-rounded-divide-sqrt",
+    "-O2", noPointerTbaa, "-ffp-contract=on", "-cl-fp32-correctly-rounded-divide-sqrt",
     // A function named like one of the C library's is the program's own.
     "-fno-builtin",
     // Kernels pass unset values to collectives, which must not make the path to them unreachable.
@@ -27,7 +28,7 @@ constexpr const char* fixedArguments[] = {
 // Version 1.0 would bring blocks, which the language lacks, so it is compiled as 2021. No kernel
 // could see what the destructor of a program-scope object does.
 constexpr const char* cxxArguments[] = {"-xclcpp", "-cl-std=CLC++2021", "-fno-rtti",
-                                        "-fno-threadsafe-statics", "-fc++-static-destructors=none"};
+                                        "-fno-threadsafe-statics", noStaticDestructors};
 
 // Modern C forbids these, but the compilers of GPU drivers accept them.
 constexpr const char* laxWarnings[] = {"implicit-int", "incompatible-pointer-types",
@@ -101,6 +102,7 @@ std::string preamble(const CompileOptions& options, bool hasRareBuiltins) {
   define("__opencl_subgroup_builtins", 1);
 
   text += ("#include \"" + preludePath + "\"\n").str();
+  text += headerCorrections;
   if (hasRareBuiltins) text += ("#include \"" + rareBuiltinsPath + "\"\n").str();
   text += "# 1 \"<built-in>\" 2\n";
   return text + "# 1 \"<command line>\" 1\n" + options.macros + "# 1 \"<built-in>\" 2\n";

@@ -52,14 +52,7 @@ inline bool readArguments(clang::CompilerInvocation& invocation,
   clang::TextDiagnosticPrinter printer(log, options.get());
   clang::DiagnosticsEngine diagnostics(new clang::DiagnosticIDs, options, &printer,
                                        /*ShouldOwnClient=*/false);
-  std::vector<const char*> known;
-  for (const llvm::StringRef argument : arguments) {
-    if (argument == "-fc++-static-destructors=none")
-      known.push_back("-fno-c++-static-destructors");
-    else if (argument != "-no-pointer-tbaa")  // It is the default.
-      known.push_back(argument.data());
-  }
-  return clang::CompilerInvocation::CreateFromArgs(invocation, known, diagnostics);
+  return clang::CompilerInvocation::CreateFromArgs(invocation, arguments, diagnostics);
 }
 
 inline void connect(clang::CompilerInstance& compiler, FileSystemRef files,

@@ -21,8 +21,8 @@ void insertAll(Set& set, Range&& range) {
 }
 
 template <class Map>
-typename Map::mapped_type lookUpOr(const Map& map, const typename Map::key_type& key,
-                                   typename Map::mapped_type otherwise) {
+Map::mapped_type lookUpOr(const Map& map, const typename Map::key_type& key,
+                          typename Map::mapped_type otherwise) {
   const auto found = map.find(key);
   return found == map.end() ? otherwise : found->second;
 }
@@ -59,7 +59,7 @@ auto onExit(Work work) {
 using OffsetTerms = llvm::SmallMapVector<llvm::Value*, llvm::APInt, 4>;
 
 // What modules and the registry of targets take.
-inline const llvm::Triple& asArgument(const llvm::Triple& triple) { return triple; }
+inline llvm::Triple asArgument(const llvm::Triple& triple) { return triple; }
 
 // What DIBuilder and SplitBlockAndInsertSimpleForLoop take.
 inline llvm::BasicBlock::iterator placeOf(llvm::Instruction& before) {
@@ -92,7 +92,7 @@ auto onExit(Work work) {
 
 using OffsetTerms = llvm::MapVector<llvm::Value*, llvm::APInt>;
 
-inline const std::string& asArgument(const llvm::Triple& triple) { return triple.str(); }
+inline std::string asArgument(const llvm::Triple& triple) { return triple.str(); }
 
 inline llvm::Instruction* placeOf(llvm::Instruction& before) { return &before; }
 

@@ -3,6 +3,7 @@
 #include <csetjmp>
 
 #include "runtime/checks/publish.h"
+#include "support/sanitizers.h"
 
 namespace weft {
 namespace {
@@ -51,12 +52,11 @@ Variant LaunchChecker::guarded(Variant variant) {
   return variant;
 }
 
-// Generated code has nothing to unwind, and no type signature for the sanitizer to look for.
+// Generated code has nothing to unwind.
 // NOLINTBEGIN(modernize-avoid-setjmp-longjmp)
-__attribute__((no_sanitize("function"))) void LaunchChecker::enter(const std::byte* arguments,
-                                                                   const Launch* launch,
-                                                                   const Box* box,
-                                                                   std::byte* scratch) {
+WEFT_CALLS_GENERATED_CODE void LaunchChecker::enter(const std::byte* arguments,
+                                                    const Launch* launch, const Box* box,
+                                                    std::byte* scratch) {
   auto& checker = *static_cast<LaunchChecker*>(launch->watcher);
   Running call;
   running = &call;
