@@ -90,6 +90,8 @@ void addBuiltins(Compilation& job) {
 
 void lowerItems(Compilation& job) {
   if (usesSubGroups(job.module)) job.subGroupLanes = job.info().subGroupSize;
+  job.knowsSubGroups =
+      job.subGroupLanes != 0 || job.info().requiredSubGroupSize || asksAboutSubGroups(job.module);
   lowerWorkItems(job.module, job.key, job.info().subGroupSize);
   if (job.key.fusesGroups) repeatLocalForLanes(job.module);
   freePurePrimitives(job.module);
@@ -100,15 +102,15 @@ void plan(Compilation& job) {
   removeUnused(job.module);
   resolveSelects(job.module);
   normalize(job.module);
-  const bool yields = job.subGroupLanes != 0 && job.key.groupCapacity > job.subGroupLanes &&
-                      addYields(kernelOf(job));
+  const bool runsByGroup = job.info().seesGroups && !job.key.fusesGroups;
+  const bool yields = runsByGroup && job.knowsSubGroups &&
+                      job.key.groupCapacity > job.info().subGroupSize && addYields(kernelOf(job));
   if (mayLeaveItsBuffers(job.module)) job.key.hasSmallBuffers = false;
   countTrips(kernelOf(job));
   weighSearches(kernelOf(job));
-  job.plan =
-      choosePlan(kernelOf(job), job.key,
-                 {job.level, job.info().seesGroups && !job.key.fusesGroups, job.subGroupLanes,
-                  localBytesOfLane(job.module), job.forcedPacket, job.planNotice});
+  job.plan = choosePlan(kernelOf(job), job.key,
+                        {job.level, runsByGroup, job.subGroupLanes, localBytesOfLane(job.module),
+                         job.forcedPacket, job.planNotice});
   // A packet must resume in the code that it left.
   job.plan.yields = yields;
   job.plan.isSingleForm |= yields;

@@ -38,6 +38,23 @@ TEST_F(ForwardProgress, PassesATokenBackwardsThroughTheGroup) {
   }
 }
 
+TEST_F(ForwardProgress, HoldsForSubGroupsThatAreKnownOnlyByTheirSize) {
+  const std::string kernel = R"(
+    kernel void relay(global atomic_int* turn, global int* out) {
+      int id = get_local_id(0), place = (63 - id) / SIZE, own[4];
+      for (int i = 0; i < 4; ++i) own[i] = id + i;
+      if (id % SIZE != 0) return;
+      while (atomic_load(turn) != place) {}
+      out[place] = own[atomic_fetch_add(turn, 1)];
+    })";
+  for (const char* start : {"#define SIZE get_max_sub_group_size()",
+                            "#define SIZE 16\n__attribute__((intel_reqd_sub_group_size(16)))"}) {
+    std::vector<int> out(4);
+    run(start + kernel, {64, 64}, std::vector<int>(1), out);
+    EXPECT_THAT(out, testing::ElementsAre(48, 33, 18, 3));
+  }
+}
+
 // They wait in a function too large to be inlined for speed.
 TEST_F(ForwardProgress, LetsAllMeetWithoutABarrier) {
   std::vector<int> counters(2);

@@ -63,7 +63,8 @@ class GroupRunner {
     Value* size = builder_.CreateTrunc(entry_.launch().groupSize(), builder_.getInt32Ty());
     if (region.opening) entry_.call(*region.opening, {entry_.item(scratchParameter), size});
 
-    if (frames_.users.contains(code.fallback)) return runInTurns(code, state, size);
+    if (frames_.users.contains(code.fallback ? code.fallback : code.fast))
+      return runInTurns(code, state, size);
     forEachPacket(size, [&](Position packet) { runPacket(code, state, packet); });
   }
 
@@ -149,9 +150,11 @@ class GroupRunner {
 Frames addFrames(MutableArrayRef<RegionCode> code, uint64_t packets, ScratchLayout& scratch) {
   Frames frames;
   for (RegionCode& region : code) {
-    const Resumable resumable = makeResumable(*region.fallback);
+    // Such a plan has a single form, which is the fast one if a packet has one lane.
+    Function*& form = region.fallback ? region.fallback : region.fast;
+    const Resumable resumable = makeResumable(*form);
     if (!resumable.function) continue;
-    region.fallback = resumable.function;
+    form = resumable.function;
     frames.users.insert(resumable.function);
     frames.bytes = std::max(frames.bytes, resumable.frameBytes);
   }
