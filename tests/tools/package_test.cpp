@@ -1,6 +1,7 @@
 // Installs Weft in each of the ways that docs/installing.md gives, without root.
 #include <fmt/core.h>
 
+#include "support/processes.h"
 #include "tools/shell.h"
 
 namespace {
@@ -14,6 +15,7 @@ class Package : public weft::test::Shell {
  protected:
   void SetUp() override {
     if (!std::filesystem::exists("/usr/bin/dpkg-shlibdeps")) GTEST_SKIP() << "This is not Debian";
+    if (weft::test::isSanitized) GTEST_SKIP() << "A sanitizer needs libraries of its own";
   }
 
   void make(const std::string& generator) const {
