@@ -7,3 +7,15 @@ target_compile_options(mandelbrot PRIVATE -ffp-contract=off)
 
 add_executable(particles particles.cpp)
 target_link_libraries(particles PRIVATE OpenCL::OpenCL OpenGL::OpenGL OpenGL::EGL)
+
+# MPI is for this example alone. Its compiler wrapper would name the libraries of the build machine.
+if(NOT CMAKE_CROSSCOMPILING)
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI QUIET COMPONENTS CXX)
+endif()
+if(MPI_CXX_FOUND)
+  add_executable(heat heat.cpp)
+  target_link_libraries(heat PRIVATE OpenCL::OpenCL MPI::MPI_CXX)
+else()
+  message(STATUS "The example heat and its test are left out: they need libopenmpi-dev")
+endif()
