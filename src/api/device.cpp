@@ -10,14 +10,13 @@ using namespace weft;
 namespace {
 
 struct Partition {
-  std::vector<Device::Cpus> parts;
+  std::vector<Cpus> parts;
   Device::PartitionType type;
 };
 
 // Deals out the device's CPUs in order, since neighbours tend to share a cache.
-std::vector<Device::Cpus> deal(const Device& device,
-                               std::span<const cl_device_partition_property> counts) {
-  std::vector<Device::Cpus> parts;
+std::vector<Cpus> deal(const Device& device, std::span<const cl_device_partition_property> counts) {
+  std::vector<Cpus> parts;
   auto next = device.cpus().begin();
   for (const cl_device_partition_property count : counts) {
     require(count > 0, CL_INVALID_DEVICE_PARTITION_COUNT,
@@ -88,7 +87,7 @@ cl_int clCreateSubDevices(cl_device_id deviceHandle, const cl_device_partition_p
               "num_devices is {}, but the partition has {} sub-devices", capacity, parts.size());
       std::vector<Ref<Device>> made;
       made.reserve(parts.size());
-      for (const Device::Cpus& cpus : parts) made.push_back(make<Device>(device, cpus, type));
+      for (const Cpus& cpus : parts) made.push_back(make<Device>(device, cpus, type));
       std::ranges::transform(made, devices, handOut<Device>);
     }
     if (count) *count = parts.size();

@@ -1,32 +1,25 @@
 // Keeping a thread on given CPUs for a while.
 #pragma once
 
-#include <sched.h>
-
-#include <span>
+#include "support/cpu_mask.h"
 
 namespace weft {
 
-// Restores the thread's own mask when it ends. With no CPUs it does nothing.
+// Restores the thread's own mask when it ends.
 class ScopedAffinity {
  public:
-  explicit ScopedAffinity(std::span<const unsigned> cpus) {
-    if (cpus.empty() || sched_getaffinity(0, sizeof previous_, &previous_) != 0) return;
-    cpu_set_t wanted;
-    CPU_ZERO(&wanted);
-    for (const unsigned cpu : cpus) CPU_SET(cpu, &wanted);
-    isChanged_ =
-        !CPU_EQUAL(&wanted, &previous_) && sched_setaffinity(0, sizeof wanted, &wanted) == 0;
+  explicit ScopedAffinity(const Cpus& cpus) : previous_(CpuMask::ofThread(0)) {
+    const CpuMask wanted(cpus);
+    if (previous_ && (wanted == *previous_ || !wanted.apply())) previous_.reset();
   }
   ScopedAffinity(const ScopedAffinity&) = delete;
   ScopedAffinity& operator=(const ScopedAffinity&) = delete;
   ~ScopedAffinity() {
-    if (isChanged_) sched_setaffinity(0, sizeof previous_, &previous_);
+    if (previous_) previous_->apply();
   }
 
  private:
-  cpu_set_t previous_;
-  bool isChanged_ = false;
+  std::optional<CpuMask> previous_;  // Nothing if the mask has not changed.
 };
 
 }  // namespace weft

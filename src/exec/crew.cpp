@@ -1,17 +1,14 @@
 #include "exec/crew.h"
 
-#include <pthread.h>
-
 #include <algorithm>
 #include <chrono>
-#include <thread>
 #include <utility>
 
 #include "exec/affinity.h"
 #include "exec/spin.h"
+#include "exec/try_decrement.h"
 #include "support/cpu_topology.h"
 #include "support/error.h"
-#include "support/signal_block.h"
 
 namespace weft {
 namespace {
@@ -23,6 +20,10 @@ using Clock = std::chrono::steady_clock;
 constexpr auto patience = 200us;
 // Longer than from an enqueue to the wait that follows it.
 constexpr auto taskGrace = 3us;
+// Each worker that wakes calls so many more, so that no thread has to wake hundreds.
+constexpr unsigned recruitsAtOnce = 4;
+// Every spinning worker watches each of them.
+constexpr unsigned mostLoops = 8;
 
 // The crew among whose present threads this one is counted.
 thread_local const Crew* currentCrew = nullptr;
@@ -31,11 +32,10 @@ thread_local const Crew* currentCrew = nullptr;
 
 class Crew::Visit {
  public:
-  explicit Visit(Crew& crew)
-      : crew_(crew),
-        outer_(std::exchange(currentCrew, &crew)),
-        affinity_(isNew() ? crew.pinnedCpus_ : std::span<const unsigned>()) {
-    if (isNew()) ++crew_.present_;
+  explicit Visit(Crew& crew) : crew_(crew), outer_(std::exchange(currentCrew, &crew)) {
+    if (!isNew()) return;
+    if (!crew.pinnedCpus_.empty()) affinity_.emplace(crew.pinnedCpus_);
+    ++crew_.present_;
   }
   ~Visit() {
     if (isNew()) --crew_.present_;
@@ -47,21 +47,24 @@ class Crew::Visit {
 
   Crew& crew_;
   const Crew* outer_;
-  ScopedAffinity affinity_;
+  std::optional<ScopedAffinity> affinity_;
 };
 
 // Even one CPU gets a second worker, so that a task that blocks does not hold up the others.
-Crew::Crew(unsigned concurrency, std::vector<unsigned> pinnedCpus, bool mayBorrow)
+Crew::Crew(unsigned concurrency, Cpus pinnedCpus, bool mayBorrow)
     : concurrency_(concurrency),
       pinnedCpus_(std::move(pinnedCpus)),
-      mayBorrow_(mayBorrow),
-      loop_(concurrency),
-      recruitable_(std::max(concurrency, 2u)),
+      mayBorrow_(mayBorrow && concurrency > 1),
+      seatOfCpu_(std::ranges::max(cpus()) + 1),
+      recruitable_(std::max(concurrency, 2U)),
       tbb_(concurrency - 1) {
-  const std::vector<unsigned>& cpus = pinnedCpus_.empty() ? cpuTopology().cpus : pinnedCpus_;
-  seatOfCpu_.resize(std::ranges::max(cpus) + 1);
-  for (size_t i = 0; i < cpus.size(); ++i) seatOfCpu_[cpus[i]] = i % concurrency;
+  // Under a quota there are fewer seats than CPUs, and neighbours share one.
+  for (size_t i = 0; i < cpus().size(); ++i)
+    seatOfCpu_[cpus()[i]] = i * concurrency / cpus().size();
+  while (loops_.size() < std::min(concurrency / 2, mostLoops)) loops_.emplace_back(concurrency);
 }
+
+const Cpus& Crew::cpus() const { return pinnedCpus_.empty() ? cpuTopology().cpus : pinnedCpus_; }
 
 // Caches belong to CPUs, so a share does too. Two threads on one seat merely split its chunks.
 unsigned Crew::seat() const {
@@ -70,12 +73,14 @@ unsigned Crew::seat() const {
 }
 
 void Crew::post(std::function<void()> task) {
-  const std::scoped_lock lock(mutex_);
-  if (freeWorkers_ == 0 && !recruit())
-    require(residents_ > sleepingResidents_ || borrowed_ > 0, CL_OUT_OF_RESOURCES,
-            "the system refused to start a thread");
-  tasks_.push_back(std::move(task));
-  hasTasks_.store(true, std::memory_order_relaxed);
+  auto entry = std::make_unique<TaskList::Task>(TaskList::Task{std::move(task)});
+  // It is counted first and added last, since it could not be taken back.
+  ++waitingTasks_;
+  if (recruitForTasks() == Recruitment::refused && awakeResidents_ <= 0) {
+    --waitingTasks_;
+    fail(CL_OUT_OF_RESOURCES, "the system refused to start a thread");
+  }
+  tasks_.add(std::move(entry));
 }
 
 bool Crew::helpUntil(FunctionRef<bool()> isDone) {
@@ -84,7 +89,7 @@ bool Crew::helpUntil(FunctionRef<bool()> isDone) {
   const Visit visit(*this);
   Clock::time_point lastWork = Clock::now();
   for (Spin spin; !isDone(); spin.pause()) {
-    if (loop_.join(seat(), [&] { return !isDone(); }))
+    if (joinLoop([&] { return !isDone(); }))
       lastWork = Clock::now();
     else if (concurrency_ == 1 || Clock::now() - lastWork > patience)
       return false;
@@ -94,137 +99,127 @@ bool Crew::helpUntil(FunctionRef<bool()> isDone) {
 
 void Crew::forEachChunk(uint32_t count, SharedLoop::Body body) {
   const Visit visit(*this);
-  // While another loop has the crew, this one makes headway alone.
-  uint32_t next = 0;
-  const bool isSerial = concurrency_ == 1 || count == 1;
-  while (next < count && (isSerial || !loop_.tryOpen(next, count, body))) body(next++);
-  if (next == count) return;
-
-  // Asking again after each chunk replaces a visitor who has left.
-  const auto fillSeats = [&] { recruitUpTo(std::min(concurrency_, count - next)); };
-  fillSeats();
-  loop_.finish(seat(), fillSeats);
-}
-
-void Crew::dismiss() {
-  const std::scoped_lock lock(mutex_);
-  isDismissed_ = true;
-  residentCall_.notify_all();
-}
-
-void Crew::recruitUpTo(unsigned threads) {
-  const auto isShort = [&] { return present_.load(std::memory_order_relaxed) < threads; };
-  if (!isShort() || recruitable_.load(std::memory_order_relaxed) == 0) return;
-  const std::scoped_lock lock(mutex_);
-  while (isShort() && recruit()) {
+  // While other loops have the crew, this one makes headway alone.
+  for (uint32_t next = 0; next < count; ++next) {
+    if (SharedLoop* loop = count - next > 1 ? tryOpenLoop(next, count, body) : nullptr) {
+      recruitForLoops();
+      // Asking again after each chunk replaces a visitor who has left.
+      return loop->finish(seat(), [&] { recruitForLoops(); });
+    }
+    body(next);
   }
 }
 
-bool Crew::recruit() {
-  if (recruitable_ == 0) return false;
-  try {
-    const bool isResidentAwake = residents_ > sleepingResidents_;
-    if (!isResidentAwake || !borrowWorker()) wakeResident();
-  } catch (const std::exception&) {
-    return false;
-  }
+SharedLoop* Crew::tryOpenLoop(uint32_t begin, uint32_t end, SharedLoop::Body body) {
+  for (SharedLoop& loop : loops_)
+    if (loop.tryOpen(begin, end, body)) return &loop;
+  return nullptr;
+}
+
+// Workers on different seats look at different loops first.
+bool Crew::joinLoop(FunctionRef<bool()> mayGoOn) {
+  const unsigned own = seat();
+  for (size_t i = 0; i < loops_.size(); ++i)
+    if (loops_[(own + i) % loops_.size()].join(own, mayGoOn)) return true;
+  return false;
+}
+
+void Crew::recruitForLoops() {
+  if (present_ >= concurrency_ || std::ranges::none_of(loops_, &SharedLoop::isOpen)) return;
+  // A worker that is in a task is present, but will not help.
+  size_t wanted = runningTasks_.load(std::memory_order_relaxed);
+  for (const SharedLoop& loop : loops_) wanted += loop.threadsWanted();
+  wanted = std::min<size_t>(wanted, concurrency_);
+  for (unsigned i = 0; i < recruitsAtOnce && present_ < wanted; ++i)
+    if (recruit() != Recruitment::done) break;
+}
+
+Crew::Recruitment Crew::recruitForTasks() {
+  return waitingTasks_ == 0 || freeWorkers_ > 0 ? Recruitment::done : recruit();
+}
+
+Crew::Recruitment Crew::recruit() {
+  if (!tryDecrement(recruitable_)) return Recruitment::allAtWork;
   ++present_;
-  --recruitable_;
-  return true;
+  try {
+    if (awakeResidents_ <= 0 || !borrowWorker()) callResident();
+    return Recruitment::done;
+  } catch (const std::exception&) {
+    --present_;
+    ++recruitable_;
+    return Recruitment::refused;
+  }
 }
 
-void Crew::wakeResident() {
-  if (sleepingResidents_ == 0) {
-    const ScopedSignalBlock block;
-    std::thread([self = shared_from_this()] { self->reside(); }).detach();
-    ++residents_;
-  } else {
-    --sleepingResidents_;
-    residentCall_.notify_one();
-  }
-  ++calls_;
+void Crew::callResident() {
+  if (!residents_.tryWake()) Residents::start([self = shared_from_this()] { self->reside(); });
+  ++awakeResidents_;
   ++freeWorkers_;
 }
 
 bool Crew::borrowWorker() {
-  if (!mayBorrow_ || borrowed_ == concurrency_ - 1) return false;
-  const bool isStarted = tbb_.tryStart([self = shared_from_this()] {
-    const ScopedAffinity affinity(self->pinnedCpus_);
-    {
-      // Only now can a task count on it: it may have been busy for the application for long.
-      const std::scoped_lock lock(self->mutex_);
-      ++self->freeWorkers_;
-    }
-    self->work(/*isResident=*/false);
+  return mayBorrow_ && tbb_.tryStart([self = shared_from_this()] {
+    std::optional<ScopedAffinity> affinity;
+    if (!self->pinnedCpus_.empty()) affinity.emplace(self->pinnedCpus_);
+    // Only now can a task count on it: it may have been busy for the application for long.
+    ++self->freeWorkers_;
+    self->work();
+    self->leave();
   });
-  if (isStarted) ++borrowed_;
-  return isStarted;
 }
 
 void Crew::reside() {
-  pthread_setname_np(pthread_self(), "weft");
-  // The creator may itself have been pinned to one CPU.
-  const ScopedAffinity affinity(pinnedCpus_.empty() ? cpuTopology().cpus : pinnedCpus_);
-  while (awaitCall()) work(/*isResident=*/true);
+  // Its creator may itself have been pinned to one CPU.
+  CpuMask(cpus()).apply();
+  const auto stepDown = [&] {
+    --awakeResidents_;
+    leave();
+  };
+  do work();
+  while (residents_.rest(stepDown));
 }
 
-bool Crew::awaitCall() {
-  std::unique_lock lock(mutex_);
-  residentCall_.wait(lock, [&] { return calls_ > 0 || isDismissed_; });
-  if (calls_ > 0) {
-    --calls_;
-    return true;
-  }
-  --sleepingResidents_;
-  --residents_;
-  return false;
-}
-
-void Crew::work(bool isResident) {
+// Returns once there has been nothing to do for a while, or there are more threads than CPUs.
+void Crew::work() {
   const Crew* outer = std::exchange(currentCrew, this);
+  recruitForLoops();
   Clock::time_point lastWork = Clock::now();
   Clock::time_point lastWithoutTasks = lastWork;
   for (Spin spin;; spin.pause()) {
-    const bool hasHelped = !isCrowded() && loop_.join(seat(), [&] { return !isCrowded(); });
+    const bool hasHelped = !isCrowded() && joinLoop([&] { return !isCrowded(); });
     const Clock::time_point now = Clock::now();
     if (hasHelped) lastWork = now;
-    if (!hasTasks_.load(std::memory_order_relaxed)) {
+    if (waitingTasks_.load(std::memory_order_relaxed) == 0) {
       lastWithoutTasks = now;
-      if ((isCrowded() || now - lastWork > patience) && tryLeave(isResident)) break;
-    } else if (now - lastWithoutTasks > taskGrace) {
-      runTask();
+      if (isCrowded() || now - lastWork > patience) break;
+    } else if (now - lastWithoutTasks > taskGrace && runTask()) {
       lastWork = lastWithoutTasks = Clock::now();
     }
   }
   currentCrew = outer;
 }
 
-void Crew::runTask() {
-  std::unique_lock lock(mutex_);
-  if (tasks_.empty()) return;
-  std::function<void()> task = std::move(tasks_.front());
-  tasks_.pop_front();
-  hasTasks_.store(!tasks_.empty(), std::memory_order_relaxed);
-  if (--freeWorkers_ == 0 && !tasks_.empty()) recruit();
-  lock.unlock();
-  task();
-  // What the task holds may include the executor, whose destructor takes the lock.
-  task = nullptr;
-  lock.lock();
+bool Crew::runTask() {
+  std::unique_ptr<TaskList::Task> task = tasks_.take();
+  if (!task) return false;
+  --waitingTasks_;
+  --freeWorkers_;
+  recruitForTasks();
+  ++runningTasks_;
+  task->run();
+  task.reset();
+  --runningTasks_;
   ++freeWorkers_;
+  return true;
 }
 
-bool Crew::tryLeave(bool isResident) {
-  const std::scoped_lock lock(mutex_);
-  if (!tasks_.empty()) return false;
-  if (isResident)
-    ++sleepingResidents_;
-  else
-    --borrowed_;
-  --freeWorkers_;
+// A task or a loop may just have come that counted on this worker.
+void Crew::leave() {
   --present_;
   ++recruitable_;
-  return true;
+  --freeWorkers_;
+  recruitForTasks();
+  recruitForLoops();
 }
 
 }  // namespace weft

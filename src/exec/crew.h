@@ -5,22 +5,25 @@
 // which need not be waiting for us, and may have lent all its threads out. The others are borrowed
 // from a TBB arena, and are further residents only where TBB has none to give.
 // An application's thread that runs a loop or waits is a visitor, and takes a worker's place.
+//
+// The root device's crew serves the whole process, so it has no lock.
 #pragma once
 
-#include <condition_variable>
 #include <deque>
 #include <functional>
 #include <memory>
-#include <mutex>
 
+#include "exec/residents.h"
 #include "exec/shared_loop.h"
+#include "exec/task_list.h"
 #include "exec/tbb_workers.h"
+#include "support/cpu_mask.h"
 
 namespace weft {
 
 class Crew : public std::enable_shared_from_this<Crew> {
  public:
-  Crew(unsigned concurrency, std::vector<unsigned> pinnedCpus, bool mayBorrow);
+  Crew(unsigned concurrency, Cpus pinnedCpus, bool mayBorrow);
 
   // As in Executor.
   void post(std::function<void()> task);
@@ -28,46 +31,49 @@ class Crew : public std::enable_shared_from_this<Crew> {
   void forEachChunk(uint32_t count, SharedLoop::Body body);
 
   // Lets the resident threads end.
-  void dismiss();
+  void dismiss() { residents_.dismiss(); }
 
  private:
   class Visit;
+  enum class Recruitment { done, allAtWork, refused };
 
+  const Cpus& cpus() const;
   unsigned seat() const;
   bool isCrowded() const { return present_.load(std::memory_order_relaxed) > concurrency_; }
 
-  // These three need the lock. False means that no further thread is to be had.
-  bool recruit();
-  void wakeResident();
+  SharedLoop* tryOpenLoop(uint32_t begin, uint32_t end, SharedLoop::Body body);
+  bool joinLoop(FunctionRef<bool()> mayGoOn);
+
+  void recruitForLoops();
+  Recruitment recruitForTasks();
+  Recruitment recruit();
+  void callResident();
   bool borrowWorker();
 
-  void recruitUpTo(unsigned threads);
   void reside();
-  bool awaitCall();
-  void work(bool isResident);
-  void runTask();
-  bool tryLeave(bool isResident);
+  void work();
+  bool runTask();
+  void leave();
 
   const unsigned concurrency_;
-  const std::vector<unsigned> pinnedCpus_;
+  const Cpus pinnedCpus_;
   const bool mayBorrow_;
   std::vector<unsigned> seatOfCpu_;
-  SharedLoop loop_;
+  std::deque<SharedLoop> loops_;  // As many as can be open at once.
 
   // Visitors, and workers that are awake or on their way.
   alignas(falseSharingBytes) std::atomic<unsigned> present_ = 0;
   std::atomic<unsigned> recruitable_;
-  alignas(falseSharingBytes) std::atomic<bool> hasTasks_ = false;
 
-  alignas(falseSharingBytes) std::mutex mutex_;
-  std::deque<std::function<void()>> tasks_;
-  unsigned freeWorkers_ = 0;  // Sure to come for a task, and not in one.
-  unsigned borrowed_ = 0;
-  unsigned residents_ = 0;
-  unsigned sleepingResidents_ = 0;
-  unsigned calls_ = 0;  // To residents, and not yet answered.
-  bool isDismissed_ = false;
-  std::condition_variable residentCall_;
+  // Whoever raises the first or lowers the second calls recruitForTasks, so none is left behind.
+  alignas(falseSharingBytes) std::atomic<unsigned> waitingTasks_ = 0;
+  // Sure to come for a task, and not in one. A worker may leave before it has been counted.
+  std::atomic<int> freeWorkers_ = 0;
+  std::atomic<unsigned> runningTasks_ = 0;
+  TaskList tasks_;
+
+  alignas(falseSharingBytes) std::atomic<int> awakeResidents_ = 0;
+  Residents residents_;
   TbbWorkers tbb_;
 };
 

@@ -24,8 +24,7 @@ struct Executor::Started {
 
 Executor::Executor() : concurrency_(cpuTopology().concurrency) {}
 
-Executor::Executor(std::vector<unsigned> cpus)
-    : pinnedCpus_(std::move(cpus)), concurrency_(pinnedCpus_.size()) {}
+Executor::Executor(Cpus cpus) : pinnedCpus_(std::move(cpus)), concurrency_(pinnedCpus_.size()) {}
 
 Executor::~Executor() {
   const Started* started = started_.load();

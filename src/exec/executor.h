@@ -5,9 +5,9 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
-#include <vector>
 
 #include "exec/function_ref.h"
+#include "support/cpu_mask.h"
 
 namespace weft {
 
@@ -20,7 +20,7 @@ class Executor {
   // Uses every CPU that the process may, with as many threads as the cgroup's quota pays for.
   Executor();
   // Keeps its threads on `cpus`, one for each.
-  explicit Executor(std::vector<unsigned> cpus);
+  explicit Executor(Cpus cpus);
   ~Executor();
 
   unsigned concurrency() const { return concurrency_; }
@@ -44,7 +44,7 @@ class Executor {
 
   Crew& crew();
 
-  std::vector<unsigned> pinnedCpus_;
+  Cpus pinnedCpus_;
   unsigned concurrency_;
   std::atomic<Started*> started_ = nullptr;
 };

@@ -13,7 +13,8 @@ namespace weft {
 namespace {
 
 // In nanoseconds. Sharing a loop with threads that are awake costs about a thousand.
-constexpr float worthSharing = 4'000;
+constexpr float worthAThread = 2'000;
+constexpr float worthSharing = 2 * worthAThread;
 constexpr float shortestChunk = 2'500;
 constexpr float worthIdleLanes = 200'000;
 constexpr size_t mostChunksPerThread = 64;
@@ -95,9 +96,9 @@ class KernelRun {
   KernelRun(Executor& executor, const KernelCall& call) : executor_(executor), call_(call) {}
 
   void runBox(const Box& box);
-  // Both return the time that one thread would take over the whole box.
-  float startAlone();
-  float share(float estimate);
+  // Takes an estimate of the time that one thread would need for the whole box, and returns a
+  // measure of it, or zero.
+  float runAll(float estimate);
 
   void checkScratch() const {
     require(!lackedScratch_, CL_OUT_OF_RESOURCES,
@@ -108,8 +109,12 @@ class KernelRun {
   size_t scratchBytes() const {
     return call_.variant.scratchBytes + call_.launch.localArgumentBytes;
   }
-  void runCells(const Grid& grid, size_t begin, size_t end);
+  // These three return what runAll does.
+  float startAlone();
+  float share(float estimate);
   float shareCells(const Grid& grid, size_t begin, size_t chunks);
+  void runCells(const Grid& grid, size_t begin, size_t end);
+  size_t threadsFor(float estimate) const;
   size_t chunksFor(float estimate) const;
 
   Executor& executor_;
@@ -131,8 +136,12 @@ void KernelRun::runCells(const Grid& grid, size_t begin, size_t end) {
   trimThreadScratch();
 }
 
+size_t KernelRun::threadsFor(float estimate) const {
+  return std::clamp<float>(estimate / worthAThread, 1, executor_.concurrency());
+}
+
 size_t KernelRun::chunksFor(float estimate) const {
-  const size_t threads = executor_.concurrency();
+  const size_t threads = threadsFor(estimate);
   if (threads == 1) return 1;
   const float each = std::clamp<float>(estimate / shortestChunk / threads, 1, mostChunksPerThread);
   return threads * static_cast<size_t>(each);
@@ -163,18 +172,36 @@ float KernelRun::shareCells(const Grid& grid, size_t begin, size_t chunks) {
   return timed.cells == 0 ? 0 : timed.nanoseconds / timed.cells * grid.cells();
 }
 
-// New arguments can make a short kernel long, so a first piece checks the estimate.
+// New arguments can make a short kernel long, so a launch that would leave threads out first checks
+// its estimate.
+float KernelRun::runAll(float estimate) {
+  const size_t threads = threadsFor(estimate);
+  const bool startsAlone =
+      estimate < worthSharing ||
+      (threads < executor_.concurrency() && threads < Grid(call_.box, call_.variant.grain).cells());
+  if (!startsAlone) return share(estimate);
+  if (!executor_.isPinned()) return startAlone();
+  // On a sub-device, even a short launch has to move to the right CPUs.
+  float measured = 0;
+  executor_.forEachChunk(1, [&](uint32_t) { measured = startAlone(); });
+  return measured;
+}
+
+// Runs growing samples, until one is long enough to tell that the rest is worth sharing. The first
+// is small beside a thread's share, so little is lost if the launch turns out to be very long.
 float KernelRun::startAlone() {
   const Grid grid(call_.box, call_.variant.grain);
   const size_t cells = grid.cells();
-  const size_t sample = (cells + 7) / 8;
   const Stopwatch stopwatch;
-  runCells(grid, 0, sample);
-  const float estimate = stopwatch.nanoseconds() / sample * cells;
-  if (sample == cells) return estimate;
-  if (estimate > 4 * worthSharing) return shareCells(grid, sample, chunksFor(estimate));
-  runCells(grid, sample, cells);
-  return stopwatch.nanoseconds();
+  size_t done = 0;
+  for (size_t end = (cells - 1) / (4 * executor_.concurrency()) + 1;;) {
+    runCells(grid, done, end);
+    done = end;
+    const float elapsed = stopwatch.nanoseconds();
+    if (done == cells) return elapsed;
+    if (elapsed > worthAThread) return shareCells(grid, done, chunksFor(elapsed / done * cells));
+    end = done > cells / 8 ? cells : 8 * done;
+  }
 }
 
 float KernelRun::share(float estimate) {
@@ -196,18 +223,19 @@ bool isDueForTiming(Pace& pace) {
 }  // namespace
 
 uint32_t expectedNanoseconds(const Pace& pace, size_t items) {
-  const KernelFloatingPoint environment;
-  const float known = pace.nanosecondsPerItem.load(std::memory_order_relaxed);
-  return std::min((known > 0 ? known : 20) * items, 4e9F);
+  constexpr uint64_t middling = 20'000;
+  const uint64_t known = pace.picosecondsPerItem.load(std::memory_order_relaxed);
+  uint64_t total = 0;
+  if (__builtin_mul_overflow(known > 0 ? known : middling, items, &total)) return UINT32_MAX;
+  return std::min<uint64_t>(total / 1000, UINT32_MAX);
 }
 
 bool isBrief(const Pace& pace, size_t items) {
   // The pace may be that of items that returned at once, which they need not do again.
   constexpr size_t mostItems = 8192;
-  if (items > mostItems) return false;
-  const KernelFloatingPoint environment;
-  const float known = pace.nanosecondsPerItem.load(std::memory_order_relaxed);
-  return known > 0 && known * items < worthSharing;
+  constexpr uint32_t limit = worthSharing;
+  return items <= mostItems && pace.picosecondsPerItem.load(std::memory_order_relaxed) > 0 &&
+         expectedNanoseconds(pace, items) < limit;
 }
 
 void runKernel(Executor& executor, const KernelCall& call, Pace& pace) {
@@ -223,14 +251,15 @@ void runKernel(Executor& executor, const KernelCall& call, Pace& pace) {
 
   float items = volume(extentOf(call.box));
   if (call.variant.unit == Variant::Unit::workGroup) items *= volume(call.launch.localSize);
-  const float known = pace.nanosecondsPerItem.load(std::memory_order_relaxed);
+  const float known = pace.picosecondsPerItem.load(std::memory_order_relaxed) / 1e3F;
   // A kernel that has never run is taken to be long: that is the cheaper mistake.
-  const float estimate = known > 0 ? known * items : std::max(items, 2 * worthIdleLanes);
-  // On a sub-device, even a short launch has to move to the right CPUs.
-  const bool startsAlone = estimate < worthSharing && !executor.isPinned();
-  const float measured = startsAlone ? run.startAlone() : run.share(estimate);
+  const float estimate =
+      known > 0 ? known * items : std::max(items, executor.concurrency() * worthIdleLanes);
+  const float measured = run.runAll(estimate);
   run.checkScratch();
-  if (measured > 0) pace.nanosecondsPerItem.store(measured / items, std::memory_order_relaxed);
+  if (measured > 0)
+    pace.picosecondsPerItem.store(std::max(measured / items * 1e3F, 1.0F),
+                                  std::memory_order_relaxed);
 }
 
 }  // namespace weft

@@ -10,7 +10,8 @@ namespace weft {
 
 // What a kernel's last launch measured. It decides whether the next is worth sharing out.
 struct Pace {
-  std::atomic<float> nanosecondsPerItem = 0;  // Zero until it is known.
+  // Zero until it is known. An integer, so that asking leaves the application's flags alone.
+  std::atomic<uint64_t> picosecondsPerItem = 0;
   std::atomic<unsigned> briefLaunches = 0;
 };
 

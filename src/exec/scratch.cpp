@@ -1,12 +1,12 @@
 #include "exec/scratch.h"
 
-#include <pthread.h>
 #include <sys/mman.h>
 
 #include <algorithm>
 #include <bit>
 
 #include "support/kernel_abi.h"
+#include "support/thread_exit.h"
 
 namespace weft {
 namespace {
@@ -26,12 +26,6 @@ void unmap() {
   mapping = {};
 }
 
-void unmapWhenThreadEnds() {
-  static pthread_key_t key;
-  static const bool hasKey = pthread_key_create(&key, [](void*) { unmap(); }) == 0;
-  if (hasKey) pthread_setspecific(key, &mapping);
-}
-
 }  // namespace
 
 std::byte* threadScratch(size_t size) noexcept {
@@ -44,7 +38,7 @@ std::byte* threadScratch(size_t size) noexcept {
         mmap(nullptr, rounded, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (start == MAP_FAILED) return nullptr;
     mapping = {static_cast<std::byte*>(start), rounded};
-    unmapWhenThreadEnds();
+    callAtThreadExit<unmap>();
   }
   return mapping.start + scratchMargin;
 }

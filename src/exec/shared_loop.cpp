@@ -15,8 +15,9 @@ std::optional<uint32_t> SharedLoop::Share::take(bool fromFront) {
 }
 
 bool SharedLoop::tryOpen(uint32_t begin, uint32_t end, Body body) {
-  uint32_t unowned = 0;
-  if (!state_.compare_exchange_strong(unowned, ownedBit, std::memory_order_acquire)) return false;
+  if (state_.load(std::memory_order_relaxed) & ownedBit ||
+      state_.fetch_or(ownedBit, std::memory_order_acquire) & ownedBit)
+    return false;
   body_ = body;
   const uint64_t count = end - begin;
   const auto boundary = [&](size_t seat) -> uint32_t {
@@ -24,14 +25,18 @@ bool SharedLoop::tryOpen(uint32_t begin, uint32_t end, Body body) {
   };
   for (size_t seat = 0; seat < shares_.size(); ++seat)
     shares_[seat].left.store({boundary(seat), boundary(seat + 1)}, std::memory_order_relaxed);
-  state_.store(ownedBit | openBit, std::memory_order_release);
+  chunks_.store(count, std::memory_order_relaxed);
+  state_ |= openBit;
   return true;
 }
 
 uint32_t SharedLoop::run(unsigned seat, FunctionRef<bool()> mayGoOn) {
+  constexpr size_t sharesPerLook = 16;
   const Body body = *body_;
   uint32_t count = 0;
   for (size_t distance = 0; distance < shares_.size(); ++distance) {
+    // Once one thread has been all the way round, the others need not.
+    if (distance % sharesPerLook == sharesPerLook - 1 && !isOpen()) return count;
     Share& share = shares_[(seat + distance) % shares_.size()];
     while (const std::optional<uint32_t> chunk = share.take(/*fromFront=*/distance == 0)) {
       body(*chunk);
@@ -49,18 +54,22 @@ void SharedLoop::finish(unsigned seat, FunctionRef<void()> afterChunk) {
     return true;
   });
   for (Spin spin; state_.load(std::memory_order_acquire) != ownedBit;) spin.pause();
-  state_.store(0, std::memory_order_release);
+  state_.fetch_and(~ownedBit, std::memory_order_release);
 }
 
 bool SharedLoop::join(unsigned seat, FunctionRef<bool()> mayGoOn) {
-  uint32_t seen = state_.load(std::memory_order_relaxed);
-  do {
-    if (!(seen & openBit)) return false;
-  } while (!state_.compare_exchange_weak(seen, seen + oneGuest, std::memory_order_acquire,
-                                         std::memory_order_relaxed));
-  const uint32_t count = run(seat, mayGoOn);
+  if (!isOpen()) return false;
+  // An addition cannot fail, as a compare-and-swap would for all but one of a crowd.
+  const bool isInTime = state_.fetch_add(oneGuest, std::memory_order_acquire) & openBit;
+  const uint32_t count = isInTime ? run(seat, mayGoOn) : 0;
   state_.fetch_sub(oneGuest, std::memory_order_release);
   return count > 0;
+}
+
+uint32_t SharedLoop::threadsWanted() const {
+  const uint32_t state = state_;
+  if (state & openBit) return chunks_.load(std::memory_order_relaxed);
+  return state / oneGuest + (state & ownedBit);
 }
 
 }  // namespace weft

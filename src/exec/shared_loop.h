@@ -29,6 +29,10 @@ class SharedLoop {
   // Returns whether it ran any.
   bool join(unsigned seat, FunctionRef<bool()> mayGoOn);
 
+  bool isOpen() const { return state_ & openBit; }
+  // One for each of its chunks, or once all are taken, those that are still in it.
+  uint32_t threadsWanted() const;
+
  private:
   struct alignas(8) Chunks {
     uint32_t begin;
@@ -48,6 +52,7 @@ class SharedLoop {
 
   std::vector<Share> shares_;
   alignas(falseSharingBytes) std::atomic<uint32_t> state_ = 0;
+  std::atomic<uint32_t> chunks_ = 0;
   std::optional<Body> body_;
 };
 

@@ -6,6 +6,7 @@
 #include <atomic>
 #include <chrono>
 #include <cstdlib>
+#include <memory>
 #include <thread>
 
 #include "support/sanitizers.h"
@@ -47,8 +48,14 @@ TbbWorkers::TbbWorkers(unsigned limit) : limit_(limit) {}
 
 TbbWorkers::~TbbWorkers() {
   const CallIntoTbb call;
-  Arena* arena = arena_.release();
-  if (CallIntoTbb::isAllowed()) delete arena;
+  if (CallIntoTbb::isAllowed()) delete arena_.load();
+}
+
+TbbWorkers::Arena& TbbWorkers::arena() {
+  Arena* current = arena_;
+  if (current) return *current;
+  auto fresh = std::make_unique<Arena>(limit_);
+  return arena_.compare_exchange_strong(current, fresh.get()) ? *fresh.release() : *current;
 }
 
 bool TbbWorkers::tryStart(std::function<void()> task) {
@@ -59,8 +66,7 @@ bool TbbWorkers::tryStart(std::function<void()> task) {
       global_control::active_value(global_control::max_allowed_parallelism) <= limit_)
     return false;
   const ScopedSignalBlock block;
-  if (!arena_) arena_ = std::make_unique<Arena>(limit_);
-  arena_->enqueue(std::move(task));
+  arena().enqueue(std::move(task));
   return true;
 }
 

@@ -1,8 +1,8 @@
 // Workers borrowed from TBB, which the application may be using too.
 #pragma once
 
+#include <atomic>
 #include <functional>
-#include <memory>
 
 namespace weft {
 
@@ -13,14 +13,15 @@ class TbbWorkers {
   ~TbbWorkers();
 
   // Has a worker run `task`. False if the application holds TBB to fewer threads, or is exiting.
-  // Not for two threads at once.
   bool tryStart(std::function<void()> task);
 
  private:
   class Arena;
 
+  Arena& arena();
+
   unsigned limit_;
-  std::unique_ptr<Arena> arena_;
+  std::atomic<Arena*> arena_ = nullptr;
 };
 
 }  // namespace weft

@@ -1,3 +1,5 @@
+// Each thread keeps a few free blocks to itself. Beyond those, they pass between threads in
+// batches, through slots that are filled and emptied in one step, so there is no lock.
 #include "runtime/block_pool.h"
 
 #include <array>
@@ -6,42 +8,85 @@
 #include <utility>
 
 #include "support/limits.h"
+#include "support/thread_exit.h"
 
 namespace weft {
 namespace {
 
 constexpr size_t pooledBytes = 640;
+constexpr unsigned batchSize = 32;
 constexpr std::align_val_t alignment{limits::alignment};
 
-// A thread that finds it busy goes to the heap, so none waits, not even in the child of a fork.
-struct Pool {
-  bool tryEnter() { return !isBusy.exchange(true, std::memory_order_acquire); }
-  void leave() { isBusy.store(false, std::memory_order_release); }
-
-  std::atomic<bool> isBusy;
-  size_t count;
-  std::array<void*, 4096> blocks;
+struct FreeBlock {
+  FreeBlock* next;
 };
-constinit Pool pool{};
+
+// Trivial, so that a command may still be enqueued from a static or thread-local destructor.
+struct OwnBlocks {
+  FreeBlock* loose;  // At most a batch.
+  unsigned looseCount;
+  FreeBlock* batch;  // Null or full. With it, a thread at a batch's edge does not go to the slots.
+  bool isFreedAtExit;
+};
+thread_local OwnBlocks own;
+
+constinit std::array<std::atomic<FreeBlock*>, 128> slots{};
+
+void deleteAll(FreeBlock* list) {
+  while (list) operator delete(std::exchange(list, list->next), alignment);
+}
+
+void deleteOwn() {
+  deleteAll(own.loose);
+  deleteAll(own.batch);
+  own = {};
+}
+
+OwnBlocks& ownBlocks() {
+  if (!std::exchange(own.isFreedAtExit, true)) callAtThreadExit<deleteOwn>();
+  return own;
+}
+
+void deposit(FreeBlock* batch) {
+  for (std::atomic<FreeBlock*>& slot : slots)
+    if (FreeBlock* seen = slot.load(std::memory_order_relaxed);
+        !seen && slot.compare_exchange_strong(seen, batch))
+      return;
+  deleteAll(batch);
+}
+
+// Null if there is none.
+FreeBlock* withdraw() {
+  for (std::atomic<FreeBlock*>& slot : slots)
+    if (FreeBlock* batch = slot.load(std::memory_order_relaxed) ? slot.exchange(nullptr) : nullptr)
+      return batch;
+  return nullptr;
+}
 
 }  // namespace
 
 void* allocateBlock(size_t size) {
   if (size > pooledBytes) return operator new(size, alignment);
-  void* block = nullptr;
-  if (pool.tryEnter()) {
-    if (pool.count > 0) block = std::exchange(pool.blocks[--pool.count], nullptr);
-    pool.leave();
+  OwnBlocks& blocks = ownBlocks();
+  if (!blocks.loose) {
+    blocks.loose = blocks.batch ? std::exchange(blocks.batch, nullptr) : withdraw();
+    if (!blocks.loose) return operator new(pooledBytes, alignment);
+    blocks.looseCount = batchSize;
   }
-  return block ? block : operator new(pooledBytes, alignment);
+  --blocks.looseCount;
+  return std::exchange(blocks.loose, blocks.loose->next);
 }
 
 void freeBlock(void* block, size_t size) noexcept {
-  if (size <= pooledBytes && pool.tryEnter()) {
-    if (pool.count < pool.blocks.size()) pool.blocks[pool.count++] = std::exchange(block, nullptr);
-    pool.leave();
+  if (size > pooledBytes) return operator delete(block, alignment);
+  OwnBlocks& blocks = ownBlocks();
+  if (blocks.looseCount == batchSize) {
+    if (blocks.batch) deposit(blocks.batch);
+    blocks.batch = std::exchange(blocks.loose, nullptr);
+    blocks.looseCount = 0;
   }
-  if (block) operator delete(block, alignment);
+  blocks.loose = new (block) FreeBlock{blocks.loose};
+  ++blocks.looseCount;
 }
 
 }  // namespace weft

@@ -23,13 +23,18 @@ Device& Device::root() {
   return *device;
 }
 
-// Under a quota the root device's threads run anywhere, but only this many CPUs can be given out.
-Device::Device() : cpus_(cpuTopology().cpus) { cpus_.resize(executor_.concurrency()); }
+// Under a quota the root device's threads run anywhere, but only so many CPUs can be given out.
+// They are picked evenly, so that they lie on every node and share as few cores as can be.
+Device::Device() {
+  const Cpus& all = cpuTopology().cpus;
+  const size_t units = executor_.concurrency();
+  for (size_t unit = 0; unit < units; ++unit) cpus_.push_back(all[unit * all.size() / units]);
+}
 
 Device::Device(Device& parent, const Cpus& cpus, PartitionType partitionType)
     : parent_(parent), cpus_(cpus), partitionType_(std::move(partitionType)), executor_(cpus) {}
 
-std::vector<Device::Cpus> Device::splitBy(cl_device_affinity_domain domain) const {
+std::vector<Cpus> Device::splitBy(cl_device_affinity_domain domain) const {
   for (const auto& [bit, shared] : domains)
     if (bit == domain) return groupCpus(cpus_, shared);
   return {};

@@ -10,7 +10,6 @@ namespace weft {
 
 class Device final : public Object<_cl_device_id> {
  public:
-  using Cpus = std::vector<unsigned>;
   using PartitionType = std::vector<cl_device_partition_property>;
 
   // Never destroyed. Starts no thread.

@@ -11,7 +11,8 @@ Memory::Memory(Context& context, cl_mem_object_type type, cl_mem_flags flags, si
     : ContextObject(context),
       type_(type),
       flags_(flags),
-      storage_(flags & CL_MEM_USE_HOST_PTR ? Storage() : Storage(size)),
+      storage_(flags & CL_MEM_USE_HOST_PTR ? Storage()
+                                           : Storage(size, limits::alignment, context.homeNodes())),
       data_(flags & CL_MEM_USE_HOST_PTR ? static_cast<std::byte*>(hostPointer)
                                         : storage_.bytes().data()),
       size_(size),

@@ -149,10 +149,17 @@ void Scheduler::await(Event& event, Turn& turn) {
         target->queue().device().executor().helpUntil([&] { return event.isFinished(); });
       });
     } else {
-      event.hasSleeper_ = true;
-      turn.sleepOn(sleepers_);
+      sleep(event, turn);
     }
   }
+}
+
+void Scheduler::sleep(Event& event, Turn& turn) {
+  event.hasSleeper_ = true;
+  Sleeper sleeper{event};
+  sleepers_.append(sleeper, sleeper.link);
+  turn.sleepOn(sleeper.bell);
+  sleepers_.remove(sleeper.link);
 }
 
 // Leaves the next command of the same queue for the caller to run or to offer.
@@ -175,7 +182,9 @@ void Scheduler::conclude(Event& event, cl_int status, Turn& turn) {
   graph_.finish(event, status, [&](Queue& queue) {
     if (&queue != own) offer(queue);
   });
-  if (event.hasSleeper_) sleepers_.notify_all();
+  if (event.hasSleeper_)
+    for (Sleeper& sleeper : sleepers_)
+      if (&sleeper.event == &event) sleeper.bell.notify_one();
 
   // A user event skips the running state.
   if (event.whenFinished_.empty() && event.whenRunning_.empty()) return;
@@ -206,7 +215,7 @@ bool Scheduler::offer(Queue& queue) {
       mayHaveUnattended_ = true;
     }
   }
-  sleepers_.notify_all();
+  for (Sleeper& sleeper : sleepers_) sleeper.bell.notify_one();
   return false;
 }
 
@@ -242,7 +251,7 @@ Command* Scheduler::findUnattended() {
 // The child of a fork has none of the threads that were running commands or waiting for them.
 // What those held is abandoned, since it may be half changed.
 void Scheduler::recoverFromFork() {
-  std::construct_at(&sleepers_);
+  sleepers_ = {};
   while (Command* lost = graph_.running().front())
     graph_.finish(*lost, CL_OUT_OF_RESOURCES, [](Queue&) {});
   postedQueues_ = 0;

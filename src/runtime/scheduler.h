@@ -38,8 +38,15 @@ class Scheduler {
  private:
   friend class ProcessWatch;
   class Turn;
+  // A thread that sleeps until an event has finished. Each is woken alone, since there may be many.
+  struct Sleeper {
+    const Event& event;
+    std::condition_variable bell;
+    Link<Sleeper> link;
+  };
 
   void await(Event& event, Turn& turn);
+  void sleep(Event& event, Turn& turn);
   void run(Command& command, Turn& turn);
   void conclude(Event& event, cl_int status, Turn& turn);
 
@@ -52,7 +59,7 @@ class Scheduler {
 
   // Guards the scheduling state of the context's queues, commands and events.
   std::mutex mutex_;
-  std::condition_variable sleepers_;
+  Chain<Sleeper> sleepers_;
   CommandGraph graph_;
   unsigned postedQueues_ = 0;
   // A ready command may have no task, because the system refused one, or after a fork.

@@ -5,6 +5,7 @@
 #include <memory>
 #include <span>
 
+#include "support/cpu_topology.h"
 #include "support/limits.h"
 
 namespace weft {
@@ -14,18 +15,17 @@ namespace weft {
 class Storage {
  public:
   Storage() = default;
-  // Fails with CL_MEM_OBJECT_ALLOCATION_FAILURE. `alignment` is at most a page.
-  explicit Storage(size_t size, size_t alignment = limits::alignment);
+  // Fails with CL_MEM_OBJECT_ALLOCATION_FAILURE. `alignment` is at most a page, and `home` is as in
+  // large_blocks.h.
+  explicit Storage(size_t size, size_t alignment = limits::alignment, NodeSet home = 0);
 
   std::span<std::byte> bytes() const { return bytes_; }
-
-  // Large blocks are kept for reuse, within a bound. This gives them back to the system.
-  static void releaseSpares();
 
  private:
   struct Release {
     void operator()(std::byte* block) const;
     size_t mappedBytes;  // Zero for a block from the heap.
+    NodeSet home;
   };
 
   std::unique_ptr<std::byte, Release> block_;

@@ -8,7 +8,7 @@ namespace weft {
 
 void* SvmAllocations::allocate(size_t size, size_t alignment, SvmAllocation allocation) {
   // With a spare byte, a pointer to the end of one allocation is never taken for the next one.
-  Storage storage(size + 1, std::max(alignment, limits::alignment));
+  Storage storage(size + 1, std::max(alignment, limits::alignment), home_);
   allocation.bytes = storage.bytes().first(size);
   const std::scoped_lock lock(mutex_);
   byAddress_.emplace(allocation.bytes.data(), Entry{std::move(storage), allocation});
@@ -16,13 +16,16 @@ void* SvmAllocations::allocate(size_t size, size_t alignment, SvmAllocation allo
 }
 
 void SvmAllocations::free(void* pointer) {
+  decltype(byAddress_)::node_type entry;  // Dropped after the lock, for which launches may wait.
   const std::scoped_lock lock(mutex_);
-  require(!pointer || byAddress_.erase(pointer) != 0, CL_INVALID_VALUE,
+  entry = byAddress_.extract(pointer);
+  require(!pointer || entry, CL_INVALID_VALUE,
           "{} is not a pointer that clSVMAlloc gave for this context, or is already freed",
           pointer);
 }
 
 SvmAllocation SvmAllocations::describe(const void* pointer) const {
+  if (!pointer) return {};
   const std::scoped_lock lock(mutex_);
   const auto following = byAddress_.upper_bound(pointer);
   if (following == byAddress_.begin()) return {};

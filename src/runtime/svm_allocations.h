@@ -24,6 +24,8 @@ struct SvmAllocation {
 
 class SvmAllocations {
  public:
+  explicit SvmAllocations(NodeSet home) : home_(home) {}
+
   // Fills in the bytes of `allocation`, and returns their start.
   void* allocate(size_t size, size_t alignment, SvmAllocation allocation = {});
   // Fails with CL_INVALID_VALUE if `pointer` is neither null nor the start of an allocation.
@@ -40,6 +42,7 @@ class SvmAllocations {
     SvmAllocation allocation;
   };
 
+  NodeSet home_;
   mutable std::mutex mutex_;
   std::map<const void*, Entry> byAddress_;
 };

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <sched.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -25,17 +24,10 @@ std::string cpuInfoField(std::string_view key) {
 }
 
 // The main thread's mask: the calling thread may be one that the application has pinned.
-std::vector<unsigned> permittedCpus() {
-  std::vector<unsigned> cpus;
-  cpu_set_t mask;
-  if (sched_getaffinity(getpid(), sizeof mask, &mask) == 0) {
-    for (unsigned cpu = 0; cpu < CPU_SETSIZE; ++cpu)
-      if (CPU_ISSET(cpu, &mask)) cpus.push_back(cpu);
-  } else {
-    const long online = std::clamp<long>(sysconf(_SC_NPROCESSORS_ONLN), 1, CPU_SETSIZE);
-    for (unsigned cpu = 0; cpu < online; ++cpu) cpus.push_back(cpu);
-  }
-  return cpus;
+Cpus permittedCpus() {
+  if (const std::optional<CpuMask> mask = CpuMask::ofThread(getpid())) return mask->cpus();
+  return CpuMask::ofList(fmt::format("0-{}", std::max(sysconf(_SC_NPROCESSORS_ONLN), 1L) - 1))
+      .cpus();
 }
 
 std::optional<std::string> dataCacheFolder(unsigned cpu, size_t level) {
@@ -62,10 +54,47 @@ unsigned clockMegahertz(unsigned cpu) {
   return leadingNumber(cpuInfoField("cpu MHz")).value_or(0);
 }
 
+// The list of the CPUs that share a domain with this one. Empty if it is in none.
+std::string sharersOf(unsigned cpu, CpuDomain domain) {
+  if (domain == CpuDomain::core)
+    return firstLine(cpuFolder(cpu) + "/topology/thread_siblings_list");
+  if (domain != CpuDomain::numaNode) {
+    const std::optional<std::string> folder = dataCacheFolder(cpu, static_cast<size_t>(domain));
+    return folder ? firstLine(*folder + "/shared_cpu_list") : std::string();
+  }
+  // Nodes are listed in the same form as CPUs.
+  for (const unsigned node : CpuMask::ofList(firstLine("/sys/devices/system/node/online")).cpus())
+    if (std::string list = firstLine(fmt::format("{}/node{}/cpulist", cpuFolder(cpu), node));
+        !list.empty())
+      return list;
+  return {};
+}
+
+// As groupCpus, but without such a domain they are all one group.
+std::vector<Cpus> groupsOrWhole(const Cpus& cpus, CpuDomain domain) {
+  std::vector<Cpus> groups = groupCpus(cpus, domain);
+  if (groups.empty()) groups.push_back(cpus);
+  return groups;
+}
+
+// Linux may number CPUs by turns from each node, and a core's second thread after all first ones.
+Cpus neighboursTogether(const Cpus& ofOneNode) {
+  if (ofOneNode.size() <= 2) return ofOneNode;
+  Cpus ordered;
+  for (const Cpus& cache : groupsOrWhole(ofOneNode, CpuDomain::level3Cache))
+    for (const Cpus& core : groupsOrWhole(cache, CpuDomain::core))
+      ordered.insert(ordered.end(), core.begin(), core.end());
+  return ordered;
+}
+
 CpuTopology readTopology() {
   const CgroupLimits limits = readCgroupLimits();
   CpuTopology topology;
-  topology.cpus = permittedCpus();
+  topology.nodes = groupsOrWhole(permittedCpus(), CpuDomain::numaNode);
+  for (Cpus& node : topology.nodes) {
+    node = neighboursTogether(node);
+    topology.cpus.insert(topology.cpus.end(), node.begin(), node.end());
+  }
   topology.concurrency = std::min(topology.cpus.size(), limits.cpus);
   topology.cacheLineBytes = std::max(sysconf(_SC_LEVEL1_DCACHE_LINESIZE), 64L);
   topology.cacheBytes = lastCacheBytes(topology.cpus.front());
@@ -77,22 +106,6 @@ CpuTopology readTopology() {
   return topology;
 }
 
-// Text that is the same for all the CPUs of one domain, and empty if the CPU is in none.
-std::string domainKey(unsigned cpu, CpuDomain domain) {
-  if (domain != CpuDomain::numaNode) {
-    const std::optional<std::string> folder = dataCacheFolder(cpu, static_cast<size_t>(domain));
-    return folder ? firstLine(*folder + "/shared_cpu_list") : std::string();
-  }
-  // A list such as "0-3", which ends with the highest node.
-  const std::string nodes = firstLine("/sys/devices/system/node/online");
-  const size_t last = leadingNumber(nodes.substr(nodes.find_last_of(",-") + 1)).value_or(0);
-  for (size_t node = 0; node <= last; ++node) {
-    std::string list = firstLine(fmt::format("{}/node{}/cpulist", cpuFolder(cpu), node));
-    if (!list.empty()) return list;
-  }
-  return {};
-}
-
 }  // namespace
 
 const CpuTopology& cpuTopology() {
@@ -101,20 +114,26 @@ const CpuTopology& cpuTopology() {
   return *topology;
 }
 
-std::vector<std::vector<unsigned>> groupCpus(const std::vector<unsigned>& cpus, CpuDomain domain) {
-  std::vector<std::string> keys;
-  std::vector<std::vector<unsigned>> groups;
-  for (const unsigned cpu : cpus) {
-    std::string key = domainKey(cpu, domain);
-    if (key.empty()) return {};
-    const size_t group = std::ranges::find(keys, key) - keys.begin();
-    if (group == keys.size()) {
-      keys.push_back(std::move(key));
-      groups.emplace_back();
-    }
-    groups[group].push_back(cpu);
+std::vector<Cpus> groupCpus(const Cpus& cpus, CpuDomain domain) {
+  std::vector<Cpus> groups;
+  for (Cpus left = cpus; !left.empty();) {
+    const CpuMask sharers = CpuMask::ofList(sharersOf(left.front(), domain));
+    if (!sharers.has(left.front())) return {};
+    const auto isSharer = [&](unsigned cpu) { return sharers.has(cpu); };
+    std::ranges::copy_if(left, std::back_inserter(groups.emplace_back()), isSharer);
+    std::erase_if(left, isSharer);
   }
   return groups;
+}
+
+NodeSet nodesOf(const Cpus& cpus) {
+  const CpuMask mask(cpus);
+  const std::vector<Cpus>& nodes = cpuTopology().nodes;
+  NodeSet set = 0;
+  for (size_t node = 0; node < nodes.size(); ++node)
+    if (std::ranges::any_of(nodes[node], [&](unsigned cpu) { return mask.has(cpu); }))
+      set |= NodeSet{1} << node % 64;
+  return set;
 }
 
 }  // namespace weft

@@ -2,14 +2,19 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <vector>
+
+#include "support/cpu_mask.h"
 
 namespace weft {
 
 struct CpuTopology {
-  std::vector<unsigned> cpus;  // Those in the affinity mask, in rising order. Never empty.
-  unsigned concurrency;        // Their number, or fewer under a cgroup's quota.
+  // Those in the affinity mask, with the CPUs of each node, cache and core together. Never empty.
+  Cpus cpus;
+  std::vector<Cpus> nodes;  // The same, for each NUMA node that has any.
+  unsigned concurrency;     // Their number, or fewer under a cgroup's quota.
   size_t cacheLineBytes;
   size_t cacheBytes;   // Of the last level.
   size_t memoryBytes;  // Physical memory, or less under a cgroup's limit.
@@ -20,9 +25,15 @@ struct CpuTopology {
 // Read once, at first use. Whatever the system hides gets a plausible default.
 const CpuTopology& cpuTopology();
 
-enum class CpuDomain { level1Cache = 1, level2Cache, level3Cache, level4Cache, numaNode };
+// A cache's value is its level.
+enum class CpuDomain { core, level1Cache, level2Cache, level3Cache, level4Cache, numaNode };
 
-// Groups `cpus` by the cache or node that they share. Empty if the system has no such domain.
-std::vector<std::vector<unsigned>> groupCpus(const std::vector<unsigned>& cpus, CpuDomain domain);
+// Groups `cpus` by the domain that they share. Empty if the system has no such domain.
+std::vector<Cpus> groupCpus(const Cpus& cpus, CpuDomain domain);
+
+// One bit for each of CpuTopology::nodes. Beyond 64, they share bits.
+using NodeSet = uint64_t;
+
+NodeSet nodesOf(const Cpus& cpus);
 
 }  // namespace weft

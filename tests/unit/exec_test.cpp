@@ -7,9 +7,12 @@
 #include <unistd.h>
 
 #include <future>
+#include <latch>
+#include <numeric>
 #include <random>
 
 #include "exec/ndrange.h"
+#include "exec/task_list.h"
 #include "exec/transfer.h"
 #include "support/cpu_topology.h"
 #include "support/error.h"
@@ -63,6 +66,69 @@ TEST(Executor, RunsATaskWhileAnotherIsBlocked) {
   executor.post([released = release.get_future().share()] { released.wait(); });
   EXPECT_TRUE(runsPostedTask(executor));
   release.set_value();
+}
+
+// Linux passes over the CPUs that the machine does not have.
+Cpus manyCpus() {
+  Cpus cpus(64);
+  std::iota(cpus.begin(), cpus.end(), cpuTopology().cpus.front());
+  return cpus;
+}
+
+// The chunks of four loops, and eight tasks, all have to run at once.
+TEST(Executor, SharesManyThreadsAmongTasksAndLoops) {
+  Executor executor(manyCpus());
+  std::atomic<unsigned> arrived = 0;
+  std::atomic<unsigned> sawAll = 0;
+  std::latch tasksDone(8);
+  const auto end = std::chrono::steady_clock::now() + 60s;
+  const auto meet = [&](uint32_t) {
+    for (++arrived; arrived < 64 && std::chrono::steady_clock::now() < end;)
+      std::this_thread::sleep_for(1ms);
+    sawAll += arrived == 64;
+  };
+  for (int task = 0; task < 8; ++task) executor.post([&] { meet(0), tasksDone.count_down(); });
+  while (arrived < 8) std::this_thread::yield();
+  std::vector<std::jthread> callers(4);
+  for (std::jthread& caller : callers)
+    caller = std::jthread([&] { executor.forEachChunk(14, meet); });
+  callers.clear();
+  tasksDone.wait();
+  EXPECT_EQ(sawAll, 64);
+}
+
+// The pauses are about as long as a worker's patience, so tasks come as workers are leaving.
+TEST(Executor, LeavesNoTaskBehindAsWorkersComeAndGo) {
+  for (const Cpus& cpus : {Cpus{cpuTopology().cpus.front()}, manyCpus()}) {
+    Executor executor(cpus);
+    std::atomic<unsigned> ran = 0;
+    std::vector<std::jthread> posters(3);
+    for (std::jthread& poster : posters)
+      poster = std::jthread([&] {
+        for (unsigned round = 0; round < 100; ++round) {
+          for (unsigned i = 0; i < round % 5; ++i) executor.post([&] { ++ran; });
+          ASSERT_TRUE(runsPostedTask(executor));
+          std::this_thread::sleep_for(3us * round);
+        }
+      });
+    posters.clear();
+    for (const auto end = std::chrono::steady_clock::now() + 60s; ran < 600;)
+      ASSERT_TRUE(runsPostedTask(executor) && std::chrono::steady_clock::now() < end);
+    EXPECT_EQ(ran, 600);
+  }
+}
+
+TEST(TaskList, GivesTheOldestFirst) {
+  TaskList list;
+  std::string order;
+  const auto add = [&](char name) {
+    list.add(std::make_unique<TaskList::Task>(TaskList::Task{[&order, name] { order += name; }}));
+  };
+  for (const char name : {'a', 'b', 'c'}) add(name);
+  list.take()->run();
+  add('d');
+  while (const auto task = list.take()) task->run();
+  EXPECT_EQ(order, "abcd");
 }
 
 TEST(Executor, KeepsToItsCpusAndRestoresTheCallers) {
@@ -143,16 +209,15 @@ void countVisits(const std::byte* arguments, const Launch* launch, const Box* bo
         ++visits[(z * size[1] + y) * size[0] + x];
 }
 
-TEST(NDRange, CoversEachItemOnceAtAnyPace) {
-  Executor executor;
+void expectEachItemOnceAtAnyPace(Executor& executor, unsigned rounds) {
   std::mt19937 random(1);
   const auto upTo = [&](size_t limit) { return 1 + random() % limit; };
-  for (unsigned round = 0; round < 600; ++round) {
+  for (unsigned round = 0; round < rounds; ++round) {
     const Launch launch = {{upTo(150), upTo(round % 2 ? 30 : 2), upTo(5)}};
     const Variant variant = {countVisits, 0, Variant::Unit::workItem, {upTo(70), upTo(4), upTo(2)}};
     const size_t items = launch.globalSize[0] * launch.globalSize[1] * launch.globalSize[2];
     std::vector<int> visits(items);
-    Pace pace = {std::array{0.0f, 1e-3f, 3.0f, 1e2f, 1e7f}[round % 5], round};
+    Pace pace = {std::array<uint64_t, 5>{0, 1, 3'000, 100'000, 10'000'000'000}[round % 5], round};
     const auto* arguments = reinterpret_cast<const std::byte*>(visits.data());
     runKernel(
         executor,
@@ -161,6 +226,30 @@ TEST(NDRange, CoversEachItemOnceAtAnyPace) {
     ASSERT_EQ(std::memcmp(visits.data(), std::vector(items, 1).data(), items * sizeof(int)), 0)
         << "round " << round;
   }
+}
+
+TEST(NDRange, CoversEachItemOnceAtAnyPace) {
+  Executor few;
+  expectEachItemOnceAtAnyPace(few, 600);
+  Executor many(manyCpus());
+  expectEachItemOnceAtAnyPace(many, 30);
+}
+
+// The kernel takes a thousand times as long as its pace says.
+TEST(NDRange, SharesOutALaunchThatTurnsOutLong) {
+  static std::atomic<size_t> largestBox;
+  const KernelEntry dawdle = [](auto, auto, const Box* box, auto) {
+    const size_t items = box->end[0] - box->begin[0];
+    for (size_t seen = largestBox;
+         seen < items && !largestBox.compare_exchange_weak(seen, items);) {
+    }
+    std::this_thread::sleep_for(10us * items);
+  };
+  Executor executor(manyCpus());
+  Pace pace = {10'000};
+  const Variant variant = {dawdle, 0, Variant::Unit::workItem, {1, 1, 1}};
+  runKernel(executor, {variant, nullptr, {}, {{}, {1024, 1, 1}}}, pace);
+  EXPECT_LE(largestBox, 1024 / 64);
 }
 
 void runOneItem(KernelEntry entry, size_t scratchBytes) {

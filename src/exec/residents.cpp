@@ -1,0 +1,75 @@
+#include "exec/residents.h"
+
+#include <pthread.h>
+#include <sys/mman.h>
+
+#include <exception>
+#include <memory>
+#include <thread>
+
+#include "exec/try_decrement.h"
+#include "support/signal_block.h"
+
+namespace weft {
+namespace {
+
+// glibc allocates a thread's copy of a loaded library's variables at their first use, and ends the
+// process if it cannot. So a thread starts only if there is room, which is held for it until then.
+class RoomForVariables {
+ public:
+  RoomForVariables() {
+    if (room_.get() == MAP_FAILED) throw std::bad_alloc();
+  }
+
+  void use() {
+    room_.reset();
+    // One variable of this library, and those of the C++ library's exceptions.
+    thread_local volatile int own;
+    own = own + std::uncaught_exceptions();
+  }
+
+ private:
+  static constexpr size_t bytes = size_t{1} << 20;
+  struct Unmap {
+    void operator()(void* room) const {
+      if (room != MAP_FAILED) munmap(room, bytes);
+    }
+  };
+
+  std::unique_ptr<void, Unmap> room_{
+      mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)};
+};
+
+}  // namespace
+
+bool Residents::tryWake() {
+  if (!tryDecrement(resting_)) return false;
+  ++calls_;
+  sem_post(&bell_);
+  return true;
+}
+
+void Residents::start(std::function<void()> life) {
+  const ScopedSignalBlock block;
+  std::thread([room = RoomForVariables(), life = std::move(life)]() mutable {
+    room.use();
+    pthread_setname_np(pthread_self(), "weft");
+    life();
+  }).detach();
+}
+
+bool Residents::rest(FunctionRef<void()> beforeSleep) {
+  ++resting_;
+  beforeSleep();
+  if (isDismissed_) dismiss();
+  while (sem_wait(&bell_) != 0) {  // A signal has interrupted it.
+  }
+  return tryDecrement(calls_);
+}
+
+void Residents::dismiss() {
+  isDismissed_ = true;
+  while (tryDecrement(resting_)) sem_post(&bell_);
+}
+
+}  // namespace weft

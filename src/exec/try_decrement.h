@@ -1,0 +1,16 @@
+// Taking one of a counted supply.
+#pragma once
+
+#include <atomic>
+
+namespace weft {
+
+// False, and leaves it alone, if `count` is zero.
+inline bool tryDecrement(std::atomic<unsigned>& count) {
+  unsigned seen = count;
+  while (seen > 0 && !count.compare_exchange_weak(seen, seen - 1)) {
+  }
+  return seen > 0;
+}
+
+}  // namespace weft
