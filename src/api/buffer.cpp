@@ -119,8 +119,8 @@ cl_int clEnqueueCopyBuffer(cl_command_queue queueHandle, cl_mem sourceHandle, cl
 Ref<Command> weft::checkedBufferFill(Queue& queue, cl_mem bufferHandle, const void* pattern,
                                      size_t patternSize, size_t offset, size_t size) {
   auto& buffer = checkedIn<Buffer>(queue.context(), bufferHandle, "buffer");
-  return makeFill(queue, CL_COMMAND_FILL_BUFFER, checkedRange(buffer, "offset", offset, size), size,
-                  pattern, patternSize, "offset", offset);
+  return checkedFill(queue, CL_COMMAND_FILL_BUFFER, checkedRange(buffer, "offset", offset, size),
+                     size, pattern, patternSize, "offset", offset);
 }
 
 cl_int clEnqueueFillBuffer(cl_command_queue queueHandle, cl_mem bufferHandle, const void* pattern,

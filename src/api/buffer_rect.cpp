@@ -1,12 +1,11 @@
 // Reading, writing and copying rectangles of a buffer.
 #include "api/boundary.h"
-#include "api/byte_commands.h"
 #include "api/checked_commands.h"
 #include "api/handles.h"
 #include "api/memory_flags.h"
 #include "api/submit.h"
-#include "exec/transfer.h"
 #include "runtime/buffer.h"
+#include "runtime/transfer_commands.h"
 
 using namespace weft;
 

@@ -1,9 +1,7 @@
 #include "api/byte_commands.h"
 
 #include <bit>
-#include <cstring>
 
-#include "exec/transfer.h"
 #include "support/error.h"
 
 namespace weft {
@@ -26,37 +24,33 @@ void checkApart(const Place& target, const Place& source, size_t size) {
           "size is {}, but the source and the destination are only {} bytes apart", size, distance);
 }
 
-Ref<Command> makeCopy(Queue& queue, cl_command_type type, Place target, Place source, size_t size) {
-  return makeTransfer(queue, type, size,
-                      [&queue, target = std::move(target), source = std::move(source), size] {
-                        copyBytes(queue.device().executor(), target.start, source.start, size);
-                      });
-}
-
-Ref<Command> makeRectCopy(Queue& queue, cl_command_type type, const Rect& target,
-                          const Rect& source, const Size3& region) {
-  return makeCommand(queue, type, [&queue, target, source, region] {
-    copyRect(queue.device().executor(), {target.place.start, target.rowPitch, target.slicePitch},
-             {source.place.start, source.rowPitch, source.slicePitch}, region);
-  });
-}
-
-Ref<Command> makeFill(Queue& queue, cl_command_type type, Place target, size_t size,
-                      const void* pattern, size_t patternSize, const char* positionName,
-                      size_t position) {
-  std::array<std::byte, limits::alignment> copy{};
+Ref<Command> checkedFill(Queue& queue, cl_command_type type, Place target, size_t size,
+                         const void* pattern, size_t patternSize, const char* positionName,
+                         size_t position) {
   require(pattern != nullptr, CL_INVALID_VALUE, "pattern is NULL");
-  require(std::has_single_bit(patternSize) && patternSize <= copy.size(), CL_INVALID_VALUE,
-          "pattern_size is {}, not a power of two up to {}", patternSize, copy.size());
+  require(std::has_single_bit(patternSize) && patternSize <= limits::alignment, CL_INVALID_VALUE,
+          "pattern_size is {}, not a power of two up to {}", patternSize, limits::alignment);
   require(position % patternSize == 0, CL_INVALID_VALUE, "{} is not a multiple of pattern_size {}",
           positionName, patternSize);
   require(size % patternSize == 0, CL_INVALID_VALUE, "size {} is not a multiple of pattern_size {}",
           size, patternSize);
-  std::memcpy(copy.data(), pattern, patternSize);
-  return makeTransfer(
-      queue, type, size, [&queue, target = std::move(target), size, copy, patternSize] {
-        fillBytes(queue.device().executor(), target.start, size, {copy.data(), patternSize});
-      });
+  return makeFill(queue, type, std::move(target), size,
+                  {static_cast<const std::byte*>(pattern), patternSize});
+}
+
+Ref<Command> checkedPointerCopy(Queue& queue, cl_command_type type, void* targetPointer,
+                                const void* sourcePointer, size_t size) {
+  const Place target = checkedPlace(queue, "dst_ptr", targetPointer, size);
+  const Place source = checkedPlace(queue, "src_ptr", sourcePointer, size);
+  checkApart(target, source, size);
+  return makeCopy(queue, type, target, source, size);
+}
+
+Ref<Command> checkedPointerFill(Queue& queue, cl_command_type type, const char* argument,
+                                void* pointer, const void* pattern, size_t patternSize,
+                                size_t size) {
+  return checkedFill(queue, type, checkedPlace(queue, argument, pointer, size), size, pattern,
+                     patternSize, argument, reinterpret_cast<uintptr_t>(pointer));
 }
 
 }  // namespace weft

@@ -1,30 +1,9 @@
-// Copies and fills of plain bytes, which buffers, images and shared virtual memory have in common.
+// The rules for copies and fills of plain bytes, which buffers and shared memory have in common.
 #pragma once
 
-#include "runtime/command.h"
-#include "runtime/memory.h"
+#include "runtime/transfer_commands.h"
 
 namespace weft {
-
-// An address, and the memory object that has to stay alive for it, if there is one.
-struct Place {
-  Place(const void* pointer) : start(static_cast<std::byte*>(const_cast<void*>(pointer))) {}
-  Place(Memory& memory, size_t offset) : start(memory.data() + offset), owner(memory) {}
-
-  std::byte* start;
-  Ref<Memory> owner;
-};
-
-// One side of a rectangular copy, with every pitch filled in.
-struct Rect {
-  Footprint footprint(const Size3& region) const {
-    return {{place.start, rowPitch, slicePitch}, region};
-  }
-
-  Place place;
-  size_t rowPitch;
-  size_t slicePitch;
-};
 
 // Fails with CL_INVALID_VALUE if `pointer` is null, or if `size` bytes from there leave one of the
 // context's allocations. The extent of the application's own memory is unknown.
@@ -33,14 +12,16 @@ Place checkedPlace(const Queue& queue, const char* argument, const void* pointer
 // Fails with CL_MEM_COPY_OVERLAP.
 void checkApart(const Place& target, const Place& source, size_t size);
 
-Ref<Command> makeCopy(Queue& queue, cl_command_type type, Place target, Place source, size_t size);
-// The region counts bytes along x.
-Ref<Command> makeRectCopy(Queue& queue, cl_command_type type, const Rect& target,
-                          const Rect& source, const Size3& region);
+// Checks the pattern, and that `position` and `size` are multiples of it.
+Ref<Command> checkedFill(Queue& queue, cl_command_type type, Place target, size_t size,
+                         const void* pattern, size_t patternSize, const char* positionName,
+                         size_t position);
 
-// Checks the pattern, and that `position` and `size` are multiples of it, and takes a copy of it.
-Ref<Command> makeFill(Queue& queue, cl_command_type type, Place target, size_t size,
-                      const void* pattern, size_t patternSize, const char* positionName,
-                      size_t position);
+// The commands of shared virtual memory and unified memory. `argument` names the pointer.
+Ref<Command> checkedPointerCopy(Queue& queue, cl_command_type type, void* targetPointer,
+                                const void* sourcePointer, size_t size);
+Ref<Command> checkedPointerFill(Queue& queue, cl_command_type type, const char* argument,
+                                void* pointer, const void* pattern, size_t patternSize,
+                                size_t size);
 
 }  // namespace weft

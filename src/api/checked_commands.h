@@ -33,17 +33,7 @@ Ref<Command> checkedCopyToImage(Queue& queue, cl_mem buffer, cl_mem image, size_
 Ref<Command> checkedImageFill(Queue& queue, cl_mem image, const void* colour, const size_t* origin,
                               const size_t* size);
 
-Ref<Command> checkedSvmCopy(Queue& queue, void* targetPointer, const void* sourcePointer,
-                            size_t size);
-Ref<Command> checkedSvmFill(Queue& queue, void* pointer, const void* pattern, size_t patternSize,
-                            size_t size);
-
 // Checks a launch but for its range, since a recorded one may get its arguments later.
 const KernelInfo& checkedLaunchable(const Queue& queue, const Kernel& kernel);
-
-// The work of clSetKernelArg, clSetKernelArgSVMPointer and clSetKernelExecInfo.
-void setArgument(Kernel& kernel, cl_uint index, size_t size, const void* value);
-void setPointerArgument(Kernel& kernel, cl_uint index, const void* pointer);
-void checkExecInfo(cl_kernel_exec_info name, size_t size, const void* value);
 
 }  // namespace weft

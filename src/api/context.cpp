@@ -5,7 +5,6 @@
 #include "api/context_properties.h"
 #include "api/handles.h"
 #include "api/platform.h"
-#include "runtime/platform.h"
 
 using namespace weft;
 

@@ -3,7 +3,7 @@
 
 #include "api/boundary.h"
 #include "api/handles.h"
-#include "runtime/platform.h"
+#include "runtime/timer.h"
 
 using namespace weft;
 

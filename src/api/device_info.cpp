@@ -9,6 +9,7 @@
 #include "compiler/features.h"
 #include "compiler/spirv/offered.h"
 #include "runtime/platform.h"
+#include "runtime/timer.h"
 #include "support/cpu_level.h"
 #include "support/cpu_topology.h"
 #include "support/image_limits.h"

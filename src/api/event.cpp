@@ -4,14 +4,14 @@
 #include "api/answer.h"
 #include "api/boundary.h"
 #include "api/handles.h"
+#include "api/parameters.h"
 #include "runtime/command.h"
 #include "support/error_names.h"
 
 using namespace weft;
 
 void weft::checkEventList(cl_uint count, const cl_event* events, const Context* context) {
-  require(count > 0, CL_INVALID_VALUE, "num_events is 0");
-  require(events != nullptr, CL_INVALID_VALUE, "event_list is NULL");
+  requiredList("num_events", count, "event_list", events);
   constexpr const char* argument = "an element of event_list";
   if (!context) context = &checked<Event>(events[0], argument).context();
   for (cl_event event : std::span(events, count)) checkedIn<Event>(*context, event, argument);

@@ -1,7 +1,6 @@
 // Reading, writing, copying, filling and mapping images.
 
 #include "api/boundary.h"
-#include "api/byte_commands.h"
 #include "api/checked_commands.h"
 #include "api/handles.h"
 #include "api/memory_flags.h"
@@ -10,6 +9,7 @@
 #include "runtime/image.h"
 #include "runtime/image_format.h"
 #include "runtime/mipmap.h"
+#include "runtime/transfer_commands.h"
 
 using namespace weft;
 

@@ -10,6 +10,7 @@
 #include "api/boundary.h"
 #include "api/handles.h"
 #include "runtime/local_size.h"
+#include "support/sizes.h"
 
 using namespace weft;
 
@@ -27,10 +28,6 @@ const KernelInfo& infoOnDevice(const Kernel& kernel, cl_device_id deviceHandle) 
                                                : kernel.definitionFor(device).info();
 }
 
-size_t subGroupsIn(const KernelInfo& kernel, size_t items) {
-  return (items + kernel.subGroupSize - 1) / kernel.subGroupSize;
-}
-
 // The number of work-items in a local size that is given as input_value.
 size_t checkedGroupSize(size_t inputSize, const void* input) {
   require(input, CL_INVALID_VALUE, "input_value is NULL");
@@ -39,7 +36,7 @@ size_t checkedGroupSize(size_t inputSize, const void* input) {
           inputSize);
   Size3 size = {1, 1, 1};
   std::memcpy(size.data(), input, inputSize);
-  return size[0] * size[1] * size[2];
+  return volume(size);
 }
 
 Size3 localSizeForSubGroups(const KernelInfo& kernel, size_t inputSize, const void* input) {

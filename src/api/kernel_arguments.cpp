@@ -1,10 +1,10 @@
 // Setting a kernel's arguments, and asking about them.
+#include "api/kernel_arguments.h"
 
 #include <cstring>
 
 #include "api/answer.h"
 #include "api/boundary.h"
-#include "api/checked_commands.h"
 #include "api/handles.h"
 #include "runtime/buffer.h"
 #include "runtime/device_queue.h"

@@ -1,12 +1,9 @@
-// Enqueuing kernels: NDRanges, tasks and native kernels.
-
-#include <cstring>
+// Enqueuing kernels: NDRanges and tasks.
 
 #include "api/boundary.h"
 #include "api/checked_commands.h"
 #include "api/handles.h"
 #include "api/submit.h"
-#include "runtime/buffer.h"
 #include "runtime/kernel_launch.h"
 #include "runtime/local_size.h"
 #include "weft/cl_newer.h"
@@ -76,49 +73,4 @@ cl_int clGetKernelSuggestedLocalWorkSizeKHR(cl_command_queue queue, cl_kernel ke
                                             const size_t* globalSize, size_t* localSize) {
   return clGetKernelSuggestedLocalWorkSize(queue, kernel, dimensions, globalOffset, globalSize,
                                            localSize);
-}
-
-cl_int clEnqueueNativeKernel(cl_command_queue queueHandle, void(CL_CALLBACK* function)(void*),
-                             void* args, size_t argsBytes, cl_uint bufferCount,
-                             const cl_mem* bufferHandles, const void** locations, cl_uint numEvents,
-                             const cl_event* waitList, cl_event* event) {
-  return apiCall(queueHandle, [&] {
-    auto& queue = checked<Queue>(queueHandle);
-    require(function, CL_INVALID_VALUE, "user_func is NULL");
-    require((args != nullptr) == (argsBytes > 0), CL_INVALID_VALUE,
-            "args must be NULL exactly when cb_args is 0, and cb_args is {}", argsBytes);
-    require(args || bufferCount == 0, CL_INVALID_VALUE, "args is NULL, and num_mem_objects is {}",
-            bufferCount);
-    require(
-        (bufferHandles != nullptr) == (bufferCount > 0) &&
-            (locations != nullptr) == (bufferCount > 0),
-        CL_INVALID_VALUE,
-        "mem_list and args_mem_loc must be NULL exactly when num_mem_objects is 0, and it is {}",
-        bufferCount);
-
-    Storage copy;
-    if (args) {
-      copy = Storage(argsBytes);
-      std::memcpy(copy.bytes().data(), args, argsBytes);
-    }
-    std::vector<Ref<Buffer>> buffers;
-    for (cl_uint i = 0; i < bufferCount; ++i) {
-      Buffer* buffer = bufferHandles[i]
-                           ? &checkedIn<Buffer>(queue.context(), bufferHandles[i], "mem_list")
-                           : nullptr;
-      const size_t at =
-          reinterpret_cast<uintptr_t>(locations[i]) - reinterpret_cast<uintptr_t>(args);
-      require(at < argsBytes && argsBytes - at >= sizeof(void*), CL_INVALID_VALUE,
-              "args_mem_loc[{}] does not point into args", i);
-      const void* address = buffer ? buffer->data() : nullptr;
-      std::memcpy(&copy.bytes()[at], &address, sizeof address);
-      buffers.emplace_back(buffer);
-    }
-    auto work = [&executor = queue.device().executor(), function, copy = std::move(copy),
-                 buffers = std::move(buffers)] {
-      executor.forEachChunk(1, [&](uint32_t) { function(copy.bytes().data()); });
-    };
-    submit(makeCommand(queue, CL_COMMAND_NATIVE_KERNEL, std::move(work)),
-           {numEvents, waitList, event});
-  });
 }

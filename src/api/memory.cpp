@@ -4,6 +4,7 @@
 #include "api/device_address.h"
 #include "api/handles.h"
 #include "api/memory_flags.h"
+#include "api/parameters.h"
 #include "api/submit.h"
 #include "weft/cl_newer.h"
 
@@ -47,7 +48,7 @@ cl_int clGetMemObjectInfo(cl_mem memoryHandle, cl_mem_info name, size_t capacity
       case CL_MEM_FLAGS: return answer.set<cl_mem_flags>(memory.flags());
       case CL_MEM_SIZE: return answer.set<size_t>(memory.size());
       case CL_MEM_HOST_PTR: return answer.set<void*>(hostPointerOf(memory));
-      case CL_MEM_MAP_COUNT: return answer.set<cl_uint>(memory.mapCount());
+      case CL_MEM_MAP_COUNT: return answer.set<cl_uint>(memory.mappings().count(memory));
       case CL_MEM_REFERENCE_COUNT: return answer.set<cl_uint>(memory.applicationCount());
       case CL_MEM_CONTEXT: return answer.set<cl_context>(&memory.context());
       case CL_MEM_ASSOCIATED_MEMOBJECT: return answer.set<cl_mem>(memory.parent());
@@ -65,11 +66,11 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue queueHandle, cl_mem memoryHandle
   return apiCall(queueHandle, [&] {
     auto& queue = checked<Queue>(queueHandle);
     auto& memory = checkedIn<Memory>(queue.context(), memoryHandle);
-    require(memory.isMappedAt(pointer), CL_INVALID_VALUE,
+    require(memory.mappings().has(memory, pointer), CL_INVALID_VALUE,
             "mapped_ptr {} is not a current mapping of memobj", pointer);
     submit(makeEmptyCommand(queue, CL_COMMAND_UNMAP_MEM_OBJECT, memory),
            {numEvents, waitList, event});
-    memory.removeMapping(pointer);
+    memory.mappings().remove(memory, pointer);
   });
 }
 
@@ -78,9 +79,7 @@ cl_int clEnqueueMigrateMemObjects(cl_command_queue queueHandle, cl_uint numObjec
                                   cl_uint numEvents, const cl_event* waitList, cl_event* event) {
   return apiCall(queueHandle, [&] {
     auto& queue = checked<Queue>(queueHandle);
-    require(numObjects > 0, CL_INVALID_VALUE, "num_mem_objects is 0");
-    require(objects != nullptr, CL_INVALID_VALUE, "mem_objects is NULL");
-    for (cl_mem object : std::span(objects, numObjects))
+    for (cl_mem object : requiredList("num_mem_objects", numObjects, "mem_objects", objects))
       checkedIn<Memory>(queue.context(), object, "an element of mem_objects");
     checkMigrationFlags(flags);
     submit(makeEmptyCommand(queue, CL_COMMAND_MIGRATE_MEM_OBJECTS), {numEvents, waitList, event});

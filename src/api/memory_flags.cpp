@@ -32,6 +32,11 @@ void checkAllocationSize(size_t size) {
           Device::maxAllocationBytes());
 }
 
+void checkAlignment(size_t alignment, size_t most) {
+  require(alignment == 0 || (std::has_single_bit(alignment) && alignment <= most), CL_INVALID_VALUE,
+          "alignment is {}, not 0 or a power of two up to {}", alignment, most);
+}
+
 void checkHostPointer(cl_mem_flags flags, const void* hostPointer) {
   const bool isNeeded = flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR);
   require(hostPointer || !isNeeded, CL_INVALID_HOST_PTR,

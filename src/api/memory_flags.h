@@ -15,6 +15,9 @@ void checkMemoryFlags(cl_mem_flags flags);
 // Fails with CL_INVALID_BUFFER_SIZE for zero, and for more than the device allows.
 void checkAllocationSize(size_t size);
 
+// Fails with CL_INVALID_VALUE unless it is zero, or a power of two up to `most`.
+void checkAlignment(size_t alignment, size_t most);
+
 // Fails with CL_INVALID_HOST_PTR unless host_ptr is given exactly when the flags use it.
 void checkHostPointer(cl_mem_flags flags, const void* hostPointer);
 

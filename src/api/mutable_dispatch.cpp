@@ -3,6 +3,7 @@
 #include "api/boundary.h"
 #include "api/checked_commands.h"
 #include "api/handles.h"
+#include "api/kernel_arguments.h"
 #include "api/parameters.h"
 #include "api/property_list.h"
 #include "api/recording.h"

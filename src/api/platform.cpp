@@ -8,6 +8,7 @@
 #include "api/handles.h"
 #include "api/identity.h"
 #include "runtime/platform.h"
+#include "runtime/timer.h"
 
 namespace weft {
 

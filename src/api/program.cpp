@@ -5,6 +5,7 @@
 
 #include "api/boundary.h"
 #include "api/handles.h"
+#include "api/parameters.h"
 #include "api/program_devices.h"
 #include "compiler/frontend/container.h"
 #include "compiler/frontend/source_text.h"
@@ -50,8 +51,7 @@ cl_program clCreateProgramWithSource(cl_context contextHandle, cl_uint count, co
                                      const size_t* lengths, cl_int* errorCode) {
   return apiCreate(contextHandle, errorCode, [&] {
     auto& context = checked<Context>(contextHandle);
-    require(count > 0, CL_INVALID_VALUE, "count is 0");
-    require(strings != nullptr, CL_INVALID_VALUE, "strings is NULL");
+    requiredList("count", count, "strings", strings);
     Program::Source source;
     for (cl_uint i = 0; i < count; ++i) {
       require(strings[i] != nullptr, CL_INVALID_VALUE, "strings[{}] is NULL", i);

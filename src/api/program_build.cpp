@@ -3,6 +3,7 @@
 
 #include "api/boundary.h"
 #include "api/handles.h"
+#include "api/parameters.h"
 #include "api/program_devices.h"
 #include "runtime/platform.h"
 #include "runtime/program.h"
@@ -173,10 +174,10 @@ cl_program clLinkProgram(cl_context contextHandle, cl_uint deviceCount,
   const cl_int code = apiCall(contextHandle, [&] {
     auto& context = checked<Context>(contextHandle);
     auto devices = checkedDeviceList(deviceCount, deviceList, context.devices(), "context");
-    require(inputCount > 0, CL_INVALID_VALUE, "num_input_programs is 0");
-    require(inputs != nullptr, CL_INVALID_VALUE, "input_programs is NULL");
+    const std::span handles =
+        requiredList("num_input_programs", inputCount, "input_programs", inputs);
     Completion completion(callback, userData);
-    const auto groups = linkInputs(context, {inputs, inputCount}, devices);
+    const auto groups = linkInputs(context, handles, devices);
     const std::string_view options = optionsOrNull ? optionsOrNull : "";
 
     program = make<Program>(context, std::move(devices));

@@ -2,6 +2,7 @@
 #include "api/recording.h"
 
 #include "api/boundary.h"
+#include "api/byte_commands.h"
 #include "api/checked_commands.h"
 #include "api/handles.h"
 #include "api/parameters.h"
@@ -140,7 +141,9 @@ cl_int clCommandSVMMemcpyKHR(cl_command_buffer_khr buffer, cl_command_queue unus
                              size_t size, cl_uint waitCount, const cl_sync_point_khr* waitList,
                              cl_sync_point_khr* point, cl_mutable_command_khr* handle) {
   return record({buffer, unused, properties, waitCount, waitList, point, handle},
-                [&](Queue& queue) { return checkedSvmCopy(queue, target, source, size); });
+                [&](Queue& queue) {
+                  return checkedPointerCopy(queue, CL_COMMAND_SVM_MEMCPY, target, source, size);
+                });
 }
 
 cl_int clCommandSVMMemFillKHR(cl_command_buffer_khr buffer, cl_command_queue unused,
@@ -148,9 +151,11 @@ cl_int clCommandSVMMemFillKHR(cl_command_buffer_khr buffer, cl_command_queue unu
                               size_t patternSize, size_t size, cl_uint waitCount,
                               const cl_sync_point_khr* waitList, cl_sync_point_khr* point,
                               cl_mutable_command_khr* handle) {
-  return record(
-      {buffer, unused, properties, waitCount, waitList, point, handle},
-      [&](Queue& queue) { return checkedSvmFill(queue, target, pattern, patternSize, size); });
+  return record({buffer, unused, properties, waitCount, waitList, point, handle},
+                [&](Queue& queue) {
+                  return checkedPointerFill(queue, CL_COMMAND_SVM_MEMFILL, "svm_ptr", target,
+                                            pattern, patternSize, size);
+                });
 }
 
 }  // namespace weft

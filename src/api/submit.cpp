@@ -46,11 +46,11 @@ void* submitMap(Queue& queue, cl_command_type type, Memory& memory, const Footpr
   const bool writes = flags & (CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION);
   if (flags & CL_MAP_READ) checkHostMayRead(memory);
   if (writes) checkHostMayWrite(memory);
-  memory.addMapping(area, writes);
+  memory.mappings().add(memory, area, writes);
   try {
     submit(makeEmptyCommand(queue, type, memory), events, blocking);
   } catch (...) {
-    memory.removeMapping(area.bytes.start);
+    memory.mappings().remove(memory, area.bytes.start);
     throw;
   }
   return area.bytes.start;

@@ -1,10 +1,7 @@
 // Shared virtual memory. Kernels see the whole process, so any pointer will do, and maps and
 // migrations only take their place in the order.
-#include <bit>
-
 #include "api/boundary.h"
 #include "api/byte_commands.h"
-#include "api/checked_commands.h"
 #include "api/handles.h"
 #include "api/memory_flags.h"
 #include "api/parameters.h"
@@ -33,9 +30,7 @@ void* clSVMAlloc(cl_context contextHandle, cl_svm_mem_flags flags, size_t size, 
     auto& context = checked<Context>(contextHandle);
     checkSvmFlags(flags);
     checkAllocationSize(size);
-    require(alignment == 0 || (std::has_single_bit(alignment) && alignment <= maxAlignment),
-            CL_INVALID_VALUE, "alignment is {}, not 0 or a power of two up to {}", alignment,
-            maxAlignment);
+    checkAlignment(alignment, maxAlignment);
     return context.svm().allocate(size, alignment);
   });
 }
@@ -60,34 +55,22 @@ cl_int clEnqueueSVMFree(cl_command_queue queueHandle, cl_uint count, void** poin
   });
 }
 
-Ref<Command> weft::checkedSvmCopy(Queue& queue, void* targetPointer, const void* sourcePointer,
-                                  size_t size) {
-  const Place target = checkedPlace(queue, "dst_ptr", targetPointer, size);
-  const Place source = checkedPlace(queue, "src_ptr", sourcePointer, size);
-  checkApart(target, source, size);
-  return makeCopy(queue, CL_COMMAND_SVM_MEMCPY, target, source, size);
-}
-
 cl_int clEnqueueSVMMemcpy(cl_command_queue queueHandle, cl_bool blocking, void* targetPointer,
                           const void* sourcePointer, size_t size, cl_uint numEvents,
                           const cl_event* waitList, cl_event* event) {
   return apiCall(queueHandle, [&] {
-    submit(checkedSvmCopy(checked<Queue>(queueHandle), targetPointer, sourcePointer, size),
+    submit(checkedPointerCopy(checked<Queue>(queueHandle), CL_COMMAND_SVM_MEMCPY, targetPointer,
+                              sourcePointer, size),
            {numEvents, waitList, event}, blocking);
   });
-}
-
-Ref<Command> weft::checkedSvmFill(Queue& queue, void* pointer, const void* pattern,
-                                  size_t patternSize, size_t size) {
-  return makeFill(queue, CL_COMMAND_SVM_MEMFILL, checkedPlace(queue, "svm_ptr", pointer, size),
-                  size, pattern, patternSize, "svm_ptr", reinterpret_cast<uintptr_t>(pointer));
 }
 
 cl_int clEnqueueSVMMemFill(cl_command_queue queueHandle, void* pointer, const void* pattern,
                            size_t patternSize, size_t size, cl_uint numEvents,
                            const cl_event* waitList, cl_event* event) {
   return apiCall(queueHandle, [&] {
-    submit(checkedSvmFill(checked<Queue>(queueHandle), pointer, pattern, patternSize, size),
+    submit(checkedPointerFill(checked<Queue>(queueHandle), CL_COMMAND_SVM_MEMFILL, "svm_ptr",
+                              pointer, pattern, patternSize, size),
            {numEvents, waitList, event});
   });
 }
@@ -118,8 +101,7 @@ cl_int clEnqueueSVMMigrateMem(cl_command_queue queueHandle, cl_uint count, const
                               const cl_event* waitList, cl_event* event) {
   return apiCall(queueHandle, [&] {
     auto& queue = checked<Queue>(queueHandle);
-    require(count > 0, CL_INVALID_VALUE, "num_svm_pointers is 0");
-    require(pointers != nullptr, CL_INVALID_VALUE, "svm_pointers is NULL");
+    requiredList("num_svm_pointers", count, "svm_pointers", pointers);
     for (size_t i = 0; i < count; ++i) {
       const size_t size = sizes ? sizes[i] : 0;
       checkedPlace(queue, "an element of svm_pointers", pointers[i], size);

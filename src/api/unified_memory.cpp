@@ -2,8 +2,6 @@
 // process, so migrations and advice only take their place in the order.
 #include <CL/cl_ext.h>
 
-#include <bit>
-
 #include "api/answer.h"
 #include "api/boundary.h"
 #include "api/byte_commands.h"
@@ -32,9 +30,7 @@ void checkAllocationFlags(cl_unified_shared_memory_type_intel type,
 
 void* allocate(Context& context, cl_unified_shared_memory_type_intel type, cl_device_id device,
                const cl_mem_properties_intel* properties, size_t size, cl_uint alignment) {
-  require(alignment == 0 || (std::has_single_bit(alignment) && alignment <= limits::alignment),
-          CL_INVALID_VALUE, "alignment is {}, not 0 or a power of two up to {}", alignment,
-          limits::alignment);
+  checkAlignment(alignment, limits::alignment);
   SvmAllocation allocation{.unifiedType = type, .device = device};
   readProperties(properties, CL_INVALID_PROPERTY, [&](auto name, auto value) {
     require(name == CL_MEM_ALLOC_FLAGS_INTEL, CL_INVALID_PROPERTY,
@@ -132,9 +128,8 @@ cl_int clEnqueueMemFillINTEL(cl_command_queue queueHandle, void* pointer, const 
                              size_t patternSize, size_t size, cl_uint numEvents,
                              const cl_event* waitList, cl_event* event) {
   return apiCall(queueHandle, [&] {
-    auto& queue = checked<Queue>(queueHandle);
-    submit(makeFill(queue, CL_COMMAND_MEMFILL_INTEL, checkedPlace(queue, "dst_ptr", pointer, size),
-                    size, pattern, patternSize, "dst_ptr", reinterpret_cast<uintptr_t>(pointer)),
+    submit(checkedPointerFill(checked<Queue>(queueHandle), CL_COMMAND_MEMFILL_INTEL, "dst_ptr",
+                              pointer, pattern, patternSize, size),
            {numEvents, waitList, event});
   });
 }
@@ -143,11 +138,8 @@ cl_int clEnqueueMemcpyINTEL(cl_command_queue queueHandle, cl_bool blocking, void
                             const void* sourcePointer, size_t size, cl_uint numEvents,
                             const cl_event* waitList, cl_event* event) {
   return apiCall(queueHandle, [&] {
-    auto& queue = checked<Queue>(queueHandle);
-    const Place target = checkedPlace(queue, "dst_ptr", targetPointer, size);
-    const Place source = checkedPlace(queue, "src_ptr", sourcePointer, size);
-    checkApart(target, source, size);
-    submit(makeCopy(queue, CL_COMMAND_MEMCPY_INTEL, target, source, size),
+    submit(checkedPointerCopy(checked<Queue>(queueHandle), CL_COMMAND_MEMCPY_INTEL, targetPointer,
+                              sourcePointer, size),
            {numEvents, waitList, event}, blocking);
   });
 }

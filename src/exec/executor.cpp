@@ -1,24 +1,13 @@
 #include "exec/executor.h"
 
-#include <pthread.h>
-
 #include "exec/crew.h"
 #include "support/cpu_topology.h"
+#include "support/generation.h"
 
 namespace weft {
-namespace {
-
-// How many forks lie between this process and the one that first started a crew.
-std::atomic<unsigned> forkDepth = 0;
-
-void watchForForks() {
-  [[maybe_unused]] static const int status = pthread_atfork(nullptr, nullptr, [] { ++forkDepth; });
-}
-
-}  // namespace
 
 struct Executor::Started {
-  unsigned depth;
+  unsigned generation;
   std::shared_ptr<Crew> crew;
 };
 
@@ -28,22 +17,22 @@ Executor::Executor(Cpus cpus) : pinnedCpus_(std::move(cpus)), concurrency_(pinne
 
 Executor::~Executor() {
   const Started* started = started_.load();
-  if (!started || started->depth != forkDepth) return;
+  if (!started || started->generation != processGeneration()) return;
   started->crew->dismiss();
   delete started;
 }
 
 Crew& Executor::crew() {
   Started* current = started_.load(std::memory_order_acquire);
-  const unsigned depth = forkDepth.load(std::memory_order_relaxed);
-  if (current && current->depth == depth) [[likely]]
+  const unsigned generation = processGeneration();
+  if (current && current->generation == generation) [[likely]]
     return *current->crew;
 
   // A parent's crew is abandoned, not destroyed: its threads are gone and may have held its lock.
   // The same goes for TBB's workers, which the child therefore does without.
-  watchForForks();
   auto fresh = std::make_unique<Started>(
-      Started{depth, std::make_shared<Crew>(concurrency_, pinnedCpus_, /*mayBorrow=*/depth == 0)});
+      Started{generation, std::make_shared<Crew>(concurrency_, pinnedCpus_,
+                                                 /*mayBorrow=*/generation == firstGeneration)});
   if (started_.compare_exchange_strong(current, fresh.get())) current = fresh.release();
   return *current->crew;
 }

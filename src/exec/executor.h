@@ -38,6 +38,10 @@ class Executor {
   // done. The calling thread takes part, on the executor's CPUs. A CPU gets the same share of
   // successive loops.
   void forEachChunk(uint32_t count, FunctionRef<void(uint32_t)> body);
+  // Calls `work` on the calling thread and the executor's CPUs.
+  void runHere(FunctionRef<void()> work) {
+    forEachChunk(1, [&](uint32_t) { work(); });
+  }
 
  private:
   struct Started;

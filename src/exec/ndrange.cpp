@@ -4,6 +4,7 @@
 #include <chrono>
 #include <thread>
 
+#include "exec/grid.h"
 #include "exec/scratch.h"
 #include "support/error.h"
 #include "support/processor.h"
@@ -44,51 +45,6 @@ class KernelFloatingPoint {
 
  private:
   processor::FloatState host_ = processor::floatState();
-};
-
-size_t volume(const Size3& size) { return size[0] * size[1] * size[2]; }
-
-Size3 extentOf(const Box& box) {
-  return {box.end[0] - box.begin[0], box.end[1] - box.begin[1], box.end[2] - box.begin[2]};
-}
-
-// A box cut into cells, which are numbered with x running fastest.
-class Grid {
- public:
-  Grid(const Box& box, const Size3& cell) : box_(box), cell_(cell) {
-    const Size3 extent = extentOf(box);
-    for (int d = 0; d < 3; ++d) counts_[d] = extent[d] == 1 ? 1 : (extent[d] - 1) / cell[d] + 1;
-  }
-
-  size_t cells() const { return volume(counts_); }
-  size_t rows() const { return counts_[1] * counts_[2]; }
-
-  // Covers a run of cells with as few boxes as can be: five at most.
-  template <class Visit>
-  void forEachBox(size_t begin, size_t end, const Visit& visit) const {
-    while (begin < end) {
-      const size_t row = rows() == 1 ? 0 : begin / counts_[0];
-      const size_t slice = counts_[2] == 1 ? 0 : row / counts_[1];
-      const Size3 first = {begin - row * counts_[0], row - slice * counts_[1], slice};
-      Size3 span = {1, 1, 1};
-      for (size_t d = 0, left = end - begin; d < 3 && left > 0; left /= counts_[d++]) {
-        span[d] = std::min(left, counts_[d] - first[d]);
-        if (span[d] < counts_[d]) break;
-      }
-      Box box;
-      for (int d = 0; d < 3; ++d) {
-        box.begin[d] = box_.begin[d] + first[d] * cell_[d];
-        box.end[d] = box.begin[d] + std::min(span[d] * cell_[d], box_.end[d] - box.begin[d]);
-      }
-      visit(box);
-      begin += volume(span);
-    }
-  }
-
- private:
-  Box box_;
-  Size3 cell_;
-  Size3 counts_;
 };
 
 class KernelRun {
@@ -183,7 +139,7 @@ float KernelRun::runAll(float estimate) {
   if (!executor_.isPinned()) return startAlone();
   // On a sub-device, even a short launch has to move to the right CPUs.
   float measured = 0;
-  executor_.forEachChunk(1, [&](uint32_t) { measured = startAlone(); });
+  executor_.runHere([&] { measured = startAlone(); });
   return measured;
 }
 
@@ -194,7 +150,7 @@ float KernelRun::startAlone() {
   const size_t cells = grid.cells();
   const Stopwatch stopwatch;
   size_t done = 0;
-  for (size_t end = (cells - 1) / (4 * executor_.concurrency()) + 1;;) {
+  for (size_t end = divideRoundingUp(cells, 4 * executor_.concurrency());;) {
     runCells(grid, done, end);
     done = end;
     const float elapsed = stopwatch.nanoseconds();

@@ -5,6 +5,7 @@
 
 #include "support/cpu_topology.h"
 #include "support/processor.h"
+#include "support/sizes.h"
 
 namespace weft {
 namespace {
@@ -14,7 +15,7 @@ constexpr size_t chunkBytes = size_t{128} << 10;
 
 // A transfer that would push itself out of the cache is quicker if it never reads its target.
 bool shouldStream(const Size3& region) {
-  const size_t bytes = region[0] * region[1] * region[2];
+  const size_t bytes = volume(region);
   return bytes > chunkBytes && bytes > cpuTopology().cacheBytes / 2 && processor::canStream();
 }
 
@@ -36,12 +37,12 @@ bool isDense(const Pitched<Byte>& memory, const Size3& region) {
          (region[2] == 1 || memory.slicePitch == region[0] * region[1]);
 }
 
-Size3 asOneRow(const Size3& region) { return {region[0] * region[1] * region[2], 1, 1}; }
+Size3 asOneRow(const Size3& region) { return {volume(region), 1, 1}; }
 
 // Covers the region with runs of bytes that each lie in one row and hold whole units.
 void forEachRun(Executor& executor, const Size3& region, size_t unit,
                 FunctionRef<void(const Size3& at, size_t size)> visit) {
-  const size_t total = asOneRow(region)[0];
+  const size_t total = volume(region);
   const size_t step = chunkBytes / unit * unit;
   const auto runChunk = [&](uint32_t chunk) {
     const size_t end = std::min(total, (chunk + size_t{1}) * step);
@@ -57,7 +58,7 @@ void forEachRun(Executor& executor, const Size3& region, size_t unit,
   if (total <= step)
     runChunk(0);
   else
-    executor.forEachChunk((total + step - 1) / step, runChunk);
+    executor.forEachChunk(divideRoundingUp(total, step), runChunk);
 }
 
 }  // namespace

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "runtime/platform.h"
+#include "runtime/timer.h"
 
 namespace weft {
 namespace {

@@ -7,6 +7,7 @@
 #include "support/error.h"
 #include "support/limits.h"
 #include "support/settings.h"
+#include "support/sizes.h"
 
 namespace weft {
 
@@ -56,8 +57,7 @@ void KernelArguments::setLocal(size_t index, size_t bytes) {
     localBytes_ += size;
     // Checked mode has to tell the end of one from the start of the next.
     const size_t gap = settings().checks.any() ? 1 : 0;
-    alignedLocalBytes_ +=
-        (size + gap + limits::alignment - 1) / limits::alignment * limits::alignment;
+    alignedLocalBytes_ += roundUp(size + gap, limits::alignment);
   }
 }
 

@@ -6,6 +6,7 @@
 #include "runtime/checks/launch_checker.h"
 #include "runtime/children/running_kernel.h"
 #include "support/limits.h"
+#include "support/sizes.h"
 
 namespace weft {
 namespace {
@@ -49,7 +50,7 @@ class alignas(limits::alignment) Snapshot {
 Snapshot::Owner Snapshot::take(const Kernel& kernel, const NDRange& range) {
   constexpr size_t reference = sizeof(Ref<Memory>);
   const KernelArguments& arguments = kernel.arguments();
-  const size_t objectsOffset = (arguments.block().size() + reference - 1) / reference * reference;
+  const size_t objectsOffset = roundUp(arguments.block().size(), reference);
   const size_t bytes = sizeof(Snapshot) + objectsOffset + arguments.objects().size() * reference;
   return Owner(new (allocateBlock(bytes)) Snapshot(kernel, range, bytes, objectsOffset));
 }

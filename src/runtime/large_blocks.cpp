@@ -3,12 +3,15 @@
 #include "runtime/large_blocks.h"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <atomic>
 #include <cstdint>
 #include <functional>
+
+#include "support/sizes.h"
 
 namespace weft {
 namespace {
@@ -97,7 +100,7 @@ bool tryKeep(Block block, NodeSet home) {
 }  // namespace
 
 Block obtainLargeBlock(size_t size, NodeSet home) {
-  size = (size + pageBytes - 1) / pageBytes * pageBytes;
+  size = roundUp(size, getpagesize());
   // The newest that fits with little waste: it is the likeliest to be in a cache.
   const auto fits = [&](const Slot& slot) {
     const size_t held = slot.size;

@@ -13,8 +13,6 @@
 
 namespace weft {
 
-inline constexpr size_t pageBytes = 4096;
-
 // At least `size` bytes, from the start of a page. Empty if the system refuses.
 std::span<std::byte> obtainLargeBlock(size_t size, NodeSet home);
 void returnLargeBlock(std::span<std::byte> block, NodeSet home);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "support/limits.h"
+#include "support/sizes.h"
 
 namespace weft {
 namespace {
@@ -39,15 +40,18 @@ size_t maxWorkGroupSize(const KernelInfo& kernel) {
     if (size > packet) size -= size % packet;
   }
   if (const std::optional<Size3>& required = kernel.requiredLocalSize)
-    size = std::min(size, (*required)[0] * (*required)[1] * (*required)[2]);
+    size = std::min(size, volume(*required));
   return size;
+}
+
+size_t subGroupsIn(const KernelInfo& kernel, size_t workItems) {
+  return divideRoundingUp(workItems, kernel.subGroupSize);
 }
 
 Size3 chooseLocalSize(const KernelInfo& kernel, const Size3& globalSize, unsigned computeUnits) {
   if (kernel.requiredLocalSize) return *kernel.requiredLocalSize;
   const size_t limit = maxWorkGroupSize(kernel);
-  const size_t share =
-      globalSize[0] * globalSize[1] * globalSize[2] / (groupsPerUnit * computeUnits);
+  const size_t share = volume(globalSize) / (groupsPerUnit * computeUnits);
   const size_t target = std::min(limit, std::clamp(share, 2 * packet, comfortableSize));
 
   Size3 local;

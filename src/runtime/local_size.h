@@ -6,6 +6,7 @@
 namespace weft {
 
 size_t maxWorkGroupSize(const KernelInfo& kernel);
+size_t subGroupsIn(const KernelInfo& kernel, size_t workItems);
 
 // No global size is zero. The result divides it, unless the kernel needs or allows otherwise.
 Size3 chooseLocalSize(const KernelInfo& kernel, const Size3& globalSize, unsigned computeUnits);

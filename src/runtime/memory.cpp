@@ -1,9 +1,5 @@
 #include "runtime/memory.h"
 
-#include <algorithm>
-
-#include "support/error.h"
-
 namespace weft {
 
 Memory::Memory(Context& context, cl_mem_object_type type, cl_mem_flags flags, size_t size,
@@ -30,40 +26,7 @@ Memory::Memory(Memory& parent, cl_mem_object_type type, cl_mem_flags flags, size
 
 Memory::~Memory() {
   destructorCallbacks_.call(this);
-  if (!parent_) return;
-  const std::scoped_lock lock(root().mappingsMutex_);
-  std::erase_if(root().mappings_, [&](const Mapping& mapping) { return mapping.object == this; });
-}
-
-void Memory::addMapping(const Footprint& area, bool writes) {
-  const std::scoped_lock lock(root().mappingsMutex_);
-  for (const Mapping& other : root().mappings_)
-    require(!writes || !other.writes || !area.overlaps(other.area), CL_INVALID_OPERATION,
-            "part of the region is already mapped for writing, at {}",
-            static_cast<void*>(other.area.bytes.start));
-  root().mappings_.push_back({this, area, writes});
-}
-
-void Memory::removeMapping(void* pointer) {
-  const std::scoped_lock lock(root().mappingsMutex_);
-  std::vector<Mapping>& mappings = root().mappings_;
-  // Mappings of one pointer cannot be told apart. Ending a write first never refuses a valid map.
-  auto found = mappings.end();
-  for (auto mapping = mappings.begin(); mapping != mappings.end(); ++mapping)
-    if (mapping->isAt(this, pointer) && (found == mappings.end() || mapping->writes))
-      found = mapping;
-  if (found != mappings.end()) mappings.erase(found);
-}
-
-bool Memory::isMappedAt(const void* pointer) const {
-  const std::scoped_lock lock(root().mappingsMutex_);
-  return std::ranges::any_of(root().mappings_,
-                             [&](const Mapping& mapping) { return mapping.isAt(this, pointer); });
-}
-
-size_t Memory::mapCount() const {
-  const std::scoped_lock lock(root().mappingsMutex_);
-  return std::ranges::count(root().mappings_, this, &Mapping::object);
+  if (parent_) mappings().removeAll(*this);
 }
 
 }  // namespace weft

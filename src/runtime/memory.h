@@ -1,12 +1,11 @@
 // What buffers and images share. Host and device use the same bytes, so nothing is ever moved.
 #pragma once
 
-#include <mutex>
 #include <span>
 #include <vector>
 
 #include "runtime/context.h"
-#include "runtime/footprint.h"
+#include "runtime/mappings.h"
 #include "runtime/storage.h"
 
 namespace weft {
@@ -36,12 +35,8 @@ class Memory : public ContextObject<_cl_mem> {
   bool hostMayRead() const { return !(flags_ & (CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS)); }
   bool hostMayWrite() const { return !(flags_ & (CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS)); }
 
-  // Mapping copies nothing; the pointers are only recorded, so that unmapping can be checked.
-  // Fails with CL_INVALID_OPERATION if two mappings would write one byte.
-  void addMapping(const Footprint& area, bool writes);
-  void removeMapping(void* pointer);
-  bool isMappedAt(const void* pointer) const;
-  size_t mapCount() const;
+  // Those of all the objects that share its bytes.
+  Mappings& mappings() const { return root().mappings_; }
 
   // Null unless it was created from one. Set before the application has the handle.
   const gl::SharedObject* glObject() const { return glObject_.get(); }
@@ -61,17 +56,7 @@ class Memory : public ContextObject<_cl_mem> {
   ~Memory() override;
 
  private:
-  struct Mapping {
-    bool isAt(const Memory* memory, const void* pointer) const {
-      return object == memory && area.bytes.start == pointer;
-    }
-
-    const Memory* object;
-    Footprint area;
-    bool writes;
-  };
-
-  // The object that owns the bytes. It records the mappings of all that share them.
+  // The object that owns the bytes.
   const Memory& root() const { return parent_ ? parent_->root() : *this; }
 
   cl_mem_object_type type_;
@@ -82,8 +67,7 @@ class Memory : public ContextObject<_cl_mem> {
   size_t size_;
   std::vector<cl_mem_properties> properties_;
   std::shared_ptr<const gl::SharedObject> glObject_;
-  mutable std::mutex mappingsMutex_;
-  mutable std::vector<Mapping> mappings_;
+  mutable Mappings mappings_;
   DestructorCallbacks<cl_mem> destructorCallbacks_;
 };
 

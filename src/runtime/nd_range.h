@@ -4,12 +4,13 @@
 #include <optional>
 
 #include "compiler/kernel_info.h"
+#include "support/sizes.h"
 
 namespace weft {
 
 // Checked, and not empty. Unused dimensions have size 1 and offset 0.
 struct NDRange {
-  size_t workItems() const { return globalSize[0] * globalSize[1] * globalSize[2]; }
+  size_t workItems() const { return volume(globalSize); }
 
   uint32_t dimensions;
   Size3 globalOffset = {0, 0, 0};

@@ -11,8 +11,4 @@ class Platform final : public Object<_cl_platform_id> {
   static Platform& instance();
 };
 
-// The clock of profiling and of the host and device timers, which are one and the same.
-cl_ulong timerNanoseconds();
-cl_ulong timerResolution();
-
 }  // namespace weft

@@ -4,6 +4,7 @@
 #include "compiler/executable.h"
 #include "exec/ndrange.h"
 #include "runtime/nd_range.h"
+#include "support/sizes.h"
 
 namespace weft {
 
@@ -24,9 +25,7 @@ class PreparedRange {
   PreparedRange(const NDRange& range, size_t localArgumentBytes);
 
   const Launch& launch() const { return launch_; }
-  size_t workItems() const {
-    return launch_.globalSize[0] * launch_.globalSize[1] * launch_.globalSize[2];
-  }
+  size_t workItems() const { return volume(launch_.globalSize); }
 
   // `kernel` is as for PortableProgram::kernelAt, and `request` is about launch().
   void chooseVariants(Executable& executable, size_t kernel, const VariantRequest& request);

@@ -19,7 +19,6 @@ using namespace std::chrono_literals;
 constinit std::mutex watchesMutex;
 constinit Chain<ProcessWatch> watches;
 constinit std::atomic<bool> exiting = false;
-constinit std::atomic<unsigned> currentGeneration = 1;
 alignas(64) constinit std::atomic<unsigned> taskCount = 0;
 thread_local unsigned ownTaskCount = 0;
 
@@ -70,8 +69,6 @@ ProcessWatch::~ProcessWatch() {
 
 bool ProcessWatch::isExiting() { return exiting; }
 
-unsigned ProcessWatch::generation() { return currentGeneration.load(std::memory_order_relaxed); }
-
 void ProcessWatch::beforeFork() {
   watchesMutex.lock();
   for (ProcessWatch& watch : watches) watch.scheduler_.mutex_.lock();
@@ -83,7 +80,6 @@ void ProcessWatch::afterFork() {
 }
 
 void ProcessWatch::afterForkInChild() {
-  ++currentGeneration;
   taskCount = ownTaskCount;
   for (ProcessWatch& watch : watches) watch.scheduler_.recoverFromFork();
   afterFork();

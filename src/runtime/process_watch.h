@@ -26,9 +26,6 @@ class ProcessWatch {
   // From then on, commands run only on threads that wait for them.
   static bool isExiting();
 
-  // Changes in the child of each fork, where the parent's tasks are gone. Never zero.
-  static unsigned generation();
-
  private:
   static void beforeFork();
   static void afterFork();

@@ -49,7 +49,7 @@ class Queue final : public QueueDescription {
   uint64_t commandCount_ = 0;
   Link<Queue> inBusyQueues_;
 
-  // The ProcessWatch::generation() of a task that the executor has yet to start, or zero.
+  // The processGeneration() of a task that the executor has yet to start, or zero.
   unsigned postedIn_ = 0;
   uint64_t countWhenSeen_ = 0;  // When that task was posted, or last looked.
   unsigned deferrals_ = 0;

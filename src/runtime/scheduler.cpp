@@ -4,6 +4,7 @@
 
 #include "exec/spin.h"
 #include "runtime/command.h"
+#include "support/generation.h"
 
 namespace weft {
 namespace {
@@ -194,9 +195,7 @@ void Scheduler::conclude(Event& event, cl_int status, Turn& turn) {
   turn.unlocked([&] { callAll(due); });
 }
 
-bool Scheduler::isPosted(const Queue& queue) {
-  return queue.postedIn_ == ProcessWatch::generation();
-}
+bool Scheduler::isPosted(const Queue& queue) { return queue.postedIn_ == processGeneration(); }
 
 // Makes sure that a thread will come for the queue's ready commands. False if none can.
 bool Scheduler::offer(Queue& queue) {
@@ -207,7 +206,7 @@ bool Scheduler::offer(Queue& queue) {
       // The task cannot get past the lock before its reference is added.
       queue.device().executor().post([this, &queue] { serve(queue); });
       queue.addReference();
-      queue.postedIn_ = ProcessWatch::generation();
+      queue.postedIn_ = processGeneration();
       queue.countWhenSeen_ = queue.commandCount_;
       ++postedQueues_;
       return true;

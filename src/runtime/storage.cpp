@@ -7,6 +7,7 @@
 
 #include "runtime/large_blocks.h"
 #include "support/error.h"
+#include "support/sizes.h"
 
 namespace weft {
 namespace {
@@ -16,10 +17,8 @@ constexpr size_t smallestLargeBytes = size_t{128} << 10;
 // Buffers that all start on a huge page's edge compete for the same cache sets, and loads from one
 // are taken to depend on stores to another. Each therefore starts at the next of these offsets,
 // which differ both within a page and in their page.
-constexpr size_t staggerStep = pageBytes + 10 * limits::alignment;
+constexpr size_t staggerStep = 4096 + 10 * limits::alignment;
 constexpr size_t staggerCount = 16;
-
-constexpr size_t roundUp(size_t size, size_t unit) { return (size + unit - 1) / unit * unit; }
 
 }  // namespace
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "support/sizes.h"
 #include "support/system_file.h"
 
 namespace weft {
@@ -33,7 +34,7 @@ std::vector<std::string> cgroupFolders(const std::string& root, std::string_view
 }
 
 size_t cpusPaidBy(std::optional<size_t> quota, std::optional<size_t> period) {
-  return quota > 0U && period > 0U ? (*quota + *period - 1) / *period : SIZE_MAX;
+  return quota > 0U && period > 0U ? divideRoundingUp(*quota, *period) : SIZE_MAX;
 }
 
 }  // namespace

@@ -6,6 +6,8 @@
 #include <chrono>
 #include <memory>
 
+#include "support/sizes.h"
+
 namespace weft {
 namespace {
 
@@ -20,8 +22,7 @@ struct Reservation {
 };
 
 size_t placesOffset(uint32_t capacity) {
-  const size_t end = sizeof(PipeRing) + size_t{capacity} * sizeof(uint32_t);
-  return (end + limits::alignment - 1) / limits::alignment * limits::alignment;
+  return roundUp(sizeof(PipeRing) + size_t{capacity} * sizeof(uint32_t), limits::alignment);
 }
 
 // Threads that alternate at one end spend their time passing its cache lines. So one that loses a

@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "runtime/platform.h"
+#include "runtime/timer.h"
 #include "support/error.h"
 
 namespace weft {

@@ -3,7 +3,7 @@
 #include "runtime/block_pool.h"
 #include "runtime/checks/launch_checker.h"
 #include "runtime/children/running_kernel.h"
-#include "runtime/platform.h"
+#include "runtime/timer.h"
 #include "support/error.h"
 
 namespace weft {
@@ -39,15 +39,17 @@ void Family::runChildren() {
           graph_.waitingCount());
 }
 
-// A child with more than one thread's share of the wave gets all the threads. The others get one
-// each, side by side.
+// A child with more than one thread's share of the wave gets all the threads, if it can use more of
+// them than the wave could. The others get one each, side by side.
 void Family::runWave(std::list<Child>& wave) {
   Executor& executor = heritage_.device.executor();
   double total = 0;
   for (const Child& child : wave) total += workOf(child);
+  const double launches =
+      std::ranges::count_if(wave, [](const Child& child) { return workOf(child) > 0; });
   std::vector<Child*> small;
   for (Child& child : wave) {
-    if (workOf(child) * executor.concurrency() > total)
+    if (workOf(child) * executor.concurrency() > total && workOf(child) >= launches)
       run(child, Sharing::asNeeded);
     else
       small.push_back(&child);

@@ -2,6 +2,7 @@
 
 #include "runtime/local_size.h"
 #include "support/error.h"
+#include "support/sizes.h"
 
 namespace weft {
 namespace {
@@ -77,11 +78,10 @@ uint32_t RunningKernel::askAboutBlock(size_t block, BlockQuestion question, cons
                                       uint32_t count) noexcept {
   const KernelInfo& info = family_.block(block);
   const size_t most = maxWorkGroupSize(info);
-  const auto subGroupsIn = [&](size_t items) { return (items - 1) / info.subGroupSize + 1; };
   switch (question) {
     case BlockQuestion::mostWorkItems: return most;
     case BlockQuestion::subGroupSize: return info.subGroupSize;
-    case BlockQuestion::mostSubGroups: return subGroupsIn(most);
+    case BlockQuestion::mostSubGroups: return subGroupsIn(info, most);
     case BlockQuestion::workItemsForSubGroups:
       return count <= most / info.subGroupSize ? count * info.subGroupSize : 0;
     case BlockQuestion::subGroupsForRange: break;
@@ -89,7 +89,7 @@ uint32_t RunningKernel::askAboutBlock(size_t block, BlockQuestion question, cons
   std::optional<NDRange> checked;
   attempt("get_kernel_sub_group_count_for_ndrange", [&] { checked = checkedRange(info, *range); });
   if (!checked) return 0;
-  return subGroupsIn(checked->localSize[0] * checked->localSize[1] * checked->localSize[2]);
+  return subGroupsIn(info, volume(checked->localSize));
 }
 
 QueueId RunningKernel::defaultQueue() noexcept {

@@ -1,0 +1,22 @@
+#include "runtime/native_kernel.h"
+
+#include <cstring>
+
+namespace weft {
+
+Ref<Command> launchNativeKernel(Queue& queue, void(CL_CALLBACK* function)(void*),
+                                std::span<const std::byte> arguments,
+                                std::vector<NativeBuffer> buffers) {
+  Storage copy = arguments.empty() ? Storage() : Storage(arguments.size());
+  std::ranges::copy(arguments, copy.bytes().begin());
+  for (const auto& [buffer, offset] : buffers) {
+    const void* address = buffer ? buffer->data() : nullptr;
+    std::memcpy(&copy.bytes()[offset], &address, sizeof address);
+  }
+  auto work = [&queue, function, copy = std::move(copy), buffers = std::move(buffers)] {
+    queue.device().executor().runHere([&] { function(copy.bytes().data()); });
+  };
+  return makeCommand(queue, CL_COMMAND_NATIVE_KERNEL, std::move(work));
+}
+
+}  // namespace weft

@@ -1,0 +1,32 @@
+#include "runtime/transfer_commands.h"
+
+#include "exec/transfer.h"
+
+namespace weft {
+
+Ref<Command> makeCopy(Queue& queue, cl_command_type type, Place target, Place source, size_t size) {
+  return makeTransfer(queue, type, size,
+                      [&queue, target = std::move(target), source = std::move(source), size] {
+                        copyBytes(queue.device().executor(), target.start, source.start, size);
+                      });
+}
+
+Ref<Command> makeRectCopy(Queue& queue, cl_command_type type, const Rect& target,
+                          const Rect& source, const Size3& region) {
+  return makeCommand(queue, type, [&queue, target, source, region] {
+    copyRect(queue.device().executor(), {target.place.start, target.rowPitch, target.slicePitch},
+             {source.place.start, source.rowPitch, source.slicePitch}, region);
+  });
+}
+
+Ref<Command> makeFill(Queue& queue, cl_command_type type, Place target, size_t size,
+                      std::span<const std::byte> pattern) {
+  std::array<std::byte, limits::alignment> copy{};
+  std::ranges::copy(pattern, copy.begin());
+  return makeTransfer(
+      queue, type, size, [&queue, target = std::move(target), size, copy, used = pattern.size()] {
+        fillBytes(queue.device().executor(), target.start, size, {copy.data(), used});
+      });
+}
+
+}  // namespace weft
