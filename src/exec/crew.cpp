@@ -103,7 +103,7 @@ void Crew::forEachChunk(uint32_t count, SharedLoop::Body body) {
   for (uint32_t next = 0; next < count; ++next) {
     if (SharedLoop* loop = count - next > 1 ? tryOpenLoop(next, count, body) : nullptr) {
       recruitForLoops();
-      // Asking again after each chunk replaces a visitor who has left.
+      // Asking again replaces a visitor who has left, or this thread once it only waits.
       return loop->finish(seat(), [&] { recruitForLoops(); });
     }
     body(next);

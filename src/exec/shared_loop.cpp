@@ -48,11 +48,12 @@ uint32_t SharedLoop::run(unsigned seat, FunctionRef<bool()> mayGoOn) {
   return count;
 }
 
-void SharedLoop::finish(unsigned seat, FunctionRef<void()> afterChunk) {
+void SharedLoop::finish(unsigned seat, FunctionRef<void()> askForHelp) {
   run(seat, [&] {
-    afterChunk();
+    askForHelp();
     return true;
   });
+  askForHelp();
   for (Spin spin; state_.load(std::memory_order_acquire) != ownedBit;) spin.pause();
   state_.fetch_and(~ownedBit, std::memory_order_release);
 }

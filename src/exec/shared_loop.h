@@ -23,7 +23,8 @@ class SharedLoop {
   // Makes the calling thread the owner, unless there is one already.
   bool tryOpen(uint32_t begin, uint32_t end, Body body);
   // For the owner: runs chunks until none is left, and waits for those that others are running.
-  void finish(unsigned seat, FunctionRef<void()> afterChunk);
+  // Calls `askForHelp` after each chunk, and before it waits.
+  void finish(unsigned seat, FunctionRef<void()> askForHelp);
 
   // For any other thread: runs chunks of an open loop for as long as `mayGoOn`.
   // Returns whether it ran any.

@@ -75,7 +75,8 @@ Cpus manyCpus() {
   return cpus;
 }
 
-// The chunks of four loops, and eight tasks, all have to run at once.
+// The chunks of four loops, and eight tasks, all have to run at once. That leaves a thread for each
+// loop's owner, whose chunks the others may all have taken.
 TEST(Executor, SharesManyThreadsAmongTasksAndLoops) {
   Executor executor(manyCpus());
   std::atomic<unsigned> arrived = 0;
@@ -83,18 +84,18 @@ TEST(Executor, SharesManyThreadsAmongTasksAndLoops) {
   std::latch tasksDone(8);
   const auto end = std::chrono::steady_clock::now() + 60s;
   const auto meet = [&](uint32_t) {
-    for (++arrived; arrived < 64 && std::chrono::steady_clock::now() < end;)
+    for (++arrived; arrived < 60 && std::chrono::steady_clock::now() < end;)
       std::this_thread::sleep_for(1ms);
-    sawAll += arrived == 64;
+    sawAll += arrived == 60;
   };
   for (int task = 0; task < 8; ++task) executor.post([&] { meet(0), tasksDone.count_down(); });
   while (arrived < 8) std::this_thread::yield();
   std::vector<std::jthread> callers(4);
   for (std::jthread& caller : callers)
-    caller = std::jthread([&] { executor.forEachChunk(14, meet); });
+    caller = std::jthread([&] { executor.forEachChunk(13, meet); });
   callers.clear();
   tasksDone.wait();
-  EXPECT_EQ(sawAll, 64);
+  EXPECT_EQ(sawAll, 60);
 }
 
 // The pauses are about as long as a worker's patience, so tasks come as workers are leaving.
