@@ -82,7 +82,7 @@ bool watchesOthers(const Instruction& instruction) {
   if (callsPrimitive(instruction, serialPrefix))
     return any_of(instruction.operands(), [](const Use& use) { return isa<AllocaInst>(use); });
   if (instruction.use_empty()) return false;
-  if (callsPrimitive(instruction, pipeReservePrefix)) return true;
+  if (callsPrimitive(instruction, pipePrefix)) return true;
   const auto* load = dyn_cast<LoadInst>(&instruction);
   return instruction.isAtomic() ||
          (load && load->isVolatile() && load->getPointerAddressSpace() != privateSpace);
