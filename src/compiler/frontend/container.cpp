@@ -28,7 +28,7 @@ std::string writeContainer(const Binary& binary) {
   const std::string contents =
       serialize(formatVersion, binary.type, producerOf(binary.code.bitcode), binary.code.bitcode,
                 binary.units);
-  return std::string(magic) + serialize(checksumOf(contents)) + contents;
+  return fmt::format("{}{}{}", magic, serialize(checksumOf(contents)), contents);
 }
 
 bool isContainer(std::string_view bytes) { return bytes.starts_with(magic); }

@@ -191,7 +191,7 @@ class Body {
     if (loopControls_.empty()) return;
     const llvm::LoopInfo loops{llvm::DominatorTree(function_)};
     llvm::LLVMContext& context = function_.getContext();
-    for (const auto [block, control] : loopControls_) {
+    for (const auto& [block, control] : loopControls_) {
       const bool unrolls = control & fmt::underlying(spv::LoopControlMask::Unroll);
       const llvm::Loop* loop = loops.getLoopFor(block);
       if (!loop || !(unrolls || control & fmt::underlying(spv::LoopControlMask::DontUnroll)))

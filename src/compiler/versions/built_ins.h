@@ -1,4 +1,5 @@
-// What kernels-runtime uses of Clang 22 that Clang 19 lacks. This file is OpenCL C.
+// What kernels-runtime uses of Clang 22 that Clang 19 lacks or does otherwise. This file is OpenCL
+// C.
 #pragma once
 
 #if __clang_major__ < 22
@@ -7,6 +8,16 @@
 #pragma clang diagnostic ignored "-Watomic-alignment"
 
 #define __builtin_elementwise_maxnum __builtin_elementwise_max
+
+// It would promote a char or a short to int first. The library uses these on scalars only.
+#define UNPROMOTED(x)                                                       \
+  __builtin_choose_expr((__typeof__(x))-1 < 0, (_BitInt(8 * sizeof(x)))(x), \
+                        (unsigned _BitInt(8 * sizeof(x)))(x))
+#define __builtin_elementwise_add_sat(x, y) \
+  __builtin_elementwise_add_sat(UNPROMOTED(x), UNPROMOTED(y))
+#define __builtin_elementwise_sub_sat(x, y) \
+  __builtin_elementwise_sub_sat(UNPROMOTED(x), UNPROMOTED(y))
+#define __builtin_elementwise_bitreverse(x) __builtin_elementwise_bitreverse(UNPROMOTED(x))
 
 // This one only rotates, and only scalars.
 #define __builtin_elementwise_fshl(x, same, count)     \
