@@ -24,8 +24,7 @@ const KernelInfo& infoOnDevice(const Kernel& kernel, cl_device_id deviceHandle) 
   const Device& device = checkedDeviceOf(kernel.context(), deviceHandle);
   require(kernel.program().hasDevice(device), CL_INVALID_DEVICE,
           "device is not one of the program's");
-  return kernel.code().definitions.size() == 1 ? kernel.info()
-                                               : kernel.definitionFor(device).info();
+  return kernel.definitionFor(device).info();
 }
 
 // The number of work-items in a local size that is given as input_value.

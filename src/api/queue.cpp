@@ -155,8 +155,8 @@ cl_int clFlush(cl_command_queue queueHandle) {
 
 cl_int clFinish(cl_command_queue queueHandle) {
   return apiCall(queueHandle, [&] {
-    const Ref queue = checked<Queue>(queueHandle);
-    queue->context().scheduler().finish(*queue);
+    auto& queue = checked<Queue>(queueHandle);
+    if (!queue.isIdle()) queue.context().scheduler().finish(*Ref(queue));
   });
 }
 

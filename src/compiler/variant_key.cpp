@@ -45,7 +45,8 @@ VariantKey keyFor(const KernelInfo& kernel, const VariantRequest& request) {
   key.hasSmallBuffers = request.hasSmallBuffers;
   key.hasDistinctBuffers = request.hasDistinctBuffers;
   key.vastBuffers = request.vastBuffers;
-  key.imageWords.assign(request.imageWords.begin(), request.imageWords.end());
+  if (!request.imageWords.empty())
+    key.imageWords.assign(request.imageWords.begin(), request.imageWords.end());
   for (unsigned i = 0; i < 3; ++i)
     key.hasSmallIds &= launch.globalOffset[i] < smallIndexLimit &&
                        launch.globalSize[i] <= smallIndexLimit - launch.globalOffset[i];

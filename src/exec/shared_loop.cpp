@@ -15,16 +15,16 @@ std::optional<uint32_t> SharedLoop::Share::take(bool fromFront) {
 }
 
 bool SharedLoop::tryOpen(uint32_t begin, uint32_t end, Body body) {
-  if (state_.load(std::memory_order_relaxed) & ownedBit ||
-      state_.fetch_or(ownedBit, std::memory_order_acquire) & ownedBit)
+  if (isOwned_.load(std::memory_order_relaxed) ||
+      isOwned_.exchange(true, std::memory_order_acquire))
     return false;
-  body_ = body;
   const uint64_t count = end - begin;
   const auto boundary = [&](size_t seat) -> uint32_t {
     return begin + count * seat / shares_.size();
   };
   for (size_t seat = 0; seat < shares_.size(); ++seat)
     shares_[seat].left.store({boundary(seat), boundary(seat + 1)}, std::memory_order_relaxed);
+  body_ = body;
   chunks_.store(count, std::memory_order_relaxed);
   state_ |= openBit;
   return true;
@@ -54,8 +54,8 @@ void SharedLoop::finish(unsigned seat, FunctionRef<void()> askForHelp) {
     return true;
   });
   askForHelp();
-  for (Spin spin; state_.load(std::memory_order_acquire) != ownedBit;) spin.pause();
-  state_.fetch_and(~ownedBit, std::memory_order_release);
+  for (Spin spin; state_.load(std::memory_order_acquire) != 0;) spin.pause();
+  isOwned_.store(false, std::memory_order_release);
 }
 
 bool SharedLoop::join(unsigned seat, FunctionRef<bool()> mayGoOn) {
@@ -70,7 +70,7 @@ bool SharedLoop::join(unsigned seat, FunctionRef<bool()> mayGoOn) {
 uint32_t SharedLoop::threadsWanted() const {
   const uint32_t state = state_;
   if (state & openBit) return chunks_.load(std::memory_order_relaxed);
-  return state / oneGuest + (state & ownedBit);
+  return state / oneGuest + isOwned_;
 }
 
 }  // namespace weft

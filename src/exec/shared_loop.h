@@ -47,11 +47,12 @@ class SharedLoop {
   // Returns how many chunks it ran.
   uint32_t run(unsigned seat, FunctionRef<bool()> mayGoOn);
 
-  static constexpr uint32_t ownedBit = 1;
-  static constexpr uint32_t openBit = 2;  // Chunks may be left.
-  static constexpr uint32_t oneGuest = 4;
+  static constexpr uint32_t openBit = 1;  // Chunks may be left.
+  static constexpr uint32_t oneGuest = 2;
 
   std::vector<Share> shares_;
+  // Apart from the state, which spinning threads keep reading.
+  alignas(falseSharingBytes) std::atomic<bool> isOwned_ = false;
   alignas(falseSharingBytes) std::atomic<uint32_t> state_ = 0;
   std::atomic<uint32_t> chunks_ = 0;
   std::optional<Body> body_;

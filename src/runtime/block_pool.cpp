@@ -43,7 +43,10 @@ void deleteOwn() {
 }
 
 OwnBlocks& ownBlocks() {
-  if (!std::exchange(own.isFreedAtExit, true)) callAtThreadExit<deleteOwn>();
+  if (!own.isFreedAtExit) [[unlikely]] {
+    own.isFreedAtExit = true;
+    callAtThreadExit<deleteOwn>();
+  }
   return own;
 }
 

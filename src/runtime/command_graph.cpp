@@ -24,6 +24,7 @@ void CommandGraph::add(Command& command) {
   command.addReference();
   command.number_ = ++queue.commandCount_;
   if (queue.unfinished_.empty()) busyQueues_.append(queue, queue.inBusyQueues_);
+  queue.isIdle_.store(false, std::memory_order_relaxed);
   queue.unfinished_.append(command, command.inQueue_);
   if (command.blockers_ == 0) queue.ready_.append(command, command.inStage_);
 }
@@ -48,6 +49,7 @@ void CommandGraph::finish(Event& event, cl_int status, FunctionRef<void(Queue&)>
   if (queue.barrier_ == command) queue.barrier_ = nullptr;
 
   Command* oldest = queue.unfinished_.front();
+  queue.isIdle_.store(!oldest, std::memory_order_release);
   if (!oldest)
     busyQueues_.remove(queue.inBusyQueues_);
   else if (wasOldest && oldest->followsAll_ && unblock(*oldest))

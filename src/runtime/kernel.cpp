@@ -40,7 +40,7 @@ Kernel::Kernel(const Program::Attachment& attachment, std::string_view name)
     : ContextObject(attachment.program().context()),
       attachment_(attachment),
       code_(findCode(attachment, name)),
-      arguments_(info()) {}
+      arguments_(code_->definitions.front().info()) {}
 
 Kernel::Kernel(const Kernel& source)
     : ContextObject(source.context()),
@@ -49,6 +49,7 @@ Kernel::Kernel(const Kernel& source)
       arguments_(source.arguments_) {}
 
 const KernelCode::Definition& Kernel::definitionFor(const Device& device) const {
+  if (code_->definitions.size() == 1) return code_->definitions.front();
   const std::shared_ptr<Executable>& executable = attachment_.executableFor(device);
   const auto found =
       std::ranges::find(code_->definitions, executable, &KernelCode::Definition::executable);

@@ -33,7 +33,7 @@ class Kernel final : public ContextObject<_cl_kernel> {
 
   Program& program() const { return attachment_.program(); }
   KernelCode& code() const { return *code_; }
-  const KernelInfo& info() const { return code_->definitions.front().info(); }
+  const KernelInfo& info() const { return arguments_.kernel(); }
   // Fails with CL_INVALID_PROGRAM_EXECUTABLE if the program was not built for the device.
   const KernelCode::Definition& definitionFor(const Device& device) const;
 

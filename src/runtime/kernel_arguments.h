@@ -19,6 +19,8 @@ class KernelArguments {
  public:
   explicit KernelArguments(const KernelInfo& kernel);
 
+  const KernelInfo& kernel() const { return kernel_; }
+
   void setValue(size_t index, const void* value);
   void setBuffer(size_t index, Memory* buffer);  // Or a pipe.
   void setPointer(size_t index, const void* pointer);

@@ -38,8 +38,11 @@ std::optional<NDRange> checkedGlobalRange(cl_uint dimensions, const size_t* offs
                                           const size_t* size) {
   require(dimensions >= 1 && dimensions <= 3, CL_INVALID_WORK_DIMENSION,
           "work_dim is {}, and must be 1, 2 or 3", dimensions);
-  if (!size || std::find(size, size + dimensions, 0) != size + dimensions) return std::nullopt;
-  NDRange range = {dimensions};
+  // It is filled in place: copying it just after would stall on the stores.
+  std::optional<NDRange> result;
+  if (!size || std::find(size, size + dimensions, 0) != size + dimensions) return result;
+  NDRange& range = result.emplace();
+  range.dimensions = dimensions;
   size_t items = 1;
   for (cl_uint d = 0; d < dimensions; ++d) {
     range.globalSize[d] = size[d];
@@ -49,7 +52,7 @@ std::optional<NDRange> checkedGlobalRange(cl_uint dimensions, const size_t* offs
     require(!__builtin_mul_overflow(items, size[d], &items), CL_INVALID_GLOBAL_WORK_SIZE,
             "the product of global_work_size does not fit in a size_t");
   }
-  return range;
+  return result;
 }
 
 std::optional<NDRange> checkedNDRange(const KernelInfo& kernel, unsigned computeUnits,

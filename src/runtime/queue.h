@@ -38,12 +38,15 @@ class Queue final : public QueueDescription {
 
   bool isInOrder() const { return !(flags() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE); }
   bool isProfiling() const { return flags() & CL_QUEUE_PROFILING_ENABLE; }
+  // Whether all its commands have finished. It needs no lock.
+  bool isIdle() const { return isIdle_.load(std::memory_order_acquire); }
 
  private:
   friend class CommandGraph;
   friend class Scheduler;
 
   Chain<Command> unfinished_;  // Oldest first. Each holds a reference.
+  std::atomic<bool> isIdle_ = true;
   Chain<Command> ready_;
   Command* barrier_ = nullptr;  // The newest unfinished one, in an out-of-order queue.
   uint64_t commandCount_ = 0;
