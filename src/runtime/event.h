@@ -16,8 +16,11 @@ struct Dependency {
   Link<Dependency> link;
 };
 
-class Event : public ContextObject<_cl_event> {
+// A command's queue keeps the context alive, which spares every launch a count that all queues
+// share.
+class Event : public Object<_cl_event> {
  public:
+  Context& context() const { return context_; }
   cl_command_type type() const { return type_; }
   cl_int status() const { return status_.load(std::memory_order_acquire); }
   bool isFinished() const { return status() <= CL_COMPLETE; }
@@ -25,12 +28,15 @@ class Event : public ContextObject<_cl_event> {
   Command* command();
 
  protected:
-  Event(Context& context, cl_command_type type) : ContextObject(context), type_(type) {}
+  Event(Context& context, cl_command_type type) : context_(context), type_(type) {
+    errorSink = &context.errors();
+  }
 
  private:
   friend class CommandGraph;
   friend class Scheduler;
 
+  Context& context_;
   cl_command_type type_;
   // Nothing lies between a queue and the device, so a command is submitted as it is queued.
   std::atomic<cl_int> status_ = CL_SUBMITTED;
@@ -44,7 +50,10 @@ class Event : public ContextObject<_cl_event> {
 class UserEvent final : public Event {
  public:
   explicit UserEvent(Context& context, cl_command_type type = CL_COMMAND_USER)
-      : Event(context, type) {}
+      : Event(context, type), keptContext_(context) {}
+
+ private:
+  Ref<Context> keptContext_;
 };
 
 }  // namespace weft
