@@ -1,6 +1,6 @@
 // Spreads heat through a plate, on as many MPI ranks as mpirun starts:
 //
-//   mpirun --map-by ppr:1:numa --bind-to numa heat [STEPS [FILE]]
+//   mpirun -n 2 --bind-to core heat [STEPS [FILE]]
 //
 // Each rank has a band of the plate's rows. Above and below the band lies a halo: a copy of the
 // neighbour's nearest row, which they exchange before each step. FILE gets the plate as floats.
