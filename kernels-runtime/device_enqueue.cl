@@ -12,8 +12,8 @@ int enqueueKernel(ulong instance, queue_t, const private ndrange_t*, uint waitCo
                   uint localCount, const private size_t* localSizes) HOST("enqueue_kernel");
 int enqueueMarker(ulong instance, queue_t, uint waitCount, const clk_event_t* waitList,
                   clk_event_t* event) HOST("enqueue_marker");
-uint askAboutBlock(ulong instance, ulong block, uint question, const private ndrange_t*,
-                   uint count) HOST("ask_about_block");
+uint askAboutBlock(ulong instance, ulong block, uint question, const private ndrange_t*, uint count)
+    HOST("ask_about_block");
 queue_t defaultQueue(ulong instance) HOST("default_queue");
 clk_event_t createEvent(ulong instance) HOST("create_event");
 int isEvent(ulong instance, clk_event_t) HOST("is_event");
