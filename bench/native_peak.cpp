@@ -55,7 +55,7 @@ double gigaflops() {
   constexpr size_t chains = 12;
   constexpr size_t steps = 20'000'000;
   const double taken = seconds([](unsigned) {
-    std::array<Vector<T>, chains> sums{};
+    Vector<T> sums[chains] = {};
     Vector<T> factor{};
     keep<T>(factor);
     for (size_t step = 0; step < steps; ++step) {

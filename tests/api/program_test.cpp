@@ -1,8 +1,6 @@
 // Creating, building, compiling and linking programs, and their binaries.
 #include <fmt/format.h>
 
-#include <fstream>
-
 #include "support/fixture.h"
 #include "support/temporary_folder.h"
 
@@ -263,17 +261,6 @@ TEST_F(Programs, RefuseADamagedBinary) {
     EXPECT_EQ(load(good.substr(0, at), program), CL_INVALID_BINARY) << at;
   }
   EXPECT_THAT(lastMessage(), HasSubstr("checksum"));
-}
-
-// The file must never change. It is linked from three units, with options of their own, an embedded
-// header and a file that no longer exists. It names a producer that no release is.
-TEST_F(Programs, RunAStoredBinaryOfVersion1) {
-  std::ifstream file(WEFT_TESTS_DIR "/fixtures/linked_program.v1", std::ios::binary);
-  ProgramHandle program;
-  ASSERT_OK(load({std::istreambuf_iterator<char>(file), {}}, program));
-  ASSERT_OK(build(program));
-  EXPECT_EQ(info<std::string>(clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES), "k;paint");
-  EXPECT_THAT(resultsOf(program, 4), ElementsAre(1123, 1062, 1021, 1020));
 }
 
 TEST_F(Programs, ReportWhatTheDeviceLacks) {

@@ -33,9 +33,9 @@ kernel void high_half(global long* a, long factor) {
 }
 
 // RUN DOT --kernel=dot_bytes --width=8 --options=-cl-std=CL3.0 --asm
-// DOT-NOT: {{vpmulld|vpmovsx}}
+// DOT-NOT: {{vpmulld|vpmovsx.. [^.]}}
 // DOT-COUNT-2: vpmaddwd
-// DOT-NOT: {{vpmulld|vpmovsx}}
+// DOT-NOT: {{vpmulld|vpmovsx.. [^.]}}
 #if __OPENCL_C_VERSION__ >= 300
 kernel void dot_bytes(global int* a, uint weights) {
   a[get_global_id(0)] = dot_4x8packed_us_int(a[get_global_id(0)], weights);

@@ -4,6 +4,7 @@
 
 #include "compiler/item_parameters.h"
 #include "compiler/vectorize/plan.h"
+#include "compiler/versions/folds.h"
 
 namespace weft {
 
@@ -68,6 +69,7 @@ void recount(const Loop& loop, ICmpInst& test, const ShapeAnalysis& shapes) {
 
 void countTrips(Function& kernel) {
   if (LoopInfo(DominatorTree(kernel)).empty()) return;
+  foldWindowTests(kernel);
   const ShapeAnalysis shapes(kernel, shapeOptionsInGroup(kernel));
   for (const Loop* loop : shapes.schedule().loops().getLoopsInPreorder()) {
     ICmpInst* test = loop->getLatchCmpInst();
