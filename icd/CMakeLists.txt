@@ -15,7 +15,8 @@ if(NOT WEFT_SANITIZE)
 endif()
 
 # For lasting_statics.cpp and watched_allocations.cpp.
-foreach(symbol __cxa_atexit atexit malloc realloc _Znwm _Znam _ZnwmSt11align_val_tRKSt9nothrow_t)
+foreach(symbol __cxa_atexit atexit malloc realloc _Znwm _Znam _ZnwmSt11align_val_t
+               _ZnwmSt11align_val_tRKSt9nothrow_t)
   target_link_options(weft PRIVATE LINKER:--wrap=${symbol})
 endforeach()
 

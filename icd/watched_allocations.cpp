@@ -12,11 +12,12 @@ template class std::basic_string<char>;
 
 namespace {
 
-void* allocateOrAbandon(void* (*allocate)(size_t), size_t bytes) {
+template <class... Rest>
+void* allocateOrAbandon(void* (*allocate)(size_t, Rest...), size_t bytes, Rest... rest) {
   weft::watchAllocation(bytes);
   std::exception_ptr failure;
   try {
-    return allocate(bytes);
+    return allocate(bytes, rest...);
   } catch (const std::bad_alloc&) {
     failure = std::current_exception();
   }
@@ -28,11 +29,15 @@ void* allocateOrAbandon(void* (*allocate)(size_t), size_t bytes) {
 // NOLINTBEGIN(bugprone-reserved-identifier)
 extern "C" {
 
-// operator new and operator new[].
+// operator new, operator new[], and operator new with an alignment.
 void* __real__Znwm(size_t bytes);
 void* __real__Znam(size_t bytes);
 void* __wrap__Znwm(size_t bytes) { return allocateOrAbandon(__real__Znwm, bytes); }
 void* __wrap__Znam(size_t bytes) { return allocateOrAbandon(__real__Znam, bytes); }
+void* __real__ZnwmSt11align_val_t(size_t bytes, std::align_val_t alignment);
+void* __wrap__ZnwmSt11align_val_t(size_t bytes, std::align_val_t alignment) {
+  return allocateOrAbandon(__real__ZnwmSt11align_val_t, bytes, alignment);
+}
 
 // LLVM reports a null result of the rest itself, to the handler in compiler/start_llvm.cpp.
 void* __real__ZnwmSt11align_val_tRKSt9nothrow_t(size_t, std::align_val_t, const std::nothrow_t&);

@@ -153,8 +153,9 @@ TEST(Limits, OnVariables) {
 TEST(Limits, OnWhatOnlyClangHas) {
   underACap([](const Builder& builder) {
     builder.refuses(kernel("long double x = i; *out = x * x;"), "'k' uses long double");
-    builder.refuses(kernel("__bf16 x = (__bf16)(float)i; *out = (float)x;"), "'k' uses __bf16");
-    builder.refuses(kernel("int __attribute__((ext_vector_type(1000))) v = i;"), "256 elements");
+    builder.refuses(kernel("__bf16 x = (__bf16)(float)i; *out = (float)x;"), "__bf16");
+    builder.refuses(kernel("typedef int __attribute__((ext_vector_type(1000))) V; V v = i;"),
+                    "256 elements");
     builder.refuses(kernel("*(__attribute__((address_space(256))) int*)(long)i = 1;"),
                     "address space");
     builder.refuses(kernel("__builtin_trap();"), "llvm.trap");
@@ -163,12 +164,22 @@ TEST(Limits, OnWhatOnlyClangHas) {
     builder.refuses(kernel("__builtin___clear_cache((char*)out, (char*)out + 1);"), "cannot run");
     builder.refuses(R"(void* f(void) __asm__("llvm.sponentry.p0");)" + kernel("*out = !f();"),
                     "reserved");
-    for (const char* command : {"crash", "parser_crash", "llvm_fatal_error", "overflow_stack"})
+    for (const char* command : {"parser_crash", "llvm_fatal_error", "overflow_stack"})
       builder.runs(kernel(fmt::format("#pragma clang __debug {}\n*out = 7;", command)));
     builder.runs(
         kernel("__builtin_prefetch(out); __builtin_assume(i < 9); *out = __builtin_popcount(i + 7) "
                "+ (int)4.5L;"));
   });
+}
+
+// Clang 19 obeys it so far as to print a timer.
+TEST(Limits, OnThePragmaThatCrashesClang) {
+  inFreshProcess(
+      [] {
+        Builder().runs(kernel("#pragma clang __debug crash\n*out = 7;"));
+        return true;
+      },
+      "^$|pragma crash");
 }
 
 TEST(Limits, OnTheLog) {

@@ -39,12 +39,13 @@ std::string preprocessedHeaders(const std::string& optionText) {
 }
 
 // Some parameters have names. A name is a last word that follows a type and is not itself one.
-StringRef typeOf(StringRef parameter) {
+std::string typeOf(StringRef parameter) {
+  if (parameter.ends_with("]")) return parameter.split('[').first.str() + "*";
   const size_t split = parameter.find_last_of(" *\n") + 1;
   const StringRef base = parameter.substr(split).rtrim("0123456789");
   const bool isType = split == 0 || base.ends_with("_t") ||
                       llvm::is_contained({"char", "short", "int", "long"}, base);
-  return isType ? parameter : parameter.take_front(split);
+  return (isType ? parameter : parameter.take_front(split)).str();
 }
 
 // One function for each declaration, which passes its parameters on.
@@ -66,7 +67,7 @@ std::pair<std::string, size_t> callersOfAll(StringRef headers) {
     for (const StringRef parameter : llvm::split(list, ',')) {
       if (parameter.empty() || parameter == "void") continue;
       arguments.push_back(fmt::format("a{}", arguments.size()));
-      parameters.push_back(typeOf(parameter.trim()).str() + " " + arguments.back());
+      parameters.push_back(typeOf(parameter.trim()) + " " + arguments.back());
     }
     source += fmt::format("void call{}({}) {{ (void){}({}); }}\n", count++,
                           llvm::join(parameters, ", "), name.str(), llvm::join(arguments, ", "));

@@ -1,5 +1,7 @@
 #include "compiler/frontend/type_nesting.h"
 
+#include "compiler/versions/clang.h"
+
 namespace weft {
 
 using namespace clang;
@@ -22,7 +24,8 @@ void TypeNesting::addNewTypes() {
     const QualType inner = innerTypeOf(*type);
     if (inner.getTypePtrOrNull() == type) continue;
     const Extent extent = extentOf(inner);
-    note(type, {extent.depth + 1, type->isPointerType() ? 0 : extent.members});
+    const unsigned levels = isMereSpelling(*type) ? 0 : 1;
+    note(type, {extent.depth + levels, type->isPointerType() ? 0 : extent.members});
   }
 }
 

@@ -42,6 +42,9 @@ inline std::unique_ptr<clang::CodeGenerator> createGenerator(clang::CompilerInst
 
 inline void forgetLinkage(clang::FunctionDecl& function) { function.invalidateCachedLinkage(); }
 
+// Whether the type only records how another was written, as `struct S` does for `S`.
+inline bool isMereSpelling(const clang::Type&) { return false; }
+
 #else
 
 using KernelAttr = clang::OpenCLKernelAttr;
@@ -52,7 +55,9 @@ inline bool readArguments(clang::CompilerInvocation& invocation,
   clang::TextDiagnosticPrinter printer(log, options.get());
   clang::DiagnosticsEngine diagnostics(new clang::DiagnosticIDs, options, &printer,
                                        /*ShouldOwnClient=*/false);
-  return clang::CompilerInvocation::CreateFromArgs(invocation, arguments, diagnostics);
+  const bool isRead = clang::CompilerInvocation::CreateFromArgs(invocation, arguments, diagnostics);
+  invocation.getLangOpts().BracketDepth = 2048;  // The default of later releases.
+  return isRead;
 }
 
 inline void connect(clang::CompilerInstance& compiler, FileSystemRef files,
@@ -74,6 +79,10 @@ inline void forgetLinkage(clang::FunctionDecl& function) {
     using Decl::setCachedLinkage;
   };
   (function.*&Heir::setCachedLinkage)(clang::Linkage::Invalid);
+}
+
+inline bool isMereSpelling(const clang::Type& type) {
+  return clang::isa<clang::ElaboratedType>(type);
 }
 
 #endif
