@@ -1,3 +1,4 @@
+#include "support/cpu_level.h"
 #include "tools/shell.h"
 
 namespace {
@@ -96,7 +97,8 @@ TEST_F(Doctor, FindsABrokenLoader) {
 TEST_F(Doctor, FindsBadSettingsAndAnUnusableCache) {
   run("cp \"$BUILD/vendors/weft.icd\" vendors");
   EXPECT_THAT(run("WEFT_WIDTH=3 weft doctor", 1), HasSubstr("PROBLEM  WEFT_WIDTH=3 is ignored"));
-  EXPECT_THAT(run("WEFT_CPU=sse2 weft doctor", 1), HasSubstr("below the baseline"));
+  EXPECT_THAT(run("WEFT_CPU=sse2 weft doctor", 1),
+              HasSubstr(weft::isAArch64 ? "is ignored" : "below the baseline"));
   EXPECT_THAT(run("WEFT_CHEK=1 weft doctor"), HasSubstr("WEFT_CHEK is no setting"));
   EXPECT_THAT(run("mkdir -p -m 777 cache/weft; weft doctor"), HasSubstr("others can write"));
 }

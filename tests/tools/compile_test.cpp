@@ -1,3 +1,4 @@
+#include "support/cpu_level.h"
 #include "support/rig.h"
 #include "tools/shell.h"
 
@@ -7,8 +8,14 @@ using testing::ContainsRegex;
 using testing::HasSubstr;
 using testing::Not;
 
-class Compile : public weft::test::Shell {
+using Compile = weft::test::Shell;
+
+class CompileForX86 : public weft::test::Shell {
  public:
+  void SetUp() override {
+    if (weft::isAArch64) GTEST_SKIP() << "this build writes no code for x86-64";
+  }
+
   // The body starts on line 3.
   std::string explain(const std::string& body, const std::string& settings = "WEFT_WIDTH=8") {
     write("k.cl",
@@ -37,7 +44,7 @@ TEST_F(Compile, WritesTheBinaryThatTheDriverWould) {
   EXPECT_EQ(values[0], 16);
 }
 
-TEST_F(Compile, WritesIrAndAssembly) {
+TEST_F(CompileForX86, WritesIrAndAssembly) {
   EXPECT_THAT(run("WEFT_WIDTH=8 weft compile twice.cl --emit=ir"), HasSubstr("load <8 x i32>"));
   EXPECT_THAT(run("weft compile twice.cl --emit asm --cpu avx512 -o s; cat s"), HasSubstr("%zmm"));
 }
@@ -65,7 +72,7 @@ TEST_F(Compile, SaysWhatIsWrong) {
   EXPECT_THAT(run("ls"), Not(HasSubstr(".bin")));
 }
 
-TEST_F(Compile, ExplainsEachLineAndPointsAtItsAccesses) {
+TEST_F(CompileForX86, ExplainsEachLineAndPointsAtItsAccesses) {
   const std::string text = explain("  a[i] = b[c[i]] + b[n];");
   EXPECT_THAT(text, HasSubstr("It runs 8 work-items at a time"));
   EXPECT_THAT(text, HasSubstr(R"(
@@ -77,20 +84,20 @@ TEST_F(Compile, ExplainsEachLineAndPointsAtItsAccesses) {
 )"));
 }
 
-TEST_F(Compile, ExplainsGathersAndScatters) {
+TEST_F(CompileForX86, ExplainsGathersAndScatters) {
   EXPECT_THAT(explain("a[i] = b[i * 100];"), HasSubstr("gather: work-items lie 400 bytes apart"));
   EXPECT_THAT(explain("int row = i * n;\na[row] = 1;"),
               ContainsRegex("scatter: work-items lie a run-time distance apart.* on line 3"));
   EXPECT_THAT(explain("a[i] = b[i * 2];"), HasSubstr("shuffles, for a stride of 8 bytes"));
 }
 
-TEST_F(Compile, ExplainsDivergenceAndCodeAfterABarrier) {
+TEST_F(CompileForX86, ExplainsDivergenceAndCodeAfterABarrier) {
   EXPECT_THAT(explain("while (a[i] > 1)\na[i] = sqrt(a[i]);"), HasSubstr("divergent loop"));
   EXPECT_THAT(explain("a[i] = 1;\nbarrier(CLK_GLOBAL_MEM_FENCE);\nif (c[i])\nb[i] = a[c[i]];"),
               ContainsRegex("if .c.i..\n.*divergent branch.*\n    6      8  b.*gather"));
 }
 
-TEST_F(Compile, ExplainsWhyAKernelStaysScalar) {
+TEST_F(CompileForX86, ExplainsWhyAKernelStaysScalar) {
   const std::string text =
       explain("while (atomic_xchg(c, 1));\na[0] += i;\natomic_xchg(c, 0);", "");
   EXPECT_THAT(text, HasSubstr("one work-item at a time.\nA loop waits on an atomic"));
