@@ -40,7 +40,7 @@ std::string preprocessedHeaders(const std::string& optionText) {
 
 // Some parameters have names. A name is a last word that follows a type and is not itself one.
 std::string typeOf(StringRef parameter) {
-  if (parameter.ends_with("]")) return parameter.split('[').first.str() + "*";
+  if (parameter.ends_with("]")) return "private " + parameter.split('[').first.str() + "*";
   const size_t split = parameter.find_last_of(" *\n") + 1;
   const StringRef base = parameter.substr(split).rtrim("0123456789");
   const bool isType = split == 0 || base.ends_with("_t") ||
