@@ -11,7 +11,7 @@ using testing::Not;
 using Compile = weft::test::Shell;
 
 class CompileForX86 : public weft::test::Shell {
- public:
+ protected:
   void SetUp() override {
     if (weft::isAArch64) GTEST_SKIP() << "this build writes no code for x86-64";
   }
