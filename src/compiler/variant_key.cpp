@@ -6,6 +6,7 @@
 #include "compiler/kernel_info.h"
 #include "support/cpu_topology.h"
 #include "support/settings.h"
+#include "support/sizes.h"
 
 namespace weft {
 
@@ -23,7 +24,7 @@ std::array<unsigned, 3> extentOf(const Size3& size, bool hasLoop) {
   const auto* sole = std::ranges::find_if(size, [](size_t length) { return length >= 4; });
   if (sole == size.end()) return extent;
   // A few long work-items are better spread over cores than over lanes.
-  const size_t share = size[0] * size[1] * size[2] / cpuTopology().concurrency;
+  const size_t share = volume(size) / cpuTopology().concurrency;
   extent[sole - size.begin()] =
       hasLoop && share < 4 ? std::clamp<size_t>(share, 1, 2) : VariantKey::soleExtent;
   return extent;
@@ -33,7 +34,7 @@ bool suitsFusion(const KernelInfo& kernel, const Launch& launch) {
   const Size3& local = launch.enqueuedLocalSize;
   for (unsigned i = 0; i < 3; ++i)
     if (launch.groupCount[i] * local[i] != launch.globalSize[i]) return false;
-  const size_t items = local[0] * local[1] * local[2];
+  const size_t items = volume(local);
   return !kernel.sharesInGroups && (kernel.localBytes == 0 ? items < 16 : items == 1);
 }
 
@@ -52,12 +53,11 @@ VariantKey keyFor(const KernelInfo& kernel, const VariantRequest& request) {
                        launch.globalSize[i] <= smallIndexLimit - launch.globalOffset[i];
 
   if (kernel.seesGroups) {
-    key.groupCapacity = launch.localSize[0] * launch.localSize[1] * launch.localSize[2];
+    key.groupCapacity = volume(launch.localSize);
     if (launch.localSize == launch.enqueuedLocalSize) {
       key.localSize = launch.localSize;
     } else {
-      key.groupCapacity = std::bit_ceil(launch.enqueuedLocalSize[0] * launch.enqueuedLocalSize[1] *
-                                        launch.enqueuedLocalSize[2]);
+      key.groupCapacity = std::bit_ceil(volume(launch.enqueuedLocalSize));
     }
     key.fusesGroups = key.hasSmallIds && !settings().checks.any() && suitsFusion(kernel, launch);
   }
