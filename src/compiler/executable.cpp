@@ -57,6 +57,7 @@ Digest digestOfInputs(const PortableProgram& program) {
   relevant.checkLog.clear();
   relevant.profileFile.clear();
   relevant.writesPerfMap = false;
+  relevant.streamedBytes = 0;
   return digestOf(serialize(digestOf(program.bitcode), cpuLevel(), relevant));
 }
 

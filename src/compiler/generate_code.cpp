@@ -38,7 +38,10 @@ KernelObject generateKernel(const PortableProgram& program, size_t kernel, const
     Compilation job{module, machine, cpuLevel(), program, kernel, key, settings().packet};
     // It runs outside any command, so it has nowhere to report.
     if (job.info().name == initializerName) job.checks = {};
-    for (const Step& step : pipeline()) step.run(job);
+    for (const Step& step : pipeline()) {
+      step.run(job);
+      if (settings().verifiesSteps) verifyAfter(step, module);
+    }
 
     result.hasDebugInfo = !module.debug_compile_units().empty();
     if (result.hasDebugInfo) result.sourceCopies = referToSourceCopies(module);

@@ -1,6 +1,7 @@
 #include "compiler/pipeline.h"
 
 #include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/IR/Verifier.h>
 
 #include "compiler/builtins/link_builtins.h"
 #include "compiler/checks/add_checks.h"
@@ -197,6 +198,13 @@ constexpr Step steps[] = {
 }  // namespace
 
 std::span<const Step> pipeline() { return steps; }
+
+void verifyAfter(const Step& step, const llvm::Module& module) {
+  std::string problems;
+  llvm::raw_string_ostream stream(problems);
+  if (llvm::verifyModule(module, &stream))
+    fail(CL_OUT_OF_RESOURCES, "the IR is broken after step '{}': {}", step.name, problems);
+}
 
 std::unique_ptr<llvm::Module> openProgram(const PortableProgram& program,
                                           llvm::LLVMContext& context) {

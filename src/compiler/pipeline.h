@@ -42,6 +42,9 @@ struct Step {
 
 std::span<const Step> pipeline();
 
+// Fails with what LLVM's verifier finds in the module that `step` has just left.
+void verifyAfter(const Step& step, const llvm::Module& module);
+
 // Reads function bodies only when they are asked for.
 std::unique_ptr<llvm::Module> openProgram(const PortableProgram& program,
                                           llvm::LLVMContext& context);

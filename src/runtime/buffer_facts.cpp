@@ -2,6 +2,7 @@
 
 #include "compiler/executable.h"
 #include "support/cpu_topology.h"
+#include "support/settings.h"
 
 namespace weft {
 namespace {
@@ -35,6 +36,7 @@ Reach reachOf(const Kernel& kernel, size_t index) {
 bool isVast(size_t bytes, size_t workItems) {
   constexpr size_t leastBytes = size_t{8} << 20;
   constexpr size_t mostBytesPerItem = 256;
+  if (settings().streamedBytes != 0) return bytes >= settings().streamedBytes;
   return bytes >= leastBytes && bytes >= cpuTopology().cacheBytes &&
          bytes / mostBytesPerItem <= workItems;
 }

@@ -98,6 +98,18 @@ constexpr Setting table[] = {
        into.writesPerfMap = value == "1";
        return into.writesPerfMap || value == "0";
      }},
+    {"WEFT_VERIFY", "Runs LLVM's verifier after each step of the kernel compiler.", "0 or 1",
+     [](std::string_view value, Settings& into) {
+       into.verifiesSteps = value == "1";
+       return into.verifiesSteps || value == "0";
+     }},
+    {"WEFT_STREAM_SIZE", "Sets the size from which a buffer counts as larger than the caches.",
+     "a positive number of bytes",
+     [](std::string_view value, Settings& into) {
+       const auto [end, error] = std::from_chars(value.begin(), value.end(), into.streamedBytes);
+       if (end != value.end()) into.streamedBytes = 0;
+       return into.streamedBytes != 0;
+     }},
 };
 
 Settings readSettings() {

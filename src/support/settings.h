@@ -36,6 +36,8 @@ struct Settings {
   std::string checkLog;
   std::string profileFile;
   bool writesPerfMap = false;
+  bool verifiesSteps = false;
+  uint64_t streamedBytes = 0;  // Zero leaves it to the size of the caches.
 };
 
 // One environment variable.

@@ -1,5 +1,4 @@
 // weft-opt: runs steps of the kernel compiler on a file, and prints the IR or the assembly.
-#include <llvm/IR/Verifier.h>
 #include <llvm/IRReader/IRReader.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/SourceMgr.h>
@@ -108,9 +107,11 @@ void run() {
     };
   for (const Step& step : chosenSteps()) {
     timed(step.name, [&] { step.run(job); });
-    if (llvm::verifyModule(*module, &llvm::errs())) {
+    try {
+      verifyAfter(step, *module);
+    } catch (const Error&) {
       llvm::outs() << *module;
-      fail(CL_OUT_OF_RESOURCES, "the IR is broken after step '{}'", step.name);
+      throw;
     }
   }
   if (assembly) {
