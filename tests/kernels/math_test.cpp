@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <climits>
 #include <cmath>
 #include <cstdlib>
@@ -86,7 +87,7 @@ void addEdges(Inputs<T>& inputs) {
 }
 
 template <typename T>
-void addRandom(Inputs<T>& inputs) {
+void addRandom(Inputs<T>& inputs, size_t count = randomCount()) {
   using F = Format<T>;
   // NOLINTNEXTLINE(bugprone-random-generator-seed): a failure must be repeatable.
   std::mt19937_64 random(F::digits);
@@ -106,7 +107,7 @@ void addRandom(Inputs<T>& inputs) {
       default: return between(-2, 2);
     }
   };
-  for (size_t i = randomCount(); i-- > 0;) {
+  for (size_t i = count; i-- > 0;) {
     const Real x = static_cast<T>(number());
     // Some powers span the whole range, and some sums cancel their product.
     const Real y = i % 3 ? number() : between(F::lowestExponent, F::maxExponent) / log2l(fabsl(x));
@@ -133,6 +134,41 @@ class Math : public Fixture {
     run(buildKernel(source, "-w " + options).get(), {results.size()}, results, inputs.x, inputs.y,
         inputs.z, inputs.n);
     return results;
+  }
+
+  // Each input fills a register of any width with copies of itself, and then takes turns with each
+  // of the extremes.
+  template <typename T>
+  void checkIndependenceOfNeighbours() {
+    using F = Format<T>;
+    constexpr size_t copies = 16;
+    const Real extremes[] = {0, 1, F::ulpOf(0), -180.5, 1e6, 1e20, -1e300, INFINITY, NAN};
+    Inputs<T> values;
+    addRandom(values, 300);
+    for (int i = 0; i < 300; i++) values.add(exp2l(15 + i / 8.1L), 1.5, 1);
+    Inputs<T> inputs;
+    for (size_t i = 0; i < values.x.size(); i++) {
+      const auto [x, y, z, n] = values[i];
+      for (size_t copy = 0; copy < copies; copy++) inputs.add(x, y, z);
+      for (const Real extreme : extremes) {
+        for (size_t pair = 0; pair < copies / 2; pair++) {
+          inputs.add(x, y, z);
+          inputs.add(extreme, pair % 2 ? y : extreme, z);
+        }
+      }
+    }
+
+    const size_t stride = inputs.x.size() / values.x.size();
+    const auto bitsOf = [](T x) { return std::bit_cast<std::array<std::byte, sizeof x>>(x); };
+    const auto check = [&](const std::string& expression) {
+      const std::vector<T> results = evaluate(expression, inputs);
+      for (size_t i = 0; i < results.size(); i += 2)
+        if (bitsOf(results[i]) != bitsOf(results[i - i % stride]))
+          FAIL() << fmt::format("{} of {} changes beside {}", expression, inputs[i].x,
+                                inputs[i + 1].x);
+    };
+    for (const MathFunction& function : mathFunctions()) check(function.expression);
+    check("lgamma(x)");
   }
 
   // The worst error of each function is also a property in the report of --gtest_output.
@@ -234,6 +270,10 @@ class Math : public Fixture {
 TEST_F(Math, HalfFunctionsHoldTheirBounds) { checkEveryFunction<_Float16>(); }
 TEST_F(Math, FloatFunctionsHoldTheirBounds) { checkEveryFunction<float>(); }
 TEST_F(Math, DoubleFunctionsHoldTheirBounds) { checkEveryFunction<double>(); }
+
+TEST_F(Math, HalfFunctionsIgnoreTheirNeighbours) { checkIndependenceOfNeighbours<_Float16>(); }
+TEST_F(Math, FloatFunctionsIgnoreTheirNeighbours) { checkIndependenceOfNeighbours<float>(); }
+TEST_F(Math, DoubleFunctionsIgnoreTheirNeighbours) { checkIndependenceOfNeighbours<double>(); }
 
 TEST_F(Math, FmaRoundsOnce) {
   checkFusedMultiplyAdd<_Float16>();

@@ -25,19 +25,19 @@
   WEFT_LIBM(X, asin) WEFT_LIBM(X, acos) WEFT_LIBM(X, atan) WEFT_LIBM(X, atan2) \
   WEFT_LIBM(X, sinh) WEFT_LIBM(X, cosh) WEFT_LIBM(X, tanh)
 
-// SLEEF's functions come at the register width of each CPU level.
+// SLEEF's deterministic functions come at the register width of each CPU level.
 #ifdef __aarch64__
 #define WEFT_HALF_SYMBOLS(X)
-#define WEFT_SLEEF_F(X, name, ulp) X(Sleef_##name##f4_##ulp##advsimd)
-#define WEFT_SLEEF_D(X, name, ulp) X(Sleef_##name##d2_##ulp##advsimd)
+#define WEFT_SLEEF_F(X, name, ulp) X(Sleef_finz_##name##f4_##ulp##advsimd)
+#define WEFT_SLEEF_D(X, name, ulp) X(Sleef_finz_##name##d2_##ulp##advsimd)
 #else
 #define WEFT_HALF_SYMBOLS(X) X(__extendhfsf2) X(__extendhfdf2) X(__truncsfhf2) X(__truncdfhf2)
 #define WEFT_SLEEF_F(X, name, ulp) \
-  X(Sleef_##name##f4_##ulp##sse4) X(Sleef_##name##f8_##ulp##avx2) \
-  X(Sleef_##name##f16_##ulp##avx512f)
+  X(Sleef_cinz_##name##f4_##ulp##sse4) X(Sleef_finz_##name##f8_##ulp##avx2) \
+  X(Sleef_finz_##name##f16_##ulp##avx512f)
 #define WEFT_SLEEF_D(X, name, ulp) \
-  X(Sleef_##name##d2_##ulp##sse4) X(Sleef_##name##d4_##ulp##avx2) \
-  X(Sleef_##name##d8_##ulp##avx512f)
+  X(Sleef_cinz_##name##d2_##ulp##sse4) X(Sleef_finz_##name##d4_##ulp##avx2) \
+  X(Sleef_finz_##name##d8_##ulp##avx512f)
 #endif
 
 // What kernels-runtime/math takes from SLEEF.

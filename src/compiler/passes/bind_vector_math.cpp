@@ -79,14 +79,15 @@ Replacement byHost(Function& original, StringRef symbol, CpuLevel level) {
 }
 
 // SLEEF's forms for different instruction sets differ in the last bit, so even a scalar takes the
-// form for a whole register.
+// form for a whole register. Only its deterministic forms, "finz" with fused multiply-add and
+// "cinz" without, keep a lane's result independent of the other lanes.
 Replacement bySleef(Function& primitive, StringRef name, CpuLevel level) {
   constexpr std::array instructionSets = {"sse2", "advsimd", "sse4", "avx2", "avx512f"};
   const auto [stem, rest] = name.split('_');
   const auto [ulp, letter] = rest.split('_');
-  const std::string symbol =
-      fmt::format("Sleef_{}{}{}_{}{}", stem.str(), letter.str(), registerLanes(primitive, level),
-                  ulp.str(), instructionSets[static_cast<size_t>(level)]);
+  const std::string symbol = fmt::format("Sleef_{}_{}{}{}_{}{}", hasFma(level) ? "finz" : "cinz",
+                                         stem.str(), letter.str(), registerLanes(primitive, level),
+                                         ulp.str(), instructionSets[static_cast<size_t>(level)]);
   return byHost(primitive, symbol, level);
 }
 
