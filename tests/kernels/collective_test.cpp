@@ -31,6 +31,11 @@ struct Item {
 // Every type holds these exactly, and their sums over a sub-group too.
 int inputOf(int id) { return id * 37 % 7 + 1; }
 
+// Tells the zeros apart, but not the NaNs.
+bool isSame(double a, double b) {
+  return std::isnan(a) ? std::isnan(b) : a == b && std::signbit(a) == std::signbit(b);
+}
+
 struct Case {
   std::string expression;
   std::function<std::optional<double>(const Item&)> expected;  // Nothing where it is unspecified.
@@ -67,8 +72,9 @@ class Collectives : public Fixture {
       for (int id = 0; id < itemCount; ++id) {
         const auto expected = isActive(id) ? cases[i].expected(Item(id)) : 0;
         const double found = out[i * itemCount + id];
-        ASSERT_EQ(found, expected.value_or(found))
-            << type << ": " << cases[i].expression << " in work-item " << id;
+        ASSERT_TRUE(isSame(found, expected.value_or(found)))
+            << type << ": " << cases[i].expression << " in work-item " << id << " is " << found
+            << ", not " << *expected;
       }
     }
   }
@@ -95,13 +101,15 @@ class Collectives : public Fixture {
     double identity;
     std::function<double(double total, int input)> apply;
     std::string operand = "x";
+    std::optional<double> start;  // Of a total, where the identity would change it.
   };
 
   double fold(const Operator& op, int first, int end) const {
-    double total = op.identity;
+    std::optional<double> total;
     for (int id = first; id < end; ++id)
-      total = isActive(id) ? op.apply(total, inputOf(id)) : total;
-    return total;
+      if (isActive(id))
+        total = op.apply(total.value_or(op.start.value_or(op.identity)), inputOf(id));
+    return total.value_or(op.identity);
   }
 
   void addFolds(std::vector<Case>& cases, const std::string& prefix, const Operator& op) const {
@@ -120,6 +128,15 @@ class Collectives : public Fixture {
                      [=, this](const Item& item) { return fold(op, first(item), item.id + 1); }});
     cases.push_back({call("scan_exclusive"),
                      [=, this](const Item& item) { return fold(op, first(item), item.id); }});
+  }
+
+  void addClusters(std::vector<Case>& cases, const Operator& op, int size) const {
+    cases.push_back(
+        {fmt::format("sub_group_clustered_reduce_{}({}, {})", op.name, op.operand, size),
+         [=, this](const Item& item) {
+           const int first = item.id - item.lane % size;
+           return fold(op, first, std::min(first + size, item.endOfSubGroup));
+         }});
   }
 
   bool divergent = false;
@@ -174,15 +191,33 @@ TEST_F(Collectives, InactiveWorkItemsAreLeftOutOfReductionsScansAndClusters) {
   std::vector<Case> cases;
   for (int cluster = 1; const Operator& op : operators) {
     addFolds(cases, "sub_group_non_uniform", op);
-    cases.push_back(
-        {fmt::format("sub_group_clustered_reduce_{}({}, {})", op.name, op.operand, cluster),
-         [=, this](const Item& item) {
-           const int first = item.id - item.lane % cluster;
-           return fold(op, first, std::min(first + cluster, item.endOfSubGroup));
-         }});
+    addClusters(cases, op, cluster);
     cluster = cluster == lanes ? 1 : 2 * cluster;
   }
   expectAll("int", cases);
+}
+
+TEST_F(Collectives, KeepNansAndNegativeZerosIfThereIsNothingElse) {
+  const std::vector<Operator> operators = {
+      {"add", 0, [](double a, int) { return a; }, "x * -(T)0", -0.0},
+      {"min", HUGE_VAL, [](double a, int) { return a; }, "sqrt(-x)", NAN},
+      {"max", -HUGE_VAL, [](double a, int) { return a; }, "sqrt(-x)", NAN},
+      {"min", HUGE_VAL, [](double a, int x) { return x > 5 ? std::fmin(a, x) : a; },
+       "x > 5 ? x : (T)NAN", NAN},
+      {"max", -HUGE_VAL, [](double a, int x) { return x == 7 ? -HUGE_VAL : a; },
+       "(T)(x == 7 ? -INFINITY : NAN)", NAN}};
+  for (const char* type : {"half", "float", "double"}) {
+    for (const bool diverges : {false, true}) {
+      divergent = diverges;
+      std::vector<Case> cases;
+      for (const Operator& op : operators) {
+        addFolds(cases, diverges ? "sub_group_non_uniform" : "sub_group", op);
+        addClusters(cases, op, 4);
+        if (!diverges) addFolds(cases, "work_group", op);
+      }
+      expectAll(type, cases);
+    }
+  }
 }
 
 TEST_F(Collectives, ValuesMoveBetweenLanes) {

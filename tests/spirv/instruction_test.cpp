@@ -132,6 +132,21 @@ TEST_F(SpirvInstructions, MoveBlocksOfAnImage) {
   for (unsigned i = 0; i < 32; ++i) EXPECT_EQ(pixels[i], i ^ 16) << i;
 }
 
+TEST_F(SpirvInstructions, FoldNothingButNansOrNegativeZeros) {
+  const auto bitsOf = [&](const std::string& fold) {
+    return resultOf({.needs = "OpCapability Groups",
+                     .declarations = R"(%nan = OpConstant %float 0x1.8p+128
+                                        %minus_zero = OpConstant %float -0.0)",
+                     .body = "%total = " + fold + "\n%result = OpBitcast %uint %total"});
+  };
+  for (const std::string scope : {"%2_u", "%3_u"}) {
+    EXPECT_EQ(bitsOf("OpGroupFMin %float " + scope + " Reduce %nan"), 0x7fc00000);
+    EXPECT_EQ(bitsOf("OpGroupFMax %float " + scope + " InclusiveScan %nan"), 0x7fc00000);
+    EXPECT_EQ(bitsOf("OpGroupFMin %float " + scope + " ExclusiveScan %nan"), 0x7f800000);
+    EXPECT_EQ(bitsOf("OpGroupFAdd %float " + scope + " Reduce %minus_zero"), 0x80000000);
+  }
+}
+
 TEST_F(SpirvInstructions, ReachOneBlockByTwoCases) {
   EXPECT_EQ(resultOf({.body = R"(OpSwitch %id %other 0 %join 0x100000000 %join
                                  %other = OpLabel

@@ -12,7 +12,7 @@ using namespace llvm;
 namespace {
 
 // A reduction keeps this many running totals, enough to hide the latency of an addition. A smaller
-// group does with fewer and gets the same bits, since the others would stay the identity.
+// group does with fewer and gets the same bits, since the others would stay neutral.
 constexpr unsigned mostTotals = 32;
 constexpr unsigned scanLength = 16;
 
@@ -41,12 +41,13 @@ class Opening {
 
   void scan(uint64_t slots, bool isInclusive) {
     carryThrough(slots, scanLength, [&](Value* before, LoadInst* values, Value*) {
-      Value* own = fold_.scan(fold_.withoutNans(values));
+      Value* own = fold_.scan(values);
       builder_.CreateAlignedStore(fold_.apply(before, isInclusive ? own : fold_.shiftUp(own)),
                                   values->getPointerOperand(), values->getAlign());
       const SmallVector<int, scanLength> last(scanLength, scanLength - 1);
       return fold_.apply(before, builder_.CreateShuffleVector(own, last));
     });
+    if (!isInclusive) builder_.CreateStore(fold_.identity(type_), address(slots));
     builder_.CreateRetVoid();
   }
 
@@ -55,7 +56,7 @@ class Opening {
     return builder_.CreateInBoundsPtrAdd(function_.getArg(0), builder_.getInt64(offset));
   }
 
-  // Loops over the slots, `count` at a time, with a vector that starts as the identity.
+  // Loops over the slots, `count` at a time, with a vector that starts out neutral.
   Value* carryThrough(uint64_t slots, unsigned count,
                       function_ref<Value*(Value* carried, LoadInst* values, Value* left)> step) {
     Value* size = function_.getArg(1);
@@ -74,7 +75,7 @@ class Opening {
     builder_.CreateCondBr(builder_.CreateICmpSLT(next, size), loop, done);
     first->addIncoming(builder_.getInt32(0), &function_.front());
     first->addIncoming(next, loop);
-    carried->addIncoming(fold_.identity(vector), &function_.front());
+    carried->addIncoming(fold_.neutral(vector), &function_.front());
     carried->addIncoming(result, loop);
     builder_.SetInsertPoint(done);
     return result;

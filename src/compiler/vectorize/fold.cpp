@@ -32,19 +32,20 @@ Constant* Fold::identity(Type* type) const {
   return MinMaxIntrinsic::getSaturationPoint(getInverseMinMaxIntrinsic(integerChoice()), type);
 }
 
+Constant* Fold::neutral(Type* type) const {
+  if (!type->isFPOrFPVectorTy()) return identity(type);
+  return chooses() ? ConstantFP::getQNaN(type) : ConstantExpr::getBinOpIdentity(opcode(type), type);
+}
+
 Value* Fold::apply(Value* total, Value* next) const {
   const Type* type = total->getType();
   if (!chooses()) return builder_.CreateBinOp(opcode(type), total, next);
   if (type->isIntOrIntVectorTy())
     return builder_.CreateBinaryIntrinsic(integerChoice(), total, next);
-  // This is one instruction, where llvm.minnum is three and may return either of two zeros.
-  Value* wins = builder_.CreateFCmp(isMin() ? CmpInst::FCMP_OLT : CmpInst::FCMP_OGT, next, total);
-  return builder_.CreateSelect(wins, next, total);
-}
-
-Value* Fold::withoutNans(Value* values) const {
-  Type* type = values->getType();
-  return chooses() && type->isFPOrFPVectorTy() ? apply(identity(type), values) : values;
+  // llvm.minnum would do, but for being free to return either of two zeros.
+  Value* stays = builder_.CreateFCmp(isMin() ? CmpInst::FCMP_OLT : CmpInst::FCMP_OGT, total, next);
+  Value* chosen = builder_.CreateSelect(stays, total, next);
+  return builder_.CreateSelect(builder_.CreateFCmpUNO(next, next), total, chosen);
 }
 
 Value* Fold::reduce(Value* values) const {
@@ -64,7 +65,7 @@ Value* Fold::scan(Value* values) const {
 
 Value* Fold::shiftUp(Value* values, unsigned distance) const {
   const unsigned count = elementCount(values->getType());
-  return builder_.CreateShuffleVector(identity(values->getType()), values,
+  return builder_.CreateShuffleVector(neutral(values->getType()), values,
                                       createSequentialMask(count - distance, count, 0));
 }
 

@@ -11,16 +11,18 @@ class Fold {
   // `name` is "<OpenCL C type>.<operator>", as at the end of a primitive's name.
   Fold(llvm::IRBuilder<>& builder, llvm::StringRef name) : builder_(builder), name_(name) {}
 
+  // What the specification has an exclusive scan give its first work-item.
   llvm::Constant* identity(llvm::Type* type) const;
-  // A minimum or maximum passes over a NaN in `next`, but not in `total`.
+  // What leaves every other operand as it is, and so stands for a work-item that takes no part. It
+  // is the identity, except in floating point: -0 for a sum, and NaN for a minimum or maximum.
+  llvm::Constant* neutral(llvm::Type* type) const;
+  // A minimum or maximum is NaN only if both operands are.
   llvm::Value* apply(llvm::Value* total, llvm::Value* next) const;
-  // Puts the identity in place of what is to be passed over. The functions below need this.
-  llvm::Value* withoutNans(llvm::Value* values) const;
 
   // The number of elements is a power of two.
   llvm::Value* reduce(llvm::Value* values) const;
   llvm::Value* scan(llvm::Value* values) const;
-  // Moves elements up, and the identity in from below. This makes a scan exclusive.
+  // Moves elements up, and the neutral value in from below.
   llvm::Value* shiftUp(llvm::Value* values, unsigned distance = 1) const;
 
  private:

@@ -7,7 +7,6 @@
 #include "compiler/vectorize/fold.h"
 #include "compiler/vectorize/transpose.h"
 #include "compiler/vectorize/wide_values.h"
-#include "support/cpu_level.h"
 
 namespace weft {
 
@@ -27,16 +26,13 @@ bool isAllTrue(const Value* condition) {
 
 class Emitter {
  public:
-  Emitter(IRBuilder<>& builder, Value* mask)
-      : builder_(builder), mask_(mask), lanes_(elementCount(mask->getType())) {}
+  Emitter(IRBuilder<>& builder, Value* mask, CpuLevel level)
+      : builder_(builder), mask_(mask), lanes_(elementCount(mask->getType())), level_(level) {}
 
   // For an operand that must be the same in all active lanes, whether or not that was proved.
   Value* firstActive(Value* values) {
     if (Value* value = getSplatValue(values)) return value;
-    Value* lane = isAllTrue(mask_) ? builder_.getInt32(0)
-                                   : builder_.CreateBinaryIntrinsic(Intrinsic::cttz, bitsOf(mask_),
-                                                                    builder_.getTrue());
-    return builder_.CreateExtractElement(values, lane);
+    return builder_.CreateExtractElement(values, firstActiveLane());
   }
 
   Value* ballot(Value* predicates) {
@@ -66,7 +62,17 @@ class Emitter {
   }
 
   Value* operandsOf(const Fold& fold, Value* values) {
-    return whereActive(fold.withoutNans(values), fold.identity(values->getType()));
+    return whereActive(values, fold.neutral(values->getType()));
+  }
+
+  Value* scanExclusive(const Fold& fold, Value* values) {
+    Type* type = values->getType();
+    Value* results = fold.shiftUp(fold.scan(values));
+    if (fold.identity(type) == fold.neutral(type)) return results;
+    Value* first = builder_.CreateZExtOrTrunc(firstActiveLane(), builder_.getInt32Ty());
+    Value* lanes = builder_.CreateStepVector(FixedVectorType::get(first->getType(), lanes_));
+    Value* isFirst = builder_.CreateICmpEQ(lanes, builder_.CreateVectorSplat(lanes_, first));
+    return builder_.CreateSelect(isFirst, fold.identity(type), results);
   }
 
   // A butterfly: after the step of each stride, both lanes of a pair hold the pair's result.
@@ -82,6 +88,11 @@ class Emitter {
   }
 
  private:
+  Value* firstActiveLane() {
+    if (isAllTrue(mask_)) return builder_.getInt32(0);
+    return builder_.CreateBinaryIntrinsic(Intrinsic::cttz, bitsOf(mask_), builder_.getTrue());
+  }
+
   // A shufflevector mask in which each lane reads from `source(lane)`.
   SmallVector<int> pattern(function_ref<unsigned(unsigned)> source) const {
     SmallVector<int> result;
@@ -115,7 +126,7 @@ class Emitter {
   }
 
   Value* permuteRegisters(Value* words, Value* indices) {
-    const unsigned step = std::min(registerBytes(cpuLevel()) / 4, lanes_);
+    const unsigned step = std::min(registerBytes(level_) / 4, lanes_);
     SmallVector<Value*, 4> parts;
     for (unsigned target = 0; target < lanes_; target += step) {
       Value* wanted = slice(builder_, indices, target, step);
@@ -134,6 +145,7 @@ class Emitter {
   IRBuilder<>& builder_;
   Value* mask_;
   unsigned lanes_;
+  CpuLevel level_;
 };
 
 }  // namespace
@@ -143,13 +155,13 @@ bool hasUniformResult(const CallInst& call) {
 }
 
 Value* emitSubGroupOperation(IRBuilder<>& builder, const CallInst& call, ArrayRef<Value*> operands,
-                             Value* mask) {
+                             Value* mask, CpuLevel level) {
   const auto [kind, rest] = kindAndRest(call);
   // Lanes run in lockstep. The call has done its job by keeping scalar passes from moving accesses.
   if (kind == "barrier") return nullptr;
   if (kind == "yield") return builder.Insert(call.clone());
 
-  Emitter emitter(builder, mask);
+  Emitter emitter(builder, mask, level);
   if (kind == "ballot") return emitter.ballot(operands[0]);
   if (kind == "broadcast") return emitter.broadcast(operands[0], operands[1]);
   if (kind == "shuffle") return emitter.shuffle(operands[0], operands[1]);
@@ -158,7 +170,7 @@ Value* emitSubGroupOperation(IRBuilder<>& builder, const CallInst& call, ArrayRe
   Value* values = emitter.operandsOf(fold, operands[0]);
   if (kind == "reduce") return fold.reduce(values);
   if (kind == "scan_inclusive") return fold.scan(values);
-  if (kind == "scan_exclusive") return fold.shiftUp(fold.scan(values));
+  if (kind == "scan_exclusive") return emitter.scanExclusive(fold, values);
   return emitter.reduceClusters(fold, values, emitter.firstActive(operands[1]));
 }
 

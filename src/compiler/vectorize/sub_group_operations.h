@@ -4,6 +4,8 @@
 
 #include <llvm/IR/IRBuilder.h>
 
+#include "support/cpu_level.h"
+
 namespace weft {
 
 // Whether the primitive gives the same result in every active lane, whatever its operands.
@@ -13,6 +15,7 @@ bool hasUniformResult(const llvm::CallInst& call);
 // lanes' values, and may hold anything where `mask`, which is never all false, is off.
 // Returns a scalar if hasUniformResult, null if there is no result, and otherwise a vector.
 llvm::Value* emitSubGroupOperation(llvm::IRBuilder<>& builder, const llvm::CallInst& call,
-                                   llvm::ArrayRef<llvm::Value*> operands, llvm::Value* mask);
+                                   llvm::ArrayRef<llvm::Value*> operands, llvm::Value* mask,
+                                   CpuLevel level);
 
 }  // namespace weft

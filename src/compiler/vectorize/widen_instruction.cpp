@@ -221,7 +221,7 @@ Value* emitAcrossLanes(Packet& packet, CallInst& call) {
   SmallVector<Value*> operands;
   for (Value* argument : call.args()) operands.push_back(packet.wide(argument));
   if (callsPrimitive(call, subGroupPrefix))
-    return emitSubGroupOperation(builder, call, operands, packet.mask());
+    return emitSubGroupOperation(builder, call, operands, packet.mask(), packet.level());
   Value* isIdle = repeatEach(builder, builder.CreateNot(packet.mask()),
                              elementCount(call.getArgOperand(0)->getType()));
   return allLanes(builder, builder.CreateLogicalOr(isIdle, operands[0]));
