@@ -9,6 +9,7 @@
 #include "api/boundary.h"
 #include "api/handles.h"
 #include "api/property_list.h"
+#include "support/default_float_state.h"
 
 using namespace weft;
 
@@ -34,6 +35,7 @@ cl_filter_mode checkedFilter(const char* name, cl_ulong value) {
 
 // The float lies at the start of the value.
 float checkedLod(const char* name, cl_ulong value) {
+  const DefaultFloatState floatState;  // Even a test of a denormal raises a flag.
   const auto lod = std::bit_cast<float>(static_cast<uint32_t>(value));
   require(!std::isnan(lod), CL_INVALID_VALUE, "{} is NaN", name);
   return lod;

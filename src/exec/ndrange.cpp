@@ -6,6 +6,7 @@
 
 #include "exec/grid.h"
 #include "exec/scratch.h"
+#include "support/default_float_state.h"
 #include "support/error.h"
 #include "support/processor.h"
 #include "support/sanitizers.h"
@@ -31,20 +32,6 @@ class Stopwatch {
  private:
   using Clock = std::chrono::steady_clock;
   Clock::time_point start_ = Clock::now();
-};
-
-// Rounds to nearest, keeps denormals and masks every trap. Restoring also hides the status flags.
-class KernelFloatingPoint {
- public:
-  KernelFloatingPoint() {
-    if (!host_.hasDefaultModes()) processor::setFloatState({});
-  }
-  ~KernelFloatingPoint() {
-    if (processor::floatState() != host_) processor::setFloatState(host_);
-  }
-
- private:
-  processor::FloatState host_ = processor::floatState();
 };
 
 class KernelRun {
@@ -87,7 +74,7 @@ WEFT_CALLS_GENERATED_CODE void KernelRun::runBox(const Box& box) {
 }
 
 void KernelRun::runCells(const Grid& grid, size_t begin, size_t end) {
-  const KernelFloatingPoint environment;
+  const DefaultFloatState floatState;
   grid.forEachBox(begin, end, [&](const Box& box) { runBox(box); });
   trimThreadScratch();
 }
@@ -196,7 +183,7 @@ bool isBrief(const Pace& pace, size_t items) {
 
 void runKernel(Executor& executor, const KernelCall& call, Pace& pace) {
   // The estimates below must not trap either.
-  const KernelFloatingPoint environment;
+  const DefaultFloatState floatState;
   KernelRun run(executor, call);
   if (call.sharing == Sharing::never ||
       (call.sharing == Sharing::unlikely && !isDueForTiming(pace))) {

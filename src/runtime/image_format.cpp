@@ -8,6 +8,8 @@
 #include <cstring>
 #include <string_view>
 
+#include "support/default_float_state.h"
+
 namespace weft {
 namespace {
 
@@ -139,6 +141,7 @@ bool canView(const cl_image_format& view, const cl_image_format& original) {
 }
 
 std::vector<std::byte> encodePixel(const cl_image_format& format, const void* colour) {
+  const DefaultFloatState floatState;
   const ChannelOrder& order = *orderOf(format);
   const ChannelType& type = *typeOf(format);
   std::vector<std::byte> pixel(pixelBytes(format));

@@ -29,16 +29,42 @@ inline void relax() { _mm_pause(); }
 // The processor keeps instructions coherent with data.
 inline void seeNewCode() {}
 
-// As it is constructed, it rounds to nearest, keeps denormals and masks every trap.
+// As it is constructed, it rounds to nearest, keeps denormals and masks every trap. Generated code
+// uses only SSE, but the C library's printf rounds as the x87 unit is set to, and the compiler's
+// routines for half raise their exceptions there.
 struct FloatState {
-  bool hasDefaultModes() const { return (mxcsr & ~_MM_EXCEPT_MASK) == _MM_MASK_MASK; }
+  static constexpr uint16_t x87DefaultControl = 0x37f;
+  static constexpr uint16_t x87FlagBits = 0x3f;  // Of the status word.
+
+  bool hasDefaultModes() const {
+    return (mxcsr & ~_MM_EXCEPT_MASK) == _MM_MASK_MASK && x87Control == x87DefaultControl;
+  }
   bool operator==(const FloatState&) const = default;
 
   unsigned mxcsr = _MM_MASK_MASK;
+  uint16_t x87Control = x87DefaultControl;
+  uint16_t x87Flags = 0;
 };
 
-inline FloatState floatState() { return {_mm_getcsr()}; }
-inline void setFloatState(FloatState state) { _mm_setcsr(state.mxcsr); }
+inline FloatState floatState() {
+  uint16_t control = 0;
+  uint16_t status = 0;
+  asm volatile("fnstcw %0\n\tfnstsw %1" : "=m"(control), "=a"(status)::"memory");
+  return {_mm_getcsr(), control, static_cast<uint16_t>(status & FloatState::x87FlagBits)};
+}
+
+inline void setFloatState(FloatState state) {
+  _mm_setcsr(state.mxcsr);
+  if (floatState() == state) return;
+  // The x87 flags can be written only with the unit's whole environment, which is slow.
+  struct {
+    uint32_t control, status, rest[5];
+  } x87{};
+  asm volatile("fnstenv %0" : "=m"(x87));
+  x87.control = state.x87Control;
+  x87.status = (x87.status & ~FloatState::x87FlagBits) | state.x87Flags;
+  asm volatile("fldenv %0" ::"m"(x87) : "memory");
+}
 
 // With 16-byte stores, little of the gain is left.
 inline bool canStream() { return cpuLevel() >= CpuLevel::avx2; }
