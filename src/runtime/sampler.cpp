@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "support/default_float_state.h"
+
 namespace weft {
 namespace {
 
@@ -17,12 +19,15 @@ uint16_t inSteps(float lod) {
 }  // namespace
 
 SamplerDescriptor Sampler::descriptor() const {
+  const DefaultFloatState floatState;
+  const uint16_t lodMin = inSteps(modes_.lodMin);
   // OpenCL C has its addressing modes in the API's order.
   const uint32_t bits =
       modes_.isNormalized | (modes_.addressing - CL_ADDRESS_NONE) << 1 |
       (modes_.filter == CL_FILTER_LINEAR ? filterLinear : filterNearest) |
-      (modes_.mipFilter == CL_FILTER_LINEAR ? SamplerDescriptor::mipFilterLinear : 0);
-  return {bits, inSteps(modes_.lodMin), static_cast<uint16_t>(~inSteps(modes_.lodMax))};
+      (modes_.mipFilter == CL_FILTER_LINEAR ? SamplerDescriptor::mipFilterLinear : 0) |
+      (lodMin > 0 ? SamplerDescriptor::hasLodMin : 0);
+  return {bits, lodMin, static_cast<uint16_t>(~inSteps(modes_.lodMax))};
 }
 
 }  // namespace weft

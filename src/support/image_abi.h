@@ -39,6 +39,8 @@ struct ImageDescriptor {
 // so zero stands for the default of all the rest.
 struct SamplerDescriptor {
   static constexpr uint32_t mipFilterLinear = 0x40;
+  // Whether lodMin is above 0. If not, a read at level 0 needs no code for levels.
+  static constexpr uint32_t hasLodMin = 0x80;
   static constexpr float lodSteps = 4096;
 
   uint32_t bits;

@@ -44,6 +44,20 @@ TEST_F(MipmapKernels, BlendLevelsWithinTheSamplersLimits) {
   EXPECT_THAT(sampled(sampler, {0, 0.5F, 1, 1.75F, 3}), ElementsAre(56, 75, 113, 179, 201));
 }
 
+TEST_F(MipmapKernels, LimitAConstantLevelButNotAReadWithoutOne) {
+  const KernelHandle kernel = buildKernel(R"(
+    kernel void k(global float* out, image2d_t in, sampler_t s) {
+      out[0] = read_imagef(in, s, (float2)0, 0.0f).x;
+      out[1] = read_imagef(in, s, (float2)0).x;
+    })");
+  for (const float lodMin : {0.0F, 2.0F, 1.0F}) {
+    std::vector<float> out(2);
+    run(kernel.get(), {1}, out, pyramid,
+        samplerWith({CL_SAMPLER_LOD_MIN_KHR, std::bit_cast<cl_uint>(lodMin)}));
+    EXPECT_THAT(out, ElementsAre(100 * lodMin, 0));
+  }
+}
+
 TEST_F(MipmapKernels, FindTheLevelOfTheLongerGradient) {
   // In pixels of level 0, the longer ones are 1, 2, 4, the square root of 8, and 0 long.
   const std::vector<cl_float4> gradients = {{{0.125F, 0, 0, 0.125F}},

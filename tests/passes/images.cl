@@ -30,3 +30,15 @@ kernel void pairs(global float4* out, image2d_t in, float2 step) {
   int x = get_global_id(0);
   out[x] = read_imagef(in, linear, x * step);
 }
+
+// Level 0, which every plain read of SPIR-V names, costs nothing unless the sampler may raise it.
+// RUN FIRST --kernel=first --until=simplify --image-words=2427457758,21
+// FIRST: define {{.*}}weft.kernel
+// FIRST-NOT: ptr addrspace(2)
+// RUN RAISED --kernel=first --until=simplify --image-words=2427457758,149
+// RAISED: define {{.*}}weft.kernel
+// RAISED: ptr addrspace(2)
+kernel void first(global float* out, image2d_t in, sampler_t sampler) {
+  int x = get_global_id(0);
+  out[x] = read_imagef(in, sampler, (float2)(x / 64.0f, 0.5f), 0.0f).x;
+}

@@ -1,4 +1,6 @@
 // The instructions of the capability ImageMipmap.
+#include <bit>
+
 #include "spirv/assembler.h"
 #include "support/pyramid.h"
 
@@ -7,7 +9,15 @@ namespace {
 
 class SpirvMipmaps : public SpirvFixture {
  protected:
-  // The %result, a float, of a body that has the pyramid as %in and as %target.
+  SamplerHandle samplerFrom(float lodMin) const {
+    const cl_sampler_properties list[] = {CL_SAMPLER_MIP_FILTER_MODE_KHR, CL_FILTER_LINEAR,
+                                          CL_SAMPLER_LOD_MIN_KHR, std::bit_cast<cl_uint>(lodMin),
+                                          0};
+    return create(clCreateSamplerWithProperties, context, list);
+  }
+
+  // The %result, a float, of a body that has the pyramid as %in and as %target, and `sampler`
+  // as %given.
   float onPyramid(const std::string& body) const {
     const ProgramHandle program = createFrom(assemble(R"(
       OpCapability Addresses
@@ -28,9 +38,10 @@ class SpirvMipmaps : public SpirvFixture {
       %writable = OpTypeImage %void 2D 0 0 0 0 Unknown ReadWrite
       %sampler = OpTypeSampler
       %pair = OpTypeSampledImage %readable
-      %signature = OpTypeFunction %void %global %readable %writable
+      %signature = OpTypeFunction %void %global %readable %writable %sampler
       %1_u = OpConstant %uint 1
       %3_u = OpConstant %uint 3
+      %zero = OpConstant %float 0
       %half = OpConstant %float 0.5
       %two = OpConstant %float 2
       %ones = OpConstantComposite %uint2 %1_u %1_u
@@ -42,6 +53,7 @@ class SpirvMipmaps : public SpirvFixture {
       %out = OpFunctionParameter %global
       %in = OpFunctionParameter %readable
       %target = OpFunctionParameter %writable
+      %given = OpFunctionParameter %sampler
       %entry = OpLabel
       %sampled = OpSampledImage %pair %in %nearest
     )" + body + R"(
@@ -49,7 +61,7 @@ class SpirvMipmaps : public SpirvFixture {
       OpReturn
       OpFunctionEnd)"));
     std::vector<float> out(1);
-    run(kernelOf(program).get(), {1}, out, pyramid, pyramid);
+    run(kernelOf(program).get(), {1}, out, pyramid, pyramid, sampler);
     return out[0];
   }
 
@@ -58,6 +70,7 @@ class SpirvMipmaps : public SpirvFixture {
   }
 
   MemHandle pyramid = makePyramid(*this);
+  SamplerHandle sampler = samplerFrom(0);
 };
 
 TEST_F(SpirvMipmaps, AreReadAndWrittenAtALevel) {
@@ -68,6 +81,15 @@ TEST_F(SpirvMipmaps, AreReadAndWrittenAtALevel) {
   EXPECT_EQ(redOf(R"(OpImageWrite %target %ones %colour Lod %1_u
                      %pixel = OpImageRead %float4 %target %ones Lod %1_u)"),
             2);
+}
+
+TEST_F(SpirvMipmaps, KeepAConstantLevelOfZeroWithinTheSamplersLimits) {
+  for (const float lodMin : {0.0F, 0.25F, 2.0F}) {
+    sampler = samplerFrom(lodMin);
+    EXPECT_EQ(redOf(R"(%limited = OpSampledImage %pair %in %given
+                       %pixel = OpImageSampleExplicitLod %float4 %limited %zeros Lod %zero)"),
+              100 * lodMin);
+  }
 }
 
 TEST_F(SpirvMipmaps, TellTheirCountAndSizes) {

@@ -8,6 +8,7 @@
 #include "compiler/reachability.h"
 #include "compiler/rewriting.h"
 #include "compiler/vectorize/wide_values.h"
+#include "support/image_abi.h"
 
 namespace weft {
 
@@ -41,6 +42,15 @@ Value* vectorOf(IRBuilder<>& builder, ArrayRef<Value*> elements) {
   for (const auto& [index, element] : enumerate(elements))
     vector = builder.CreateInsertElement(vector, element, index);
   return vector;
+}
+
+// Whether a read is sure to be of level 0. In SPIR-V, every read with a sampler names a level.
+bool readsFirstLevel(ArrayRef<Use> levelOrGradients, const Value* samplerBits) {
+  if (levelOrGradients.empty()) return true;
+  const auto* level = dyn_cast<Constant>(levelOrGradients.front());
+  const auto* bits = dyn_cast<ConstantInt>(samplerBits);
+  return levelOrGradients.size() == 1 && level && level->isNullValue() && bits &&
+         (bits->getZExtValue() & SamplerDescriptor::hasLodMin) == 0;
 }
 
 class ImageLowering {
@@ -102,7 +112,7 @@ Value* ImageLowering::read(IRBuilder<>& builder, CallInst& call) {
   arguments.push_back(bits);
   arguments.append(elementsOf(builder, place.front(), ImageAxes(image).count, 3));
   StringRef name = isSampled ? sampleName : readName;
-  if (place.size() > 1) {
+  if (!readsFirstLevel(place.drop_front(), bits)) {
     name = isSampled ? sampleLevelName : readLevelName;
     arguments.append({operands_.describe(builder, image).levels,
                       sampler ? lodLimits(builder, sampler) : builder.getInt32(0),

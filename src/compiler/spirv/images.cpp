@@ -55,8 +55,7 @@ Value* checkedGradient(const Operation& operation, Value* gradient) {
   return gradient;
 }
 
-// Passes on what the image operands from `index` on say of the level of detail. A plain read of
-// OpenCL C arrives with a Lod of zero, and must stay as cheap as it was.
+// Passes on what the image operands from `index` on say of the level of detail.
 void addLevelOfDetail(BuiltinCall& call, const Operation& operation, size_t index) {
   using Mask = spv::ImageOperandsMask;
   if (index >= operation.operands.size()) return;
@@ -66,7 +65,8 @@ void addLevelOfDetail(BuiltinCall& call, const Operation& operation, size_t inde
     reject("it has an image operand that does not suit it");
   if (has(Mask::Lod)) {
     Value* lod = operation.value(index + 1);
-    if (isZero(lod)) return;
+    // A sampler's limits may raise a level of zero.
+    if (isZero(lod) && !isSampled) return;
     call.add(isSampled && lod->getType()->isFloatTy() ? lod : checkedLevel(operation, lod), 's');
   } else if (has(Mask::Grad)) {
     call.add(checkedGradient(operation, operation.value(index + 1)));
