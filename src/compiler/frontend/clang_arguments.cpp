@@ -73,6 +73,7 @@ std::vector<std::string> clangArguments(const CompileOptions& options) {
   // The end of a variable's lifetime would be code for a debugger to stop at.
   if (options.isForDebugger)
     arguments.insert(arguments.end(), {"-debug-info-kind=limited", "-disable-lifetime-markers"});
+  if (!options.assumesStrictAliasing) arguments.emplace_back("-relaxed-aliasing");
   if (options.warningsAreErrors) {
     arguments.emplace_back("-Werror");
   } else {

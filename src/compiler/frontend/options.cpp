@@ -25,7 +25,6 @@ constexpr StringRef hints[] = {"-cl-denorms-are-zero",
                                "-cl-fp32-correctly-rounded-divide-sqrt",
                                "-cl-no-subgroup-ifp",
                                "-cl-opt-disable",
-                               "-cl-strict-aliasing",
                                "-O0",
                                "-O1",
                                "-O2",
@@ -177,8 +176,8 @@ CompileOptions parseCompileOptions(std::string_view text, cl_int invalidCode) {
       options.keepsLines = options.isForDebugger = true;
     } else if (word == "-Werror") {
       options.warningsAreErrors = true;
-    } else if (word == "-fno-strict-aliasing") {
-      options.clangFlags.emplace_back("-relaxed-aliasing");
+    } else if (word == "-cl-strict-aliasing" || word == "-fno-strict-aliasing") {
+      options.assumesStrictAliasing = word == "-cl-strict-aliasing";
     } else if (is_contained(clangFlags, word) || isWarningOption(word)) {
       options.clangFlags.push_back(*next);
     } else {
@@ -202,8 +201,8 @@ LinkOptions parseLinkOptions(std::string_view text) {
       enablesLinkOptions = true;
     } else {
       require(word.empty() || is_contained(clangFlags, word) || is_contained(hints, word) ||
-                  word == "-cl-kernel-arg-info" || word.starts_with("-g") ||
-                  word.starts_with("-cl-std="),
+                  word == "-cl-kernel-arg-info" || word == "-cl-strict-aliasing" ||
+                  word.starts_with("-g") || word.starts_with("-cl-std="),
               CL_INVALID_LINKER_OPTIONS, "options has \"{}\", which is not a linker option", *next);
     }
   }

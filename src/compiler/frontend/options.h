@@ -14,6 +14,7 @@ struct CompileOptions {
   unsigned cxxVersion = 0;         // As in __OPENCL_CPP_VERSION__, or zero for OpenCL C.
   bool keepsArgumentInfo = false;
   bool requiresUniformGroups = false;
+  bool assumesStrictAliasing = false;
   bool warningsAreErrors = false;
   bool keepsLines = false;
   bool isForDebugger = false;
