@@ -27,9 +27,14 @@ foreach(source IN LISTS sources)
   string(REGEX REPLACE "\\.cl$" "" name ${source})
   string(REPLACE / - name ${name})
   set(stem ${CMAKE_CURRENT_BINARY_DIR}/${name})
+  # Elsewhere a cast from floating point is a plain one, and must be in range.
+  set(saturation "")
+  if(source MATCHES "^conversions/")
+    set(saturation -fno-strict-float-cast-overflow)
+  endif()
   add_custom_command(OUTPUT ${stem}.bc ${stem}.names
-    COMMAND ${WEFT_CLANG} ${options} -include-pch ${prelude} -MD -MF ${stem}.d -c -emit-llvm
-            ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o ${stem}.bc
+    COMMAND ${WEFT_CLANG} ${options} ${saturation} -include-pch ${prelude} -MD -MF ${stem}.d
+            -c -emit-llvm ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o ${stem}.bc
     COMMAND ${WEFT_LLVM_NM} --defined-only --extern-only --just-symbol-name --quiet ${stem}.bc
             > ${stem}.names
     DEPENDS ${source} ${prelude}

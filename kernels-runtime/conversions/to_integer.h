@@ -10,24 +10,10 @@
     return x;                                                                                      \
   }
 
-// The instructions give an int. Saying so lets a later widening cancel against the narrowing.
-#define TRUNCATE(To, x) (BITS(To) < 32 ? (To)(int)(x) : (To)(x))
-
-// LLVM has saturating conversions, but x86 does them one element at a time. If From cannot hold the
-// highest value of To, that rounds up to the first value out of range.
-#define SATURATE_FLOAT(From, To, precision)                                                 \
-  HELPER To saturate_##To(From x) {                                                         \
-    const From high = (From)HIGHEST(To);                                                    \
-    const From raised = __builtin_elementwise_maxnum(NAN_AS_ZERO(To, x), (From)LOWEST(To)); \
-    if (BITS(To) < precision) return TRUNCATE(To, raised < high ? raised : high);           \
-    return raised < high ? (To)raised : HIGHEST(To);                                        \
-  }
-// For an unsigned type, raising a NaN to the lowest value does the same.
-#define NAN_AS_ZERO(To, x) (IS_SIGNED(To) && (x) != (x) ? 0 : (x))
-
-#define FROM_FLOAT_ROUNDING(From, Work, To, mode, round)                         \
-  BUILTIN To convert_##To##mode(From x) { return TRUNCATE(To, round((Work)x)); } \
-  BUILTIN To convert_##To##_sat##mode(From x) { return saturate_##To(round((Work)x)); }
+// In this folder a cast saturates, as it does in a program.
+#define FROM_FLOAT_ROUNDING(From, Work, To, mode, round)               \
+  BUILTIN To convert_##To##mode(From x) { return (To)round((Work)x); } \
+  BUILTIN To convert_##To##_sat##mode(From x) { return (To)round((Work)x); }
 
 #define NEAREST(From, Work, To) \
   FROM_FLOAT_ROUNDING(From, Work, To, _rte, __builtin_elementwise_roundeven)
@@ -35,6 +21,8 @@
 // Floats near SHIFTER are whole numbers, so one addition both rounds and converts: the result is in
 // the low bits of the sum. That holds up to 22 bits.
 #define SHIFTER 0x1.8p23f
+// For an unsigned type, raising a NaN to the lowest value does the same.
+#define NAN_AS_ZERO(To, x) (IS_SIGNED(To) && (x) != (x) ? 0 : (x))
 #define NEAREST_BY_ADDITION(From, Work, To)                                   \
   BUILTIN To convert_##To##_rte(From x) { return as_int((Work)x + SHIFTER); } \
   BUILTIN To convert_##To##_sat_rte(From x) {                                 \
@@ -53,8 +41,6 @@
 
 #define CONVERSIONS_TO(To, FLOAT_TO_NEAREST)     \
   FOR_INTEGERS(FROM_INTEGER, To)                 \
-  SATURATE_FLOAT(float, To, FLT_MANT_DIG)        \
-  SATURATE_FLOAT(double, To, DBL_MANT_DIG)       \
   FROM_FLOAT(half, float, To, FLOAT_TO_NEAREST)  \
   FROM_FLOAT(float, float, To, FLOAT_TO_NEAREST) \
   FROM_FLOAT(double, double, To, NEAREST)

@@ -12,10 +12,12 @@
 #include "compiler/passes/add_yields.h"
 #include "compiler/passes/bind_vector_math.h"
 #include "compiler/passes/bound_packets.h"
+#include "compiler/passes/component_stores.h"
 #include "compiler/passes/count_trips.h"
 #include "compiler/passes/describe_buffers.h"
 #include "compiler/passes/emit_entry.h"
 #include "compiler/passes/expand_constant_powers.h"
+#include "compiler/passes/expand_conversions.h"
 #include "compiler/passes/expand_operations.h"
 #include "compiler/passes/inline_calls.h"
 #include "compiler/passes/isolate_kernel.h"
@@ -60,6 +62,7 @@ void prepareForDebugger(Compilation& job) {
 }
 
 void relaxAssumptions(Compilation& job) {
+  defineUnspecifiedValues(job.module);
   guardDivisions(job.module);
   if (job.info().seesGroups) dropRestrict(job.module);
 }
@@ -148,8 +151,11 @@ constexpr Step steps[] = {
     {"isolate-kernel", isolate},
     {"add-debug-points", prepareForDebugger},
     {"relax-assumptions", relaxAssumptions},
+    {"mark-component-stores", [](Compilation& job) { markComponentStores(job.module); }},
     {"inline", inlineOwnFunctions},
+    {"narrow-component-stores", [](Compilation& job) { narrowComponentStores(job.module); }},
     {"add-built-ins", addBuiltins},
+    {"expand-conversions", [](Compilation& job) { expandConversions(job.module); }},
     {"lower-work-items", lowerItems},
     {"add-checks",
      [](Compilation& job) {

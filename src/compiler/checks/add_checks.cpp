@@ -4,10 +4,10 @@
 
 #include "compiler/address_space.h"
 #include "compiler/checks/check_barriers.h"
-#include "compiler/checks/narrow_components.h"
 #include "compiler/checks/provenance.h"
 #include "compiler/checks/sharing.h"
 #include "compiler/item_parameters.h"
+#include "compiler/passes/component_stores.h"
 #include "compiler/primitives.h"
 
 namespace weft {

@@ -19,6 +19,10 @@ constexpr const char* fixedArguments[] = {
     "-fno-builtin",
     // Kernels pass unset values to collectives, which must not make the path to them unreachable.
     "-no-enable-noundef-analysis",
+    // Nor must a conversion that is out of range, or a function that ends without its `return`.
+    "-fno-strict-float-cast-overflow", "-fno-strict-return",
+    // A loop with no effect may be waiting for another work-item.
+    "-fno-finite-loops",
     // A program that names these gets them, whatever its options.
     "-Wno-nan-infinity-disabled",
     // The names of arguments also serve error messages.

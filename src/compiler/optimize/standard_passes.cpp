@@ -36,6 +36,7 @@
 #include "compiler/optimize/choose_unrolling.h"
 #include "compiler/optimize/hot_loops.h"
 #include "compiler/optimize/split_primitives.h"
+#include "compiler/optimize/zero_undefined.h"
 
 namespace weft {
 
@@ -80,7 +81,15 @@ FunctionToLoopPassAdaptor onLoops(bool needsMemorySsa, Passes&&... passes) {
   return createFunctionToLoopPassAdaptor(std::move(pipeline), needsMemorySsa);
 }
 
-SROAPass promote() { return SROAPass(SROAOptions::ModifyCFG); }
+SROAPass splitVariables() { return SROAPass(SROAOptions::ModifyCFG); }
+
+// For the program's own variables, which it may read before it sets them.
+FunctionPassManager promote() {
+  FunctionPassManager passes;
+  passes.addPass(splitVariables());
+  passes.addPass(ZeroUnsetVariables());
+  return passes;
+}
 
 // Code that cannot be reached ends the work-item, so that its lanes leave with the others.
 void returnFromDeadEnds(Function& function) {
@@ -116,8 +125,8 @@ void simplify(Module& module, TargetMachine& machine) {
       InstCombinePass(), ChooseUnrolling(),
       onLoops(false, LoopDeletionPass(), LoopFullUnrollPass()), promote(),
       InferAddressSpacesPass(genericSpace), GVNPass(GVNOptions().setPRE(false).setLoadPRE(false)),
-      AggressiveInstCombinePass(), InstCombinePass(), onLoops(true, LICMPass(LICMOptions())),
-      ADCEPass(), SimplifyCFGPass());
+      ZeroUnsetVariables(), AggressiveInstCombinePass(), InstCombinePass(),
+      onLoops(true, LICMPass(LICMOptions())), ADCEPass(), SimplifyCFGPass());
 }
 
 void splitVectors(Module& module, TargetMachine& machine) {
@@ -150,7 +159,7 @@ void vectorizeLoops(Module& module, TargetMachine& machine) {
 // A packet may write its neighbours in scratch back unchanged, so address spaces prove nothing
 // here.
 void cleanUp(Module& module, TargetMachine& machine) {
-  run(module, &machine, Aliasing::flat, promote(), ADCEPass(), EarlyCSEPass(true),
+  run(module, &machine, Aliasing::flat, splitVariables(), ADCEPass(), EarlyCSEPass(true),
       SimplifyCFGPass(), onLoops(true, LICMPass(LICMOptions())),
       onLoops(false, OnHotLoops<IndVarSimplifyPass>(), LoopDeletionPass()), EarlyCSEPass(),
       ADCEPass(), SimplifyCFGPass());

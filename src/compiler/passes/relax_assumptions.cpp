@@ -5,6 +5,7 @@
 #include <llvm/IR/InstIterator.h>
 
 #include "compiler/address_space.h"
+#include "compiler/optimize/zero_undefined.h"
 #include "compiler/versions/llvm.h"
 
 namespace weft {
@@ -31,7 +32,65 @@ void guard(Instruction& division) {
   division.replaceUsesWithIf(quotient, [&](const Use& use) { return use.getUser() != quotient; });
 }
 
+// Keeps an index or a count of bits below `limit`.
+void keepBelow(Use& number, unsigned limit) {
+  using namespace PatternMatch;
+  const APInt* bound = nullptr;
+  if (match(number.get(), m_CombineOr(m_APInt(bound), m_And(m_Value(), m_APInt(bound)))) &&
+      bound->ult(limit))
+    return;
+  if (!isUIntN(number->getType()->getScalarSizeInBits(), limit)) return;
+  IRBuilder<> builder(cast<Instruction>(number.getUser()));
+  Constant* last = ConstantInt::get(number->getType(), limit - 1);
+  number = isPowerOf2_32(limit)
+               ? builder.CreateAnd(number, last)
+               : builder.CreateSelect(builder.CreateICmpULT(number, last), number, last);
+}
+
+// Clang promises that a bool in memory is 0 or 1, and looks only at its lowest bit.
+void acceptAnyBool(LoadInst& load) {
+  load.setMetadata(LLVMContext::MD_range, nullptr);
+  load.setMetadata(LLVMContext::MD_noundef, nullptr);
+  for (User* user : to_vector(load.users()))
+    if (isa<TruncInst>(user) && user->getType()->isIntegerTy(1))
+      user->replaceAllUsesWith(IRBuilder<>(cast<Instruction>(user)).CreateIsNotNull(&load));
+}
+
+void saturate(Instruction& conversion) {
+  const Intrinsic::ID id =
+      isa<FPToSIInst>(conversion) ? Intrinsic::fptosi_sat : Intrinsic::fptoui_sat;
+  conversion.replaceAllUsesWith(
+      IRBuilder<>(&conversion)
+          .CreateIntrinsic(conversion.getType(), id, {conversion.getOperand(0)}));
+  conversion.eraseFromParent();
+}
+
+void defineResult(Instruction& instruction) {
+  if (isa<FPToSIInst, FPToUIInst>(instruction)) {
+    saturate(instruction);
+  } else if (instruction.isShift()) {
+    keepBelow(instruction.getOperandUse(1), instruction.getType()->getScalarSizeInBits());
+  } else if (isa<ExtractElementInst, InsertElementInst>(instruction)) {
+    keepBelow(*std::prev(instruction.op_end()),
+              cast<FixedVectorType>(instruction.getOperand(0)->getType())->getNumElements());
+  } else if (auto* load = dyn_cast<LoadInst>(&instruction)) {
+    if (load->hasMetadata(LLVMContext::MD_range)) acceptAnyBool(*load);
+  } else if (auto* call = dyn_cast<IntrinsicInst>(&instruction)) {
+    // Their second operand makes poison of the least value, or of zero.
+    if (is_contained({Intrinsic::abs, Intrinsic::ctlz, Intrinsic::cttz}, call->getIntrinsicID()))
+      call->setArgOperand(1, ConstantInt::getFalse(call->getContext()));
+  }
+}
+
 }  // namespace
+
+void defineUnspecifiedValues(Module& module) {
+  for (Function& function : module) {
+    for (Instruction& instruction : make_early_inc_range(instructions(function)))
+      defineResult(instruction);
+    zeroUnspecifiedValues(function);
+  }
+}
 
 void guardDivisions(Module& module) {
   for (Function& function : module)

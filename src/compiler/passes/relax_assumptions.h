@@ -9,6 +9,10 @@ namespace weft {
 // undefined, and on the host it traps.
 void guardDivisions(llvm::Module& module);
 
+// Gives a value to what is poison in LLVM, but only unspecified in OpenCL or harmless on a GPU:
+// a conversion, a shift or a vector's index that is out of range, and a bool that is not 0 or 1.
+void defineUnspecifiedValues(llvm::Module& module);
+
 // `restrict` speaks of one work-item's accesses, but across a barrier others write there too.
 void dropRestrict(llvm::Module& module);
 

@@ -52,6 +52,9 @@ class Rules {
         return sum(operand(0), operand(1), bits());
       case Instruction::GetElementPtr: return ofAddress(cast<GEPOperator>(instruction_));
       case Instruction::Select:
+        // The last step of a conversion that saturates.
+        if (!operand(0).isUniform() && isa<FPToSIInst, FPToUIInst>(instruction_.getOperand(1)))
+          return throughFloats();
         if (!operand(0).isUniform()) break;
         return meet(operand(1), operand(2));
       case Instruction::SExt:
