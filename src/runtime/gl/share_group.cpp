@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "runtime/gl/functions.h"
+#include "support/default_float_state.h"
 #include "support/error.h"
 #include "support/signal_block.h"
 
@@ -20,6 +21,7 @@ ShareGroup::ShareGroup(Bind& bind, void* display, void* context) {
   decltype(displays) entry = {{this, display}};
   {
     const ScopedSignalBlock inherited;
+    const DefaultFloatState alsoInherited;
     thread_ = std::thread([=, this, &bind] { serve(bind, display, context); });
   }
   awaitTurn(false);
