@@ -337,6 +337,30 @@ TEST_F(Collectives, AWorkGroupAddsInAFixedOrderAndItsMaximumPassesOverNans) {
   }
 }
 
+// NaN stands for the work-items that a fold leaves out, even where the program may have none.
+TEST_F(Collectives, MinimaAndMaximaHoldUnderFastMaths) {
+  const KernelHandle kernel = buildKernel(R"(
+    kernel void test(global float* out) {
+      float x = get_global_id(0) + 1;
+      out += 4 * get_global_id(0);
+      out[0] = work_group_reduce_min(x);
+      out[1] = work_group_scan_inclusive_max(x);
+      out[2] = sub_group_reduce_max(x);
+      out[3] = sub_group_scan_inclusive_min(x);
+    })",
+                                          "-cl-std=CL3.0 -cl-fast-relaxed-math");
+  std::vector<float> expected;
+  for (int id = 0; id < itemCount; ++id) {
+    const Item item(id);
+    for (const int value :
+         {item.firstOfGroup + 1, id + 1, item.endOfSubGroup, item.firstOfSubGroup + 1})
+      expected.push_back(value);
+  }
+  std::vector<float> out(expected.size());
+  run(kernel.get(), {itemCount, groupSize}, out);
+  EXPECT_EQ(out, expected);
+}
+
 TEST_F(Collectives, WorkGroupsFoldInALoopThatTheirResultEnds) {
   std::vector<cl_long> values(100, 1);
   std::vector<cl_long> expected = values;

@@ -169,6 +169,9 @@ class Math : public Fixture {
     };
     for (const MathFunction& function : mathFunctions()) check(function.expression);
     check("lgamma(x)");
+    if constexpr (std::is_same_v<T, float>)
+      for (const char* name : {"sin", "cos", "tan", "exp", "log", "rsqrt", "recip"})
+        check(fmt::format("native_{}(x)", name));
   }
 
   // The worst error of each function is also a property in the report of --gtest_output.

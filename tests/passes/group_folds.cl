@@ -9,3 +9,11 @@ kernel void share(global float* a) {
   float x = a[get_global_id(0)];
   a[get_global_id(0)] = x * work_group_reduce_add(x);
 }
+
+// A maximum tests for NaNs only if it comes out infinite.
+// RUN MAX --kernel=top --local=128 --options=-cl-std=CL3.0 --until=lower-group-folds
+// MAX: define internal void @reduce.float.max
+// MAX-NOT: fcmp uno
+// MAX: fcmp oeq float
+// MAX: fcmp uno
+kernel void top(global float* a) { a[get_global_id(0)] = work_group_reduce_max(a[get_global_id(0)]); }

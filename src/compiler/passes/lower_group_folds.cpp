@@ -1,6 +1,7 @@
 #include "compiler/passes/lower_group_folds.h"
 
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/IR/MDBuilder.h>
 
 #include "compiler/primitives.h"
 #include "compiler/vectorize/fold.h"
@@ -27,20 +28,25 @@ class Opening {
         key_(key) {}
 
   void reduce(uint64_t slots, uint64_t result) {
-    const unsigned count = std::min<size_t>(mostTotals, std::bit_ceil(key_.groupCapacity));
-    Value* totals = carryThrough(slots, count, [&](Value* before, LoadInst* values, Value* left) {
-      Value* after = fold_.apply(before, values);
-      if (key_.localSize && key_.groupCapacity % count == 0) return after;
-      Value* indices = builder_.CreateStepVector(FixedVectorType::get(left->getType(), count));
-      Value* isItem = builder_.CreateICmpSLT(indices, builder_.CreateVectorSplat(count, left));
-      return builder_.CreateSelect(isItem, after, before);
-    });
-    builder_.CreateStore(fold_.reduce(totals), address(result));
+    const std::optional<Fold> quick = fold_.ignoringNans(type_);
+    Value* total = totalOf(quick.value_or(fold_), slots);
+    builder_.CreateStore(total, address(result));
+    if (quick) {
+      // An infinite result may stand for nothing but NaNs.
+      BasicBlock* again = newBlock("fold.again");
+      BasicBlock* end = newBlock("fold.end");
+      builder_.CreateCondBr(builder_.CreateFCmpOEQ(total, fold_.identity(type_)), again, end,
+                            MDBuilder(function_.getContext()).createUnlikelyBranchWeights());
+      builder_.SetInsertPoint(again);
+      builder_.CreateStore(totalOf(fold_, slots), address(result));
+      builder_.CreateBr(end);
+      builder_.SetInsertPoint(end);
+    }
     builder_.CreateRetVoid();
   }
 
   void scan(uint64_t slots, bool isInclusive) {
-    carryThrough(slots, scanLength, [&](Value* before, LoadInst* values, Value*) {
+    carryThrough(fold_, slots, scanLength, [&](Value* before, LoadInst* values, Value*) {
       Value* own = fold_.scan(values);
       builder_.CreateAlignedStore(fold_.apply(before, isInclusive ? own : fold_.shiftUp(own)),
                                   values->getPointerOperand(), values->getAlign());
@@ -52,17 +58,35 @@ class Opening {
   }
 
  private:
+  BasicBlock* newBlock(StringRef name) {
+    return BasicBlock::Create(function_.getContext(), name, &function_);
+  }
+
+  Value* totalOf(const Fold& fold, uint64_t slots) {
+    const unsigned count = std::min<size_t>(mostTotals, std::bit_ceil(key_.groupCapacity));
+    Value* totals =
+        carryThrough(fold, slots, count, [&](Value* before, LoadInst* values, Value* left) {
+          Value* after = fold.apply(before, values);
+          if (key_.localSize && key_.groupCapacity % count == 0) return after;
+          Value* indices = builder_.CreateStepVector(FixedVectorType::get(left->getType(), count));
+          Value* isItem = builder_.CreateICmpSLT(indices, builder_.CreateVectorSplat(count, left));
+          return builder_.CreateSelect(isItem, after, before);
+        });
+    return fold.reduce(totals);
+  }
+
   Value* address(uint64_t offset) {
     return builder_.CreateInBoundsPtrAdd(function_.getArg(0), builder_.getInt64(offset));
   }
 
   // Loops over the slots, `count` at a time, with a vector that starts out neutral.
-  Value* carryThrough(uint64_t slots, unsigned count,
+  Value* carryThrough(const Fold& fold, uint64_t slots, unsigned count,
                       function_ref<Value*(Value* carried, LoadInst* values, Value* left)> step) {
     Value* size = function_.getArg(1);
     Type* vector = FixedVectorType::get(type_, count);
-    BasicBlock* loop = BasicBlock::Create(function_.getContext(), "fold", &function_);
-    BasicBlock* done = BasicBlock::Create(function_.getContext(), "fold.done", &function_);
+    BasicBlock* start = builder_.GetInsertBlock();
+    BasicBlock* loop = newBlock("fold");
+    BasicBlock* done = newBlock("fold.done");
     builder_.CreateBr(loop);
     builder_.SetInsertPoint(loop);
     PHINode* first = builder_.CreatePHI(size->getType(), 2);
@@ -73,9 +97,9 @@ class Opening {
     Value* result = step(carried, values, builder_.CreateSub(size, first));
     Value* next = builder_.CreateNSWAdd(first, builder_.getInt32(count));
     builder_.CreateCondBr(builder_.CreateICmpSLT(next, size), loop, done);
-    first->addIncoming(builder_.getInt32(0), &function_.front());
+    first->addIncoming(builder_.getInt32(0), start);
     first->addIncoming(next, loop);
-    carried->addIncoming(fold_.neutral(vector), &function_.front());
+    carried->addIncoming(fold.neutral(vector), start);
     carried->addIncoming(result, loop);
     builder_.SetInsertPoint(done);
     return result;

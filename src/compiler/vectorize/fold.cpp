@@ -33,7 +33,7 @@ Constant* Fold::identity(Type* type) const {
 }
 
 Constant* Fold::neutral(Type* type) const {
-  if (!type->isFPOrFPVectorTy()) return identity(type);
+  if (!type->isFPOrFPVectorTy() || ignoresNans_) return identity(type);
   return chooses() ? ConstantFP::getQNaN(type) : ConstantExpr::getBinOpIdentity(opcode(type), type);
 }
 
@@ -43,9 +43,20 @@ Value* Fold::apply(Value* total, Value* next) const {
   if (type->isIntOrIntVectorTy())
     return builder_.CreateBinaryIntrinsic(integerChoice(), total, next);
   // llvm.minnum would do, but for being free to return either of two zeros.
-  Value* stays = builder_.CreateFCmp(isMin() ? CmpInst::FCMP_OLT : CmpInst::FCMP_OGT, total, next);
-  Value* chosen = builder_.CreateSelect(stays, total, next);
+  const auto firstIfBetter = [&](Value* first, Value* second) {
+    const CmpInst::Predicate better = isMin() ? CmpInst::FCMP_OLT : CmpInst::FCMP_OGT;
+    return builder_.CreateSelect(builder_.CreateFCmp(better, first, second), first, second);
+  };
+  if (ignoresNans_) return firstIfBetter(next, total);
+  Value* chosen = firstIfBetter(total, next);
   return builder_.CreateSelect(builder_.CreateFCmpUNO(next, next), total, chosen);
+}
+
+std::optional<Fold> Fold::ignoringNans(const Type* type) const {
+  if (!chooses() || !type->isFPOrFPVectorTy()) return std::nullopt;
+  Fold quick = *this;
+  quick.ignoresNans_ = true;
+  return quick;
 }
 
 Value* Fold::reduce(Value* values) const {

@@ -4,6 +4,8 @@
 
 #include <llvm/IR/IRBuilder.h>
 
+#include <optional>
+
 namespace weft {
 
 class Fold {
@@ -19,6 +21,11 @@ class Fold {
   // A minimum or maximum is NaN only if both operands are.
   llvm::Value* apply(llvm::Value* total, llvm::Value* next) const;
 
+  // For a floating-point minimum or maximum, a fold of one instruction a step in place of three.
+  // Its totals must start as its neutral value, the identity, which nothing but NaNs leaves
+  // unchanged.
+  std::optional<Fold> ignoringNans(const llvm::Type* type) const;
+
   // The number of elements is a power of two.
   llvm::Value* reduce(llvm::Value* values) const;
   llvm::Value* scan(llvm::Value* values) const;
@@ -33,6 +40,7 @@ class Fold {
 
   llvm::IRBuilder<>& builder_;
   llvm::StringRef name_;
+  bool ignoresNans_ = false;
 };
 
 }  // namespace weft
