@@ -58,7 +58,7 @@ BUILTIN float __weft_relaxed_cospi(float x) {
 BUILTIN float native_sin(float x) { return __weft_relaxed_sinpi(x * M_1_PI_F); }
 BUILTIN float native_cos(float x) { return __weft_relaxed_cospi(x * M_1_PI_F); }
 
-// A denormal counts as zero.
+// A denormal may count as zero.
 BUILTIN float native_rsqrt(float x) {
   float estimate = __weft_each_rsqrt(x);
   float error = mad(x * estimate, -estimate, 1.0f);

@@ -80,6 +80,8 @@ void addEdges(Inputs<T>& inputs) {
   edges.insert(edges.end(), {F::maxExponent, F::lowestExponent});
   // Where tgamma is about to overflow, and where it is denormal.
   edges.insert(edges.end(), {35.04, 171.62, 37.0001, 175.003});
+  // As a float, a denormal with hardly a bit left.
+  edges.push_back(3.3e-45);
   for (size_t i = edges.size(); i-- > 0;) edges.push_back(-edges[i]);
   edges.push_back(NAN);
   for (const Real x : edges)

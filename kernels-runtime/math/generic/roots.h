@@ -11,8 +11,9 @@ BUILTIN real rsqrt(real x) {
   real error = mad(x * estimate, -estimate, (real)1);
   real step = estimate * error;
   real result = mad(step, POLYNOMIAL(error, rsqrtCoefficients), estimate);
-  // Outside the normal floats, the estimate is zero or infinite.
-  bool isClose = BY_TYPE(step > -INFINITY, fabs(error) < 0.5f);
+  // Outside the normal floats, the estimate may be zero or infinite. AVX-512 has one for a
+  // denormal, but a double loses too many bits on the way there for the polynomial's range.
+  bool isClose = BY_TYPE(step > -INFINITY, fabs(error) <= 0.00075);
   if (UNLIKELY(!isClose)) result = 1 / sqrt(x);
   return result;
 }
