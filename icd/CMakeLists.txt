@@ -14,9 +14,12 @@ if(NOT WEFT_SANITIZE)
   target_link_options(weft PRIVATE LINKER:-z,defs)
 endif()
 
-# For lasting_statics.cpp and watched_allocations.cpp.
+# For lasting_statics.cpp, watched_allocations.cpp and watched_locks.cpp.
 foreach(symbol __cxa_atexit atexit malloc realloc _Znwm _Znam _ZnwmSt11align_val_t
-               _ZnwmSt11align_val_tRKSt9nothrow_t)
+               _ZnwmSt11align_val_tRKSt9nothrow_t
+               __cxa_guard_acquire __cxa_guard_release __cxa_guard_abort pthread_once
+               pthread_mutex_lock pthread_mutex_trylock pthread_mutex_unlock
+               pthread_rwlock_rdlock pthread_rwlock_wrlock pthread_rwlock_unlock)
   target_link_options(weft PRIVATE LINKER:--wrap=${symbol})
 endforeach()
 

@@ -5,10 +5,11 @@
 #pragma once
 
 #include <memory>
-#include <mutex>
 
 #include "runtime/command.h"
 #include "runtime/kernel.h"
+#include "support/fork_delay.h"
+#include "support/fork_safe_mutex.h"
 
 namespace weft {
 
@@ -78,7 +79,7 @@ class CommandBuffer final : public ContextObject<_cl_command_buffer_khr> {
   cl_uint record(Ref<Command> step, const Ref<MutableLaunch>& launch = {});
   void finalize();
   // Held from reading a recipe until its update is made, so that no other update is lost.
-  std::mutex& updateMutex() { return updateMutex_; }
+  ForkSafeMutex& updateMutex() { return updateMutex_; }
   // Makes all of the changes or none. Replays that are already enqueued do not see them.
   void update(std::span<Update> updates);
   // Fails with CL_INVALID_OPERATION unless it is executable.
@@ -91,8 +92,8 @@ class CommandBuffer final : public ContextObject<_cl_command_buffer_khr> {
   Ref<Queue> queue_;
   Options options_;
 
-  std::mutex updateMutex_;
-  mutable std::mutex mutex_;
+  ForkSafeMutex updateMutex_;  // An update may compile.
+  mutable BriefMutex mutex_;
   bool isFinal_ = false;
   std::shared_ptr<Steps> steps_ = std::make_shared<Steps>();  // Replays share it.
   size_t missingSteps_ = 0;

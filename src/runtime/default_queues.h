@@ -2,10 +2,10 @@
 // application holds it.
 #pragma once
 
-#include <mutex>
 #include <vector>
 
 #include "runtime/device.h"
+#include "support/fork_delay.h"
 
 namespace weft {
 
@@ -24,7 +24,7 @@ class DefaultQueues {
  private:
   DeviceQueue* find(const Device& device) const;
 
-  mutable std::mutex mutex_;
+  mutable BriefMutex mutex_;
   std::vector<DeviceQueue*> queues_;
 };
 

@@ -4,10 +4,10 @@
 #include <CL/cl.h>
 
 #include <forward_list>
-#include <mutex>
 #include <utility>
 
 #include "support/error.h"
+#include "support/fork_delay.h"
 
 namespace weft {
 
@@ -27,7 +27,7 @@ class DestructorCallbacks {
   }
 
  private:
-  std::mutex mutex_;
+  BriefMutex mutex_;
   std::forward_list<std::pair<Callback, void*>> newestFirst_;
 };
 

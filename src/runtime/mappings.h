@@ -2,10 +2,10 @@
 // them. Mapping copies nothing: the pointers are only recorded, so that calls can be checked.
 #pragma once
 
-#include <mutex>
 #include <vector>
 
 #include "runtime/footprint.h"
+#include "support/fork_delay.h"
 
 namespace weft {
 
@@ -31,7 +31,7 @@ class Mappings {
     bool writes;
   };
 
-  mutable std::mutex mutex_;
+  mutable BriefMutex mutex_;
   std::vector<Mapping> all_;
 };
 

@@ -44,6 +44,8 @@ void watchForExit() {
 
 }  // namespace
 
+const int ProcessWatch::watchesForks = pthread_atfork(beforeFork, afterFork, afterForkInChild);
+
 ProcessWatch::Task::Task() {
   ++taskCount;
   ++ownTaskCount;
@@ -55,8 +57,6 @@ ProcessWatch::Task::~Task() {
 }
 
 ProcessWatch::ProcessWatch(Scheduler& scheduler) : scheduler_(scheduler) {
-  [[maybe_unused]] static const int status =
-      pthread_atfork(beforeFork, afterFork, afterForkInChild);
   watchForExit();
   const std::scoped_lock lock(watchesMutex);
   watches.append(*this, link_);

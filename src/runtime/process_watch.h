@@ -30,6 +30,8 @@ class ProcessWatch {
   static void beforeFork();
   static void afterFork();
   static void afterForkInChild();
+  // Set as the driver is loaded: a fork that had begun would miss handlers that came later.
+  static const int watchesForks;
 
   Scheduler& scheduler_;
   Link<ProcessWatch> link_;

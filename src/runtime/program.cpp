@@ -5,6 +5,7 @@
 #include "compiler/inspect/profile_log.h"
 #include "runtime/load_executable.h"
 #include "support/error.h"
+#include "support/generation.h"
 
 namespace weft {
 namespace {
@@ -73,13 +74,16 @@ Program::Build Program::lastBuild(const Device& device) const {
   for (const Device* candidate = &device; candidate; candidate = candidate->parent()) {
     if (!hasDevice(*candidate)) continue;
     const Build& build = builds_[indexOf(*candidate)];
-    if (build.status != CL_BUILD_NONE || build.binary) return build;
+    if (build.status == CL_BUILD_NONE && !build.binary) continue;
+    Build result = build;
+    if (build.startedIn == processGeneration()) result.status = CL_BUILD_IN_PROGRESS;
+    return result;
   }
   return {};
 }
 
 bool Program::isBuilding() const {
-  return std::ranges::count(builds_, CL_BUILD_IN_PROGRESS, &Build::status) > 0;
+  return std::ranges::count(builds_, processGeneration(), &Build::startedIn) > 0;
 }
 
 std::shared_ptr<Executable> Program::firstExecutable() const {
@@ -118,7 +122,13 @@ std::optional<std::string> Program::build(std::span<const Ref<Device>> devices,
             "program still has {} kernel objects attached", attachedKernels_);
     require(!isBuilding(), CL_INVALID_OPERATION, "program is being built by another call");
     for (const auto& device : devices) builds_[indexOf(*device)].options = options;
-    for (const auto& device : devices) builds_[indexOf(*device)].status = CL_BUILD_IN_PROGRESS;
+    for (const auto& device : devices) {
+      // This is how it stays in the child of a fork, which lacks the thread that builds.
+      Build& build = builds_[indexOf(*device)];
+      build.status = CL_BUILD_ERROR;
+      build.executable = nullptr;
+      build.startedIn = processGeneration();
+    }
   }
 
   try {
@@ -146,6 +156,7 @@ void Program::record(std::span<const Ref<Device>> devices,
     // A program made from a binary needs that for its next try.
     if (binary || origin_ != Origin::binary) build.binary = binary;
     build.executable = executable;
+    build.startedIn = 0;
     build.log = log;
   }
 }

@@ -3,7 +3,6 @@
 
 #include <functional>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
@@ -12,6 +11,7 @@
 #include "compiler/frontend/frontend.h"
 #include "compiler/spirv/specialization.h"
 #include "runtime/context.h"
+#include "support/fork_delay.h"
 
 namespace weft {
 
@@ -30,6 +30,7 @@ class Program final : public ContextObject<_cl_program> {
     std::string log;
     std::shared_ptr<const Binary> binary;
     std::shared_ptr<Executable> executable;
+    unsigned startedIn = 0;  // The processGeneration() of a build that has not ended, or zero.
   };
 
   // A kernel object's hold on its program, which cannot be built again while one exists.
@@ -93,7 +94,7 @@ class Program final : public ContextObject<_cl_program> {
   const std::unique_ptr<spirv::SpecializedModule> il_;
   const std::vector<Ref<Device>> devices_;
 
-  mutable std::mutex mutex_;
+  mutable BriefMutex mutex_;
   std::vector<Build> builds_;  // One for each device.
   size_t attachedKernels_ = 0;
 };

@@ -3,9 +3,9 @@
 #pragma once
 
 #include <list>
-#include <mutex>
 
 #include "runtime/command.h"
+#include "support/fork_delay.h"
 
 namespace weft {
 
@@ -39,7 +39,7 @@ class Semaphore final : public ContextObject<_cl_semaphore_khr> {
   std::vector<cl_properties> properties_;
   std::atomic<int> balance_ = 0;
 
-  std::mutex mutex_;
+  BriefMutex mutex_;
   Gates closedGates_;
   size_t spareSignals_ = 0;
   size_t spareFailures_ = 0;

@@ -4,11 +4,11 @@
 #include <CL/cl.h>
 
 #include <map>
-#include <mutex>
 #include <span>
 #include <vector>
 
 #include "runtime/storage.h"
+#include "support/fork_delay.h"
 
 namespace weft {
 
@@ -43,7 +43,7 @@ class SvmAllocations {
   };
 
   NodeSet home_;
-  mutable std::mutex mutex_;
+  mutable BriefMutex mutex_;
   std::map<const void*, Entry> byAddress_;
 };
 

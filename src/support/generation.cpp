@@ -5,11 +5,13 @@
 #include <atomic>
 
 namespace weft {
+namespace {
 
-unsigned processGeneration() {
-  static constinit std::atomic<unsigned> generation = firstGeneration;
-  [[maybe_unused]] static const int status = pthread_atfork(nullptr, nullptr, [] { ++generation; });
-  return generation.load(std::memory_order_relaxed);
-}
+constinit std::atomic<unsigned> generation = firstGeneration;
+[[maybe_unused]] const int watchesForks = pthread_atfork(nullptr, nullptr, [] { ++generation; });
+
+}  // namespace
+
+unsigned processGeneration() { return generation.load(std::memory_order_relaxed); }
 
 }  // namespace weft

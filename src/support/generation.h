@@ -5,7 +5,7 @@ namespace weft {
 
 inline constexpr unsigned firstGeneration = 1;
 
-// One more in the child of each fork since the first call.
+// One more in the child of each fork since the driver was loaded.
 unsigned processGeneration();
 
 }  // namespace weft

@@ -11,6 +11,7 @@
 #include <memory>
 
 #include "support/error.h"
+#include "support/fork_delay.h"
 
 // AddressSanitizer defines these, and must be told of each switch.
 // NOLINTBEGIN(bugprone-reserved-identifier)
@@ -64,6 +65,8 @@ struct Job {
 };
 
 thread_local Job* currentJob;
+// Of all threads. It is quicker to read than a thread's own variable.
+alignas(64) constinit std::atomic<unsigned> jobCount = 0;
 
 [[noreturn]] void returnToCaller() {
   if (__sanitizer_start_switch_fiber)
@@ -104,6 +107,8 @@ void onLargeStack(const std::function<void()>& work) {
   callee.uc_link = nullptr;
   makecontext(&callee, runCurrentJob, 0);
 
+  const unsigned delaysBefore = forkDelayDepth();
+  ++jobCount;
   currentJob = &job;
   void* sanitizerState = nullptr;
   if (__sanitizer_start_switch_fiber)
@@ -112,6 +117,9 @@ void onLargeStack(const std::function<void()>& work) {
   if (__sanitizer_finish_switch_fiber)
     __sanitizer_finish_switch_fiber(sanitizerState, nullptr, nullptr);
   currentJob = nullptr;
+  --jobCount;
+  // A job that was abandoned may have been delaying forks.
+  while (forkDelayDepth() > delaysBefore) allowForks();
 
   std::fesetenv(&hostEnvironment);
   if (job.excess) fail(CL_OUT_OF_RESOURCES, "{}", job.excess);
@@ -130,6 +138,10 @@ void watchAllocation(size_t bytes) noexcept {
   if (bytes > largestBlock) job->excess = "the compiler would need a block of more than 1 GiB";
   if (job->depth() > stackBytes / 2) job->excess = "the program is nested too deeply to compile";
   if (job->excess) returnToCaller();
+}
+
+bool isOnLargeStack() noexcept {
+  return jobCount.load(std::memory_order_relaxed) > 0 && currentJob;
 }
 
 size_t largeStackDepth() { return currentJob ? currentJob->depth() : 0; }

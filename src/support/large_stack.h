@@ -19,6 +19,8 @@ void onLargeStack(const std::function<void()>& work);
 // or `bytes` is more than any sound job asks for. Anywhere else, it does nothing.
 void watchAllocation(size_t bytes) noexcept;
 
+bool isOnLargeStack() noexcept;
+
 // The bytes in use on the large stack, or zero outside onLargeStack.
 size_t largeStackDepth();
 

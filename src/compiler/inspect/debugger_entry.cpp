@@ -3,7 +3,8 @@
 #include <elf.h>
 
 #include <cstring>
-#include <mutex>
+
+#include "support/fork_delay.h"
 
 namespace weft {
 
@@ -21,7 +22,7 @@ struct DebuggerDescriptor {
 
 namespace {
 
-constinit std::mutex descriptorMutex;
+constinit BriefMutex descriptorMutex;
 
 // gdb relocates the debug information itself, given each section's address in its header.
 std::string withAddresses(std::string object, const LoadedObject& code) {

@@ -3,10 +3,10 @@
 #pragma once
 
 #include <map>
-#include <mutex>
 #include <string>
 
 #include "compiler/spirv/module.h"
+#include "support/fork_delay.h"
 
 namespace weft::spirv {
 
@@ -30,7 +30,7 @@ class SpecializedModule {
 
   const std::string original_;
   std::multimap<uint32_t, Place> places_;
-  mutable std::mutex mutex_;
+  mutable BriefMutex mutex_;
   std::string current_;
 };
 

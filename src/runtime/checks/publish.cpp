@@ -3,12 +3,13 @@
 #include <cstdio>
 #include <set>
 
+#include "support/fork_delay.h"
 #include "support/settings.h"
 
 namespace weft {
 
 void publishOnce(const Report& report, const ErrorSink& errors) {
-  static std::mutex mutex;
+  static BriefMutex mutex;
   static std::set<std::string> sent;
   if (const std::scoped_lock lock(mutex); !sent.insert(report.identity).second) return;
 
