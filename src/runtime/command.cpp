@@ -35,8 +35,8 @@ Command::Command(Queue& queue, cl_command_type type) : Event(queue.context(), ty
   stamp(times_.queued);
 }
 
-void Command::setWaitList(std::span<const cl_event> events) {
-  waitList_.reserve(events.size());
+void Command::setWaitList(std::span<const cl_event> events, size_t roomForMore) {
+  waitList_.reserve(events.size() + roomForMore);
   for (cl_event event : events) waitList_.push_back({static_cast<Event*>(event)});
 }
 

@@ -26,7 +26,9 @@ class Command : public Event {
   const Times& times() const { return times_; }
 
   // The events that it waits for, and fails with. Set before the command is enqueued.
-  void setWaitList(std::span<const cl_event> events);
+  void setWaitList(std::span<const cl_event> events, size_t roomForMore = 0);
+  // Uses up some of that room, so it cannot fail.
+  void addToWaitList(Event& event) { waitList_.push_back({event}); }
 
   // Says that the work is sure to take less time than handing it to another thread, and calls none
   // of the application's code. If nothing is in its way, the enqueue call then does it.

@@ -5,82 +5,72 @@
 namespace weft {
 namespace {
 
+using Gates = std::vector<Ref<Event>>;
+
 // As a callback, this comes after the signal's event has ended, and also if the command never ran.
-void CL_CALLBACK passAll(cl_event, cl_int status, void* list) {
-  const std::unique_ptr<Semaphores> semaphores(static_cast<Semaphores*>(list));
-  for (const Ref<Semaphore>& semaphore : *semaphores) semaphore->pass(status < 0);
+void CL_CALLBACK openAll(cl_event, cl_int status, void* list) {
+  const std::unique_ptr<Gates> gates(static_cast<Gates*>(list));
+  for (const Ref<Event>& gate : *gates) gate->context().scheduler().setUserEvent(*gate, status);
 }
 
 // The work of a wait, which has nothing left to do once it can run. It takes its signals as it is
 // discarded, since one that fails for another event's sake has used them up as well.
 class Wait {
  public:
+  struct Claim {
+    Ref<Semaphore> semaphore;
+    Ref<Event> signal;  // Or the gate that stands for it.
+  };
+
   Wait(Context& context, const Semaphores& semaphores) {
     for (const Ref<Semaphore>& semaphore : semaphores)
       claims_.push_back({semaphore, make<UserEvent>(context)});
   }
   Wait(Wait&&) = default;
   ~Wait() {
-    for (const auto& [semaphore, gate] : claims_)
-      if (gate->status() == CL_COMPLETE) semaphore->noteWait();
+    for (const auto& [semaphore, signal] : claims_)
+      if (signal->status() == CL_COMPLETE) semaphore->noteWait();
   }
 
-  Semaphore::Gates gates() const {
-    Semaphore::Gates gates;
-    for (const Claim& claim : claims_) gates.push_back(claim.gate);
-    return gates;
-  }
+  // They stay where they are when this is moved.
+  std::span<Claim> claims() { return claims_; }
   void operator()() const {}
 
  private:
-  struct Claim {
-    Ref<Semaphore> semaphore;
-    Ref<Event> gate;
-  };
-
   std::vector<Claim> claims_;
 };
 
 }  // namespace
 
-void Semaphore::await(Gates& gates) noexcept {
-  Gates taken;
-  taken.splice(taken.end(), gates, gates.begin());
-  std::unique_lock lock(mutex_);
-  if (spareSignals_ + spareFailures_ == 0) return closedGates_.splice(closedGates_.end(), taken);
-  const bool hasFailed = spareFailures_ > 0;
-  --(hasFailed ? spareFailures_ : spareSignals_);
-  lock.unlock();
-  open(*taken.front(), hasFailed);
-}
-
-void Semaphore::pass(bool hasFailed) noexcept {
-  std::unique_lock lock(mutex_);
-  if (closedGates_.empty()) {
-    ++(hasFailed ? spareFailures_ : spareSignals_);
-    return;
+Ref<Event> Semaphore::pair(Side side, Events& own) noexcept {
+  Events taken;
+  taken.splice(taken.end(), own, own.begin());
+  const std::scoped_lock lock(mutex_);
+  if (unpaired_.empty() || unpairedSide_ == side) {
+    unpairedSide_ = side;
+    unpaired_.splice(unpaired_.end(), taken);
+    return {};
   }
-  const Ref<Event> gate = std::move(closedGates_.front());
-  closedGates_.pop_front();
-  lock.unlock();
-  open(*gate, hasFailed);
+  Ref<Event> partner = std::move(unpaired_.front());
+  unpaired_.pop_front();
+  return partner;
 }
 
-void Semaphore::open(Event& gate, bool hasFailed) noexcept {
-  context().scheduler().setUserEvent(
-      gate, hasFailed ? CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST : CL_COMPLETE);
-}
-
+// Here and in enqueueSignal, all that can fail comes before the first pairing.
 Ref<Command> enqueueWait(Queue& queue, const Semaphores& semaphores,
                          std::span<const cl_event> waitList) {
   Wait wait(queue.context(), semaphores);
-  Semaphore::Gates gates = wait.gates();
-  std::vector<cl_event> awaited(waitList.begin(), waitList.end());
-  for (const Ref<Event>& gate : gates) awaited.push_back(gate.get());
+  const std::span<Wait::Claim> claims = wait.claims();
+  Semaphore::Events gates;
+  for (const Wait::Claim& claim : claims) gates.push_back(claim.signal);
   Ref<Command> command = makeTransfer(queue, CL_COMMAND_SEMAPHORE_WAIT_KHR, 0, std::move(wait));
-  command->setWaitList(awaited);
+  command->setWaitList(waitList, claims.size());
 
-  for (const Ref<Semaphore>& semaphore : semaphores) semaphore->await(gates);
+  for (auto& [semaphore, signal] : claims) {
+    if (Ref<Event> earlier = semaphore->pair(Semaphore::Side::wait, gates))
+      signal = std::move(earlier);
+    command->addToWaitList(*signal);
+  }
   queue.context().scheduler().enqueue(*command);
   return command;
 }
@@ -91,10 +81,16 @@ Ref<Command> enqueueSignal(Queue& queue, const Semaphores& semaphores,
     for (const Ref<Semaphore>& semaphore : semaphores) semaphore->noteSignal();
   });
   command->setWaitList(waitList);
+  Semaphore::Events signals(semaphores.size(), Ref<Event>(command));
+  auto list = std::make_unique<Gates>();
+  list->reserve(semaphores.size());
   Scheduler& scheduler = queue.context().scheduler();
-  auto list = std::make_unique<Semaphores>(semaphores);
-  scheduler.addCallback({command, CL_COMPLETE, passAll, list.get()});
-  std::ignore = list.release();
+  scheduler.addCallback({command, CL_COMPLETE, openAll, list.get()});
+
+  Gates& gates = *list.release();
+  for (const Ref<Semaphore>& semaphore : semaphores)
+    if (Ref<Event> gate = semaphore->pair(Semaphore::Side::signal, signals))
+      gates.push_back(std::move(gate));
   scheduler.enqueue(*command);
   return command;
 }

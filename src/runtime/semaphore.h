@@ -1,5 +1,7 @@
-// Binary semaphores. A wait holds no thread: its command depends on a gate, an event that the
-// application never sees and that the next signal opens.
+// Binary semaphores. The nth wait to be enqueued takes the nth signal, whenever either runs.
+//
+// A wait holds no thread: its command depends on the signal's. One that comes before its signal
+// depends on a gate instead, an event that the application never sees and that the signal opens.
 #pragma once
 
 #include <list>
@@ -11,8 +13,9 @@ namespace weft {
 
 class Semaphore final : public ContextObject<_cl_semaphore_khr> {
  public:
-  // Gates move between lists by splicing, which cannot fail.
-  using Gates = std::list<Ref<Event>>;
+  enum class Side : uint8_t { signal, wait };
+  // Events move between lists by splicing, which cannot fail.
+  using Events = std::list<Ref<Event>>;
 
   Semaphore(Context& context, Device& device, std::vector<cl_properties> properties)
       : ContextObject(context), device_(device), properties_(std::move(properties)) {}
@@ -27,22 +30,18 @@ class Semaphore final : public ContextObject<_cl_semaphore_khr> {
   void noteSignal() { ++balance_; }
   void noteWait() { --balance_; }
 
-  // Takes the first of `gates`, and opens it at once if a signal is there.
-  void await(Gates& gates) noexcept;
-  // Opens the oldest gate, or else the next to come. A signal that failed fails its wait.
-  void pass(bool hasFailed) noexcept;
+  // Takes the first of `own`, which is a signal's command or a wait's gate. Returns that of the
+  // oldest on the other side that has no partner, or else null, and keeps this one for the next.
+  Ref<Event> pair(Side side, Events& own) noexcept;
 
  private:
-  void open(Event& gate, bool hasFailed) noexcept;
-
   Ref<Device> device_;
   std::vector<cl_properties> properties_;
   std::atomic<int> balance_ = 0;
 
   BriefMutex mutex_;
-  Gates closedGates_;
-  size_t spareSignals_ = 0;
-  size_t spareFailures_ = 0;
+  Events unpaired_;
+  Side unpairedSide_ = Side::signal;
 };
 
 using Semaphores = std::vector<Ref<Semaphore>>;

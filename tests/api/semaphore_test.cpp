@@ -55,6 +55,29 @@ TEST_F(Semaphores, LetAWaitComeFirstAndOutliveTheirHandle) {
   EXPECT_EQ(statusOf(signal), CL_COMPLETE);
 }
 
+TEST_F(Semaphores, PairWaitsWithSignalsInTheOrderOfEnqueuing) {
+  const QueueHandle third = create(clCreateCommandQueueWithProperties, context, device, nullptr);
+  enqueue(clEnqueueSignalSemaphoresKHR, queue, go);
+  const EventHandle first = enqueue(clEnqueueWaitSemaphoresKHR, other);
+  enqueue(clEnqueueSignalSemaphoresKHR, third);
+  EXPECT_OK(clFinish(third));
+  // The first wait fails with the first signal, and the second has its own.
+  EXPECT_OK(clSetUserEventStatus(go, -1));
+  EXPECT_EQ(clWaitForEvents(1, first.address()), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+  EXPECT_OK(clWaitForEvents(1, enqueue(clEnqueueWaitSemaphoresKHR, third).address()));
+  EXPECT_EQ(payload(), 0);
+}
+
+TEST_F(Semaphores, KeepAnEarlyWaitFromALaterSignal) {
+  const QueueHandle third = create(clCreateCommandQueueWithProperties, context, device, nullptr);
+  const EventHandle first = enqueue(clEnqueueWaitSemaphoresKHR, other);
+  enqueue(clEnqueueSignalSemaphoresKHR, queue, go);
+  enqueue(clEnqueueSignalSemaphoresKHR, third);
+  EXPECT_OK(clFinish(third));
+  EXPECT_OK(clSetUserEventStatus(go, -1));
+  EXPECT_EQ(clWaitForEvents(1, first.address()), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+}
+
 TEST_F(Semaphores, FailTheWaitOfASignalThatFails) {
   const EventHandle wait = enqueue(clEnqueueWaitSemaphoresKHR, other);
   enqueue(clEnqueueSignalSemaphoresKHR, queue, go);
