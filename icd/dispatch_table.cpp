@@ -197,8 +197,7 @@ struct DispatchTable {
     // No loader calls these two. The tag in their place offers it version 2 of cl_khr_icd.
     for (const size_t slot : {SLOT(clGetPlatformIDs), SLOT(clUnloadCompiler)})
       slots[slot] = reinterpret_cast<void*>(CL_ICD2_TAG_KHR);
-    // For objects that are made before a loader has given its data, and later passed to one. The
-    // data of both Khronos's loader and ocl-icd starts with a table like this.
+    // For objects that are made before a loader has given its data, and later passed to one.
     Handle::loaderDataOfPlatform = slots;
   }
 
@@ -206,6 +205,8 @@ struct DispatchTable {
 };
 
 const DispatchTable dispatchTable;
+
+void* ownLoaderData() { return const_cast<void**>(dispatchTable.slots); }
 
 void* findDispatchEntry(std::string_view name) {
   const Entry* found = std::ranges::find(entries, name, &Entry::name);

@@ -1,4 +1,6 @@
 // Version 2 of cl_khr_icd: the loader builds the dispatch table, and every object points to that.
+#include <dlfcn.h>
+
 #include "api/boundary.h"
 #include "api/handles.h"
 #include "dispatch_table.h"
@@ -7,6 +9,16 @@
 
 using namespace weft;
 
+namespace {
+
+// Keeps dlclose from unloading the library that holds `code`, and from running its destructors.
+void keepLoaded(const void* code) {
+  if (Dl_info library; dladdr(code, &library))
+    dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+}
+
+}  // namespace
+
 void* clIcdGetFunctionAddressForPlatformKHR(cl_platform_id platform, const char* name) {
   return apiCreate(platform, nullptr, [&] {
     checked<Platform>(platform);
@@ -14,10 +26,19 @@ void* clIcdGetFunctionAddressForPlatformKHR(cl_platform_id platform, const char*
   });
 }
 
-// The root device outlives a loader that is closed and opened again, so it follows the platform.
-cl_int clIcdSetPlatformDispatchDataKHR(cl_platform_id platform, void* data) {
-  return apiCall(platform, [&] {
-    checked<Platform>(platform).loaderData = data;
+// An object has room for one loader's data, and may be passed to any loader. So from the second
+// loader on, objects get the driver's own table, which serves them all and is never freed. Those
+// that were made before keep the first loader's data, and so that loader has to stay.
+cl_int clIcdSetPlatformDispatchDataKHR(cl_platform_id platformHandle, void* data) {
+  const void* caller = __builtin_return_address(0);
+  return apiCall(platformHandle, [&] {
+    auto& platform = checked<Platform>(platformHandle);
+    static constinit std::atomic<bool> hasLoader = false;
+    if (!hasLoader.exchange(true))
+      keepLoaded(caller);
+    else if (data != platform.loaderData)
+      data = ownLoaderData();
+    platform.loaderData = data;
     Device::root().loaderData = data;
     Handle::loaderDataOfPlatform = data;
   });

@@ -1,7 +1,11 @@
 // Version 2 of cl_khr_icd, with the test in the place of a loader.
 #include <CL/cl_icd.h>
 
+#include <dlfcn.h>
+
 #include "support/fixture.h"
+#include "support/processes.h"
+#include "support/temporary_folder.h"
 #include "weft/cl_newer.h"
 
 namespace weft::test {
@@ -46,6 +50,39 @@ TEST_F(ManagedDispatch, PassesTheLoadersDataOn) {
   EXPECT_EQ(startOf(device).data, &data);
   EXPECT_EQ(startOf(marker.get()).data, &data);
   EXPECT_EQ(startOf(createBuffer(4).get()).data, &data);
+}
+
+// A copy of the library under another name is a loader of its own.
+void* openLoader(const std::string& path, cl_platform_id platform) {
+  std::filesystem::copy_file(WEFT_MOCK_LOADER, path);
+  void* library = dlopen(path.c_str(), RTLD_NOW);
+  using Adopt = bool (*)(cl_platform_id, decltype(&clIcdGetFunctionAddressForPlatformKHR),
+                         decltype(&clIcdSetPlatformDispatchDataKHR));
+  reinterpret_cast<Adopt>(dlsym(library, "adopt"))(platform, clIcdGetFunctionAddressForPlatformKHR,
+                                                   clIcdSetPlatformDispatchDataKHR);
+  return library;
+}
+
+bool isDispatched(const Rig& rig) {
+  const auto tableOf = [](const void* handle) {
+    return static_cast<const cl_icd_dispatch*>(startOf(handle).data);
+  };
+  return tableOf(rig.queue.get())->clFinish(rig.queue) == CL_SUCCESS &&
+         tableOf(rig.device)->clRetainDevice(rig.device) == CL_SUCCESS;
+}
+
+TEST(TwoLoaders, MayBeClosedInEitherOrder) {
+  for (const int closed : {0, 1})
+    inFreshProcess([&] {
+      const TemporaryFolder folder;
+      const Rig beforeBoth;
+      void* first = openLoader(folder.path() + "/first.so", beforeBoth.platform);
+      const Rig underFirst;
+      void* second = openLoader(folder.path() + "/second.so", beforeBoth.platform);
+      const Rig underBoth;
+      return dlclose(closed == 0 ? first : second) == 0 && isDispatched(beforeBoth) &&
+             isDispatched(underFirst) && isDispatched(underBoth) && isDispatched(Rig());
+    });
 }
 
 }  // namespace
