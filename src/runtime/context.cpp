@@ -3,15 +3,16 @@
 
 #include <algorithm>
 
-#include "runtime/large_blocks.h"
+#include "support/cpu_topology.h"
 
 namespace weft {
 namespace {
 
-NodeSet commonNodes(std::span<const Ref<Device>> devices) {
+// Otherwise a block that is reused may lie on other NUMA nodes than the threads that work on it.
+bool haveSameNodes(std::span<const Ref<Device>> devices) {
   const NodeSet first = nodesOf(devices.front()->cpus());
   const auto isAlike = [&](const Ref<Device>& device) { return nodesOf(device->cpus()) == first; };
-  return std::ranges::all_of(devices.subspan(1), isAlike) ? first : 0;
+  return std::ranges::all_of(devices.subspan(1), isAlike);
 }
 
 }  // namespace
@@ -19,18 +20,15 @@ NodeSet commonNodes(std::span<const Ref<Device>> devices) {
 Context::Context(std::vector<Ref<Device>> devices, std::vector<cl_context_properties> properties,
                  ErrorSink errors, std::shared_ptr<gl::ShareGroup> shareGroup)
     : devices_(std::move(devices)),
-      homeNodes_(commonNodes(devices_)),
+      blockReuse_(haveSameNodes(devices_)),
       properties_(std::move(properties)),
       errors_(errors),
       shareGroup_(std::move(shareGroup)),
-      svm_(homeNodes_) {
+      svm_(reuseKey()) {
   errorSink = &errors_;
 }
 
-Context::~Context() {
-  destructorCallbacks_.call(this);
-  releaseSpareBlocks();
-}
+Context::~Context() { destructorCallbacks_.call(this); }
 
 bool Context::hasDevice(const Device& device) const {
   return std::ranges::any_of(devices_,

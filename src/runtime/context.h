@@ -26,8 +26,7 @@ class Context final : public Object<_cl_context> {
 
   std::span<const Ref<Device>> devices() const { return devices_; }
   bool hasDevice(const Device& device) const;
-  // The NUMA nodes of its devices, or zero if those differ from one device to the next.
-  NodeSet homeNodes() const { return homeNodes_; }
+  ReuseKey reuseKey() const { return blockReuse_.key(); }
   // As the application gave them: empty for NULL, and otherwise with the final zero.
   std::span<const cl_context_properties> properties() const { return properties_; }
   const ErrorSink& errors() const { return errors_; }
@@ -40,7 +39,7 @@ class Context final : public Object<_cl_context> {
 
  private:
   std::vector<Ref<Device>> devices_;
-  NodeSet homeNodes_;
+  BlockReuse blockReuse_;
   std::vector<cl_context_properties> properties_;
   ErrorSink errors_;
   std::shared_ptr<gl::ShareGroup> shareGroup_;

@@ -11,6 +11,7 @@
 #include <cstdint>
 #include <functional>
 
+#include "support/cpu_topology.h"
 #include "support/sizes.h"
 
 namespace weft {
@@ -49,12 +50,13 @@ struct Slot {
 
   std::atomic<uint64_t> turn;  // Otherwise, the number of the block among all that were kept.
   std::atomic<size_t> size;
-  std::atomic<NodeSet> home;
+  std::atomic<ReuseKey> key;
   std::byte* start;
 };
 
 constinit std::array<Slot, 32> slots{};
 constinit std::atomic<uint64_t> lastTurn = 0;
+constinit std::atomic<uint64_t> lastKey = 0;
 constinit std::atomic<size_t> spareBytes = 0;
 
 // Of the spares that suit, takes the one whose turn comes first by `isBefore`. Empty if none does.
@@ -79,18 +81,20 @@ Block takeSpare(Suits suits, Order isBefore) {
   }
 }
 
-bool releaseOldestSpare() {
-  const Block block = takeSpare([](const Slot&) { return true; }, std::less());
+// Of those with the key, or of all for `none`.
+bool releaseOldestSpare(ReuseKey key = ReuseKey::none) {
+  const auto suits = [&](const Slot& slot) { return key == ReuseKey::none || slot.key == key; };
+  const Block block = takeSpare(suits, std::less());
   unmap(block);
   return !block.empty();
 }
 
-bool tryKeep(Block block, NodeSet home) {
+bool tryKeep(Block block, ReuseKey key) {
   for (Slot& slot : slots) {
     if (slot.turn != Slot::empty || !slot.tryClaim(Slot::empty)) continue;
     slot.start = block.data();
     slot.size = block.size();
-    slot.home = home;
+    slot.key = key;
     slot.turn = ++lastTurn;
     return true;
   }
@@ -99,34 +103,37 @@ bool tryKeep(Block block, NodeSet home) {
 
 }  // namespace
 
-Block obtainLargeBlock(size_t size, NodeSet home) {
+BlockReuse::BlockReuse(bool isWanted) : key_(isWanted ? ReuseKey{++lastKey} : ReuseKey::none) {}
+
+BlockReuse::~BlockReuse() {
+  while (key_ != ReuseKey::none && releaseOldestSpare(key_)) {
+  }
+}
+
+Block obtainLargeBlock(size_t size, ReuseKey key) {
   size = roundUp(size, getpagesize());
   // The newest that fits with little waste: it is the likeliest to be in a cache.
   const auto fits = [&](const Slot& slot) {
     const size_t held = slot.size;
-    return slot.home == home && held >= size && held - size <= size / 4;
+    return slot.key == key && held >= size && held - size <= size / 4;
   };
   Block block = takeSpare(fits, std::greater());
   if (block.empty()) block = map(size);
   if (!block.empty()) return block;
-  releaseSpareBlocks();
+  while (releaseOldestSpare()) {
+  }
   return map(size);
 }
 
-void returnLargeBlock(Block block, NodeSet home) {
+void returnLargeBlock(Block block, ReuseKey key) {
   const size_t bound = std::min(cpuTopology().memoryBytes / 16, size_t{1} << 30);
-  if (home == 0 || block.size() > bound) return unmap(block);
+  if (key == ReuseKey::none || block.size() > bound) return unmap(block);
   spareBytes += block.size();
   do {
-    if (spareBytes <= bound && tryKeep(block, home)) return;
+    if (spareBytes <= bound && tryKeep(block, key)) return;
   } while (releaseOldestSpare());
   spareBytes -= block.size();
   unmap(block);
-}
-
-void releaseSpareBlocks() {
-  while (releaseOldestSpare()) {
-  }
 }
 
 }  // namespace weft

@@ -1,23 +1,34 @@
 // Large blocks of memory. They are mapped on huge pages, and kept for reuse, because faulting a
 // fresh block in costs several times as much as a kernel that fills it.
 //
-// A page lies on the NUMA node of the thread that first touches it. So nothing here touches one,
-// and a block is reused only for the same `home`: the nodes whose threads will work on it. Zero
-// says that those are not known.
+// A block goes back only to its own context, since it keeps its contents. A page lies on the NUMA
+// node of the thread that first touches it, so nothing here touches one.
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
-
-#include "support/cpu_topology.h"
 
 namespace weft {
 
-// At least `size` bytes, from the start of a page. Empty if the system refuses.
-std::span<std::byte> obtainLargeBlock(size_t size, NodeSet home);
-void returnLargeBlock(std::span<std::byte> block, NodeSet home);
+// Blocks are reused only under the same key, and never under `none`.
+enum class ReuseKey : uint64_t { none };
 
-// Gives the system those that are kept.
-void releaseSpareBlocks();
+// Holds a key that no other has had, and at its end gives the system the blocks that are kept.
+class BlockReuse {
+ public:
+  explicit BlockReuse(bool isWanted);
+  BlockReuse(const BlockReuse&) = delete;
+  ~BlockReuse();
+
+  ReuseKey key() const { return key_; }
+
+ private:
+  ReuseKey key_;
+};
+
+// At least `size` bytes, from the start of a page. Empty if the system refuses.
+std::span<std::byte> obtainLargeBlock(size_t size, ReuseKey key);
+void returnLargeBlock(std::span<std::byte> block, ReuseKey key);
 
 }  // namespace weft

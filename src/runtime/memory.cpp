@@ -8,7 +8,7 @@ Memory::Memory(Context& context, cl_mem_object_type type, cl_mem_flags flags, si
       type_(type),
       flags_(flags),
       storage_(flags & CL_MEM_USE_HOST_PTR ? Storage()
-                                           : Storage(size, limits::alignment, context.homeNodes())),
+                                           : Storage(size, limits::alignment, context.reuseKey())),
       data_(flags & CL_MEM_USE_HOST_PTR ? static_cast<std::byte*>(hostPointer)
                                         : storage_.bytes().data()),
       size_(size),

@@ -5,7 +5,6 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "runtime/large_blocks.h"
 #include "support/error.h"
 #include "support/sizes.h"
 
@@ -22,7 +21,7 @@ constexpr size_t staggerCount = 16;
 
 }  // namespace
 
-Storage::Storage(size_t size, size_t alignment, NodeSet home) {
+Storage::Storage(size_t size, size_t alignment, ReuseKey key) {
   size_t offset = 0;
   if (size < smallestLargeBytes) {
     block_ = {static_cast<std::byte*>(std::aligned_alloc(alignment, roundUp(size, alignment))),
@@ -31,8 +30,8 @@ Storage::Storage(size_t size, size_t alignment, NodeSet home) {
   } else {
     static std::atomic<size_t> turn = 0;
     offset = turn++ % staggerCount * staggerStep / alignment * alignment;
-    const std::span block = obtainLargeBlock(size + staggerCount * staggerStep, home);
-    block_ = {block.data(), {block.size(), home}};
+    const std::span block = obtainLargeBlock(size + staggerCount * staggerStep, key);
+    block_ = {block.data(), {block.size(), key}};
   }
   require(block_ != nullptr, CL_MEM_OBJECT_ALLOCATION_FAILURE,
           "the system refused {} bytes of memory", size);
@@ -43,7 +42,7 @@ void Storage::Release::operator()(std::byte* block) const {
   if (mappedBytes == 0)
     std::free(block);
   else
-    returnLargeBlock({block, mappedBytes}, home);
+    returnLargeBlock({block, mappedBytes}, key);
 }
 
 }  // namespace weft

@@ -5,19 +5,19 @@
 #include <memory>
 #include <span>
 
-#include "support/cpu_topology.h"
+#include "runtime/large_blocks.h"
 #include "support/limits.h"
 
 namespace weft {
 
 // A small block starts as zeros, because programs such as ffmpeg keep counters and indices in
-// buffers that they never fill. A large one starts undefined.
+// buffers that they never fill. A large one starts as zeros, or as its context last left it.
 class Storage {
  public:
   Storage() = default;
-  // Fails with CL_MEM_OBJECT_ALLOCATION_FAILURE. `alignment` is at most a page, and `home` is as in
-  // large_blocks.h.
-  explicit Storage(size_t size, size_t alignment = limits::alignment, NodeSet home = 0);
+  // Fails with CL_MEM_OBJECT_ALLOCATION_FAILURE. `alignment` is at most a page.
+  explicit Storage(size_t size, size_t alignment = limits::alignment,
+                   ReuseKey key = ReuseKey::none);
 
   std::span<std::byte> bytes() const { return bytes_; }
 
@@ -25,7 +25,7 @@ class Storage {
   struct Release {
     void operator()(std::byte* block) const;
     size_t mappedBytes;  // Zero for a block from the heap.
-    NodeSet home;
+    ReuseKey key;
   };
 
   std::unique_ptr<std::byte, Release> block_;

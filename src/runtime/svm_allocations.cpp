@@ -8,7 +8,7 @@ namespace weft {
 
 void* SvmAllocations::allocate(size_t size, size_t alignment, SvmAllocation allocation) {
   // With a spare byte, a pointer to the end of one allocation is never taken for the next one.
-  Storage storage(size + 1, std::max(alignment, limits::alignment), home_);
+  Storage storage(size + 1, std::max(alignment, limits::alignment), reuseKey_);
   allocation.bytes = storage.bytes().first(size);
   const std::scoped_lock lock(mutex_);
   byAddress_.emplace(allocation.bytes.data(), Entry{std::move(storage), allocation});

@@ -24,7 +24,7 @@ struct SvmAllocation {
 
 class SvmAllocations {
  public:
-  explicit SvmAllocations(NodeSet home) : home_(home) {}
+  explicit SvmAllocations(ReuseKey key) : reuseKey_(key) {}
 
   // Fills in the bytes of `allocation`, and returns their start.
   void* allocate(size_t size, size_t alignment, SvmAllocation allocation = {});
@@ -42,7 +42,7 @@ class SvmAllocations {
     SvmAllocation allocation;
   };
 
-  NodeSet home_;
+  ReuseKey reuseKey_;
   mutable BriefMutex mutex_;
   std::map<const void*, Entry> byAddress_;
 };

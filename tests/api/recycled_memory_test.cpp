@@ -1,0 +1,37 @@
+// What a context can see of the memory that another has freed.
+#include "support/fixture.h"
+
+namespace weft::test {
+namespace {
+
+constexpr size_t bytes = size_t{1} << 20;
+constexpr char secret = 'S';
+
+class RecycledMemory : public Fixture {
+ protected:
+  void SetUp() override { other_.bufferOf(std::vector(bytes, secret)); }
+
+  static bool holdsSecret(const void* start) { return std::memchr(start, secret, bytes); }
+
+ private:
+  Rig other_;
+};
+
+TEST_F(RecycledMemory, OfAnotherContextIsNotInABuffer) {
+  EXPECT_FALSE(holdsSecret(read<char>(createBuffer(bytes)).data()));
+}
+
+TEST_F(RecycledMemory, OfAnotherContextIsNotInSharedMemory) {
+  EXPECT_FALSE(holdsSecret(clSVMAlloc(context, 0, bytes, 0)));
+}
+
+TEST_F(RecycledMemory, OfAContextThatHasEndedIsNotInUnifiedMemory) {
+  {
+    const Rig ended;
+    std::memset(clSVMAlloc(ended.context, 0, bytes, 0), secret, bytes);
+  }
+  EXPECT_FALSE(holdsSecret(create(clHostMemAllocINTEL, context, nullptr, bytes, 0)));
+}
+
+}  // namespace
+}  // namespace weft::test
