@@ -134,33 +134,42 @@ cl_int clSetKernelArgDevicePointerEXT(cl_kernel kernelHandle, cl_uint index,
 }
 
 // Kernels share the host's address space, and the compiler sees for itself whether one follows
-// pointers that are not among its arguments. So there is nothing to record.
-void weft::checkExecInfo(cl_kernel_exec_info name, size_t size, const void* value) {
+// pointers that are not among its arguments. So this only tells a blocking free what to wait for.
+void weft::setExecInfo(Kernel& kernel, cl_kernel_exec_info name, size_t size, const void* value) {
   require(value || size == 0, CL_INVALID_VALUE, "param_value is NULL");
+  const auto checkedFlag = [&] {
+    require(size == sizeof(cl_bool), CL_INVALID_VALUE,
+            "param_value_size is {}, which is not that of a cl_bool", size);
+    return *static_cast<const cl_bool*>(value) != CL_FALSE;
+  };
+  MemoryUse use{};
   switch (name) {
     case CL_KERNEL_EXEC_INFO_SVM_PTRS:
     case CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL:
     case CL_KERNEL_EXEC_INFO_DEVICE_PTRS_EXT:
       require(size % sizeof(void*) == 0, CL_INVALID_VALUE,
               "param_value_size is {}, which is not that of an array of pointers", size);
+      if (kernel.context().svm().hasHadUnified())
+        use.addPointersIn({static_cast<const std::byte*>(value), size});
       break;
-    case CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM:
+    case CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM: checkedFlag(); break;
     case CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL:
+      if (checkedFlag()) use.addAllOf(CL_MEM_TYPE_HOST_INTEL);
+      break;
     case CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL:
+      if (checkedFlag()) use.addAllOf(CL_MEM_TYPE_DEVICE_INTEL);
+      break;
     case CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL:
-      require(size == sizeof(cl_bool), CL_INVALID_VALUE,
-              "param_value_size is {}, which is not that of a cl_bool", size);
+      if (checkedFlag()) use.addAllOf(CL_MEM_TYPE_SHARED_INTEL);
       break;
     default: rejectQuery(name);
   }
+  kernel.indirectUse(name) = std::move(use);
 }
 
 cl_int clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info name, size_t size,
                            const void* value) {
-  return apiCall(kernel, [&] {
-    checked<Kernel>(kernel);
-    checkExecInfo(name, size, value);
-  });
+  return apiCall(kernel, [&] { setExecInfo(checked<Kernel>(kernel), name, size, value); });
 }
 
 cl_int clGetKernelArgInfo(cl_kernel kernelHandle, cl_uint index, cl_kernel_arg_info name,

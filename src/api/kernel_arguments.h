@@ -8,6 +8,6 @@ namespace weft {
 
 void setArgument(Kernel& kernel, cl_uint index, size_t size, const void* value);
 void setPointerArgument(Kernel& kernel, cl_uint index, const void* pointer);
-void checkExecInfo(cl_kernel_exec_info name, size_t size, const void* value);
+void setExecInfo(Kernel& kernel, cl_kernel_exec_info name, size_t size, const void* value);
 
 }  // namespace weft

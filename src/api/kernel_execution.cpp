@@ -20,7 +20,10 @@ Ref<Command> checkedLaunch(cl_command_queue queueHandle, cl_command_type type,
   const KernelInfo& info = checkedLaunchable(queue, kernel);
   const std::optional<NDRange> range = checkedNDRange(
       info, queue.device().computeUnits(), dimensions, globalOffset, globalSize, localSize);
-  return range ? launchKernel(queue, type, kernel, *range) : makeEmptyCommand(queue, type);
+  if (!range) return makeEmptyCommand(queue, type);
+  Ref<Command> command = launchKernel(queue, type, kernel, *range);
+  kernel.describeUse(command->memoryUse());
+  return command;
 }
 
 }  // namespace

@@ -27,8 +27,10 @@ Ref<Command> checkedStep(Queue& queue, const LaunchRecipe& recipe, bool hasLocal
       info, queue.device().computeUnits(), recipe.dimensions, recipe.globalOffset.data(),
       recipe.globalSize.data(), hasLocalSize ? recipe.localSize.data() : nullptr);
   if (isDeferred) return {};
-  return range ? recordKernel(queue, *recipe.kernel, *range)
-               : makeEmptyCommand(queue, CL_COMMAND_NDRANGE_KERNEL);
+  if (!range) return makeEmptyCommand(queue, CL_COMMAND_NDRANGE_KERNEL);
+  Ref<Command> step = recordKernel(queue, *recipe.kernel, *range);
+  kernel.describeUse(step->memoryUse());
+  return step;
 }
 
 bool hasUniformGroups(const LaunchRecipe& recipe) {
@@ -70,7 +72,7 @@ LaunchRecipe changed(LaunchRecipe recipe, const DispatchConfig& config) {
     setPointerArgument(*recipe.kernel, pointer.arg_index, pointer.arg_value);
   for (const auto& info :
        checkedList("num_exec_infos", config.execInfoCount, "exec_info_list", config.execInfos))
-    checkExecInfo(info.param_name, info.param_value_size, info.param_value);
+    setExecInfo(*recipe.kernel, info.param_name, info.param_value_size, info.param_value);
   recipe.keepArgumentsAlive();
   return recipe;
 }

@@ -9,6 +9,7 @@
 #include "api/memory_flags.h"
 #include "api/property_list.h"
 #include "api/submit.h"
+#include "runtime/blocking_free.h"
 
 using namespace weft;
 
@@ -97,13 +98,11 @@ cl_int clMemFreeINTEL(cl_context contextHandle, void* pointer) {
   });
 }
 
-// Any kernel may follow a pointer to the allocation, so every command counts as using it.
 cl_int clMemBlockingFreeINTEL(cl_context contextHandle, void* pointer) {
   return apiCall(contextHandle, [&] {
     auto& context = checked<Context>(contextHandle);
     checkFreeable(context, pointer);
-    if (pointer) context.scheduler().finishAll();
-    context.svm().free(pointer);
+    if (pointer) freeAfterUse(context, context.svm().describe(pointer));
   });
 }
 

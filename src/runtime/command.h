@@ -7,6 +7,7 @@
 
 #include "runtime/block_pool.h"
 #include "runtime/event.h"
+#include "runtime/memory_use.h"
 #include "runtime/queue.h"
 
 namespace weft {
@@ -29,6 +30,12 @@ class Command : public Event {
   void setWaitList(std::span<const cl_event> events, size_t roomForMore = 0);
   // Uses up some of that room, so it cannot fail.
   void addToWaitList(Event& event) { waitList_.push_back({event}); }
+
+  // Filled in before the command is enqueued, if the context has had unified memory.
+  MemoryUse& memoryUse() { return memoryUse_; }
+  void noteUseOf(const void* address) {
+    if (context().svm().hasHadUnified()) memoryUse_.add(address);
+  }
 
   // Says that the work is sure to take less time than handing it to another thread, and calls none
   // of the application's code. If nothing is in its way, the enqueue call then does it.
@@ -60,6 +67,7 @@ class Command : public Event {
   Ref<Queue> queue_;
   Times times_{};
   std::vector<Dependency> waitList_;
+  MemoryUse memoryUse_;
   Dependency onBarrier_;
   Link<Command> inQueue_;
   Link<Command> inStage_;  // Among the ready commands, and then the running ones.

@@ -4,6 +4,16 @@
 #include "weft/cl_newer.h"
 
 namespace weft {
+namespace {
+
+MemoryUse memoryUseOf(std::span<const Ref<Command>> steps) {
+  MemoryUse use{};
+  for (const Ref<Command>& step : steps) use.add(step->memoryUse());
+  use.removeDuplicates();
+  return use;
+}
+
+}  // namespace
 
 void LaunchRecipe::keepArgumentsAlive() {
   std::vector<Ref<Memory>> kept;
@@ -69,6 +79,7 @@ void CommandBuffer::update(std::span<Update> updates) {
     std::swap(update.launch->recipe_, update.recipe);
   }
   steps_.swap(steps);
+  memoryUse_.reset();
 }
 
 Ref<Command> CommandBuffer::makeReplay(Queue& queue) const {
@@ -76,9 +87,13 @@ Ref<Command> CommandBuffer::makeReplay(Queue& queue) const {
   require(isFinal_, CL_INVALID_OPERATION, "command_buffer has not been finalized");
   require(missingSteps_ == 0, CL_INVALID_OPERATION,
           "command_buffer has kernels whose arguments are not all set: {} of them", missingSteps_);
-  return makeCommand(queue, CL_COMMAND_COMMAND_BUFFER_KHR, [steps = steps_] {
+  Ref<Command> replay = makeCommand(queue, CL_COMMAND_COMMAND_BUFFER_KHR, [steps = steps_] {
     for (const Ref<Command>& step : *steps) step->replay();
   });
+  if (!context().svm().hasHadUnified()) return replay;
+  if (!memoryUse_) memoryUse_ = memoryUseOf(*steps_);
+  replay->memoryUse().add(*memoryUse_);
+  return replay;
 }
 
 }  // namespace weft

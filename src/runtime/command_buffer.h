@@ -96,6 +96,7 @@ class CommandBuffer final : public ContextObject<_cl_command_buffer_khr> {
   mutable BriefMutex mutex_;
   bool isFinal_ = false;
   std::shared_ptr<Steps> steps_ = std::make_shared<Steps>();  // Replays share it.
+  mutable std::optional<MemoryUse> memoryUse_;  // Of all steps, once a replay has needed it.
   size_t missingSteps_ = 0;
   std::vector<Ref<MutableLaunch>> launches_;
 };

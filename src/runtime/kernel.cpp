@@ -46,7 +46,13 @@ Kernel::Kernel(const Kernel& source)
     : ContextObject(source.context()),
       attachment_(source.attachment_),
       code_(source.code_),
-      arguments_(source.arguments_) {}
+      arguments_(source.arguments_),
+      indirectUses_(source.indirectUses_) {}
+
+void Kernel::describeUse(MemoryUse& use) const {
+  for (const auto& [name, indirect] : indirectUses_) use.add(indirect);
+  if (context().svm().hasHadUnified()) use.addPointersIn(arguments_.block());
+}
 
 const KernelCode::Definition& Kernel::definitionFor(const Device& device) const {
   if (code_->definitions.size() == 1) return code_->definitions.front();

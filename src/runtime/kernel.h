@@ -1,8 +1,11 @@
 // A kernel object: one function of a built program, with the arguments for its next launch.
 #pragma once
 
+#include <map>
+
 #include "exec/ndrange.h"
 #include "runtime/kernel_arguments.h"
+#include "runtime/memory_use.h"
 #include "runtime/program.h"
 
 namespace weft {
@@ -40,10 +43,17 @@ class Kernel final : public ContextObject<_cl_kernel> {
   KernelArguments& arguments() { return arguments_; }
   const KernelArguments& arguments() const { return arguments_; }
 
+  // What clSetKernelExecInfo has said that the kernel reaches through pointers in memory, for each
+  // param_name.
+  MemoryUse& indirectUse(cl_kernel_exec_info name) { return indirectUses_[name]; }
+  // Adds that and the arguments to the memory that a launch uses.
+  void describeUse(MemoryUse& use) const;
+
  private:
   Program::Attachment attachment_;
   Ref<KernelCode> code_;
   KernelArguments arguments_;
+  std::map<cl_kernel_exec_info, MemoryUse> indirectUses_;
 };
 
 }  // namespace weft

@@ -13,10 +13,14 @@ Ref<Command> launchNativeKernel(Queue& queue, void(CL_CALLBACK* function)(void*)
     const void* address = buffer ? buffer->data() : nullptr;
     std::memcpy(&copy.bytes()[offset], &address, sizeof address);
   }
+  MemoryUse use{};
+  if (queue.context().svm().hasHadUnified()) use.addPointersIn(copy.bytes());
   auto work = [&queue, function, copy = std::move(copy), buffers = std::move(buffers)] {
     queue.device().executor().runHere([&] { function(copy.bytes().data()); });
   };
-  return makeCommand(queue, CL_COMMAND_NATIVE_KERNEL, std::move(work));
+  Ref<Command> command = makeCommand(queue, CL_COMMAND_NATIVE_KERNEL, std::move(work));
+  command->memoryUse().add(use);
+  return command;
 }
 
 }  // namespace weft

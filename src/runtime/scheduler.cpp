@@ -92,13 +92,12 @@ void Scheduler::finish(Queue& queue) {
   offer(queue);
 }
 
-void Scheduler::finishAll() {
-  std::vector<Ref<Queue>> queues;
-  {
-    const Turn turn(*this);
-    for (Queue& queue : graph_.busyQueues()) queues.emplace_back(queue);
-  }
-  for (const Ref<Queue>& queue : queues) finish(*queue);
+std::vector<Ref<Command>> Scheduler::unfinishedCommands() {
+  std::vector<Ref<Command>> commands;
+  const Turn turn(*this);
+  for (const Queue& queue : graph_.busyQueues())
+    for (Command& command : queue.unfinished_) commands.emplace_back(command);
+  return commands;
 }
 
 void Scheduler::flush(Queue& queue) {

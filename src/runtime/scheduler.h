@@ -8,6 +8,7 @@
 
 #include <condition_variable>
 #include <mutex>
+#include <vector>
 
 #include "runtime/command_graph.h"
 #include "runtime/event_callbacks.h"
@@ -23,8 +24,8 @@ class Scheduler {
   void wait(Event& event);
   // Waits for the commands that the queue holds now.
   void finish(Queue& queue);
-  // Waits for the commands that all of the context's queues hold now.
-  void finishAll();
+  // Queue by queue, and oldest first.
+  std::vector<Ref<Command>> unfinishedCommands();
   // Has the queue's commands start without delay.
   void flush(Queue& queue);
   // For a caller who polls instead of waiting.

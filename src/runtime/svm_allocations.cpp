@@ -12,16 +12,18 @@ void* SvmAllocations::allocate(size_t size, size_t alignment, SvmAllocation allo
   allocation.bytes = storage.bytes().first(size);
   const std::scoped_lock lock(mutex_);
   byAddress_.emplace(allocation.bytes.data(), Entry{std::move(storage), allocation});
+  if (allocation.isUnified()) hasHadUnified_.store(true, std::memory_order_relaxed);
   return allocation.bytes.data();
 }
 
-void SvmAllocations::free(void* pointer) {
-  decltype(byAddress_)::node_type entry;  // Dropped after the lock, for which launches may wait.
+Storage SvmAllocations::free(void* pointer) {
+  if (!pointer) return {};
   const std::scoped_lock lock(mutex_);
-  entry = byAddress_.extract(pointer);
-  require(!pointer || entry, CL_INVALID_VALUE,
+  const auto entry = byAddress_.extract(pointer);
+  require(!entry.empty(), CL_INVALID_VALUE,
           "{} is not a pointer that clSVMAlloc gave for this context, or is already freed",
           pointer);
+  return std::move(entry.mapped().storage);
 }
 
 SvmAllocation SvmAllocations::describe(const void* pointer) const {

@@ -3,6 +3,7 @@
 
 #include <CL/cl.h>
 
+#include <atomic>
 #include <map>
 #include <span>
 #include <vector>
@@ -29,12 +30,15 @@ class SvmAllocations {
   // Fills in the bytes of `allocation`, and returns their start.
   void* allocate(size_t size, size_t alignment, SvmAllocation allocation = {});
   // Fails with CL_INVALID_VALUE if `pointer` is neither null nor the start of an allocation.
-  void free(void* pointer);
+  // The bytes last as long as the result.
+  Storage free(void* pointer);
   // The allocation that holds `pointer`. It has no bytes for the application's own memory.
   SvmAllocation describe(const void* pointer) const;
   std::span<std::byte> find(const void* pointer) const { return describe(pointer).bytes; }
 
   std::vector<std::span<std::byte>> all() const;
+  // Until there has been unified memory, commands need not record what they use.
+  bool hasHadUnified() const { return hasHadUnified_.load(std::memory_order_relaxed); }
 
  private:
   struct Entry {
@@ -43,6 +47,7 @@ class SvmAllocations {
   };
 
   ReuseKey reuseKey_;
+  std::atomic<bool> hasHadUnified_ = false;
   mutable BriefMutex mutex_;
   std::map<const void*, Entry> byAddress_;
 };

@@ -5,28 +5,37 @@
 namespace weft {
 
 Ref<Command> makeCopy(Queue& queue, cl_command_type type, Place target, Place source, size_t size) {
-  return makeTransfer(queue, type, size,
-                      [&queue, target = std::move(target), source = std::move(source), size] {
-                        copyBytes(queue.device().executor(), target.start, source.start, size);
-                      });
+  const std::array starts = {target.start, source.start};
+  Ref<Command> command = makeTransfer(
+      queue, type, size, [&queue, target = std::move(target), source = std::move(source), size] {
+        copyBytes(queue.device().executor(), target.start, source.start, size);
+      });
+  for (const std::byte* start : starts) command->noteUseOf(start);
+  return command;
 }
 
 Ref<Command> makeRectCopy(Queue& queue, cl_command_type type, const Rect& target,
                           const Rect& source, const Size3& region) {
-  return makeCommand(queue, type, [&queue, target, source, region] {
+  Ref<Command> command = makeCommand(queue, type, [&queue, target, source, region] {
     copyRect(queue.device().executor(), {target.place.start, target.rowPitch, target.slicePitch},
              {source.place.start, source.rowPitch, source.slicePitch}, region);
   });
+  command->noteUseOf(target.place.start);
+  command->noteUseOf(source.place.start);
+  return command;
 }
 
 Ref<Command> makeFill(Queue& queue, cl_command_type type, Place target, size_t size,
                       std::span<const std::byte> pattern) {
   std::array<std::byte, limits::alignment> copy{};
   std::ranges::copy(pattern, copy.begin());
-  return makeTransfer(
+  const std::byte* start = target.start;
+  Ref<Command> command = makeTransfer(
       queue, type, size, [&queue, target = std::move(target), size, copy, used = pattern.size()] {
         fillBytes(queue.device().executor(), target.start, size, {copy.data(), used});
       });
+  command->noteUseOf(start);
+  return command;
 }
 
 }  // namespace weft

@@ -4,6 +4,7 @@
 #include <span>
 #include <thread>
 
+#include "support/extension_calls.h"
 #include "support/fixture.h"
 
 namespace weft::test {
@@ -126,6 +127,71 @@ TEST_F(UnifiedMemory, ABlockingFreeWaitsForEveryQueue) {
   const std::jthread opener([&] { clSetUserEventStatus(gate, CL_COMPLETE); });
   ASSERT_OK(clMemBlockingFreeINTEL(context, source));
   EXPECT_EQ(copy, 5);
+}
+
+// The gated kernel was not given the allocation, and finds it through a pointer in memory.
+TEST_F(UnifiedMemory, ABlockingFreePassesOtherCommandsAndLeavesThemItsBytes) {
+  const std::span<int> freed = sharedInts(1 << 20);
+  const std::span<int> out = sharedInts(1);
+  freed[0] = 5;
+  const MemHandle pointer = bufferOf(std::vector{freed.data()});
+  const KernelHandle kernel =
+      buildKernel("kernel void k(global int* out, global ulong* p) { *out = *(global int*)*p; }");
+  check(clSetKernelArgMemPointerINTEL(kernel, 0, out.data()));
+  check(clSetKernelArg(kernel, 1, sizeof(cl_mem), pointer.address()));
+  const EventHandle gate = create(clCreateUserEvent, context);
+  ASSERT_OK(clEnqueueTask(queue, kernel, 1, gate.address(), nullptr));
+
+  ASSERT_OK(clMemBlockingFreeINTEL(context, freed.data()));
+  EXPECT_EQ(ask<cl_uint>(freed.data(), CL_MEM_ALLOC_TYPE_INTEL), CL_MEM_TYPE_UNKNOWN_INTEL);
+  std::ranges::fill(sharedInts(freed.size()), 0);
+  ASSERT_OK(clSetUserEventStatus(gate, CL_COMPLETE));
+  ASSERT_OK(clFinish(queue));
+  EXPECT_EQ(out[0], 5);
+}
+
+TEST_F(UnifiedMemory, ABlockingFreeWaitsForAKernelThatWasGivenTheAllocation) {
+  const cl_bool yes = CL_TRUE;
+  const std::function<cl_int(cl_kernel, int*)> ways[] = {
+      [](cl_kernel kernel, int* start) {
+        return clSetKernelArgMemPointerINTEL(kernel, 0, start + 1);
+      },
+      [](cl_kernel kernel, int* start) { return clSetKernelArg(kernel, 1, sizeof start, &start); },
+      [](cl_kernel kernel, int* start) {
+        return clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL, sizeof start,
+                                   &start);
+      },
+      [&](cl_kernel kernel, int*) {
+        return clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL,
+                                   sizeof yes, &yes);
+      }};
+  const ProgramHandle program = buildProgram("kernel void k(global int* p, ulong n) {}");
+  for (const auto& give : ways) {
+    for (const bool isRecorded : {false, true}) {
+      int* start = sharedInts(4).data();
+      const KernelHandle kernel = create(clCreateKernel, program, "k");
+      const cl_ulong zero = 0;
+      const size_t one = 1;
+      check(clSetKernelArgMemPointerINTEL(kernel, 0, nullptr));
+      check(clSetKernelArg(kernel, 1, sizeof zero, &zero));
+      check(give(kernel, start));
+      const EventHandle gate = create(clCreateUserEvent, context);
+      EventHandle done;
+      if (isRecorded) {
+        const CommandBufferHandle commands =
+            create(clCreateCommandBufferKHR, 1, queue.address(), nullptr);
+        check(clCommandNDRangeKernelKHR(commands, nullptr, nullptr, kernel, 1, nullptr, &one,
+                                        nullptr, 0, nullptr, nullptr, nullptr));
+        check(clFinalizeCommandBufferKHR(commands));
+        check(clEnqueueCommandBufferKHR(0, nullptr, commands, 1, gate.address(), done.out()));
+      } else {
+        check(clEnqueueTask(queue, kernel, 1, gate.address(), done.out()));
+      }
+      const std::jthread opener([&] { clSetUserEventStatus(gate, CL_COMPLETE); });
+      ASSERT_OK(clMemBlockingFreeINTEL(context, start));
+      EXPECT_EQ(info<cl_int>(clGetEventInfo, done, CL_EVENT_COMMAND_EXECUTION_STATUS), CL_COMPLETE);
+    }
+  }
 }
 
 // The second read of `in` has to see the write to `out` wherever the two meet.
