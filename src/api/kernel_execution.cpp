@@ -18,8 +18,8 @@ Ref<Command> checkedLaunch(cl_command_queue queueHandle, cl_command_type type,
   auto& queue = checked<Queue>(queueHandle);
   const Kernel& kernel = checkedIn<Kernel>(queue.context(), kernelHandle);
   const KernelInfo& info = checkedLaunchable(queue, kernel);
-  const std::optional<NDRange> range = checkedNDRange(
-      info, queue.device().computeUnits(), dimensions, globalOffset, globalSize, localSize);
+  const std::optional<NDRange> range =
+      checkedNDRange(info, dimensions, globalOffset, globalSize, localSize);
   if (!range) return makeEmptyCommand(queue, type);
   Ref<Command> command = launchKernel(queue, type, kernel, *range);
   kernel.describeUse(command->memoryUse());
@@ -66,7 +66,7 @@ cl_int clGetKernelSuggestedLocalWorkSize(cl_command_queue queueHandle, cl_kernel
     require(range.has_value(), CL_INVALID_GLOBAL_WORK_SIZE,
             "global_work_size is NULL or holds a zero");
     require(localSize, CL_INVALID_VALUE, "suggested_local_work_size is NULL");
-    const Size3 chosen = chooseLocalSize(info, range->globalSize, queue.device().computeUnits());
+    const Size3 chosen = chooseLocalSize(info, range->globalSize);
     std::copy_n(chosen.begin(), dimensions, localSize);
   });
 }

@@ -23,9 +23,9 @@ Ref<Command> checkedStep(Queue& queue, const LaunchRecipe& recipe, bool hasLocal
   const bool isDeferred = mayLackArguments && !kernel.arguments().areAllSet();
   const KernelInfo& info =
       isDeferred ? kernel.definitionFor(queue.device()).info() : checkedLaunchable(queue, kernel);
-  const std::optional<NDRange> range = checkedNDRange(
-      info, queue.device().computeUnits(), recipe.dimensions, recipe.globalOffset.data(),
-      recipe.globalSize.data(), hasLocalSize ? recipe.localSize.data() : nullptr);
+  const std::optional<NDRange> range =
+      checkedNDRange(info, recipe.dimensions, recipe.globalOffset.data(), recipe.globalSize.data(),
+                     hasLocalSize ? recipe.localSize.data() : nullptr);
   if (isDeferred) return {};
   if (!range) return makeEmptyCommand(queue, CL_COMMAND_NDRANGE_KERNEL);
   Ref<Command> step = recordKernel(queue, *recipe.kernel, *range);

@@ -10,7 +10,8 @@ namespace {
 
 // Enough to spread a group's fixed costs thin, while its state across a barrier stays in cache.
 constexpr size_t comfortableSize = 512;
-constexpr size_t groupsPerUnit = 4;
+// Groups shrink until a range has this many, which keeps the cores of a large machine busy.
+constexpr size_t wantedGroups = 128;
 constexpr size_t packet = limits::subGroupSize;
 
 // The largest multiple of `step` that is at most `limit` and divides `size`, or zero.
@@ -48,10 +49,10 @@ size_t subGroupsIn(const KernelInfo& kernel, size_t workItems) {
   return divideRoundingUp(workItems, kernel.subGroupSize);
 }
 
-Size3 chooseLocalSize(const KernelInfo& kernel, const Size3& globalSize, unsigned computeUnits) {
+Size3 chooseLocalSize(const KernelInfo& kernel, const Size3& globalSize) {
   if (kernel.requiredLocalSize) return *kernel.requiredLocalSize;
   const size_t limit = maxWorkGroupSize(kernel);
-  const size_t share = volume(globalSize) / (groupsPerUnit * computeUnits);
+  const size_t share = volume(globalSize) / wantedGroups;
   const size_t target = std::min(limit, std::clamp(share, 2 * packet, comfortableSize));
 
   Size3 local;

@@ -9,6 +9,7 @@ size_t maxWorkGroupSize(const KernelInfo& kernel);
 size_t subGroupsIn(const KernelInfo& kernel, size_t workItems);
 
 // No global size is zero. The result divides it, unless the kernel needs or allows otherwise.
-Size3 chooseLocalSize(const KernelInfo& kernel, const Size3& globalSize, unsigned computeUnits);
+// It depends on nothing of the machine, since a group's floating-point sums depend on it.
+Size3 chooseLocalSize(const KernelInfo& kernel, const Size3& globalSize);
 
 }  // namespace weft

@@ -55,14 +55,13 @@ std::optional<NDRange> checkedGlobalRange(cl_uint dimensions, const size_t* offs
   return result;
 }
 
-std::optional<NDRange> checkedNDRange(const KernelInfo& kernel, unsigned computeUnits,
-                                      cl_uint dimensions, const size_t* globalOffset,
-                                      const size_t* globalSize, const size_t* localSize) {
+std::optional<NDRange> checkedNDRange(const KernelInfo& kernel, cl_uint dimensions,
+                                      const size_t* globalOffset, const size_t* globalSize,
+                                      const size_t* localSize) {
   std::optional<NDRange> range = checkedGlobalRange(dimensions, globalOffset, globalSize);
   // Left alone, the groups have one item each, which is all the same to a kernel blind to them.
   if (range && (localSize || kernel.seesGroups || kernel.hasBarrier || kernel.requiredLocalSize)) {
-    const Size3 chosen =
-        localSize ? Size3{} : chooseLocalSize(kernel, range->globalSize, computeUnits);
+    const Size3 chosen = localSize ? Size3{} : chooseLocalSize(kernel, range->globalSize);
     std::copy_n(localSize ? localSize : chosen.data(), dimensions, range->localSize.begin());
     checkLocalSize(kernel, *range);
   }

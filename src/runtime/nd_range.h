@@ -21,8 +21,8 @@ struct NDRange {
 // Both give nothing for a range without work-items. The first leaves groups of one.
 std::optional<NDRange> checkedGlobalRange(cl_uint dimensions, const size_t* offset,
                                           const size_t* size);
-std::optional<NDRange> checkedNDRange(const KernelInfo& kernel, unsigned computeUnits,
-                                      cl_uint dimensions, const size_t* globalOffset,
-                                      const size_t* globalSize, const size_t* localSize);
+std::optional<NDRange> checkedNDRange(const KernelInfo& kernel, cl_uint dimensions,
+                                      const size_t* globalOffset, const size_t* globalSize,
+                                      const size_t* localSize);
 
 }  // namespace weft

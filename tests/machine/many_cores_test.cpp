@@ -64,6 +64,24 @@ TEST(ManyCores, AreAllComputeUnits) {
   });
 }
 
+TEST(ManyCores, GetTheSameGroupsAsOneAndEnoughOfThem) {
+  MockMachine{.coresInCache = 2}.run([] {
+    const auto groupsOn = [](cl_device_id device, size_t items) {
+      std::vector<int> out(1);
+      RigOn({device}).run(
+          "kernel void k(global int* out) { if (get_global_id(0) == 0) *out = get_num_groups(0); }",
+          {items}, out);
+      return out[0];
+    };
+    const Rig rig;
+    const std::vector parts = split(rig.device, {CL_DEVICE_PARTITION_EQUALLY, 1, 0});
+    for (const size_t items : {4096, 30'000}) {
+      EXPECT_EQ(groupsOn(rig.device, items), groupsOn(parts[0], items));
+      EXPECT_GE(groupsOn(parts[0], items), 128);
+    }
+  });
+}
+
 TEST(ManyCores, CountOnlyInTheAffinityMaskThoughThereAreThousands) {
   MockMachine{.coresInCache = 128, .permitted = {3, 1500, 2047}}.run([] {
     const Rig rig;

@@ -31,7 +31,6 @@ class Family {
   const KernelInfo& block(size_t index) const {
     return heritage_.executable.program().blocks[index];
   }
-  unsigned computeUnits() const { return heritage_.device.computeUnits(); }
   cl_command_queue defaultQueue() const { return heritage_.defaultQueue; }
   // Keeps the exception that is being handled, if it is the first. The context's callback gets its
   // sentence once no kernel is running.

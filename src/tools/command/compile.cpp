@@ -5,7 +5,6 @@
 
 #include "compiler/frontend/frontend.h"
 #include "runtime/local_size.h"
-#include "support/cpu_topology.h"
 #include "support/limits.h"
 #include "tools/command/program_binary.h"
 #include "tools/command/subcommands.h"
@@ -93,8 +92,8 @@ std::string textOfKernels(const PortableProgram& program, const TextForm& form,
     if (localSize && kernel.requiredLocalSize && localSize != kernel.requiredLocalSize)
       throw Stop(exitBadUsage, fmt::format("kernel {} requires a local size of {}", kernel.name,
                                            fmt::join(*kernel.requiredLocalSize, ",")));
-    const SupposedLaunch launch = {globalSize, localSize.value_or(chooseLocalSize(
-                                                   kernel, globalSize, cpuTopology().concurrency))};
+    const SupposedLaunch launch = {globalSize,
+                                   localSize.value_or(chooseLocalSize(kernel, globalSize))};
     texts.push_back(fmt::format("{}Kernel {}, on {}, for a global size of {} in groups of {}.\n{}",
                                 form.comment, kernel.name, nameOf(level),
                                 fmt::join(launch.globalSize, "x"), fmt::join(launch.localSize, "x"),
