@@ -21,10 +21,8 @@ const KernelInfo& infoOnDevice(const Kernel& kernel, cl_device_id deviceHandle) 
   require(deviceHandle || devices.size() == 1, CL_INVALID_DEVICE,
           "device is NULL, and the kernel has {} devices", devices.size());
   if (!deviceHandle) return kernel.info();
-  const Device& device = checkedDeviceOf(kernel.context(), deviceHandle);
-  require(kernel.program().hasDevice(device), CL_INVALID_DEVICE,
-          "device is not one of the program's");
-  return kernel.definitionFor(device).info();
+  // The kernel's devices are those of its context, even where the program has fewer.
+  return kernel.definitionFor(checkedDeviceOf(kernel.context(), deviceHandle)).info();
 }
 
 // The number of work-items in a local size that is given as input_value.
@@ -38,14 +36,19 @@ size_t checkedGroupSize(size_t inputSize, const void* input) {
   return volume(size);
 }
 
-Size3 localSizeForSubGroups(const KernelInfo& kernel, size_t inputSize, const void* input) {
+// Zeros if no launch with so many dimensions can have that many sub-groups, all of them full.
+Size3 localSizeForSubGroups(const KernelInfo& kernel, size_t dimensions, size_t inputSize,
+                            const void* input) {
   require(input, CL_INVALID_VALUE, "input_value is NULL");
   require(inputSize == sizeof(size_t), CL_INVALID_VALUE,
           "input_value_size is {}, which is not that of a size_t", inputSize);
   const size_t count = *static_cast<const size_t*>(input);
   if (count == 0 || count > maxWorkGroupSize(kernel) / kernel.subGroupSize) return {};
-  const Size3 size = {count * kernel.subGroupSize, 1, 1};
-  return kernel.requiredLocalSize.value_or(size) == size ? size : Size3{};
+  const size_t items = count * kernel.subGroupSize;
+  const Size3 size = kernel.requiredLocalSize.value_or(Size3{items, 1, 1});
+  const auto isOne = [](size_t extent) { return extent == 1; };
+  const bool fits = std::ranges::all_of(std::span(size).subspan(dimensions), isOne);
+  return fits && volume(size) == items ? size : Size3{};
 }
 
 }  // namespace
@@ -147,8 +150,8 @@ cl_int clGetKernelSubGroupInfo(cl_kernel kernelHandle, cl_device_id device,
       case CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE:
         return answer.set<size_t>(subGroupsIn(info, checkedGroupSize(inputSize, input)));
       case CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT: {
-        const Size3 size = localSizeForSubGroups(info, inputSize, input);
         const size_t dimensions = value ? std::clamp<size_t>(capacity / sizeof(size_t), 1, 3) : 3;
+        const Size3 size = localSizeForSubGroups(info, dimensions, inputSize, input);
         return answer.setArray(std::span(size).first(dimensions));
       }
       case CL_KERNEL_MAX_NUM_SUB_GROUPS:

@@ -178,6 +178,23 @@ TEST_F(Kernels, DescribeTheirArgumentsAndSubGroups) {
               count == 2 ? 32u : 0u);
 }
 
+TEST_F(Kernels, GiveTheirRequiredSizeForItsNumberOfSubGroups) {
+  const KernelHandle kernel =
+      buildKernel("__attribute__((reqd_work_group_size(16, 2, 1))) kernel void k() {}");
+  const auto sizeFor = [&](size_t count, size_t dimensions) {
+    std::vector<size_t> size(dimensions, 99);
+    check(clGetKernelSubGroupInfo(kernel, device, CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT,
+                                  sizeof count, &count, dimensions * sizeof(size_t), size.data(),
+                                  nullptr));
+    return size;
+  };
+  EXPECT_THAT(sizeFor(2, 3), testing::ElementsAre(16, 2, 1));
+  EXPECT_THAT(sizeFor(2, 2), testing::ElementsAre(16, 2));
+  EXPECT_THAT(sizeFor(2, 1), testing::ElementsAre(0));
+  EXPECT_THAT(sizeFor(1, 3), testing::Each(0));
+  EXPECT_THAT(sizeFor(3, 3), testing::Each(0));
+}
+
 TEST_F(Kernels, UseHostMemoryThatIsAlignedOnlyToItsElements) {
   const KernelHandle kernel = buildKernel(
       "kernel void k(global float* a, global float4* b) {"
