@@ -35,7 +35,8 @@ std::string listOf(const CpuSet& cpus) { return fmt::to_string(fmt::join(cpus, "
 std::map<std::string, std::string> filesOf(const MockMachine& machine) {
   std::map<std::string, std::string> files = {
       {"/proc/self/cgroup", "0::/job"},
-      {"/sys/fs/cgroup//job/cpu.max", machine.quota},
+      {"/proc/self/mountinfo", "30 1 0:26 / /sys/fs/cgroup rw - cgroup2 cgroup2 rw"},
+      {"/sys/fs/cgroup/job/cpu.max", machine.quota},
       {"/sys/devices/system/node/online", fmt::format("0-{}", MockMachine::nodes - 1)}};
   for (const unsigned cpu : state->permitted) {
     const std::string folder = fmt::format("/sys/devices/system/cpu/cpu{}/", cpu);
