@@ -196,7 +196,9 @@ Ref<Command> weft::checkedImageFill(Queue& queue, cl_mem image, const void* colo
                pixel = encodePixel(target.image.layout().format, colour)] {
     fillRect(executor, target.pixels(), target.bytes(), pixel);
   };
-  return makeCommand(queue, CL_COMMAND_FILL_IMAGE, std::move(fill));
+  Ref<Command> command = makeCommand(queue, CL_COMMAND_FILL_IMAGE, std::move(fill));
+  command->noteUseOf(target.image.data());
+  return command;
 }
 
 cl_int clEnqueueFillImage(cl_command_queue queueHandle, cl_mem image, const void* colour,

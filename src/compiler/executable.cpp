@@ -1,6 +1,7 @@
 #include "compiler/executable.h"
 
 #include <atomic>
+#include <forward_list>
 #include <mutex>
 
 #include "compiler/cache/disk_cache.h"
@@ -35,7 +36,6 @@ struct Compiled {
 
 // A list that only grows, so that it can be read without the lock.
 struct Variants {
-  ForkSafeMutex compiling;
   std::unique_ptr<const Compiled> newest;
   std::atomic<const Compiled*> published = nullptr;
   std::atomic<size_t> count = 0;
@@ -61,29 +61,65 @@ Digest digestOfInputs(const PortableProgram& program) {
   return digestOf(serialize(digestOf(program.bitcode), cpuLevel(), relevant));
 }
 
+// Makes the object files, which hold no address, and so serve an executable and all of its copies.
+class ObjectFiles {
+ public:
+  ObjectFiles(const PortableProgram& program, const DiskCache& cache)
+      : program_(program),
+        cache_(cache),
+        inputs_(digestOfInputs(program)),
+        kernels_(program.indexCount()) {
+    if (program.variableBytes != 0)
+      variables_ =
+          cache.obtain(cacheKey("variables", inputs_), [&] { return generateVariables(program); });
+  }
+
+  const std::optional<VariablesObject>& variables() const { return variables_; }
+  ForkSafeMutex& mutexOf(size_t kernel) { return kernels_[kernel].mutex; }
+
+  // Needs the kernel's mutex.
+  KernelObject obtain(size_t kernel, const VariantKey& key) {
+    auto& kept = kernels_[kernel].kept;
+    for (const auto& [own, object] : kept)
+      if (own == key) return object;
+    KernelObject made = cache_.obtain(cacheKey("kernel", inputs_, kernel, key), [&] {
+      return slicer_.isWorthwhile() ? generateKernel(slicer_.slice(kernel), 0, key)
+                                    : generateKernel(program_, kernel, key);
+    });
+    // Without variables, there is no reason for a copy.
+    if (variables_) kept.emplace_front(key, made);
+    return made;
+  }
+
+ private:
+  struct OfKernel {
+    ForkSafeMutex mutex;
+    std::forward_list<std::pair<VariantKey, KernelObject>> kept;
+  };
+
+  const PortableProgram& program_;
+  const DiskCache& cache_;
+  const Digest inputs_;
+  KernelSlicer slicer_{program_};
+  std::optional<VariablesObject> variables_;
+  std::vector<OfKernel> kernels_;
+};
+
 }  // namespace
 
 struct Executable::State {
-  State(const PortableProgram& program, const DiskCache& cache)
-      : program(program),
-        cache(cache),
-        inputs(digestOfInputs(program)),
-        kernels(program.indexCount()) {}
-
-  void loadVariables() {
-    const auto [object, names] =
-        cache.obtain(cacheKey("variables", inputs), [&] { return generateVariables(program); });
-    variables = LoadedObject(object, {});
-    for (const std::string& name : names) imports[name] = variables->address(name);
+  State(const PortableProgram& program, std::shared_ptr<ObjectFiles> objectFiles)
+      : program(program), files(std::move(objectFiles)), kernels(program.indexCount()) {
+    const std::optional<VariablesObject>& made = files->variables();
+    if (!made) return;
+    variables = LoadedObject(made->object, {});
+    for (const std::string& name : made->names) imports[name] = variables->address(name);
   }
 
   std::unique_ptr<Compiled> loadVariant(size_t kernel, const VariantKey& key) {
     const std::string& name = program.kernelAt(kernel).name;
     ProfiledSpan span({Activity::generateKernel, name});
-    const KernelObject made = cache.obtain(cacheKey("kernel", inputs, kernel, key), [&] {
-      return slicer.isWorthwhile() ? generateKernel(slicer.slice(kernel), 0, key)
-                                   : generateKernel(program, kernel, key);
-    });
+    const KernelObject made = files->obtain(kernel, key);
     span.setLanes(made.lanes);
     LoadedObject code(made.object, imports);
     if (settings().writesPerfMap) addToPerfMap(name, code);
@@ -95,18 +131,19 @@ struct Executable::State {
   }
 
   const PortableProgram& program;
-  const DiskCache& cache;
-  const Digest inputs;
-  KernelSlicer slicer{program};
+  const std::shared_ptr<ObjectFiles> files;
   std::map<std::string, void*> imports = driverFunctions();
   std::optional<LoadedObject> variables;
   std::vector<Variants> kernels;
 };
 
 Executable::Executable(std::shared_ptr<const PortableProgram> program, const DiskCache& cache)
-    : program_(std::move(program)), state_(std::make_unique<State>(*program_, cache)) {
-  if (program_->variableBytes != 0) state_->loadVariables();
-}
+    : program_(std::move(program)),
+      state_(std::make_unique<State>(*program_, std::make_shared<ObjectFiles>(*program_, cache))) {}
+
+Executable::Executable(const Executable& original)
+    : program_(original.program_),
+      state_(std::make_unique<State>(*program_, original.state_->files)) {}
 
 Executable::~Executable() = default;
 
@@ -123,7 +160,7 @@ const Variant& Executable::variant(size_t kernel, const VariantRequest& request)
     if (const Variant* found = variants.find(key)) return *found;
   }
 
-  const std::scoped_lock lock(variants.compiling);
+  const std::scoped_lock lock(state_->files->mutexOf(kernel));
   if (const Variant* found = variants.find(key)) return *found;
   std::unique_ptr<Compiled> compiled;
   try {

@@ -16,6 +16,8 @@ class Executable {
   // Allocates and initialises the program-scope variables. Generates no kernel code. `cache` must
   // outlive this object.
   Executable(std::shared_ptr<const PortableProgram> program, const DiskCache& cache);
+  // Has variables of its own, at their first values. What either generates, both can load.
+  Executable(const Executable& original);
   ~Executable();
 
   const PortableProgram& program() const { return *program_; }

@@ -12,7 +12,7 @@ bool isSameArgument(const ArgumentInfo& a, const ArgumentInfo& b) {
 
 Ref<KernelCode> findCode(const Program::Attachment& attachment, std::string_view name) {
   std::vector executables = {attachment.executable()};
-  for (const Ref<Device>& device : attachment.program().devices())
+  for (const Ref<Device>& device : attachment.program().context().devices())
     if (const auto& own = attachment.executableFor(*device);
         std::ranges::count(executables, own) == 0)
       executables.push_back(own);

@@ -13,8 +13,8 @@ namespace weft {
 // The part of a kernel that its queued launches keep alive.
 class KernelCode final : public Counted {
  public:
-  // One of the program's executables, of which there are several only if it was built for
-  // sub-devices one by one.
+  // One of the program's executables, of which there are several only in a context of several
+  // devices.
   struct Definition {
     const KernelInfo& info() const { return executable->program().kernels[index]; }
 

@@ -2,7 +2,6 @@
 
 #include "compiler/cache/disk_cache.h"
 #include "exec/ndrange.h"
-#include "runtime/device.h"
 #include "support/error.h"
 #include "support/kernel_printf.h"
 
@@ -23,10 +22,18 @@ void runInitializer(Executable& executable) {
 
 }  // namespace
 
-std::shared_ptr<Executable> loadExecutable(std::shared_ptr<const PortableProgram> program) {
-  auto executable = std::make_shared<Executable>(std::move(program), DiskCache::ofUser());
-  if (executable->program().initializer) runInitializer(*executable);
-  return executable;
+DeviceExecutables loadExecutables(std::shared_ptr<const PortableProgram> program,
+                                  std::span<const Device* const> devices) {
+  const auto first = std::make_shared<Executable>(std::move(program), DiskCache::ofUser());
+  if (first->program().initializer) runInitializer(*first);
+  DeviceExecutables executables;
+  for (const Device* device : devices) {
+    const bool needsCopy = !executables.empty() && first->program().variableBytes != 0;
+    const auto own = needsCopy ? std::make_shared<Executable>(*first) : first;
+    if (needsCopy && own->program().initializer) runInitializer(*own);
+    executables[device] = own;
+  }
+  return executables;
 }
 
 }  // namespace weft

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "compiler/inspect/profile_log.h"
-#include "runtime/load_executable.h"
 #include "support/error.h"
 #include "support/generation.h"
 
@@ -12,6 +11,19 @@ namespace {
 
 [[noreturn]] void rejectUnbuilt() {
   fail(CL_INVALID_PROGRAM_EXECUTABLE, "program has not been built or linked into an executable");
+}
+
+// The context's devices that are among `wholes`, or are parts of one.
+std::vector<const Device*> devicesWithin(const Context& context,
+                                         std::span<const Ref<Device>> wholes) {
+  std::vector<const Device*> found;
+  for (const Ref<Device>& device : context.devices()) {
+    const Device* ancestor = device.get();
+    while (ancestor && std::ranges::count(wholes, ancestor, &Ref<Device>::get) == 0)
+      ancestor = ancestor->parent();
+    if (ancestor) found.push_back(device.get());
+  }
+  return found;
 }
 
 }  // namespace
@@ -31,7 +43,8 @@ Program::Attachment::~Attachment() {
 const std::shared_ptr<Executable>& Program::Attachment::executableFor(const Device& device) const {
   for (const Device* candidate = &device; candidate; candidate = candidate->parent()) {
     if (!program_->hasDevice(*candidate)) continue;
-    if (const auto& own = program_->builds_[program_->indexOf(*candidate)].executable) return own;
+    if (const auto& built = program_->builds_[program_->indexOf(*candidate)].executables)
+      return built->at(&device);
   }
   return executable_;
 }
@@ -88,7 +101,7 @@ bool Program::isBuilding() const {
 
 std::shared_ptr<Executable> Program::firstExecutable() const {
   for (const Build& build : builds_)
-    if (build.executable) return build.executable;
+    if (build.executables) return build.anyExecutable();
   return nullptr;
 }
 
@@ -96,8 +109,9 @@ std::vector<std::shared_ptr<Executable>> Program::executables() const {
   const std::scoped_lock lock(mutex_);
   std::vector<std::shared_ptr<Executable>> result;
   for (const Build& build : builds_)
-    if (build.executable && !std::ranges::count(result, build.executable))
-      result.push_back(build.executable);
+    if (auto executable = build.anyExecutable();
+        executable && !std::ranges::count(result, executable))
+      result.push_back(std::move(executable));
   if (result.empty()) rejectUnbuilt();
   return result;
 }
@@ -126,7 +140,7 @@ std::optional<std::string> Program::build(std::span<const Ref<Device>> devices,
       // This is how it stays in the child of a fork, which lacks the thread that builds.
       Build& build = builds_[indexOf(*device)];
       build.status = CL_BUILD_ERROR;
-      build.executable = nullptr;
+      build.executables = nullptr;
       build.startedIn = processGeneration();
     }
   }
@@ -136,8 +150,11 @@ std::optional<std::string> Program::build(std::span<const Ref<Device>> devices,
     const BuildResult result = step();
     const bool isExecutable =
         result.binary && result.binary->type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE;
-    record(devices, result.binary, isExecutable ? loadExecutable(codeOf(result.binary)) : nullptr,
-           result.log);
+    std::shared_ptr<const DeviceExecutables> executables;
+    if (isExecutable)
+      executables = std::make_shared<DeviceExecutables>(
+          loadExecutables(codeOf(result.binary), devicesWithin(context(), devices)));
+    record(devices, result.binary, executables, result.log);
     return result.binary ? std::nullopt : std::optional(result.log);
   } catch (const std::exception& error) {
     record(devices, nullptr, nullptr, "");  // This needs no memory, of which there may be none.
@@ -148,14 +165,15 @@ std::optional<std::string> Program::build(std::span<const Ref<Device>> devices,
 
 void Program::record(std::span<const Ref<Device>> devices,
                      const std::shared_ptr<const Binary>& binary,
-                     const std::shared_ptr<Executable>& executable, std::string_view log) {
+                     const std::shared_ptr<const DeviceExecutables>& executables,
+                     std::string_view log) {
   const std::scoped_lock lock(mutex_);
   for (const auto& device : devices) {
     Build& build = builds_[indexOf(*device)];
     build.status = binary ? CL_BUILD_SUCCESS : CL_BUILD_ERROR;
     // A program made from a binary needs that for its next try.
     if (binary || origin_ != Origin::binary) build.binary = binary;
-    build.executable = executable;
+    build.executables = executables;
     build.startedIn = 0;
     build.log = log;
   }

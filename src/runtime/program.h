@@ -11,6 +11,7 @@
 #include "compiler/frontend/frontend.h"
 #include "compiler/spirv/specialization.h"
 #include "runtime/context.h"
+#include "runtime/load_executable.h"
 #include "support/fork_delay.h"
 
 namespace weft {
@@ -25,11 +26,17 @@ class Program final : public ContextObject<_cl_program> {
   };
 
   struct Build {
+    // Null unless the result is executable. Only their variables differ.
+    std::shared_ptr<Executable> anyExecutable() const {
+      return executables ? executables->begin()->second : nullptr;
+    }
+
     cl_build_status status = CL_BUILD_NONE;
     std::string options;
     std::string log;
     std::shared_ptr<const Binary> binary;
-    std::shared_ptr<Executable> executable;
+    // For the devices that it was for, and for those of the context that are parts of them.
+    std::shared_ptr<const DeviceExecutables> executables;
     unsigned startedIn = 0;  // The processGeneration() of a build that has not ended, or zero.
   };
 
@@ -45,7 +52,8 @@ class Program final : public ContextObject<_cl_program> {
     Program& program() const { return *program_; }
     // That of the first device which has one. A queued launch shares it, not the attachment.
     const std::shared_ptr<Executable>& executable() const { return executable_; }
-    // The same, unless the program was built for sub-devices one by one. Takes no lock.
+    // The same, unless the program has variables, or was built for sub-devices one by one.
+    // `device` is one of the context's. Takes no lock.
     const std::shared_ptr<Executable>& executableFor(const Device& device) const;
 
    private:
@@ -84,7 +92,7 @@ class Program final : public ContextObject<_cl_program> {
  private:
   size_t indexOf(const Device& device) const;
   void record(std::span<const Ref<Device>> devices, const std::shared_ptr<const Binary>& binary,
-              const std::shared_ptr<Executable>& executable, std::string_view log);
+              const std::shared_ptr<const DeviceExecutables>& executables, std::string_view log);
   // These two need the mutex.
   bool isBuilding() const;
   std::shared_ptr<Executable> firstExecutable() const;

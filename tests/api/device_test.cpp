@@ -118,6 +118,38 @@ TEST_F(Devices, PassTheirBuildsOnToSubDevices) {
   EXPECT_EQ(out[0], 5);
 }
 
+TEST_F(Devices, HaveProgramScopeVariablesOfTheirOwn) {
+  if (units == 1) GTEST_SKIP() << "one compute unit cannot be divided";
+  const Partition how = {CL_DEVICE_PARTITION_BY_COUNTS, 1, 1, 0, 0};
+  cl_device_id all[3] = {device};
+  ASSERT_OK(clCreateSubDevices(device, how.data(), 2, all + 1, nullptr));
+  const DeviceHandle parts[] = {all[1], all[2]};
+  context = create(clCreateContext, nullptr, 3, +all, nullptr, nullptr);
+
+  const std::pair<const char*, const char*> counters[] = {
+      {"global int total; global int* global calls = &total;", "-cl-std=CL2.0"},
+      {"global int total; global int* start() { total = 0; return &total; }"
+       "global int* global calls = start();",
+       "-cl-std=CLC++"}};
+  for (const auto& [variables, options] : counters) {
+    // The parts take what was built for the whole, or have a build of their own.
+    for (const cl_uint builtFor : {1, 3}) {
+      const ProgramHandle program = createProgram(
+          std::string(variables) + "kernel void k(global int* out) { *out = ++*calls; }");
+      ASSERT_OK(clBuildProgram(program, builtFor, all, options, nullptr, nullptr));
+      const KernelHandle kernel = create(clCreateKernel, program, "k");
+      std::vector<int> counts;
+      for (const size_t turn : {1, 2, 1, 2, 0}) {
+        queue = create(clCreateCommandQueue, context, all[turn], 0);
+        std::vector<int> out(1);
+        run(kernel, {1}, out);
+        counts.push_back(out[0]);
+      }
+      EXPECT_THAT(counts, testing::ElementsAre(1, 1, 2, 2, 1)) << options;
+    }
+  }
+}
+
 TEST_F(Devices, RunEachSubDevicesWorkOnItsOwnCpu) {
   if (units == 1) GTEST_SKIP() << "one compute unit cannot be divided";
   const Partition how = {CL_DEVICE_PARTITION_BY_COUNTS, 1, 1, 0, 0};
