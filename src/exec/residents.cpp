@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "exec/try_decrement.h"
+#include "support/cpu_topology.h"
 #include "support/signal_block.h"
 
 namespace weft {
@@ -51,8 +52,11 @@ bool Residents::tryWake() {
 
 void Residents::start(std::function<void()> life) {
   const ScopedSignalBlock block;
-  std::thread([room = RoomForVariables(), life = std::move(life)]() mutable {
+  // A thread inherits the mask of its creator, which the application or OpenMP may have bound.
+  std::thread([room = RoomForVariables(), mask = CpuMask(cpuTopology().cpus),
+               life = std::move(life)]() mutable {
     room.use();
+    mask.apply();
     pthread_setname_np(pthread_self(), "weft");
     life();
   }).detach();

@@ -9,6 +9,8 @@
 #include <memory>
 #include <thread>
 
+#include "exec/affinity.h"
+#include "support/cpu_topology.h"
 #include "support/sanitizers.h"
 #include "support/signal_block.h"
 
@@ -66,7 +68,11 @@ bool TbbWorkers::tryStart(std::function<void()> task) {
       global_control::active_value(global_control::max_allowed_parallelism) <= limit_)
     return false;
   const ScopedSignalBlock block;
-  arena().enqueue(std::move(task));
+  arena().enqueue([task = std::move(task)] {
+    // The worker has inherited the mask of a thread that may be bound to one CPU.
+    const ScopedAffinity affinity(cpuTopology().cpus);
+    task();
+  });
   return true;
 }
 

@@ -8,6 +8,7 @@
 
 #include "support/cgroup.h"
 #include "support/cpu_level.h"
+#include "support/openmp_places.h"
 #include "support/system_file.h"
 
 namespace weft {
@@ -25,7 +26,8 @@ std::string cpuInfoField(std::string_view key) {
 
 // The main thread's mask: the calling thread may be one that the application has pinned.
 Cpus permittedCpus() {
-  if (const std::optional<CpuMask> mask = CpuMask::ofThread(getpid())) return mask->cpus();
+  if (const std::optional<CpuMask> mask = CpuMask::ofThread(getpid()))
+    return widenToOpenMpPlaces(*mask).cpus();
   return CpuMask::ofList(fmt::format("0-{}", std::max(sysconf(_SC_NPROCESSORS_ONLN), 1L) - 1))
       .cpus();
 }
