@@ -151,6 +151,7 @@ TEST_F(UnifiedMemory, ABlockingFreePassesOtherCommandsAndLeavesThemItsBytes) {
 }
 
 TEST_F(UnifiedMemory, ABlockingFreeWaitsForAKernelThatWasGivenTheAllocation) {
+  LOOK_UP(clCommandNDRangeKernelKHR);
   const cl_bool yes = CL_TRUE;
   const std::function<cl_int(cl_kernel, int*)> ways[] = {
       [](cl_kernel kernel, int* start) {
