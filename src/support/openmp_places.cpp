@@ -32,17 +32,47 @@ std::vector<std::string> possibleRuntimes() {
   return paths;
 }
 
-// Empty if the library is no OpenMP runtime.
-std::vector<Cpus> placesOf(void* library) {
-  const auto countPlaces = reinterpret_cast<int (*)()>(dlsym(library, "omp_get_num_places"));
-  const auto countCpus = reinterpret_cast<int (*)(int)>(dlsym(library, "omp_get_place_num_procs"));
-  const auto listCpus =
-      reinterpret_cast<void (*)(int, unsigned*)>(dlsym(library, "omp_get_place_proc_ids"));
-  if (!countPlaces || !countCpus || !listCpus) return {};
-  std::vector<Cpus> places;
-  for (int place = 0; place < countPlaces(); ++place)
-    listCpus(place, places.emplace_back(countCpus(place)).data());
-  return places;
+// The system leaves out of a mask the CPUs that are absent, or outside the process's cpuset.
+CpuMask usablePartOf(const CpuMask& mask) {
+  const std::optional<CpuMask> own = CpuMask::ofThread(0);
+  if (!own || !mask.apply()) return CpuMask();
+  const CpuMask usable = CpuMask::ofThread(0).value_or(CpuMask());
+  own->apply();
+  return usable;
+}
+
+template <class Function>
+Function* functionOf(void* library, const char* name) {
+  return reinterpret_cast<Function*>(dlsym(library, name));
+}
+
+// Empty unless the library is an OpenMP runtime, and `mask` is one of its places.
+Cpus cpusOfPlaces(void* library, const CpuMask& mask) {
+  const auto countPlaces = functionOf<int()>(library, "omp_get_num_places");
+  const auto countCpusIn = functionOf<int(int)>(library, "omp_get_place_num_procs");
+  const auto listCpusIn = functionOf<void(int, unsigned*)>(library, "omp_get_place_proc_ids");
+  const auto countFirstCpus = functionOf<int()>(library, "omp_get_num_procs");
+  if (!countPlaces || !countCpusIn || !listCpusIn || !countFirstCpus) return {};
+
+  Cpus named;
+  bool isAPlace = false;
+  for (int place = 0; place < countPlaces(); ++place) {
+    Cpus cpus(countCpusIn(place));
+    listCpusIn(place, cpus.data());
+    isAPlace = isAPlace || CpuMask(cpus) == mask;
+    named.insert(named.end(), cpus.begin(), cpus.end());
+  }
+  if (!isAPlace) return {};
+
+  // GNU's runtime takes GOMP_CPU_AFFINITY as it stands. Of the mask that the process started with,
+  // it then tells only the size.
+  const CpuMask usable = usablePartOf(CpuMask(named));
+  const size_t limit = countFirstCpus();
+  Cpus cpus;
+  for (const unsigned cpu : named)
+    if (cpus.size() < limit && usable.has(cpu) && std::ranges::count(cpus, cpu) == 0)
+      cpus.push_back(cpu);
+  return cpus;
 }
 
 }  // namespace
@@ -53,11 +83,8 @@ CpuMask widenToOpenMpPlaces(const CpuMask& mask) {
   for (const std::string& path : possibleRuntimes()) {
     void* library = dlopen(path.empty() ? nullptr : path.c_str(), RTLD_LAZY | RTLD_NOLOAD);
     if (!library) continue;
-    const std::vector<Cpus> places = placesOf(library);
+    std::ranges::copy(cpusOfPlaces(library, mask), std::back_inserter(all));
     dlclose(library);
-    if (std::ranges::none_of(places, [&](const Cpus& place) { return CpuMask(place) == mask; }))
-      continue;
-    for (const Cpus& place : places) all.insert(all.end(), place.begin(), place.end());
   }
   return CpuMask(all);
 }

@@ -5,8 +5,8 @@
 
 namespace weft {
 
-// If `mask` is one place of a runtime that is loaded, the CPUs of all its places, which it took
-// from the mask that the process started with. Otherwise `mask`.
+// If `mask` is one place of a runtime that is loaded, the CPUs of all its places, and no more
+// than the process started with. Otherwise `mask`.
 CpuMask widenToOpenMpPlaces(const CpuMask& mask);
 
 }  // namespace weft
