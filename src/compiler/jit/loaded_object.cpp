@@ -25,7 +25,10 @@ struct LoadedObject::Image {
 
   ~Image() {
     if (isKept) pages.release();
-    if (pages) memory.deallocate(std::move(pages), consumeError);
+    try {
+      if (pages) memory.deallocate(std::move(pages), consumeError);
+    } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): the pages stay mapped.
+    }
   }
 };
 
