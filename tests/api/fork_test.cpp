@@ -21,8 +21,10 @@ bool childrenCanRepeat(const std::function<void()>& step) {
   const std::jthread busy([&](const std::stop_token& stop) {
     while (!stop.stop_requested()) step();
   });
-  for (int round = 0; round < 100; ++round)
+  for (int round = 0; round < 300; ++round) {
+    usleep(100);  // Lets the other thread get going again.
     if (!inForkedChild([&] { return step(), true; })) return false;
+  }
   return true;
 }
 

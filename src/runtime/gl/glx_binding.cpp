@@ -13,6 +13,8 @@
 // Last, since it defines min and max as macros.
 #include <X11/Xlibint.h>
 
+#include "support/fork_safe_mutex.h"
+
 namespace weft::gl {
 namespace {
 
@@ -42,9 +44,9 @@ class IgnoredErrors {
   }
 
  private:
-  static inline std::mutex handlerMutex_;
+  static inline ForkSafeMutex handlerMutex_;
 
-  std::scoped_lock<std::mutex> lock_{handlerMutex_};
+  std::scoped_lock<ForkSafeMutex> lock_{handlerMutex_};
   LoadedLibrary xlib_ = {"libX11.so.6"};
   WEFT_IMPORT(xlib_, XSetErrorHandler);
   WEFT_IMPORT(xlib_, XSync);

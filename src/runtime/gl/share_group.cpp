@@ -6,13 +6,15 @@
 #include "runtime/gl/functions.h"
 #include "support/default_float_state.h"
 #include "support/error.h"
+#include "support/fork_delay.h"
+#include "support/fork_safe_mutex.h"
 #include "support/signal_block.h"
 
 namespace weft::gl {
 namespace {
 
 // Held while a group leaves, so that its display stays open for that.
-std::mutex displaysMutex;
+ForkSafeMutex displaysMutex;
 std::map<ShareGroup*, void*> displays;
 
 }  // namespace
@@ -30,12 +32,16 @@ ShareGroup::ShareGroup(Bind& bind, void* display, void* context) {
     std::rethrow_exception(failure_);
   }
   const std::scoped_lock lock(displaysMutex);
+  const ScopedForkDelay delay;
   displays.merge(entry);
 }
 
 ShareGroup::~ShareGroup() {
   const std::scoped_lock lock(displaysMutex);
-  displays.erase(this);
+  {
+    const ScopedForkDelay delay;
+    displays.erase(this);
+  }
   leave();
 }
 
