@@ -192,6 +192,62 @@ TEST_F(Programs, FindEmbeddedHeadersBeforeFilesAndSeeAChangedFile) {
                  CL_INVALID_VALUE, "header_include_names");
 }
 
+const std::string storeBothColours = R"(
+  kernel void k(global int* out) {
+    #include "red/entry.h"
+    #include "blue/entry.h"
+  })";
+
+TEST_F(Programs, TellEqualHeadersApart) {
+  for (const std::string start : {"", "#pragma once\n"}) {
+    const std::string entry = start + "*out = 10 * *out +\n#include \"value.h\"\n;";
+    const ProgramHandle embedding = createProgram(storeBothColours);
+    const ProgramHandle texts[] = {createProgram(entry), createProgram("1"), createProgram("2")};
+    const cl_program headers[] = {texts[0], texts[0], texts[1], texts[2]};
+    const char* names[] = {"red/entry.h", "blue/entry.h", "red/value.h", "blue/value.h"};
+    ASSERT_OK(clCompileProgram(embedding, 0, nullptr, "", 4, headers, names, nullptr, nullptr));
+    ProgramHandle linked;
+    ASSERT_OK(link({embedding}, "", linked));
+    EXPECT_THAT(resultsOf(linked), ElementsAre(12));
+
+    const TemporaryFolder folder;
+    folder.write("red/entry.h", entry);
+    folder.write("blue/entry.h", entry);
+    folder.write("red/value.h", "1");
+    for (const int blue : {2, 3}) {
+      folder.write("blue/value.h", std::to_string(blue));
+      EXPECT_THAT(resultsOf(buildProgram(storeBothColours, folder.includeOption())),
+                  ElementsAre(10 + blue));
+    }
+  }
+}
+
+TEST_F(Programs, KnowALinkedHeaderAlsoWhenBuiltFromTheirBinary) {
+  std::string binary;
+  {
+    const TemporaryFolder folder;
+    folder.write("once.h", "#pragma once\n*out += 5;");
+    folder.write("red/entry.h",
+                 "#include \"../once.h\"\n*out = 10 * *out +\n#include \"value.h\"\n;");
+    folder.write("red/value.h", "1");
+    folder.write("blue/value.h", "2\n;\n#include \"link.h\"");
+    std::filesystem::create_symlink("../red/entry.h", folder.path() + "/blue/entry.h");
+    std::filesystem::create_symlink("../once.h", folder.path() + "/blue/link.h");
+    // An object with many unused functions is compiled again when it is linked with another.
+    std::string source = storeBothColours;
+    for (int i = 0; i < 40; ++i) source += fmt::format("void unused{}(void) {{}}", i);
+    const ProgramHandle program = createProgram(source);
+    ASSERT_OK(clCompileProgram(program, 0, nullptr, folder.includeOption().c_str(), 0, nullptr,
+                               nullptr, nullptr, nullptr));
+    binary = binaryOf(program);
+  }
+  ProgramHandle loaded;
+  ProgramHandle linked;
+  ASSERT_OK(load(binary, loaded));
+  ASSERT_OK(link({loaded, compile("void other(void) {}")}, "", linked));
+  EXPECT_THAT(resultsOf(linked), ElementsAre(512));
+}
+
 TEST_F(Programs, LinkThroughLibrariesAndBinaries) {
   const ProgramHandle callee = compile(
       "constant int base = 30; inline int own(void) { return 1; }"

@@ -12,27 +12,33 @@ using namespace llvm;
 
 namespace {
 
-// As for GCC's `#pragma once`, files are the same if their contents are.
-vfs::Status statusOf(const Twine& path, StringRef identity, sys::fs::file_type type) {
-  const sys::fs::UniqueID id(static_cast<uint64_t>(type), xxh3_64bits(identity));
-  return {path, id, {}, 0, 0, identity.size(), type, sys::fs::all_all};
+// Clang takes two paths with one identity for the same file.
+struct Contents {
+  std::string text;
+  uint64_t identity;
+};
+
+vfs::Status statusOf(const Twine& path, const Contents& contents, sys::fs::file_type type) {
+  const sys::fs::UniqueID id(static_cast<uint64_t>(type), contents.identity);
+  return {path, id, {}, 0, 0, contents.text.size(), type, sys::fs::all_all};
 }
 
 class OpenFile final : public vfs::File {
  public:
-  OpenFile(std::string path, StringRef text) : path_(std::move(path)), text_(text) {}
+  OpenFile(std::string path, const Contents& contents)
+      : path_(std::move(path)), contents_(contents) {}
 
   ErrorOr<vfs::Status> status() override {
-    return statusOf(path_, text_, sys::fs::file_type::regular_file);
+    return statusOf(path_, contents_, sys::fs::file_type::regular_file);
   }
   ErrorOr<std::unique_ptr<MemoryBuffer>> getBuffer(const Twine&, int64_t, bool, bool) override {
-    return MemoryBuffer::getMemBuffer(text_, path_);
+    return MemoryBuffer::getMemBuffer(contents_.text, path_);
   }
   std::error_code close() override { return {}; }
 
  private:
   std::string path_;
-  StringRef text_;
+  const Contents& contents_;
 };
 
 // Only the disk has symbolic links, which give ".." a meaning of its own.
@@ -52,13 +58,13 @@ class SourceFiles final : public vfs::FileSystem {
     add(sourcePath, "#line 1 \"<source>\"\n" + unit.text);
     for (const auto& [name, text] : unit.embeddedHeaders)
       add(sys::path::is_absolute(name) ? name : (programFolder + "/" + name).str(), text);
-    for (const auto& [path, text] : unit.includedFiles) add(path, text);
+    for (const auto& [path, text] : unit.includedFiles) addFromDisk(path, text);
   }
 
   // Whatever is not a file passes for a folder, so that only files need be recorded.
   ErrorOr<vfs::Status> status(const Twine& path) override {
     if (auto file = openFileForRead(path)) return (*file)->status();
-    return statusOf(path, canonical(path), sys::fs::file_type::directory_file);
+    return statusOf(path, {"", xxh3_64bits(canonical(path))}, sys::fs::file_type::directory_file);
   }
 
   ErrorOr<std::unique_ptr<vfs::File>> openFileForRead(const Twine& path) override {
@@ -74,19 +80,27 @@ class SourceFiles final : public vfs::FileSystem {
 
  private:
   // The first file of a name stays.
-  void add(const Twine& path, std::string_view text) { files_.try_emplace(canonical(path), text); }
+  void add(const Twine& path, std::string_view text) {
+    const std::string name = canonical(path);
+    files_.try_emplace(name, Contents{std::string(text), xxh3_64bits(name)});
+  }
+
+  // readInclude gives two paths the same text only if they are to count as one file.
+  void addFromDisk(const Twine& path, const std::string& text) {
+    files_.try_emplace(canonical(path), Contents{text, xxh3_64bits(text)});
+  }
 
   std::error_code readFromDisk(const std::string& path) {
     if (!surroundings_ || path.starts_with("/<"))
       return std::make_error_code(std::errc::no_such_file_or_directory);
     const ErrorOr<std::string> text = readInclude(path, *surroundings_, unit_);
-    if (text) add(path, *text);
+    if (text) addFromDisk(path, *text);
     return text.getError();
   }
 
   SourceUnit& unit_;
   Surroundings* surroundings_;
-  StringMap<std::string> files_;
+  StringMap<Contents> files_;
 };
 
 }  // namespace
