@@ -25,6 +25,30 @@ TEST_F(Cxx, HasItsOwnVersionMacro) {
   EXPECT_THAT(resultsOf(1, source, "-cl-std=CLC++2021"), ElementsAre(202100));
 }
 
+TEST_F(Cxx, InitialisesAStaticOnce) {
+  // With a collective, work-items keep their lanes while they wait.
+  for (const std::string one : {"1", "sub_group_reduce_max(1)", "work_group_reduce_max(1)"})
+    EXPECT_THAT(resultsOf(4096, R"(
+      global int calls;
+      struct Table {
+        int values[500];
+        Table() {
+          const int call = atomic_inc(&calls) + 1;
+          for (int& value : values) value = 7 * call;
+        }
+      };
+      int lookUp(int i) {
+        static Table table;
+        return table.values[i];
+      }
+      kernel void k(global int* a) {
+        static int nested = lookUp(0) + atomic_inc(&calls);
+        a[get_global_id(0)] = (nested + lookUp(499 - get_global_id(0) % 500)) * )" +
+                                    one + ";}"),
+                testing::Each(15))
+        << one;
+}
+
 TEST_F(Cxx, RunsClassesTemplatesAndLambdas) {
   EXPECT_THAT(resultsOf(3, R"(
     namespace shapes {

@@ -32,7 +32,7 @@ constexpr const char* fixedArguments[] = {
 // Version 1.0 would bring blocks, which the language lacks, so it is compiled as 2021. No kernel
 // could see what the destructor of a program-scope object does.
 constexpr const char* cxxArguments[] = {"-xclcpp", "-cl-std=CLC++2021", "-fno-rtti",
-                                        "-fno-threadsafe-statics", noStaticDestructors};
+                                        noStaticDestructors};
 
 // Modern C forbids these, but the compilers of GPU drivers accept them.
 constexpr const char* laxWarnings[] = {"implicit-int", "incompatible-pointer-types",

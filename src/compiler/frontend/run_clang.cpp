@@ -19,6 +19,7 @@
 #include "compiler/frontend/builtin_names.h"
 #include "compiler/frontend/clang_arguments.h"
 #include "compiler/frontend/gather_blocks.h"
+#include "compiler/frontend/lock_statics.h"
 #include "compiler/frontend/opaque_values.h"
 #include "compiler/frontend/rare_builtins.h"
 #include "compiler/frontend/source_limits.h"
@@ -216,6 +217,7 @@ std::unique_ptr<llvm::Module> attempt(const UnitInput& input, bool hasRareBuilti
   compiler.getDiagnosticClient().EndSourceFile();
   if (compiler.getDiagnostics().hasErrorOccurred()) return nullptr;
   mendComparisons(*generator.GetModule());
+  lockStatics(*generator.GetModule());
   if (!isValid(generator, log)) return nullptr;
   gatherBlocks(*generator.GetModule());
 
