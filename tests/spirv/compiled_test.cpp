@@ -32,7 +32,7 @@ TEST_P(CompiledSpirv, AgreesWithItsSource) {
   const ProgramHandle module =
       createFrom(contentsOf(std::string(WEFT_MODULES_DIR "/tour") + GetParam() + ".spv"));
   ASSERT_OK(clBuildProgram(module, 0, nullptr, "", nullptr, nullptr));
-  for (const char* name : {"maths", "integers", "control_flow", "groups"})
+  for (const char* name : {"maths", "integers", "control_flow", "groups", "components"})
     EXPECT_EQ(outputOf(module, name), outputOf(source, name)) << name;
 }
 

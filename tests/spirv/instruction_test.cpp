@@ -53,6 +53,13 @@ TEST_F(SpirvInstructions, ConvertAsDecorated) {
             -3);
 }
 
+TEST_F(SpirvInstructions, GiveAValueOutOfRange) {
+  EXPECT_EQ(onIntegers("%result = OpShiftLeftLogical %uint %a %b", 3, 33), 6);
+  EXPECT_EQ(onFloats("%n = OpConvertFToS %uint %a\n%x = OpConvertSToF %float %n", -1e20F, 0),
+            -0x1p31F);
+  EXPECT_EQ(onIntegers("%any = OpUndef %uint\n%result = OpIAdd %uint %any %a", 3, 0), 3);
+}
+
 TEST_F(SpirvInstructions, FuseAProductUnlessTheKernelForbidsIt) {
   const std::string body = "%square = OpFMul %float %a %a\n%x = OpFSub %float %square %b";
   EXPECT_EQ(onFloats(body, 1 + 0x1p-12F, 1, "OpExecutionMode %test ContractionOff"), 0x1p-11F);

@@ -48,3 +48,17 @@ KERNEL(groups) {
   out[ID] = as_uint(tile[31 - get_local_id(0)]) + count + work_group_reduce_max((int)ID) +
             sub_group_scan_inclusive_add((uint)ID);
 }
+
+// Neighbours share a vector. The optimiser makes one store of those on both paths.
+kernel void components(global uint* out, global float* in) {
+  const uint i = get_global_id(0);
+  global uint2* pair = (global uint2*)out + i / 2;
+  if (i & 1)
+    (*pair).y += 7;
+  else
+    (*pair).x += (uint)sqrt(in[i]);
+  barrier(CLK_GLOBAL_MEM_FENCE);
+  global uint4* four = (global uint4*)out + i / 4;
+  if (i % 4 == 0) (*four).zx += (uint2)(i);
+  if (i % 2 == 1) (*four)[i % 4] *= 3;
+}
