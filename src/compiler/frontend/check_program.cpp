@@ -7,6 +7,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 
+#include "compiler/address_space.h"
 #include "compiler/annotations.h"
 #include "compiler/frontend/unsupported_features.h"
 #include "compiler/reachability.h"
@@ -40,6 +41,32 @@ void checkVariableSizes(Module& module, Errors& errors) {
     if (!variable.isDeclaration()) bytes = SaturatingAdd(bytes, bytesOf(variable));
   if (bytes > uint64_t{1} << 30)
     errors.insert("the program's variables and constants take more than 1 GiB");
+}
+
+// Program-scope variables are loaded into pages, which may be as small as this.
+void checkAlignment(MaybeAlign alignment, const GlobalValue& owner, Errors& errors) {
+  if (alignment.valueOrOne() > 4096)
+    errors.insert(fmt::format("{} asks for an alignment of {} bytes, and the limit is 4,096",
+                              quoted(owner), alignment->value()));
+}
+
+void checkAlignments(Module& module, Errors& errors) {
+  for (const GlobalVariable& variable : module.globals())
+    checkAlignment(variable.getAlign(), variable, errors);
+  for (const Function& function : module) {
+    for (const Argument& parameter : function.args())
+      if (parameter.hasByValAttr()) checkAlignment(parameter.getParamAlign(), function, errors);
+    for (const Instruction& instruction : instructions(function))
+      if (const auto* variable = dyn_cast<AllocaInst>(&instruction))
+        checkAlignment(variable->getAlign(), function, errors);
+  }
+  for (const Function* kernel : kernelsOf(module))
+    for (const Argument& parameter : kernel->args())
+      if (parameter.getType() == PointerType::get(module.getContext(), localSpace) &&
+          parameter.getParamAlign().valueOrOne() > limits::alignment)
+        errors.insert(fmt::format(
+            "kernel {} has a local argument with an alignment of {} bytes, and the limit is {}",
+            quoted(*kernel), parameter.getParamAlign()->value(), limits::alignment));
 }
 
 void checkSubGroupSize(const Function& kernel, Errors& errors) {
@@ -115,6 +142,7 @@ bool checkProgram(Module& module, raw_ostream& log) {
   findUndefined(module, errors);
   checkVariableSizes(module, errors);
   checkArgumentSizes(module, errors);
+  checkAlignments(module, errors);
   for (Function& function : module) checkBody(function, errors);
   for (const Function* kernel : kernelsOf(module)) checkSubGroupSize(*kernel, errors);
   checkCallGraph(module, errors);

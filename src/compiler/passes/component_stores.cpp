@@ -19,13 +19,14 @@ constexpr StringLiteral componentMark = "weft.component";
 // How many instructions, or values, one search may visit.
 constexpr unsigned searchLimit = 1024;
 
-// Most built-ins that SPIR-V calls only compute, but no attribute says so.
+// Most built-ins that SPIR-V calls only compute, but no attribute says so. A collective may let
+// other work-items write.
 bool mayWrite(const Instruction& instruction) {
   if (!instruction.mayWriteToMemory() || instruction.isLifetimeStartOrEnd()) return false;
   const auto* call = dyn_cast<CallInst>(&instruction);
   const Function* callee = call ? call->getCalledFunction() : nullptr;
   return !callee || !callee->isDeclaration() || call->getType()->isVoidTy() ||
-         callee->getName().contains("group") ||
+         (callee->getName().contains("group") && !callee->getName().contains("get_")) ||
          any_of(call->args(), [](const Use& use) { return use->getType()->isPointerTy(); });
 }
 

@@ -180,11 +180,15 @@ void copyByValue(const Argument& original, Argument& parameter) {
   AllocaInst* copy = builder.CreateAlloca(type);
   copy->setAlignment(std::max(copy->getAlign(), original.getParamAlign().valueOrOne()));
   parameter.replaceAllUsesWith(copy);
-  builder.CreateMemCpy(copy, copy->getAlign(), &parameter, original.getParamAlign(), bytes);
-  if (function.getName() == kernelName) parameter.addAttr(Attribute::NoAlias);
+  Align alignment = original.getParamAlign().valueOrOne();
+  if (function.getName() == kernelName) {
+    parameter.addAttr(Attribute::NoAlias);
+    alignment = std::min(alignment, Align(limits::alignment));
+  }
+  builder.CreateMemCpy(copy, copy->getAlign(), &parameter, alignment, bytes);
   parameter.addAttrs(AttrBuilder(function.getContext())
                          .addAttribute(Attribute::ReadOnly)
-                         .addAlignmentAttr(original.getParamAlign())
+                         .addAlignmentAttr(alignment)
                          .addDereferenceableAttr(bytes));
 }
 

@@ -64,10 +64,11 @@ void placeLocal(Module& module, unsigned lanes, ScratchLayout& scratch) {
   for (GlobalVariable* variable : localVariables(module)) {
     uint64_t bytes = bytesOf(*variable);
     if (variable->hasAttribute(repeatedAttribute)) bytes = bytes / limits::mostLanes * lanes;
-    const uint64_t offset =
-        scratch.reserve(bytes, module.getDataLayout().getPreferredAlign(variable));
-    replace(*variable,
-            [&](IRBuilder<>& builder) { return scratchAddress(builder, offset, localSpace); });
+    const Align alignment = module.getDataLayout().getPreferredAlign(variable);
+    const uint64_t offset = scratch.reserve(bytes, alignment);
+    replace(*variable, [&](IRBuilder<>& builder) {
+      return scratchAddress(builder, offset, localSpace, alignment);
+    });
   }
 }
 

@@ -26,7 +26,7 @@ void place(AllocaInst& variable, const Plan& plan, uint64_t packets, ScratchLayo
       scratch.reserve(SaturatingMultiply(bytes, lanes * packets), variable.getAlign());
   IRBuilder<> builder(&variable.getFunction()->getEntryBlock().front());
   const auto firstOfLane = [&](AddressSpace space, uint64_t laneBytes) {
-    Value* address = scratchAddress(builder, offset, space);
+    Value* address = scratchAddress(builder, offset, space, variable.getAlign());
     if (packets > 1) address = stepped(builder, address, packetParameter, bytes * lanes);
     return lanes > 1 ? stepped(builder, address, laneParameter, laneBytes) : address;
   };
