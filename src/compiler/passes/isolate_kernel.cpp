@@ -41,6 +41,13 @@ void isolateKernel(Module& module, size_t index) {
   for (Function& function : module)
     if (!reached.contains(&function)) function.deleteBody();
   check(module.materializeAll());
+  // A kernel that another one calls is a plain function here, as LLVM requires.
+  for (Function* function : drop_begin(reached)) {
+    if (function->getCallingConv() != CallingConv::SPIR_KERNEL) continue;
+    function->setCallingConv(CallingConv::SPIR_FUNC);
+    for (User* user : function->users())
+      if (auto* call = dyn_cast<CallInst>(user)) call->setCallingConv(CallingConv::SPIR_FUNC);
+  }
 
   for (GlobalVariable& variable : make_early_inc_range(module.globals()))
     if (variable.hasAppendingLinkage()) variable.eraseFromParent();
