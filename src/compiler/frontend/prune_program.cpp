@@ -1,5 +1,7 @@
 #include "compiler/frontend/prune_program.h"
 
+#include <llvm/Analysis/ConstantFolding.h>
+
 #include "compiler/reachability.h"
 #include "compiler/versions/llvm.h"
 
@@ -19,6 +21,21 @@ void resolveAliases(Module& module) {
 // They only serve linking, and a function in one could not lose its body later.
 void dropComdats(Module& module) {
   for (GlobalObject& object : module.global_objects()) object.setComdat(nullptr);
+}
+
+// Clang leaves a conversion that saturates as a call, and `(int)4.5L` would keep a long double.
+void foldConversions(Module& module) {
+  for (Function& function : module) {
+    if (!is_contained({Intrinsic::fptosi_sat, Intrinsic::fptoui_sat}, function.getIntrinsicID()))
+      continue;
+    for (User* user : make_early_inc_range(function.users())) {
+      auto* call = cast<Instruction>(user);
+      Constant* result = ConstantFoldInstruction(call, module.getDataLayout());
+      if (!result) continue;
+      call->replaceAllUsesWith(result);
+      call->eraseFromParent();
+    }
+  }
 }
 
 // Variables stay, since their total size is the answer to a query.
@@ -43,6 +60,7 @@ void dropUnreached(Module& module) {
 void pruneProgram(Module& module) {
   resolveAliases(module);
   dropComdats(module);
+  foldConversions(module);
   dropUnreached(module);
 }
 

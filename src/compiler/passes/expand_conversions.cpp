@@ -17,13 +17,15 @@ Value* expand(IRBuilder<>& builder, Value* x, Type* type, bool isSigned) {
   const unsigned bits = type->getScalarSizeInBits();
   const int valueBits = static_cast<int>(bits) - isSigned;
   const double pastHighest = std::ldexp(1.0, valueBits);
-  const double lowest = isSigned ? -pastHighest : 0;
+  // -0.5 converts to zero. With zero itself, x86 would compare and mask instead of taking a
+  // maximum.
+  const double lowest = isSigned ? -pastHighest : -0.5;
   const auto constant = [&](double value) { return ConstantFP::get(x->getType(), value); };
   const FloatRange range = rangeOf(*x);
 
   Value* clamped = x;
   // For an unsigned type, raising a NaN to the lowest value also makes it zero.
-  if (range.low <= lowest - 1 || (range.mayBeNan && !isSigned))
+  if (range.low < lowest || (range.mayBeNan && !isSigned))
     clamped = builder.CreateSelect(builder.CreateFCmpOGT(x, constant(lowest)), x, constant(lowest));
   if (range.mayBeNan && isSigned)
     clamped = builder.CreateSelect(builder.CreateFCmpORD(x, x), clamped, constant(0));
