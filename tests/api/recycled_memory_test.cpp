@@ -9,7 +9,7 @@ constexpr char secret = 'S';
 
 class RecycledMemory : public Fixture {
  protected:
-  void SetUp() override { other_.bufferOf(std::vector(bytes, secret)); }
+  void SetUp() override { other_.bufferOf(std::vector(bytes + 1, secret)); }
 
   static bool holdsSecret(const void* start) { return std::memchr(start, secret, bytes); }
 
