@@ -6,7 +6,7 @@ target_link_libraries(random_kernels PRIVATE test_support weft)
 target_precompile_headers(random_kernels PRIVATE precompiled.h)
 set_target_properties(random_kernels PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 # The interpreter is the one piece of test code that runs for long.
-set_source_files_properties(interpreter.cpp values.cpp PROPERTIES
+set_source_files_properties(interpreter.cpp memory.cpp values.cpp PROPERTIES
   COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
 
 # The driver reads its settings once, so each needs a run of its own. Each gets other seeds.
@@ -28,6 +28,8 @@ foreach(width 64 128 8x8)
 endforeach()
 # Nothing may be reported, but for the returns before a barrier that some of them make.
 random_kernels_test(checked 40 WEFT_CHECK=bounds,races,uninitialized)
+# Buffers that are only written count as larger than the caches, so their stores are streamed.
+random_kernels_test(streamed 120 WEFT_STREAM_SIZE=64)
 foreach(level ${lower_cpu_levels})
   random_kernels_test(${level} 80 WEFT_CPU=${level})
 endforeach()

@@ -3,8 +3,10 @@
 
 #include <utility>
 
+#include "random/edges.h"
 #include "random/expressions.h"
 #include "random/indices.h"
+#include "random/parameters.h"
 #include "random/statements.h"
 
 namespace weft::random {
@@ -12,23 +14,46 @@ namespace {
 
 using Role = Symbol::Role;
 
-Launch chooseLaunch(Dice& dice, bool needsLocalSize) {
+using Groups = Edge::Groups;
+
+Edge chooseEdge(Dice& dice) {
+  return dice.weighted<Edge>(
+      {{62, {}},
+       {8, {"owned variables", addOwnedVariable, 100, Groups::large}},
+       {5, {"components", addComponentStores}},
+       {4, {"conversions", addEdgeConversions, 20}},
+       {5, {"punning", addPunning}},
+       {5, {"waits of sub-groups", addSubGroupWait, 50, Groups::large, true}},
+       {4, {"waits of groups", addGroupWait, 50, Groups::many, true}},
+       {7, {"images", addImageAccess, 20}}});
+}
+
+size_t chooseLocalSize(Dice& dice, unsigned dimensions, unsigned d, bool isTall, Groups groups) {
+  if (groups == Groups::large) {
+    if (dimensions == 1) return dice.pick({33, 48, 64, 100, 128, 128, 200, 256});
+    return d == 0 ? dice.pick({8, 16, 19, 32}) : dice.between(2, dimensions == 2 ? 8 : 3);
+  }
+  if (dimensions == 1) return dice.pick({1, 3, 5, 8, 16, 17, 24, 32, 48, 61, 64, 100, 128});
+  if (d == 0) return dice.pick({1, 2, 3, 4, 7, 8, 16, 19, 32});
+  return isTall ? dice.pick({4, 8, 9, 16}) : dice.between(1, 4);
+}
+
+Launch chooseLaunch(Dice& dice, bool needsLocalSize, Groups groups) {
   Launch launch;
   launch.dimensions = dice.pick({1, 1, 1, 2, 2, 3});
   Size3 local = {1, 1, 1};
   // Packets of several rows need room.
-  const bool isTall = launch.dimensions == 2 && dice.chance(60);
+  const bool isTall = launch.dimensions == 2 && groups == Groups::any && dice.chance(60);
   const bool nonUniform = dice.chance(25);
   for (unsigned d = 0; d < launch.dimensions; ++d) {
-    if (launch.dimensions == 1) {
-      local[d] = dice.pick({1, 3, 5, 8, 16, 17, 24, 32, 48, 61, 64, 100, 128});
-    } else {
-      local[d] = d == 0 ? dice.pick({1, 2, 3, 4, 7, 8, 16, 19, 32}) : dice.between(1, 4);
-      if (d == 1 && isTall) local[d] = dice.pick({4, 8, 9, 16});
-    }
-    const int64_t groups =
+    local[d] = chooseLocalSize(dice, launch.dimensions, d, isTall, groups);
+    const int64_t most =
         d == 0 ? std::max<int64_t>(2, 120 / launch.dimensions / launch.dimensions / local[d]) : 2;
-    launch.global[d] = local[d] * dice.between(1, groups) + (nonUniform ? dice.below(local[d]) : 0);
+    int64_t count = dice.between(1, most);
+    if (groups == Groups::many && launch.dimensions < 3)
+      count += dice.between(1, launch.dimensions == 1 ? 8 : 2);
+    if (groups == Groups::large && d > 0 && dice.chance(60)) count = 1;
+    launch.global[d] = local[d] * count + (nonUniform ? dice.below(local[d]) : 0);
   }
   if (needsLocalSize || dice.chance(50)) launch.local = local;
   if (dice.chance(30)) {
@@ -51,30 +76,6 @@ std::vector<Type> choosePalette(Dice& dice) {
   return palette;
 }
 
-// The host does not lay out records, so arguments have the other types.
-Type argumentType(const Scope& scope) {
-  const Type type = scope.dice.pick(scope.draft.palette);
-  return type.isRecord() ? uintType : type;
-}
-
-// Makes the newest symbol an argument of the kernel, with random contents.
-void pass(const Scope& scope) {
-  Kernel& kernel = scope.draft.kernel;
-  const VariableId id = scope.symbols.back().variable;
-  Variable& argument = kernel.variables[id];
-  argument.contents.resize(std::max<size_t>(argument.length, 1));
-  for (Value& value : argument.contents) value = scope.dice.value(argument.type);
-  argument.isRestrict = scope.dice.chance(25);
-  kernel.functions[0].parameters.push_back(id);
-}
-
-// The work-items that do the work, numbered from zero.
-struct Items {
-  Expression id;
-  int64_t count = 1;
-  std::optional<Expression> boundsCheck;
-};
-
 Items addIds(Scope& scope, Block& block, bool checksBounds) {
   const Launch& launch = scope.draft.kernel.launch;
   const Type type = scope.dice.indexType();
@@ -92,7 +93,8 @@ Items addIds(Scope& scope, Block& block, bool checksBounds) {
     }
     const int64_t size = launch.global[d];
     const int64_t used = checksBounds ? scope.dice.between((size + 1) / 2, size) : size;
-    const Expression coordinate = scope.read(scope.declare(Role::index, type, false, used));
+    items.coordinates.push_back(scope.declare(Role::index, type, false, used));
+    const Expression coordinate = scope.read(items.coordinates.back());
     block.push_back(assign(coordinate, converted(id, type)));
 
     const Expression extent = scope.known(type, used);
@@ -112,79 +114,6 @@ Items addIds(Scope& scope, Block& block, bool checksBounds) {
   return items;
 }
 
-// Each work-item's place is read from a buffer.
-Ranged scattered(Scope scope, const Items& items) {
-  const Symbol order = scope.declareArray(Role::table, items.id.type, Space::global, items.count);
-  pass(scope);
-  std::vector<Value>& places = scope.draft.kernel.variables[order.variable].contents;
-  for (int64_t i = 0; i < items.count; ++i) {
-    places[i] = {static_cast<Word>(i)};
-    if (scope.dice.chance(10)) std::swap(places[i], places[scope.dice.below(i + 1)]);
-  }
-  return {scope.element(order, items.id), 0, items.count - 1};
-}
-
-Symbol addOutput(Scope& scope, const Items& items, Type type, int64_t slots) {
-  Dice& dice = scope.dice;
-  const Type indexType = items.id.type;
-  const Ranged place =
-      dice.chance(8) ? scattered(scope, items) : permuted(scope, items.id, items.count);
-  Symbol& output = scope.declareArray(Role::output, type, Space::global, (place.high + 1) * slots);
-  output.bound = slots;
-  if (slots > 1 && dice.chance(60)) {
-    output.first = apply(Op::multiply, {place.value, scope.known(indexType, slots)});
-    output.step = literal(indexType, 1);
-  } else {
-    output.first = place.value;
-    output.step = scope.known(indexType, place.high + 1);
-  }
-  pass(scope);
-  return output;
-}
-
-// A second argument for the same buffer.
-void addAlias(Scope& scope, Symbol output) {
-  Kernel& kernel = scope.draft.kernel;
-  kernel.variables[output.variable].isRestrict = false;
-  Variable alias = kernel.variables[output.variable];
-  alias.name += "again";
-  alias.sameAs = std::exchange(output.variable, kernel.variables.size());
-  kernel.variables.push_back(alias);
-  kernel.functions[0].parameters.push_back(output.variable);
-  scope.symbols.push_back(output);
-}
-
-void addArguments(Scope& scope, const Items& items) {
-  Dice& dice = scope.dice;
-  const int64_t n = items.count;
-  for (int count = dice.between(1, 3); count > 0; --count) {
-    const Type type = argumentType(scope);
-    const auto length = dice.pick<int64_t>({n, n, n + 9, 5 * n + 40, 5 * n + 40, 11});
-    const bool isConstant = length * type.bytes() < 20'000 && dice.chance(15);
-    scope.declareArray(Role::table, type, isConstant ? Space::constant : Space::global, length);
-    pass(scope);
-  }
-  for (int count = dice.between(1, 2); count > 0; --count) {
-    scope.declare(Role::value, argumentType(scope), true);
-    pass(scope);
-  }
-  for (int count = dice.between(0, 2); count > 0; --count) {
-    const Type type = argumentType(scope);
-    const Symbol output = addOutput(scope, items, type, dice.pick({1, 1, 2, 3, 4, 7}));
-    if (dice.chance(15)) addAlias(scope, output);
-  }
-  if (dice.chance(35)) {
-    // One more element hands out tickets, and another takes exchanges.
-    const int64_t bins = dice.pick({1, 3, 40});
-    Symbol& tally =
-        scope.declareArray(Role::tally, dice.pick({intType, uintType}), Space::global, bins + 2);
-    tally.bound = bins;
-    tally.op = dice.pick(
-        {Op::add, Op::add, Op::subtract, Op::min, Op::max, Op::bitAnd, Op::bitOr, Op::bitXor});
-    pass(scope);
-  }
-}
-
 // Only whole vectors of one width, and no loop: the work-items can lie as they do in memory.
 Block elementWiseWork(Scope& scope, const Items& items) {
   Dice& dice = scope.dice;
@@ -202,7 +131,7 @@ Block elementWiseWork(Scope& scope, const Items& items) {
   for (int count = dice.between(1, 2); count > 0; --count) {
     const Type type = someType();
     const Expression value = operation(scope, type, [&] { return input(type); });
-    const Statement store = assign(scope.element(addOutput(scope, items, type, 1), {}), value);
+    const Statement store = assign(scope.element(addOutput(scope, type, 1), {}), value);
     const Expression isEarly = apply(Op::less, items.id, dice.below(items.count));
     work.push_back(dice.chance(30) ? branch(isEarly, {store}) : store);
   }
@@ -241,15 +170,15 @@ Block loneWork(Scope& scope, const Items& items) {
   } else {
     addChain(scope, work);
   }
-  work.push_back(assign(scope.element(addOutput(scope, items, uintType, 1), {}), scope.checksum));
+  work.push_back(assign(scope.element(addOutput(scope, uintType, 1), {}), scope.checksum));
   return work;
 }
 
-Block generalWork(Scope& scope, const Items& items) {
-  const Symbol result = addOutput(scope, items, uintType, 1);
+Block generalWork(Scope& scope, const Items& /*items*/) {
+  const Symbol result = addOutput(scope, uintType, 1);
   scope.checksum = scope.read(scope.declare(Role::value, uintType, false));
   scope.symbols.resize(scope.symbols.size() - 2);
-  addArguments(scope, items);
+  addArguments(scope);
 
   Block work = {assign(scope.checksum, literal(uintType, 0))};
   for (int count = scope.waits ? scope.dice.between(0, 2) : 0; count > 0; --count)
@@ -261,11 +190,12 @@ Block generalWork(Scope& scope, const Items& items) {
   return work;
 }
 
-Kernel draftKernel(uint64_t seed) {
-  Draft draft = {Dice(seed)};
+Kernel draftKernel(uint64_t seed, const Edge& edge) {
+  Draft draft = {Dice(seed), edge};
   Dice& dice = draft.dice;
-  Scope scope = {draft, dice, 0, dice.chance(40)};
-  draft.seesGroup = scope.waits || dice.chance(30);
+  Scope scope = {draft, dice, 0, dice.chance(edge.barrierChance)};
+  draft.kernel.topic = edge.topic;
+  draft.seesGroup = scope.waits || dice.chance(edge.spins ? 50 : 30);
   draft.usesCollectives = dice.chance(40);
   // The lanes of a sub-group must not wait for each other.
   draft.locksTally = dice.chance(15) && !draft.usesCollectives;
@@ -274,14 +204,17 @@ Kernel draftKernel(uint64_t seed) {
   draft.palette = choosePalette(dice);
   // Compiling takes more than linear time, so many small kernels find more than a few large ones.
   draft.statementsLeft = dice.weighted<int>({{16, 3}, {18, 5}, {12, 7}, {6, 10}, {2, 15}, {1, 30}});
-  draft.kernel.launch = chooseLaunch(dice, draft.seesGroup);
-  if (draft.seesGroup && !scope.waits && dice.chance(15)) draft.kernel.launch.local = {1, 1, 1};
+  if (edge.add) draft.statementsLeft = dice.pick({0, 0, 3, 5, 7});
+  draft.kernel.launch = chooseLaunch(dice, draft.seesGroup || edge.spins, edge.groups);
+  if (draft.seesGroup && !scope.waits && !edge.add && dice.chance(15))
+    draft.kernel.launch.local = {1, 1, 1};
   Block& body = draft.kernel.functions.emplace_back().body;
 
-  const Items items = addIds(scope, body, !scope.waits && dice.chance(50));
+  const Items& items = draft.items =
+      addIds(scope, body, !scope.waits && !edge.spins && dice.chance(50));
   const auto makeWork = dice.weighted<Block (*)(Scope&, const Items&)>(
       {{6, elementWiseWork}, {24, loneWork}, {70, generalWork}});
-  Block work = makeWork(scope, items);
+  Block work = edge.add ? generalWork(scope, items) : makeWork(scope, items);
   if (items.boundsCheck) work = {branch(*items.boundsCheck, work)};
   body.insert(body.end(), work.begin(), work.end());
   return std::move(draft.kernel);
@@ -289,12 +222,14 @@ Kernel draftKernel(uint64_t seed) {
 
 }  // namespace
 
-Sample generate(uint64_t seed) {
+Sample generate(uint64_t seed, const EdgeConversions& conversions) {
+  Dice seeds(seed);
+  const Edge edge = chooseEdge(seeds);
   // The rules of Symbol aim at defined kernels, but the interpreter has the last word.
-  for (Dice seeds(seed);;) {
-    Kernel kernel = draftKernel(seeds.bits());
+  while (true) {
+    Kernel kernel = draftKernel(seeds.bits(), edge);
     try {
-      Buffers expected = interpret(kernel);
+      Buffers expected = interpret(kernel, conversions);
       return {std::move(kernel), std::move(expected)};
     } catch (const Undefined&) {
       continue;

@@ -11,6 +11,6 @@ struct Sample {
 };
 
 // The same seed gives the same kernel, and interpret() accepts it.
-Sample generate(uint64_t seed);
+Sample generate(uint64_t seed, const EdgeConversions& conversions);
 
 }  // namespace weft::random

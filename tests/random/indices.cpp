@@ -69,6 +69,16 @@ Ranged reshaped(const Scope& scope, const Ranged& a) {
   }
 }
 
+Expression linearId(const Scope& scope, Type type, Query position, Query size) {
+  const unsigned dimensions = scope.draft.kernel.launch.dimensions;
+  Expression id = converted(query(position, dimensions - 1), type);
+  for (unsigned d = dimensions - 1; d-- > 0;) {
+    id = apply(Op::multiply, {id, converted(query(size, d), type)});
+    id = apply(Op::add, {id, converted(query(position, d), type)});
+  }
+  return id;
+}
+
 }  // namespace
 
 Ranged rangedInteger(const Scope& scope, Type type, bool uniform, int depth) {
@@ -155,14 +165,12 @@ Ranged permuted(const Scope& scope, const Expression& id, int64_t count) {
 }
 
 Expression localLinearId(const Scope& scope, Type type) {
-  const unsigned dimensions = scope.draft.kernel.launch.dimensions;
   if (scope.dice.chance(20)) return converted(query(Query::localLinearId), type);
-  Expression id = converted(query(Query::localId, dimensions - 1), type);
-  for (unsigned d = dimensions - 1; d-- > 0;) {
-    id = apply(Op::multiply, {id, converted(query(Query::localSize, d), type)});
-    id = apply(Op::add, {id, converted(query(Query::localId, d), type)});
-  }
-  return id;
+  return linearId(scope, type, Query::localId, Query::localSize);
+}
+
+Expression groupLinearId(const Scope& scope, Type type) {
+  return linearId(scope, type, Query::groupId, Query::groupCount);
 }
 
 Expression groupVolume(const Scope& scope, Type type) {
@@ -172,5 +180,9 @@ Expression groupVolume(const Scope& scope, Type type) {
   }
   return converted(volume, type);
 }
+
+int64_t largestGroup(const Scope& scope) { return volumeOf(*scope.draft.kernel.launch.local); }
+
+int64_t groupCount(const Scope& scope) { return volumeOf(scope.draft.kernel.launch.groups()); }
 
 }  // namespace weft::random

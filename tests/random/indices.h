@@ -25,6 +25,10 @@ Expression indexBelow(const Scope& scope, int64_t length, bool uniform);
 Ranged permuted(const Scope& scope, const Expression& id, int64_t count);
 
 Expression localLinearId(const Scope& scope, Type type);
+Expression groupLinearId(const Scope& scope, Type type);
 Expression groupVolume(const Scope& scope, Type type);
+
+int64_t largestGroup(const Scope& scope);
+int64_t groupCount(const Scope& scope);
 
 }  // namespace weft::random

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "random/flat_code.h"
+#include "random/memory.h"
 #include "support/limits.h"
 
 namespace weft::random {
@@ -11,38 +13,13 @@ namespace {
 
 constexpr size_t evaluationLimit = 4'000'000;
 
-// Who touched a cell, and between which barriers.
-struct Access {
-  static constexpr int64_t several = -1;
-  // Atomic operations of one kind do not race with each other, so they count as one party.
-  static int64_t partyOf(Op atomic) { return several - 1 - static_cast<int>(atomic); }
-
-  bool isByOther(const Access& now) const { return phase == now.phase && party != now.party; }
-  void add(const Access& now) { *this = isByOther(now) ? Access{several, phase} : now; }
-
-  int64_t party = 0;
-  int64_t phase = -1;
-};
-
-struct Cell {
-  std::optional<Value> value;
-  Access read, written;
-};
-
-// Cells for each variable. They are added as they are touched.
-using Memory = std::vector<std::vector<Cell>>;
-
-struct Pointer {
-  VariableId variable;
-  size_t index;
-};
-
 // What the work-items of a launch share.
 struct Machine {
   const Kernel& kernel;
+  const EdgeConversions& conversions;
   FlatCode code;
   Memory memory;
-  int64_t phase = 0;
+  std::map<Word, Release> releases;  // By the address of the flag.
   size_t evaluations = 0;
 };
 
@@ -65,24 +42,48 @@ class WorkItem {
       : machine_(machine),
         kernel_(machine.kernel),
         group_(group),
-        localId_(positionIn(group.size, localLinearId)) {
+        localId_(positionIn(group.size, localLinearId)),
+        subGroup_(localLinearId / limits::subGroupSize),
+        memory_(machine.kernel) {
     for (int d = 0; d < 3; ++d) position_[d] = group.origin[d] + localId_[d];
-    party_ = linearIn(kernel_.launch.global, position_);
+    self_.party = linearIn(kernel_.launch.global, position_);
+    self_.group = linearIn(group.count, group.id);
   }
 
-  // Runs to the next barrier or collective and returns it, or returns null at the end.
-  const Statement* resume() {
-    memory_.resize(kernel_.variables.size());
-    while (!finished_) {
-      const Step& step = machine_.code.steps[next_++];
-      if (step.kind != Step::Kind::perform) {
+  // Runs to the end, to a barrier or a collective, or to a wait for a flag that is not yet set.
+  // Returns whether it got any further.
+  bool resume() {
+    bool moved = false;
+    for (; !finished_ && !meeting_; moved = true) {
+      const Step& step = machine_.code.steps[next_];
+      if (step.kind == Step::Kind::perform && isBlockedAt(*step.statement)) break;
+      ++next_;
+      if (step.kind == Step::Kind::perform) {
+        perform(*step.statement);
+      } else {
         steer(step);
-      } else if (!perform(*step.statement)) {
-        return step.statement;
       }
     }
-    memory_.clear();
-    return nullptr;
+    if (finished_ && moved) memory_.forgetAll();
+    return moved;
+  }
+
+  bool isFinished() const { return finished_; }
+  // The barrier or collective that it has reached, if any.
+  const Statement* meeting() const { return meeting_; }
+  const std::vector<Release>& acquired() const { return self_.acquired; }
+  size_t subGroup() const { return subGroup_; }
+  // The work-items of its group that it has waited for, if it has waited for one or signalled.
+  const std::optional<std::set<int32_t>>& awaited() const { return awaited_; }
+
+  // A barrier that orders global memory passes on what any work-item of the group has acquired.
+  void leaveMeeting(const std::vector<Release>& acquiredByGroup) {
+    const Statement* meeting = std::exchange(meeting_, nullptr);
+    if (!meeting || meeting->kind != Statement::Kind::barrier) return;
+    ++self_.barriers;
+    if (!meeting->ordersGlobal) return;
+    ++self_.globalBarriers;
+    self_.acquired = acquiredByGroup;
   }
 
   bool isAtSamePlaceAs(const WorkItem& other) const {
@@ -97,26 +98,22 @@ class WorkItem {
     switch (expression.kind) {
       case literal: std::fill_n(result.begin(), expression.type.width, expression.word); break;
       case query: return {answer(expression.query, expression.word)};
-      case variable: return load({expression.variable, 0}, party_);
+      case variable:
+      case element:
+      case vector: return load(*placeOf(expression), expression.type);
       case address: {
-        const bool indirect = kernel_.variables[expression.variable].type.isPointer();
-        result = indirect ? load({expression.variable, 0}, party_) : Value{expression.variable};
-        result[1] += evaluate(operands[0])[0];
-        break;
+        const Type type = kernel_.variables[expression.variable].type;
+        Pointer base = {expression.variable};
+        if (type.isPointer()) base = Pointer::from(load(base, type)[0]);
+        return {base.plus(evaluate(operands[0])[0], type.pointee()).word()};
       }
-      case element: return load(pointer(operands[0]), party_);
-      case vector: {
-        const auto [array, first] = pointer(operands[0]);
-        for (unsigned i = 0; i < expression.type.width; ++i)
-          result[i] = load({array, first + i}, party_)[0];
-        break;
+      case pixel: {
+        const Type type = kernel_.variables[expression.variable].type;
+        const auto place = placeOfPixel(expression);
+        return colorOf(type, place ? load(*place, type) : Value{});
       }
-      case swizzle: {
-        const Value whole = evaluate(operands[0]);
-        std::ranges::transform(expression.components, result.begin(),
-                               [&](unsigned i) { return whole[i]; });
-        break;
-      }
+      case swizzle:
+      case subscript: return readComponents(expression);
       case compose:
         for (unsigned i = 0; i < expression.type.components(); ++i) {
           result[i] = i < operands.size() ? evaluate(operands[i])[0] : result[0];
@@ -132,19 +129,16 @@ class WorkItem {
   }
 
   void assignTo(const Expression& target, const Value& value) {
-    using enum Expression::Kind;
-    if (target.kind == variable) {
-      store({target.variable, 0}, value, party_);
-    } else if (target.kind == element) {
-      store(pointer(target.operands[0]), value, party_);
-    } else if (target.kind == vector) {
-      const auto [array, first] = pointer(target.operands[0]);
-      for (unsigned i = 0; i < target.type.width; ++i)
-        store({array, first + i}, {value[i]}, party_);
+    if (target.kind == Expression::Kind::pixel) {
+      const Type type = kernel_.variables[target.variable].type;
+      store(*placeOfPixel(target), type, channelsOf(type, value));
+    } else if (const auto place = placeOf(target)) {
+      store(*place, target.type, value);
     } else {
-      Value whole = evaluate(target.operands[0]);
-      for (unsigned i = 0; i < target.type.width; ++i) whole[target.components[i]] = value[i];
-      assignTo(target.operands[0], whole);
+      const Expression& whole = target.operands[0];
+      const Pointer first = *placeOf(whole);
+      for (unsigned i = 0; const size_t component : componentsOf(target))
+        store(first.component(whole.type, component), target.type.component(0), {value[i++]});
     }
   }
 
@@ -174,30 +168,66 @@ class WorkItem {
     }
   }
 
-  // Returns false if the statement needs the rest of the group.
-  bool perform(const Statement& statement) {
+  void perform(const Statement& statement) {
+    using enum Statement::Kind;
     const auto& expressions = statement.expressions;
     switch (statement.kind) {
-      case Statement::Kind::assign: assignTo(expressions[0], evaluate(expressions[1])); return true;
-      case Statement::Kind::discard: evaluate(expressions[0]); return true;
-      case Statement::Kind::call: enter(statement); return true;
-      case Statement::Kind::leave: leave(statement); return true;
-      default: return false;
+      case assign: assignTo(expressions[0], evaluate(expressions[1])); break;
+      case compound: assignTo(expressions[0], evaluate(apply(statement.op, expressions))); break;
+      case discard: evaluate(expressions[0]); break;
+      case call: enter(statement); break;
+      case leave: leaveFunction(statement); break;
+      case signal: release(statement); break;
+      case await: acquire(statement); break;
+      default: meeting_ = &statement;
     }
+  }
+
+  bool isBlockedAt(const Statement& statement) {
+    return statement.kind == Statement::Kind::await &&
+           !machine_.releases.contains(pointer(statement.expressions[1]).word());
+  }
+
+  void release(const Statement& signal) {
+    const Pointer flag = pointer(signal.expressions[0]);
+    const Value value = evaluate(signal.expressions[1]);
+    const Accessor atomic = asAtomic(Op::exchange);
+    if (value[0] == 0 || machine_.memory.load(flag, uintType, atomic)[0] != 0)
+      throw Undefined("a flag does not go from clear to set");
+    machine_.memory.store(flag, uintType, value, atomic);
+    const Space space = kernel_.variables[flag.variable].space;
+    machine_.releases[flag.word()] = {self_.accessTo(space), space, subGroup_};
+    ++self_.releases;
+    if (!awaited_) awaited_.emplace();
+  }
+
+  void acquire(const Statement& wait) {
+    const Pointer flag = pointer(wait.expressions[1]);
+    const Release& release = machine_.releases.at(flag.word());
+    if (release.access.group == self_.group) {
+      if (release.subGroup == subGroup_) throw Undefined("a sub-group waits for itself");
+      if (!awaited_) awaited_.emplace();
+      awaited_->insert(release.access.party);
+    }
+    // The flag must have been cleared before the wait began, so this comes before the acquire.
+    const Value seen = machine_.memory.load(flag, uintType, asAtomic(Op::exchange));
+    self_.acquired.push_back(release);
+    assignTo(wait.expressions[0], seen);
   }
 
   // Nothing is recursive, so each function's variables need only one place.
   void enter(const Statement& call) {
-    for (const VariableId id : machine_.code.variables[call.number]) memory_[id].clear();
+    for (const VariableId id : machine_.code.variables[call.number]) memory_.forget(id);
     const Function& callee = kernel_.functions[call.number];
     for (size_t i = 0; i < callee.parameters.size(); ++i) {
-      store({callee.parameters[i], 0}, evaluate(call.expressions[i + 1]), party_);
+      const Expression& argument = call.expressions[i + 1];
+      store({callee.parameters[i]}, argument.type, evaluate(argument));
     }
     returns_.push_back(next_);
     next_ = machine_.code.entries[call.number];
   }
 
-  void leave(const Statement& statement) {
+  void leaveFunction(const Statement& statement) {
     finished_ = returns_.empty();
     if (finished_) return;
     next_ = returns_.back();
@@ -218,7 +248,7 @@ class WorkItem {
     for (unsigned i = 0; i < to.width; ++i) {
       const Word word = operands[0][i];
       switch (expression.kind) {
-        case Expression::Kind::convert: result[i] = convert(from, to, word); break;
+        case Expression::Kind::convert: result[i] = conversion(from, to, word); break;
         case Expression::Kind::saturate: result[i] = convertSaturating(to, word); break;
         case Expression::Kind::reinterpret:
           if (from.isFloat() && std::isnan(realOf(word))) throw Undefined("the bits of a NaN");
@@ -232,12 +262,26 @@ class WorkItem {
     return result;
   }
 
+  Word conversion(Type from, Type to, Word word) const {
+    if (from.isFloat() && to.isInteger() && !fitsIn(to, word)) {
+      if (const auto chosen = machine_.conversions.find(from, to, word)) return *chosen;
+    }
+    return convert(from, to, word);
+  }
+
+  Accessor asAtomic(Op op) const {
+    Accessor atomic = self_;
+    atomic.party = Access::partyOf(op);
+    return atomic;
+  }
+
   Value update(const Expression& atomic) {
     const Pointer place = pointer(atomic.operands[0]);
     const Word operand = evaluate(atomic.operands[1])[0];
-    const Value old = load(place, Access::partyOf(atomic.op));
+    const Accessor accessor = asAtomic(atomic.op);
+    const Value old = machine_.memory.load(place, atomic.type, accessor);
     const Word exact = compute(atomic.op, {Scalar::i64}, {old[0], operand});
-    store(place, {wordOf(atomic.type, exact)}, Access::partyOf(atomic.op));
+    machine_.memory.store(place, atomic.type, {wordOf(atomic.type, exact)}, accessor);
     return old;
   }
 
@@ -252,52 +296,65 @@ class WorkItem {
       case Query::groupCount: return group_.count[d];
       case Query::globalOffset: return launch.offset[d];
       case Query::globalLinearId: return linearIn(launch.global, position_);
+      case Query::subGroupId: return subGroup_;
+      case Query::subGroupLocalId: return linearIn(group_.size, localId_) % limits::subGroupSize;
+      case Query::subGroupCount: return (volumeOf(group_.size) - 1) / limits::subGroupSize + 1;
       default: return linearIn(group_.size, localId_);
     }
   }
 
   bool holds(const Expression& condition) { return evaluate(condition)[0] != 0; }
 
-  Pointer pointer(const Expression& expression) {
-    const Value value = evaluate(expression);
-    return {value[0], value[1]};
+  Pointer pointer(const Expression& expression) { return Pointer::from(evaluate(expression)[0]); }
+
+  // Where the value lies, if it lies in memory in one piece.
+  std::optional<Pointer> placeOf(const Expression& expression) {
+    using enum Expression::Kind;
+    if (expression.kind == variable) return Pointer{expression.variable};
+    if (expression.kind != element && expression.kind != vector) return std::nullopt;
+    return pointer(expression.operands[0]);
   }
 
-  Cell& cellAt(Pointer pointer) {
-    const Variable& variable = kernel_.variables[pointer.variable];
-    if (variable.sameAs) return cellAt({*variable.sameAs, pointer.index});
-    if (pointer.index >= std::max<size_t>(variable.length, 1)) throw Undefined("out of bounds");
-    const bool isOwn = variable.space == Space::privateMemory;
-    std::vector<Cell>& cells = (isOwn ? memory_ : machine_.memory)[pointer.variable];
-    while (cells.size() <= pointer.index) {
-      cells.push_back(variable.contents.empty() ? Cell{} : Cell{variable.contents[cells.size()]});
+  std::optional<Pointer> placeOfPixel(const Expression& pixel) {
+    Value coordinates{};
+    for (size_t d = 0; d < pixel.operands.size(); ++d)
+      coordinates[d] = evaluate(pixel.operands[d])[0];
+    const Variable& image = kernel_.variables[pixel.variable];
+    const Sampler sampler = pixel.sampler ? *kernel_.variables[*pixel.sampler].sampler : Sampler{};
+    const auto index = pixelAt(*image.image, sampler, pixel.operands[0].type, coordinates);
+    if (!index) return std::nullopt;
+    return Pointer{pixel.variable}.plus(*index, image.type);
+  }
+
+  std::vector<unsigned> componentsOf(const Expression& part) {
+    if (part.kind == Expression::Kind::swizzle) return part.components;
+    const Word index = evaluate(part.operands[1])[0];
+    if (index >= part.operands[0].type.width) throw Undefined("no such component");
+    return {static_cast<unsigned>(index)};
+  }
+
+  // Only the components that are named are read: the rest may belong to other work-items.
+  Value readComponents(const Expression& part) {
+    const Expression& whole = part.operands[0];
+    const auto place = whole.kind == Expression::Kind::vector ? std::nullopt : placeOf(whole);
+    const Value all = place ? Value{} : evaluate(whole);
+    Value result{};
+    for (unsigned i = 0; const size_t component : componentsOf(part)) {
+      result[i++] = place ? load(place->component(whole.type, component), part.type.component(0))[0]
+                          : all[component];
     }
-    return cells[pointer.index];
+    return result;
   }
 
-  // The barriers that are generated order local memory only.
-  Access accessBy(int64_t party, Pointer pointer) const {
-    return {party, kernel_.variables[pointer.variable].space == Space::local ? machine_.phase : 0};
+  Memory& memoryOf(Pointer pointer) {
+    const bool isOwn = kernel_.variables[pointer.variable].space == Space::privateMemory;
+    return isOwn ? memory_ : machine_.memory;
   }
 
-  Value load(Pointer pointer, int64_t party) {
-    Cell& cell = cellAt(pointer);
-    const Access now = accessBy(party, pointer);
-    if (!cell.value) throw Undefined("a read of what was never written");
-    if (cell.written.isByOther(now)) throw Undefined("a read races with a write");
-    cell.read.add(now);
-    return *cell.value;
-  }
+  Value load(Pointer pointer, Type type) { return memoryOf(pointer).load(pointer, type, self_); }
 
-  // Real kernels often let many work-items store the same value, so that is let pass.
-  void store(Pointer pointer, const Value& value, int64_t party) {
-    Cell& cell = cellAt(pointer);
-    const Access now = accessBy(party, pointer);
-    if (cell.read.isByOther(now) || (cell.written.isByOther(now) && cell.value != value)) {
-      throw Undefined("a write races with another access");
-    }
-    cell.written.add(now);
-    cell.value = value;
+  void store(Pointer pointer, Type type, const Value& value) {
+    memoryOf(pointer).store(pointer, type, value, self_);
   }
 
   Machine& machine_;
@@ -305,10 +362,13 @@ class WorkItem {
   const Group& group_;
   Size3 localId_;
   Size3 position_;
-  int64_t party_;
+  size_t subGroup_;
+  Accessor self_;
   Memory memory_;
   size_t next_ = 0;
   std::vector<size_t> returns_;
+  const Statement* meeting_ = nullptr;
+  std::optional<std::set<int32_t>> awaited_;
   bool finished_ = false;
 };
 
@@ -336,7 +396,7 @@ std::vector<Word> resultsOf(const Collective& collective, Type type, std::span<c
   return results;
 }
 
-void exchange(const Statement& statement, std::span<WorkItem> items) {
+void performCollective(const Statement& statement, std::span<WorkItem> items) {
   const Type type = statement.expressions[1].type;
   const size_t span = statement.collective.wholeGroup ? items.size() : limits::subGroupSize;
   for (size_t first = 0; first < items.size(); first += span) {
@@ -353,43 +413,71 @@ void exchange(const Statement& statement, std::span<WorkItem> items) {
   }
 }
 
-void runGroup(Machine& machine, const Group& group) {
-  for (VariableId id = 0; id < machine.memory.size(); ++id) {
-    if (machine.kernel.variables[id].space == Space::local) machine.memory[id].clear();
+// Until each has finished or reached a barrier or a collective. Returns that statement, if any.
+const Statement* runToMeeting(std::span<WorkItem> items) {
+  for (bool moved = true; moved;) {
+    moved = false;
+    for (WorkItem& item : items) moved |= item.resume();
   }
+  const WorkItem* first = nullptr;
+  for (const WorkItem& item : items) {
+    if (item.isFinished()) continue;
+    if (!item.meeting()) throw Undefined("a wait never ends, or is for a later group");
+    if (!first) first = &item;
+    if (!item.isAtSamePlaceAs(*first)) throw Undefined("work-items part at a barrier");
+  }
+  return first ? first->meeting() : nullptr;
+}
+
+// A work-item that waits holds up its whole sub-group, so those that take part must be of one mind.
+void checkWaits(std::span<const WorkItem> items) {
+  const WorkItem* last = nullptr;
+  for (const WorkItem& item : items) {
+    if (!item.awaited()) continue;
+    if (last && last->subGroup() == item.subGroup() && last->awaited() != item.awaited())
+      throw Undefined("the work-items of a sub-group wait for different things");
+    last = &item;
+  }
+}
+
+std::vector<Release> acquiredByAny(std::span<const WorkItem> items) {
+  std::vector<Release> all;
+  for (const WorkItem& item : items) {
+    for (const Release& release : item.acquired())
+      if (std::ranges::find(all, release) == all.end()) all.push_back(release);
+  }
+  return all;
+}
+
+void runGroup(Machine& machine, const Group& group) {
+  for (VariableId id = 0; id < machine.kernel.variables.size(); ++id) {
+    if (machine.kernel.variables[id].space == Space::local) machine.memory.forget(id);
+  }
+  std::erase_if(machine.releases,
+                [](const auto& entry) { return entry.second.space == Space::local; });
   std::vector<WorkItem> items;
   items.reserve(volumeOf(group.size));
   for (size_t i = 0; i < volumeOf(group.size); ++i) items.emplace_back(machine, group, i);
 
-  while (true) {
-    const Statement* meeting = nullptr;
-    std::vector<const WorkItem*> waiting;
-    for (WorkItem& item : items) {
-      const Statement* reached = item.resume();
-      if (!reached) continue;
-      meeting = reached;
-      waiting.push_back(&item);
-      if (!item.isAtSamePlaceAs(*waiting[0])) throw Undefined("work-items part at a barrier");
+  while (const Statement* meeting = runToMeeting(items)) {
+    if (meeting->kind == Statement::Kind::collective) {
+      if (std::ranges::any_of(items, &WorkItem::isFinished))
+        throw Undefined("a work-item returns before a collective");
+      performCollective(*meeting, items);
     }
-    if (!meeting) return;
-    if (meeting->kind == Statement::Kind::barrier) {
-      ++machine.phase;
-    } else if (waiting.size() < items.size()) {
-      throw Undefined("a work-item returns before a collective");
-    } else {
-      exchange(*meeting, items);
-    }
+    const std::vector<Release> acquired = acquiredByAny(items);
+    for (WorkItem& item : items) item.leaveMeeting(acquired);
   }
+  checkWaits(items);
 }
 
 }  // namespace
 
-Buffers interpret(const Kernel& kernel) {
-  Machine machine = {kernel, FlatCode(kernel), Memory(kernel.variables.size())};
+Buffers interpret(const Kernel& kernel, const EdgeConversions& conversions) {
+  Machine machine = {kernel, conversions, FlatCode(kernel), Memory(kernel)};
   const Size3& global = kernel.launch.global;
   const Size3 local = kernel.launch.local.value_or(global);
-  Group group{};
-  for (int d = 0; d < 3; ++d) group.count[d] = (global[d] + local[d] - 1) / local[d];
+  Group group = {.count = kernel.launch.groups()};
   for (size_t i = 0; i < volumeOf(group.count); ++i) {
     group.id = positionIn(group.count, i);
     for (int d = 0; d < 3; ++d) {
@@ -403,9 +491,7 @@ Buffers interpret(const Kernel& kernel) {
   for (const VariableId id : kernel.functions[0].parameters) {
     const Variable& argument = kernel.variables[id];
     if (argument.space != Space::global && argument.space != Space::constant) continue;
-    if (argument.sameAs) continue;
-    for (const Cell& cell : machine.memory[id]) buffers[id].push_back(*cell.value);
-    if (buffers[id].empty()) buffers[id].push_back(argument.contents[0]);
+    if (!argument.sameAs) buffers[id] = machine.memory.contentsOf(id);
   }
   return buffers;
 }

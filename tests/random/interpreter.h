@@ -3,6 +3,7 @@
 
 #include <map>
 
+#include "random/edge_conversions.h"
 #include "random/tree.h"
 
 namespace weft::random {
@@ -11,7 +12,7 @@ namespace weft::random {
 using Buffers = std::map<VariableId, std::vector<Value>>;
 
 // Throws Undefined if the kernel overflows, leaves an array, reads what was never written, has a
-// data race, parts at a barrier, or runs for too long.
-Buffers interpret(const Kernel& kernel);
+// data race, parts at a barrier, waits for what may never come, or runs for too long.
+Buffers interpret(const Kernel& kernel, const EdgeConversions& conversions);
 
 }  // namespace weft::random

@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+
+#include "random/wait_text.h"
 
 namespace weft::random {
 namespace {
@@ -22,9 +25,13 @@ const char* suffixOf(Op op) {
 }
 
 std::string queryText(Query query, Word dimension) {
-  constexpr std::array names = {"global_id",     "local_id",         "group_id",
-                                "global_size",   "local_size",       "num_groups",
-                                "global_offset", "global_linear_id", "local_linear_id"};
+  constexpr std::array names = {"global_id",     "local_id",           "group_id",
+                                "global_size",   "local_size",         "num_groups",
+                                "global_offset", "global_linear_id",   "local_linear_id",
+                                "sub_group_id",  "sub_group_local_id", "num_sub_groups"};
+  // The functions of sub-groups give a uint, and every query is a size_t.
+  if (query >= Query::subGroupId)
+    return format("((size_t)get_{}())", names[static_cast<int>(query)]);
   return format("get_{}({})", names[static_cast<int>(query)],
                 query < Query::globalLinearId ? std::to_string(dimension) : "");
 }
@@ -69,6 +76,42 @@ std::string atomicText(const Expression& atomic, const std::string& address,
                 atomic.type.name(), value, steps);
 }
 
+std::string swizzleText(const Expression& swizzle) {
+  const Type whole = swizzle.operands[0].type;
+  const std::vector<unsigned>& components = swizzle.components;
+  if (swizzle.word == 1 && whole.width <= 4) {
+    std::string letters;
+    for (const unsigned component : components) letters += "xyzw"[component];
+    return letters;
+  }
+  if (swizzle.word == 1 && 2 * components.size() == whole.width) {
+    const bool isFirst = components[0] == 0;
+    if (components[1] - components[0] == 2) return isFirst ? "even" : "odd";
+    return isFirst ? "lo" : "hi";
+  }
+  return format("{}{:x}", whole.isRecord() ? 'm' : 's', fmt::join(components, ""));
+}
+
+std::string imageTypeText(const Image& image) {
+  constexpr std::array uses = {"read_only", "write_only", "read_write"};
+  constexpr std::array shapes = {"1d", "2d", "3d", "2d_array"};
+  return format("{} image{}_t", uses[static_cast<int>(image.use)],
+                shapes[static_cast<int>(image.shape)]);
+}
+
+std::string samplerText(Sampler sampler) {
+  constexpr std::array modes = {"NONE", "CLAMP_TO_EDGE", "CLAMP", "REPEAT", "MIRRORED_REPEAT"};
+  return format("CLK_ADDRESS_{} | CLK_NORMALIZED_COORDS_{} | CLK_FILTER_NEAREST",
+                modes[static_cast<int>(sampler.addressing)],
+                sampler.isNormalized ? "TRUE" : "FALSE");
+}
+
+// The end of the name of read_image and write_image.
+const char* imageSuffixOf(Type color) {
+  if (color.isFloat()) return "f";
+  return color.isSigned() ? "i" : "ui";
+}
+
 class Printer {
  public:
   explicit Printer(const Kernel& kernel) : kernel_(kernel) {}
@@ -90,6 +133,7 @@ class Printer {
           endOfHead,
           "global atomic_int lock;\n"
           "#define LOCKED(x) while (atomic_exchange(&lock, 1)); x; atomic_store(&lock, 0)\n");
+    source_.insert(endOfHead, programScope_);
     return source_;
   }
 
@@ -103,11 +147,20 @@ class Printer {
     };
     line(format("// global {}, local {}, offset {}", sizes(launch.global),
                 launch.local ? sizes(*launch.local) : "NULL", sizes(launch.offset)));
+    if (!kernel_.topic.empty()) line(format("// It tries {}.", kernel_.topic));
     if (kernel_.takesPointers) line("// The buffers are passed as SVM pointers.");
     for (const VariableId id : kernel_.functions[0].parameters) {
       const Variable& argument = kernel_.variables[id];
       if (argument.sameAs)
-        line(format("// {} = {}", argument.name, kernel_.variables[*argument.sameAs].name));
+        line(format("// {} = {} + {}", argument.name, kernel_.variables[*argument.sameAs].name,
+                    argument.shift));
+      if (argument.image)
+        line(format("// {} has {} pixels of {}", argument.name,
+                    fmt::join(argument.image->size, " x "), argument.type.name()));
+      if (argument.sampler) {
+        line(format("// {} = {}", argument.name, samplerText(*argument.sampler)));
+        continue;
+      }
       if (argument.length != 0 || argument.type.components() != 1) continue;
       line(
           format("// {} = {}", argument.name, literalText(argument.type, argument.contents[0][0])));
@@ -116,12 +169,23 @@ class Printer {
 
   static std::string declaration(const Variable& variable, bool isParameter) {
     const std::string type = variable.type.name();
-    if (variable.length == 0) return format("{} {}", type, variable.name);
+    if (variable.image) return format("{} {}", imageTypeText(*variable.image), variable.name);
+    if (variable.sampler) {
+      return isParameter
+                 ? format("sampler_t {}", variable.name)
+                 : format("const sampler_t {} = {}", variable.name, samplerText(*variable.sampler));
+    }
+    if (variable.length == 0) {
+      const bool isOwn = variable.space == Space::privateMemory;
+      return format("{}{} {}", isOwn ? "" : qualifierOf(variable.space), type, variable.name);
+    }
     if (isParameter) {
       return format("{}{}* {}{}", qualifierOf(variable.space), type,
                     variable.isRestrict ? "restrict " : "", variable.name);
     }
-    return format("{}{} {}[{}]", qualifierOf(variable.space), type, variable.name, variable.length);
+    return format(
+        "{}{} {}[{}]{}", qualifierOf(variable.space), type, variable.name, variable.length,
+        variable.alignment ? format(" __attribute__((aligned({})))", variable.alignment) : "");
   }
 
   void printFunction(size_t number) {
@@ -140,7 +204,12 @@ class Printer {
     line("");
     line(format("{}({}) {{", head, fmt::join(parameters, ", ")));
     for (const VariableId id : uses.variables) {
-      line(format("  {};", declaration(kernel_.variables[id], false)));
+      const Variable& variable = kernel_.variables[id];
+      if (variable.space == Space::global) {
+        programScope_ += declaration(variable, false) + ";\n";
+      } else {
+        line(format("  {};", declaration(variable, false)));
+      }
     }
     isInKernel_ = number == 0;
     print(function.body);
@@ -158,6 +227,9 @@ class Printer {
     const std::vector<std::string> parts = texts(statement.expressions);
     switch (statement.kind) {
       case assign: line(assignment(statement.expressions[0], parts[1]) + ";"); break;
+      case compound:
+        line(format("{} {}= {};", parts[0], spellingOf(statement.op), parts[1]));
+        break;
       case discard: line(parts[0] + ";"); break;
       case branch:
         line(format("if ({}) {{", parts[0]));
@@ -190,7 +262,15 @@ class Printer {
       case label: line(format("label{}:;", statement.number)); break;
       case jump: line(format("goto label{};", statement.number)); break;
       case call: printCall(statement.number, parts); break;
-      case barrier: line("barrier(CLK_LOCAL_MEM_FENCE);"); break;
+      case barrier:
+        line(format("barrier(CLK_LOCAL_MEM_FENCE{});",
+                    statement.ordersGlobal ? " | CLK_GLOBAL_MEM_FENCE" : ""));
+        break;
+      case signal: line(signalText(statement, parts)); break;
+      case await:
+        programScope_ += waitHelperText(statement);
+        line(waitText(statement, parts));
+        break;
       case collective:
         line(
             format("{} = {};", parts[0], collectiveText(statement.collective, parts[1], parts[2])));
@@ -207,6 +287,9 @@ class Printer {
   }
 
   std::string assignment(const Expression& target, const std::string& value) const {
+    if (target.kind == Expression::Kind::pixel)
+      return format("write_image{}({}, {})", imageSuffixOf(target.type), pixelArguments(target),
+                    value);
     if (target.kind != Expression::Kind::vector) return format("{} = {}", text(target), value);
     return format("vstore{}({}, 0, {})", target.type.width, value, text(target.operands[0]));
   }
@@ -216,6 +299,15 @@ class Printer {
     result.reserve(expressions.size());
     for (const Expression& expression : expressions) result.push_back(text(expression));
     return result;
+  }
+
+  std::string pixelArguments(const Expression& pixel) const {
+    std::vector<std::string> coordinates = texts(pixel.operands);
+    if (coordinates.size() == 3) coordinates.emplace_back("0");
+    const Type type = {pixel.operands[0].type.scalar, static_cast<unsigned>(coordinates.size())};
+    return format("{}, {}({})({})", kernel_.variables[pixel.variable].name,
+                  pixel.sampler ? kernel_.variables[*pixel.sampler].name + ", " : "", type.name(),
+                  fmt::join(coordinates, ", "));
   }
 
   // Something that can be indexed, for the variable that an address starts from.
@@ -241,9 +333,11 @@ class Printer {
       case address: return format("({} + {})", base(expression), parts[0]);
       case element: return format("(*{})", parts[0]);
       case vector: return format("vload{}(0, {})", expression.type.width, parts[0]);
-      case swizzle:
-        return format("{}.{}{:x}", parts[0], expression.operands[0].type.isRecord() ? 'm' : 's',
-                      fmt::join(expression.components, ""));
+      case swizzle: return format("{}.{}", parts[0], swizzleText(expression));
+      case subscript: return format("{}[{}]", parts[0], parts[1]);
+      case pixel:
+        return format("read_image{}({})", imageSuffixOf(expression.type),
+                      pixelArguments(expression));
       case compose:
         if (expression.type.isRecord()) return format("((Record){{{}}})", fmt::join(parts, ", "));
         return format("(({})({}))", type, fmt::join(parts, ", "));
@@ -266,6 +360,7 @@ class Printer {
   const Kernel& kernel_;
   std::set<size_t> printed_;
   std::string source_;
+  std::string programScope_;  // Declarations that go before the functions.
   unsigned indent_ = 0;
   bool isInKernel_ = false;
 };
@@ -277,6 +372,9 @@ std::string sourceOf(const Kernel& kernel) { return Printer(kernel).print(); }
 std::string literalText(Type type, Word word) {
   if (type.width > 1)
     return format("(({})({}))", type.name(), literalText(type.component(0), word));
+  if (type.isFloat() && std::isnan(realOf(word))) return format("(({})NAN)", type.name());
+  if (type.isFloat() && std::isinf(realOf(word)))
+    return format("(({}){}INFINITY)", type.name(), realOf(word) < 0 ? "-" : "");
   const auto integer = static_cast<int64_t>(word);
   switch (type.scalar) {
     case Scalar::f32: return format("({:#}f)", static_cast<float>(realOf(word)));

@@ -67,6 +67,27 @@ struct Symbol {
   Expression first, step;
 };
 
+// The work-items that do the work, numbered from zero.
+struct Items {
+  Expression id;
+  int64_t count = 1;
+  std::vector<Symbol> coordinates;  // The one that changes most slowly is first.
+  std::optional<Expression> boundsCheck;
+};
+
+struct Scope;
+
+// What a kernel is made to try, if it tries one of the functions of edges.h.
+struct Edge {
+  enum class Groups { any, large, many };
+
+  std::string_view topic;
+  void (*add)(Scope&, Block&) = nullptr;
+  int barrierChance = 40;
+  Groups groups = Groups::any;
+  bool spins = false;  // It opens the kernel, and occurs nowhere else.
+};
+
 struct Helper {
   size_t function;
   std::vector<Symbol> parameters;
@@ -76,7 +97,9 @@ struct Helper {
 // The kernel so far, and what was chosen for all of it.
 struct Draft {
   Dice dice;
+  Edge edge;
   Kernel kernel;
+  Items items;
   std::vector<Type> palette;  // Few types, so that values and pointers often fit each other.
   std::vector<Helper> helpers;
   bool seesGroup = false;

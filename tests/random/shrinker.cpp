@@ -73,10 +73,10 @@ class Shrinker {
     for (Statement& statement : block) {
       const auto kind = statement.kind;
       for (size_t i = 0; i < statement.expressions.size(); ++i) {
-        const bool isTarget =
-            kind == forLoop || kind == doLoop
-                ? i == 1
-                : i == 0 && (kind == assign || kind == call || kind == collective);
+        const bool isTarget = kind == forLoop || kind == doLoop
+                                  ? i == 1
+                                  : i == 0 && (kind == assign || kind == compound || kind == call ||
+                                               kind == collective || kind == await);
         if (isTarget) {
           simplifyIndices(statement.expressions[i]);
         } else {
@@ -88,8 +88,10 @@ class Shrinker {
   }
 
   void simplifyIndices(Expression& target) {
+    using enum Expression::Kind;
     for (Expression& operand : target.operands) {
-      if (target.kind == Expression::Kind::address) {
+      if (target.kind == address || target.kind == pixel ||
+          (target.kind == subscript && &operand == &target.operands[1])) {
         simplify(operand);
       } else {
         simplifyIndices(operand);

@@ -98,6 +98,8 @@ void addStatement(Scope& scope, Block& block) {
   const int hasTally = scope.find(Role::tally).has_value();
   const int waits = scope.canWait();
   const int collects = waits && scope.draft.usesCollectives;
+  const Edge& edge = scope.draft.edge;
+  const int triesEdge = edge.add && !edge.spins && scope.function == 0;
   const auto add = scope.dice.weighted<void (*)(Scope&, Block&)>({
       {10, addValue},
       {4, addIndex},
@@ -128,6 +130,7 @@ void addStatement(Scope& scope, Block& block) {
       {1 * waits * nests, addUnevenLoop},
       {3 * waits * nests, addBarrierChain},
       {20 * collects, addCollective},
+      {20 * triesEdge, edge.add},
   });
   add(scope, block);
 }
@@ -170,6 +173,10 @@ void addOpening(Scope& scope, Block& block) {
 void addOwnArray(Scope& scope, Block& block, Space space) {
   const Type type = scope.dice.pick(scope.draft.palette);
   const int64_t length = scope.dice.pick({2, 3, 4, 4, 5, 8, 13, scope.depth == 0 ? 70 : 6});
+  addOwnArrayOf(scope, block, space, type, length);
+}
+
+Symbol addOwnArrayOf(Scope& scope, Block& block, Space space, Type type, int64_t length) {
   Scope filling = scope.nested(false);
   const Symbol array = scope.declareArray(Role::scratch, type, space, length);
   const Expression counter = filling.read(filling.declare(Role::index, intType, true, length));
@@ -177,6 +184,7 @@ void addOwnArray(Scope& scope, Block& block, Space space) {
       assign(scope.element(array, counter), expression(filling, type, scope.dice.chance(15), 1));
   block.push_back(assign(counter, literal(intType, 0)));
   block.push_back(countingLoop(counter, scope.known(intType, length), literal(intType, 1), {fill}));
+  return array;
 }
 
 void addStore(Scope& scope, Block& block) {
@@ -217,7 +225,11 @@ void addFunctionBody(Scope& scope, Block& block, const Block& end) {
   const int count = scope.function == 0 ? 12 : 3;
   const bool mayPart = scope.function == 0 && scope.draft.returnsBeforeBarriers;
   scope.exits = {{end, mayPart ? std::nullopt : std::optional(scope.level)}};
-  if (scope.function == 0 && scope.dice.chance(65)) addOpening(scope, block);
+  if (scope.function == 0 && scope.draft.edge.add) {
+    scope.draft.edge.add(scope, block);
+  } else if (scope.function == 0 && scope.dice.chance(65)) {
+    addOpening(scope, block);
+  }
   if (scope.waits || scope.dice.chance(60))
     addStatements(scope, block, scope.dice.between(1, count));
   ++scope.level;

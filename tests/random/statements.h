@@ -17,6 +17,7 @@ void addObservation(const Scope& scope, Block& block, const Expression& value);
 void addStore(Scope& scope, Block& block);
 // An array of the work-item's own, with every element set.
 void addOwnArray(Scope& scope, Block& block, Space space);
+Symbol addOwnArrayOf(Scope& scope, Block& block, Space space, Type type, int64_t length);
 
 // In access_patterns.cpp.
 void addNeighbours(Scope& scope, Block& block);
@@ -44,10 +45,15 @@ void addCall(Scope& scope, Block& block);
 
 // In synchronization.cpp. These need scope.canWait().
 void addSharedArray(Scope& scope, Block& block);
+Symbol addSharedArrayOf(Scope& scope, Block& block, Type type, int64_t length);
 void addExchange(Scope& scope, Block& block);
+void addExchangeOf(Scope& scope, Block& block, const Symbol& array);
 void addUnevenLoop(Scope& scope, Block& block);
 void addBarrierChain(Scope& scope, Block& block);
 void addCollective(Scope& scope, Block& block);
+
+// The scope for code that runs while a shared array is being written.
+Scope withoutSharedArrays(Scope scope);
 
 // for (; counter < limit; counter += step) body
 Statement countingLoop(const Expression& counter, Expression limit, Expression step, Block body);

@@ -14,13 +14,6 @@ using Role = Symbol::Role;
 
 const Statement barrier = {Statement::Kind::barrier};
 
-int64_t largestGroup(const Scope& scope) { return volumeOf(*scope.draft.kernel.launch.local); }
-
-Scope withoutSharedArrays(Scope scope) {
-  std::erase_if(scope.symbols, [](const Symbol& symbol) { return symbol.role == Role::shared; });
-  return scope;
-}
-
 // The group fills the whole array, each work-item taking every n-th element.
 void addFill(Scope scope, Block& block, const Symbol& array) {
   const Type type = scope.dice.indexType();
@@ -96,38 +89,55 @@ void addLocalAtomic(const Scope& scope, Block& block, const Symbol& array) {
 
 }  // namespace
 
+Scope withoutSharedArrays(Scope scope) {
+  std::erase_if(scope.symbols, [](const Symbol& symbol) { return symbol.role == Role::shared; });
+  return scope;
+}
+
 void addSharedArray(Scope& scope, Block& block) {
   Dice& dice = scope.dice;
-  const Scope writing = withoutSharedArrays(scope);
   const int64_t group = largestGroup(scope);
   const Type type = dice.chance(45) ? uintType : dice.pick(scope.draft.palette);
-  const Symbol array = scope.declareArray(Role::shared, type, Space::local,
-                                          dice.pick<int64_t>({group, group + 21, 2 * group, 5}));
-  if (!type.isRecord() && dice.chance(35))
+  addSharedArrayOf(scope, block, type, dice.pick<int64_t>({group, group + 21, 2 * group, 5}));
+}
+
+Symbol addSharedArrayOf(Scope& scope, Block& block, Type type, int64_t length) {
+  const Scope writing = withoutSharedArrays(scope);
+  const Symbol array = scope.declareArray(Role::shared, type, Space::local, length);
+  if (!type.isRecord() && scope.dice.chance(35))
     scope.draft.kernel.functions[0].parameters.push_back(array.variable);
+  // In a loop, others may still be reading what the last pass left.
+  if (scope.depth > 0) block.push_back(barrier);
   addFill(writing, block, array);
   block.push_back(barrier);
+  return array;
 }
 
 void addExchange(Scope& scope, Block& block) {
-  const auto array = scope.find(Role::shared);
+  if (const auto array = scope.find(Role::shared)) {
+    addExchangeOf(scope, block, *array);
+  } else {
+    block.push_back(barrier);
+  }
+}
+
+void addExchangeOf(Scope& scope, Block& block, const Symbol& array) {
   block.push_back(barrier);
-  if (!array) return;
   const Scope writing = withoutSharedArrays(scope);
   switch (scope.dice.below(10)) {
-    case 0: addFill(writing, block, *array); break;
-    case 1: addSingleWrite(writing, block, *array); break;
-    case 2: addTreeReduction(writing, block, *array); break;
+    case 0: addFill(writing, block, array); break;
+    case 1: addSingleWrite(writing, block, array); break;
+    case 2: addTreeReduction(writing, block, array); break;
     case 3:
     case 4:
-    case 5: addLocalAtomic(writing, block, *array); break;
+    case 5: addLocalAtomic(writing, block, array); break;
     case 6:
-    case 7: addSwap(writing, block, *array); break;
-    default: addOwnWrite(writing, block, *array);
+    case 7: addSwap(writing, block, array); break;
+    default: addOwnWrite(writing, block, array);
   }
   block.push_back(barrier);
   const Expression value =
-      scope.element(*array, indexBelow(scope, array->bound, scope.dice.chance(20)));
+      scope.element(array, indexBelow(scope, array.bound, scope.dice.chance(20)));
   block.push_back(assign(scope.read(scope.declare(Role::value, value.type, false)), value));
 }
 

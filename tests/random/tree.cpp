@@ -7,9 +7,11 @@ using Kind = Expression::Kind;
 namespace {
 
 void collect(const Expression& expression, Uses& uses) {
-  if (expression.kind == Kind::variable || expression.kind == Kind::address) {
+  if (expression.kind == Kind::variable || expression.kind == Kind::address ||
+      expression.kind == Kind::pixel) {
     uses.variables.insert(expression.variable);
   }
+  if (expression.sampler) uses.variables.insert(*expression.sampler);
   for (const Expression& operand : expression.operands) collect(operand, uses);
 }
 
@@ -24,6 +26,12 @@ void collect(const Block& block, Uses& uses) {
 bool isNarrowScalar(Type type) { return type.width == 1 && type.bits() < 32; }
 
 }  // namespace
+
+Size3 Launch::groups() const {
+  Size3 count = {1, 1, 1};
+  for (int d = 0; d < 3 && local; ++d) count[d] = (global[d] - 1) / (*local)[d] + 1;
+  return count;
+}
 
 Uses::Uses(const Block& block) { collect(block, *this); }
 
@@ -56,6 +64,10 @@ Expression choose(Expression condition, Expression ifTrue, Expression ifFalse) {
                     {std::move(condition), converted(std::move(ifTrue), wide),
                      converted(std::move(ifFalse), wide)}},
                    type);
+}
+
+Expression both(Expression a, Expression b) {
+  return {Kind::both, intType, {std::move(a), std::move(b)}};
 }
 
 Expression elementAt(Expression address) {
@@ -92,6 +104,10 @@ Statement assign(Expression target, Expression value) {
 
 Statement branch(Expression condition, Block ifTrue, Block ifFalse) {
   return {Statement::Kind::branch, {std::move(condition)}, {std::move(ifTrue), std::move(ifFalse)}};
+}
+
+Statement barrierFor(Space space) {
+  return {.kind = Statement::Kind::barrier, .ordersGlobal = space == Space::global};
 }
 
 }  // namespace weft::random

@@ -10,29 +10,18 @@
 #include <csignal>
 #include <cstring>
 #include <functional>
+#include <memory>
 #include <system_error>
 
+#include "random/arguments.h"
 #include "random/generator.h"
 #include "random/printer.h"
-#include "support/guarded_memory.h"
 #include "support/rig.h"
 
 namespace weft::random {
 namespace {
 
 using namespace weft::test;
-
-constexpr unsigned secondsAllowed = 120;
-
-void write(std::byte* memory, Type type, std::span<const Value> values) {
-  const size_t bytes = type.bits() / 8;
-  for (size_t i = 0; i < values.size(); ++i) {
-    for (unsigned component = 0; component < type.width; ++component) {
-      const uint64_t bits = encode(type, values[i][component]);
-      std::memcpy(memory + i * type.bytes() + component * bytes, &bits, bytes);
-    }
-  }
-}
 
 // Describes the first few differences.
 std::string differences(const Variable& buffer, const std::byte* memory,
@@ -61,38 +50,7 @@ Verdict runHere(const Kernel& kernel, const Buffers& expected) {
   const Rig rig;
   const KernelHandle handle =
       rig.buildKernel(sourceOf(kernel), "-cl-std=CL3.0 -cl-fp32-correctly-rounded-divide-sqrt -w");
-
-  // A buffer ends at the last element that may be touched, and has an unmapped page at one end.
-  std::map<VariableId, GuardedMemory> memories;
-  std::map<VariableId, MemHandle> buffers;
-  cl_uint position = 0;
-  const auto passBuffer = [&](VariableId id) {
-    check(kernel.takesPointers
-              ? clSetKernelArgSVMPointer(handle, position++, memories.at(id).data())
-              : clSetKernelArg(handle, position++, sizeof(cl_mem), buffers[id].address()));
-  };
-  for (const VariableId id : kernel.functions[0].parameters) {
-    const Variable& argument = kernel.variables[id];
-    if (argument.space == Space::local) {
-      check(clSetKernelArg(handle, position++, argument.length * argument.type.bytes(), nullptr));
-      continue;
-    }
-    if (argument.sameAs) {
-      passBuffer(*argument.sameAs);
-      continue;
-    }
-    const size_t length = argument.length == 0 ? 1 : expected.at(id).size();
-    const size_t bytes = length * argument.type.bytes();
-    const auto guard = id % 3 == 0 ? GuardedMemory::Guard::before : GuardedMemory::Guard::after;
-    std::byte* memory = memories.try_emplace(id, bytes, guard).first->second.data();
-    write(memory, argument.type, std::span(argument.contents).first(length));
-    if (argument.length == 0) {
-      check(clSetKernelArg(handle, position++, bytes, memory));
-    } else {
-      buffers[id] = create(clCreateBuffer, rig.context, CL_MEM_USE_HOST_PTR, bytes, memory);
-      passBuffer(id);
-    }
-  }
+  const Arguments arguments(rig, handle, kernel, expected);
 
   const auto sizes = [&](const Size3& size) {
     Sizes result;
@@ -105,11 +63,11 @@ Verdict runHere(const Kernel& kernel, const Buffers& expected) {
   // Weft works on the host's memory in place, so there is nothing to map.
   std::string details;
   for (const auto& [id, values] : expected)
-    details += differences(kernel.variables[id], memories.at(id).data(), values);
+    details += differences(kernel.variables[id], arguments.memoryOf(id), values);
   return {details.empty() ? Verdict::Kind::right : Verdict::Kind::wrong, details};
 }
 
-Verdict verdictOf(const Kernel& kernel, const Buffers& expected) {
+Verdict verdictOf(const Kernel& kernel, const Buffers& expected, unsigned secondsAllowed) {
   alarm(secondsAllowed);
   try {
     return runHere(kernel, expected);
@@ -149,28 +107,45 @@ Verdict inChildProcess(const std::function<Verdict()>& work) {
   return {Verdict::Kind::crashed, fmt::format("{}{}\n", details, strsignal(WTERMSIG(status)))};
 }
 
-}  // namespace
-
-Verdict tryOnDriver(const Kernel& kernel, const Buffers& expected) {
-  return inChildProcess([&] { return verdictOf(kernel, expected); });
+// A value that a child process can leave for its parent, even if it crashes.
+template <typename T>
+std::shared_ptr<T> sharedWithChildren() {
+  void* memory =
+      mmap(nullptr, sizeof(T), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (memory == MAP_FAILED) throw std::bad_alloc();
+  return {new (memory) T(), [](T* value) { munmap(value, sizeof(T)); }};
 }
 
-std::optional<Failure> firstFailure(uint64_t begin, uint64_t end) {
-  // The child may crash, so it keeps its place where the parent can read it.
-  void* shared =
-      mmap(nullptr, sizeof(uint64_t), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  if (shared == MAP_FAILED) throw std::bad_alloc();
-  uint64_t& seed = *static_cast<uint64_t*>(shared);
+}  // namespace
+
+EdgeConversions measureConversions() {
+  const auto conversions = sharedWithChildren<EdgeConversions>();
   const Verdict verdict = inChildProcess([&] {
-    for (seed = begin; seed < end; ++seed) {
-      const auto [kernel, expected] = generate(seed);
-      if (Verdict own = verdictOf(kernel, expected); own.kind != Verdict::Kind::right) return own;
+    conversions->measure();
+    return Verdict{Verdict::Kind::right};
+  });
+  if (verdict.kind != Verdict::Kind::right)
+    throw std::runtime_error("the driver cannot convert numbers: " + verdict.details);
+  return *conversions;
+}
+
+Verdict Trials::tryOnDriver(const Kernel& kernel) const {
+  const Buffers expected = interpret(kernel, conversions);
+  return inChildProcess([&] { return verdictOf(kernel, expected, secondsAllowed); });
+}
+
+std::optional<Failure> Trials::firstFailure(uint64_t begin, uint64_t end) const {
+  const auto seed = sharedWithChildren<uint64_t>();
+  const Verdict verdict = inChildProcess([&] {
+    for (*seed = begin; *seed < end; ++*seed) {
+      const auto [kernel, expected] = generate(*seed, conversions);
+      const Verdict own = verdictOf(kernel, expected, secondsAllowed);
+      if (own.kind != Verdict::Kind::right) return own;
     }
     return Verdict{Verdict::Kind::right};
   });
-  const Failure failure = {seed, verdict};
-  munmap(shared, sizeof(uint64_t));
-  return verdict.kind == Verdict::Kind::right ? std::nullopt : std::optional(failure);
+  if (verdict.kind == Verdict::Kind::right) return std::nullopt;
+  return Failure{*seed, verdict};
 }
 
 }  // namespace weft::random

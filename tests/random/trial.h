@@ -12,15 +12,22 @@ struct Verdict {
   std::string details;
 };
 
-// The driver runs in a child process, so that a crash is a verdict like any other.
-Verdict tryOnDriver(const Kernel& kernel, const Buffers& expected);
-
 struct Failure {
   uint64_t seed;
   Verdict verdict;
 };
 
-// Tries the seeds in turn. They share one child process, which saves starting the compiler anew.
-std::optional<Failure> firstFailure(uint64_t begin, uint64_t end);
+EdgeConversions measureConversions();
+
+// The driver runs in a child process, so that a crash is a verdict like any other.
+struct Trials {
+  // Throws Undefined if the interpreter does.
+  Verdict tryOnDriver(const Kernel& kernel) const;
+  // Tries the seeds in turn. They share one child process, which saves starting the compiler anew.
+  std::optional<Failure> firstFailure(uint64_t begin, uint64_t end) const;
+
+  EdgeConversions conversions;
+  unsigned secondsAllowed;  // For each kernel, after which it counts as hung.
+};
 
 }  // namespace weft::random

@@ -157,6 +157,12 @@ Word decode(Type type, uint64_t bits) {
   return type.isFloat() ? bits : wordOf(type, bits);
 }
 
+bool fitsIn(Type integer, Word real) {
+  const double whole = std::trunc(realOf(real));
+  return whole >= static_cast<double>(lowest(integer)) &&
+         whole < static_cast<double>(highest(integer) + 1);
+}
+
 Word convert(Type from, Type to, Word word) {
   if (from.isInteger()) {
     if (to.isInteger()) return wordOf(to, word);
@@ -166,11 +172,8 @@ Word convert(Type from, Type to, Word word) {
         to, to.scalar == Scalar::f32 ? static_cast<float>(integer) : static_cast<double>(integer));
   }
   if (to.isFloat()) return wordOfReal(to, realOf(word));
-  const double whole = std::trunc(realOf(word));
-  const bool fits =
-      whole >= static_cast<double>(lowest(to)) && whole < static_cast<double>(highest(to) + 1);
-  if (!fits) throw Undefined("conversion out of range");
-  return static_cast<Wide>(whole);
+  if (!fitsIn(to, word)) throw Undefined("conversion out of range");
+  return static_cast<Wide>(realOf(word));
 }
 
 Word convertSaturating(Type to, Word real) {

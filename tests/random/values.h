@@ -61,6 +61,8 @@ double realOf(Word word);
 uint64_t encode(Type type, Word word);
 Word decode(Type type, uint64_t bits);
 
+// Whether a floating-point number has a value in an integer type, once it is truncated.
+bool fitsIn(Type integer, Word real);
 Word convert(Type from, Type to, Word word);
 Word convertSaturating(Type to, Word real);
 
