@@ -19,6 +19,15 @@ class Binding {
   virtual bool hasCurrentContext() const = 0;
 };
 
+// Contexts can share only if they agree in these, and neither EGL nor GLX tells which the
+// application's has. So each combination is tried.
+struct ContextTraits {
+  bool isLostOnReset;
+  bool hasNoErrors;
+};
+constexpr ContextTraits everyContextTraits[] = {
+    {false, false}, {true, false}, {false, true}, {true, true}};
+
 // Each fails with `invalidShareGroup`.
 using Bind = std::unique_ptr<Binding>(void* display, void* context);
 Bind bindEgl, bindGlx;

@@ -1,11 +1,25 @@
 #define EGL_NO_X11
 #include <EGL/egl.h>
+#include <EGL/eglext.h>
+
+#include <vector>
 
 #include "runtime/gl/binding.h"
 #include "support/error.h"
 
 namespace weft::gl {
 namespace {
+
+std::vector<EGLint> attributesFor(bool isEs, ContextTraits traits) {
+  std::vector<EGLint> list = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION,
+                              isEs ? 1 : 2};
+  const EGLint strategy = isEs ? EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT
+                               : EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_KHR;
+  if (traits.isLostOnReset) list.insert(list.end(), {strategy, EGL_LOSE_CONTEXT_ON_RESET});
+  if (traits.hasNoErrors) list.insert(list.end(), {EGL_CONTEXT_OPENGL_NO_ERROR_KHR, EGL_TRUE});
+  list.push_back(EGL_NONE);
+  return list;
+}
 
 class EglBinding final : public Binding {
  public:
@@ -25,13 +39,19 @@ class EglBinding final : public Binding {
     EGLConfig config = nullptr;
     const EGLint wanted[] = {EGL_CONFIG_ID, ask(EGL_CONFIG_ID), EGL_NONE};
     if (EGLint count = 0; wanted[1] != 0) eglChooseConfig(display, wanted, &config, 1, &count);
-    const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, isEs ? 1 : 2,
-                              EGL_NONE};
     eglBindAPI(api);
-    own_ = eglCreateContext(display, config, shared, version);
+    EGLint error = EGL_SUCCESS;
+    for (const ContextTraits traits : everyContextTraits) {
+      own_ = eglCreateContext(display, config, shared, attributesFor(isEs, traits).data());
+      if (own_) break;
+      // The plain context's error says most, since EGL may not know the other attributes.
+      if (error == EGL_SUCCESS) error = eglGetError();
+    }
     if (own_ && eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, own_)) return;
-    const EGLint error = eglGetError();
-    if (own_) eglDestroyContext(display, own_);
+    if (own_) {
+      error = eglGetError();
+      eglDestroyContext(display, own_);
+    }
     fail(invalidShareGroup,
          "EGL error {:#x} prevents a context of OpenGL {} from sharing with CL_GL_CONTEXT_KHR",
          error, isEs ? "ES 3.1" : "3.2");

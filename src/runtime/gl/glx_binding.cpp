@@ -5,6 +5,7 @@
 
 #include <mutex>
 #include <span>
+#include <vector>
 
 #include "runtime/gl/binding.h"
 #include "runtime/gl/share_group.h"
@@ -54,6 +55,16 @@ class IgnoredErrors {
   XErrorHandler handler_;
 };
 
+std::vector<int> attributesFor(ContextTraits traits) {
+  std::vector<int> list = {GLX_CONTEXT_MAJOR_VERSION_ARB, 3, GLX_CONTEXT_MINOR_VERSION_ARB, 2};
+  if (traits.isLostOnReset)
+    list.insert(list.end(),
+                {GLX_CONTEXT_RESET_NOTIFICATION_STRATEGY_ARB, GLX_LOSE_CONTEXT_ON_RESET_ARB});
+  if (traits.hasNoErrors) list.insert(list.end(), {GLX_CONTEXT_OPENGL_NO_ERROR_ARB, True});
+  list.push_back(None);
+  return list;
+}
+
 class GlxBinding final : public Binding {
  public:
   GlxBinding(Display* display, GLXContext shared) : display_(display) {
@@ -64,9 +75,9 @@ class GlxBinding final : public Binding {
     watchForClosing();
     const auto create = reinterpret_cast<PFNGLXCREATECONTEXTATTRIBSARBPROC>(
         findFunction("glXCreateContextAttribsARB"));
-    const int version[] = {GLX_CONTEXT_MAJOR_VERSION_ARB, 3, GLX_CONTEXT_MINOR_VERSION_ARB, 2,
-                           None};
-    if (create) own_ = create(display, config, shared, True, version);
+    for (const ContextTraits traits : everyContextTraits)
+      if (create && !own_)
+        own_ = create(display, config, shared, True, attributesFor(traits).data());
     if (own_ && glXMakeContextCurrent(display, None, None, own_)) return;
     if (own_) glXDestroyContext(display, own_);
     fail(invalidShareGroup, "no context of OpenGL 3.2 can share with CL_GL_CONTEXT_KHR");
