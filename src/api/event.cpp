@@ -6,6 +6,7 @@
 #include "api/handles.h"
 #include "api/parameters.h"
 #include "runtime/command.h"
+#include "runtime/gl/share_group.h"
 #include "support/error_names.h"
 
 using namespace weft;
@@ -46,6 +47,7 @@ cl_int clSetUserEventStatus(cl_event eventHandle, cl_int status) {
             "execution_status is {}, not CL_COMPLETE or negative", status);
     require(event->context().scheduler().setUserEvent(*event, status), CL_INVALID_OPERATION,
             "the status of event has already been set");
+    if (gl::ShareGroup* group = event->context().shareGroup()) group->implicitSync().resume();
   });
 }
 

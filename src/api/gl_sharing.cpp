@@ -8,7 +8,9 @@
 #include "api/submit.h"
 #include "runtime/buffer.h"
 #include "runtime/gl/fence.h"
-#include "runtime/gl/shared_object.h"
+#include "runtime/gl/hand_over.h"
+#include "runtime/gl/share_group.h"
+#include "runtime/gl/shared_memory.h"
 #include "runtime/image.h"
 
 using namespace weft;
@@ -22,8 +24,9 @@ gl::ShareGroup& checkedShareGroup(const Context& context) {
 }
 
 const gl::SharedObject& checkedGlObject(const Memory& memory, const char* argument) {
-  require(memory.glObject(), CL_INVALID_GL_OBJECT, "{} was not created from a GL object", argument);
-  return *memory.glObject();
+  require(memory.glMemory() && !memory.parent(), CL_INVALID_GL_OBJECT,
+          "{} was not created from a GL object", argument);
+  return memory.glMemory()->object();
 }
 
 Ref<Memory> makeMemoryFor(Context& context, cl_mem_flags flags, const gl::SharedObject& object) {
@@ -43,11 +46,15 @@ Ref<Memory> share(cl_context contextHandle, cl_mem_flags flags,
   gl::ShareGroup& group = checkedShareGroup(context);
   checkKnownBits("flags", flags, kernelAccess);
   checkMemoryFlags(flags);
-  const auto object = std::make_shared<gl::SharedObject>();
+  gl::SharedObject object{};
   group.finishCaller();
-  group.run([&](const gl::Functions& functions) { *object = inspect(functions); });
-  Ref<Memory> memory = makeMemoryFor(context, flags, *object);
-  memory->setGlObject(object);
+  group.run([&](const gl::Functions& functions) {
+    object = inspect(functions);
+    checkCopyable(functions, object);
+  });
+  Ref<Memory> memory = makeMemoryFor(context, flags, object);
+  memory->setGlMemory(std::make_shared<gl::SharedMemory>(
+      std::move(object), std::span(memory->data(), memory->size())));
   return memory;
 }
 
@@ -73,19 +80,11 @@ void handOver(cl_command_queue queueHandle, cl_command_type type, cl_uint count,
                     argument);
 
   const bool acquires = type == CL_COMMAND_ACQUIRE_GL_OBJECTS;
-  const Ref<Command> command = makeCommand(queue, type, [&group, acquires, objects] {
-    group.run([&](const gl::Functions& functions) {
-      for (const Ref<Memory>& memory : objects)
-        if (acquires)
-          copyFromGl(functions, *memory->glObject(), memory->data());
-        else
-          copyToGl(functions, *memory->glObject(), memory->data());
-    });
-  });
+  const Ref<Command> command = gl::makeHandOver(queue, type, std::move(objects));
   // The caller's GL commands keep their order with the two copies.
   if (acquires && count > 0) group.finishCaller();
   submit(command, events);
-  if (!acquires && count > 0 && group.isCurrentHere()) queue.context().scheduler().wait(*command);
+  if (!acquires && count > 0 && group.isCurrentHere()) group.implicitSync().await(*command);
 }
 
 }  // namespace

@@ -197,7 +197,7 @@ Ref<Command> weft::checkedImageFill(Queue& queue, cl_mem image, const void* colo
     fillRect(executor, target.pixels(), target.bytes(), pixel);
   };
   Ref<Command> command = makeCommand(queue, CL_COMMAND_FILL_IMAGE, std::move(fill));
-  command->noteUseOf(target.image.data());
+  command->noteUseOf(target.image.data(), &target.image);
   return command;
 }
 

@@ -68,7 +68,7 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue queueHandle, cl_mem memoryHandle
     auto& memory = checkedIn<Memory>(queue.context(), memoryHandle);
     require(memory.mappings().has(memory, pointer), CL_INVALID_VALUE,
             "mapped_ptr {} is not a current mapping of memobj", pointer);
-    submit(makeEmptyCommand(queue, CL_COMMAND_UNMAP_MEM_OBJECT, memory),
+    submit(makeEmptyCommand(queue, CL_COMMAND_UNMAP_MEM_OBJECT, &memory),
            {numEvents, waitList, event});
     memory.mappings().remove(memory, pointer);
   });

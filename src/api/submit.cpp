@@ -5,6 +5,7 @@
 #include "api/handles.h"
 #include "api/memory_flags.h"
 #include "api/parameters.h"
+#include "runtime/gl/command_order.h"
 
 namespace weft {
 
@@ -28,14 +29,18 @@ std::span<const cl_event> checkedWaitList(const Context& context, cl_command_typ
 void submit(const Ref<Command>& command, const EventParameters& events, bool blocking) {
   Context& context = command->context();
   command->setWaitList(checkedWaitList(context, command->type(), events));
-  if (blocking) {
+  if (!command->memoryUse().glMemories().empty()) [[unlikely]]
+    gl::enqueueInOrder(*command);
+  else if (blocking)
     context.scheduler().enqueueAndWait(*command);
+  else
+    context.scheduler().enqueue(*command);
+  if (blocking) {
+    context.scheduler().wait(*command);
     const cl_int status = command->status();
     require(status != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, status,
             "an event in event_wait_list failed");
     require(status == CL_COMPLETE, status, "the command failed while it ran");
-  } else {
-    context.scheduler().enqueue(*command);
   }
   if (events.event) *events.event = handOut(command);
 }
@@ -48,7 +53,7 @@ void* submitMap(Queue& queue, cl_command_type type, Memory& memory, const Footpr
   if (writes) checkHostMayWrite(memory);
   memory.mappings().add(memory, area, writes);
   try {
-    submit(makeEmptyCommand(queue, type, memory), events, blocking);
+    submit(makeEmptyCommand(queue, type, &memory), events, blocking);
   } catch (...) {
     memory.mappings().remove(memory, area.bytes.start);
     throw;

@@ -41,7 +41,9 @@ void Command::setWaitList(std::span<const cl_event> events, size_t roomForMore) 
 }
 
 cl_int Command::execute() noexcept {
-  const auto hasFailed = [](const Dependency& awaited) { return awaited.event->status() < 0; };
+  const auto hasFailed = [](const Dependency& awaited) {
+    return awaited.passesFailure && awaited.event->status() < 0;
+  };
   cl_int status = CL_COMPLETE;
   stamp(times_.started);
   try {
@@ -63,8 +65,10 @@ void Command::stamp(cl_ulong& time) const {
   if (queue_->isProfiling()) time = timerNanoseconds();
 }
 
-Ref<Command> makeEmptyCommand(Queue& queue, cl_command_type type, Ref<Counted> subject) {
-  return makeTransfer(queue, type, 0, [subject = std::move(subject)] {});
+Ref<Command> makeEmptyCommand(Queue& queue, cl_command_type type, Memory* subject) {
+  Ref<Command> command = makeTransfer(queue, type, 0, [kept = Ref(subject)] {});
+  command->memoryUse().addGlObjectOf(subject);
+  return command;
 }
 
 }  // namespace weft

@@ -30,11 +30,15 @@ class Command : public Event {
   void setWaitList(std::span<const cl_event> events, size_t roomForMore = 0);
   // Uses up some of that room, so it cannot fail.
   void addToWaitList(Event& event) { waitList_.push_back({event}); }
+  // Adds an event that it waits for, but does not fail with.
+  void runAfter(Event& event) { waitList_.push_back({event, false}); }
 
-  // Filled in before the command is enqueued, if the context has had unified memory.
+  // Filled in before the command is enqueued. It has addresses if the context has had unified
+  // memory.
   MemoryUse& memoryUse() { return memoryUse_; }
-  void noteUseOf(const void* address) {
+  void noteUseOf(const void* address, const Memory* owner) {
     if (context().svm().hasHadUnified()) memoryUse_.add(address);
+    memoryUse_.addGlObjectOf(owner);
   }
 
   // Says that the work is sure to take less time than handing it to another thread, and calls none
@@ -112,6 +116,6 @@ Ref<Command> makeTransfer(Queue& queue, cl_command_type type, size_t bytes, Work
 
 // A command that only takes its place in the order, such as a marker or a map. Until then it keeps
 // `subject` alive.
-Ref<Command> makeEmptyCommand(Queue& queue, cl_command_type type, Ref<Counted> subject = {});
+Ref<Command> makeEmptyCommand(Queue& queue, cl_command_type type, Memory* subject = nullptr);
 
 }  // namespace weft

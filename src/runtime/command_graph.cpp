@@ -62,6 +62,12 @@ Command* CommandGraph::nextStepTowards(Command& target) {
   return next->blockers_ == 0 && next->status() == CL_SUBMITTED ? next : nullptr;
 }
 
+bool CommandGraph::isStalled() const {
+  bool hasWork = !running_.empty();
+  for (const Queue& queue : busyQueues_) hasWork |= !queue.ready_.empty();
+  return !hasWork;
+}
+
 bool CommandGraph::unblock(Command& command) {
   if (--command.blockers_ != 0) return false;
   command.queue().ready_.append(command, command.inStage_);

@@ -24,6 +24,9 @@ class CommandGraph {
   // A ready command that `target` is or must wait for, if one is known without a search.
   static Command* nextStepTowards(Command& target);
 
+  // Whether no command is running or ready.
+  bool isStalled() const;
+
   // Those with unfinished commands.
   const Chain<Queue>& busyQueues() const { return busyQueues_; }
   const Chain<Command>& running() const { return running_; }

@@ -11,7 +11,8 @@ class Command;
 
 // One reason why a command cannot start yet.
 struct Dependency {
-  Ref<Event> event;  // Null if only the order matters, and not whether the event fails.
+  Ref<Event> event;           // Null for a barrier, which its queue keeps.
+  bool passesFailure = true;  // Otherwise only the order matters.
   Command* waiter = nullptr;
   Link<Dependency> link;
 };

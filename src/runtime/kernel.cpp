@@ -52,6 +52,8 @@ Kernel::Kernel(const Kernel& source)
 void Kernel::describeUse(MemoryUse& use) const {
   for (const auto& [name, indirect] : indirectUses_) use.add(indirect);
   if (context().svm().hasHadUnified()) use.addPointersIn(arguments_.block());
+  if (context().shareGroup())
+    for (const Memory* memory : arguments_.objects()) use.addGlObjectOf(memory);
 }
 
 const KernelCode::Definition& Kernel::definitionFor(const Device& device) const {

@@ -11,7 +11,7 @@
 namespace weft {
 
 namespace gl {
-struct SharedObject;
+class SharedMemory;
 }
 
 class Memory : public ContextObject<_cl_mem> {
@@ -38,11 +38,10 @@ class Memory : public ContextObject<_cl_mem> {
   // Those of all the objects that share its bytes.
   Mappings& mappings() const { return root().mappings_; }
 
-  // Null unless it was created from one. Set before the application has the handle.
-  const gl::SharedObject* glObject() const { return glObject_.get(); }
-  void setGlObject(std::shared_ptr<const gl::SharedObject> object) {
-    glObject_ = std::move(object);
-  }
+  // Null unless it, or the object whose bytes it shares, was created from a GL object. Set before
+  // the application has the handle.
+  gl::SharedMemory* glMemory() const { return root().glMemory_.get(); }
+  void setGlMemory(std::shared_ptr<gl::SharedMemory> shared) { glMemory_ = std::move(shared); }
 
   DestructorCallbacks<cl_mem>& destructorCallbacks() { return destructorCallbacks_; }
 
@@ -66,7 +65,7 @@ class Memory : public ContextObject<_cl_mem> {
   std::byte* data_;
   size_t size_;
   std::vector<cl_mem_properties> properties_;
-  std::shared_ptr<const gl::SharedObject> glObject_;
+  std::shared_ptr<gl::SharedMemory> glMemory_;
   mutable Mappings mappings_;
   DestructorCallbacks<cl_mem> destructorCallbacks_;
 };

@@ -33,11 +33,16 @@ void MemoryUse::add(const MemoryUse& other) {
   for (const void* address : other.firstAddresses()) add(address);
   for (const void* address : other.further_) add(address);
   types_ |= other.types_;
+  glMemories_.insert(glMemories_.end(), other.glMemories_.begin(), other.glMemories_.end());
 }
 
 void MemoryUse::removeDuplicates() {
-  std::ranges::sort(further_);
-  further_.erase(std::ranges::unique(further_).begin(), further_.end());
+  const auto makeUnique = [](auto& pointers) {
+    std::ranges::sort(pointers);
+    pointers.erase(std::ranges::unique(pointers).begin(), pointers.end());
+  };
+  makeUnique(further_);
+  makeUnique(glMemories_);
 }
 
 // A kernel may count back from the end.

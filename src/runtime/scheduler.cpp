@@ -15,6 +15,8 @@ using namespace std::chrono_literals;
 // enqueuing. Two threads at either end of a queue of short commands mostly trade cache lines.
 constexpr unsigned maxDeferrals = 6;
 constexpr auto deferral = 40us;
+// How often a waiter with limited patience looks whether the context has stalled.
+constexpr auto stallCheckPeriod = 1ms;
 
 // The thread is still there for the loops of whoever takes up the queue's commands meanwhile.
 void stepBack(Executor& executor) {
@@ -46,7 +48,12 @@ class Scheduler::Turn {
     lock();
   }
 
-  void sleepOn(std::condition_variable& condition) { condition.wait(lock_); }
+  void sleepOn(std::condition_variable& condition, bool isTimed) {
+    if (isTimed)
+      condition.wait_for(lock_, stallCheckPeriod);
+    else
+      condition.wait(lock_);
+  }
   void retire(Command& command) { retired_ = Ref<Command>::adopt(&command); }
 
  private:
@@ -75,6 +82,13 @@ void Scheduler::wait(Event& event) {
   Turn turn(*this);
   await(event, turn);
   if (Command* command = event.command()) offer(command->queue());
+}
+
+bool Scheduler::waitUnlessStalled(Command& command, std::chrono::milliseconds patience) {
+  Turn turn(*this);
+  await(command, turn, &patience);
+  offer(command.queue());
+  return command.isFinished();
 }
 
 void Scheduler::finish(Queue& queue) {
@@ -136,7 +150,7 @@ void Scheduler::addCallback(EventCallback callback) {
 }
 
 // Only work that the event needs is run here: anything else might take longer, or never end.
-void Scheduler::await(Event& event, Turn& turn) {
+void Scheduler::await(Event& event, Turn& turn, std::chrono::milliseconds* patience) {
   Command* target = event.command();
   bool shouldHelp = target != nullptr;
   while (!event.isFinished()) {
@@ -149,16 +163,17 @@ void Scheduler::await(Event& event, Turn& turn) {
         target->queue().device().executor().helpUntil([&] { return event.isFinished(); });
       });
     } else {
-      sleep(event, turn);
+      if (patience && graph_.isStalled() && (*patience -= stallCheckPeriod) < 0ms) return;
+      sleep(event, turn, patience != nullptr);
     }
   }
 }
 
-void Scheduler::sleep(Event& event, Turn& turn) {
+void Scheduler::sleep(Event& event, Turn& turn, bool isTimed) {
   event.hasSleeper_ = true;
   Sleeper sleeper{event};
   sleepers_.append(sleeper, sleeper.link);
-  turn.sleepOn(sleeper.bell);
+  turn.sleepOn(sleeper.bell, isTimed);
   sleepers_.remove(sleeper.link);
 }
 

@@ -6,6 +6,7 @@
 // A brief command that has nothing to wait for is run by the call that enqueues it.
 #pragma once
 
+#include <chrono>
 #include <condition_variable>
 #include <mutex>
 #include <vector>
@@ -22,6 +23,8 @@ class Scheduler {
   void enqueue(Command& command);
   void enqueueAndWait(Command& command);
   void wait(Event& event);
+  // Gives up, and returns false, once the context has spent `patience` with no command to run.
+  bool waitUnlessStalled(Command& command, std::chrono::milliseconds patience);
   // Waits for the commands that the queue holds now.
   void finish(Queue& queue);
   // Queue by queue, and oldest first.
@@ -46,8 +49,8 @@ class Scheduler {
     Link<Sleeper> link;
   };
 
-  void await(Event& event, Turn& turn);
-  void sleep(Event& event, Turn& turn);
+  void await(Event& event, Turn& turn, std::chrono::milliseconds* patience = nullptr);
+  void sleep(Event& event, Turn& turn, bool isTimed);
   void run(Command& command, Turn& turn);
   void conclude(Event& event, cl_int status, Turn& turn);
 

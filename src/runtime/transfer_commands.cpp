@@ -5,12 +5,13 @@
 namespace weft {
 
 Ref<Command> makeCopy(Queue& queue, cl_command_type type, Place target, Place source, size_t size) {
-  const std::array starts = {target.start, source.start};
+  const std::array used = {std::pair(target.start, target.owner.get()),
+                           std::pair(source.start, source.owner.get())};
   Ref<Command> command = makeTransfer(
       queue, type, size, [&queue, target = std::move(target), source = std::move(source), size] {
         copyBytes(queue.device().executor(), target.start, source.start, size);
       });
-  for (const std::byte* start : starts) command->noteUseOf(start);
+  for (const auto& [start, owner] : used) command->noteUseOf(start, owner);
   return command;
 }
 
@@ -20,8 +21,8 @@ Ref<Command> makeRectCopy(Queue& queue, cl_command_type type, const Rect& target
     copyRect(queue.device().executor(), {target.place.start, target.rowPitch, target.slicePitch},
              {source.place.start, source.rowPitch, source.slicePitch}, region);
   });
-  command->noteUseOf(target.place.start);
-  command->noteUseOf(source.place.start);
+  command->noteUseOf(target.place.start, target.place.owner.get());
+  command->noteUseOf(source.place.start, source.place.owner.get());
   return command;
 }
 
@@ -30,11 +31,12 @@ Ref<Command> makeFill(Queue& queue, cl_command_type type, Place target, size_t s
   std::array<std::byte, limits::alignment> copy{};
   std::ranges::copy(pattern, copy.begin());
   const std::byte* start = target.start;
+  const Memory* owner = target.owner.get();
   Ref<Command> command = makeTransfer(
       queue, type, size, [&queue, target = std::move(target), size, copy, used = pattern.size()] {
         fillBytes(queue.device().executor(), target.start, size, {copy.data(), used});
       });
-  command->noteUseOf(start);
+  command->noteUseOf(start, owner);
   return command;
 }
 

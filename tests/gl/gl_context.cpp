@@ -17,19 +17,30 @@ cl_context_properties valueOf(void* handle) {
 }  // namespace
 
 GlContext::GlContext(Kind kind) {
-  if (kind == Kind::glx)
-    createWithGlx();
+  if (kind.binding == Binding::glx)
+    createWithGlx(kind);
   else
-    createWithEgl(kind == Kind::eglEs);
+    createWithEgl(kind);
   setCurrent(true);
 }
 
-void GlContext::createWithEgl(bool isEs) {
+void GlContext::createWithEgl(Kind kind) {
+  const bool isEs = kind.binding == Binding::eglEs;
   EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr);
   eglInitialize(display, nullptr, nullptr);
   eglBindAPI(isEs ? EGL_OPENGL_ES_API : EGL_OPENGL_API);
-  const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_NONE};
-  EGLContext context = eglCreateContext(display, EGL_NO_CONFIG_KHR, nullptr, version);
+  const EGLint attributes[] = {
+      EGL_CONTEXT_MAJOR_VERSION,
+      3,
+      isEs ? EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT
+           : EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY,
+      kind.isRobust ? EGL_LOSE_CONTEXT_ON_RESET : EGL_NO_RESET_NOTIFICATION,
+      isEs ? EGL_CONTEXT_OPENGL_ROBUST_ACCESS_EXT : EGL_CONTEXT_OPENGL_ROBUST_ACCESS,
+      kind.isRobust,
+      EGL_CONTEXT_OPENGL_NO_ERROR_KHR,
+      kind.hasNoErrors,
+      EGL_NONE};
+  EGLContext context = eglCreateContext(display, EGL_NO_CONFIG_KHR, nullptr, attributes);
   properties_ = {CL_GL_CONTEXT_KHR, valueOf(context), CL_EGL_DISPLAY_KHR, valueOf(display), 0};
   setCurrent_ = [=](bool isCurrent) {
     eglMakeCurrent(display, nullptr, nullptr, isCurrent ? context : nullptr);
@@ -40,13 +51,24 @@ void GlContext::createWithEgl(bool isEs) {
   };
 }
 
-void GlContext::createWithGlx() {
+void GlContext::createWithGlx(Kind kind) {
   Display* display = XOpenDisplay(nullptr);
   const cl_context_properties displayValue = valueOf(display);
   int count = 0;
   GLXFBConfig* configs = glXChooseFBConfig(display, DefaultScreen(display), nullptr, &count);
-  GLXContext context =
-      count > 0 ? glXCreateNewContext(display, *configs, GLX_RGBA_TYPE, nullptr, True) : nullptr;
+  const int attributes[] = {
+      GLX_CONTEXT_MAJOR_VERSION_ARB,
+      3,
+      GLX_CONTEXT_RESET_NOTIFICATION_STRATEGY_ARB,
+      kind.isRobust ? GLX_LOSE_CONTEXT_ON_RESET_ARB : GLX_NO_RESET_NOTIFICATION_ARB,
+      GLX_CONTEXT_FLAGS_ARB,
+      kind.isRobust ? GLX_CONTEXT_ROBUST_ACCESS_BIT_ARB : 0,
+      GLX_CONTEXT_OPENGL_NO_ERROR_ARB,
+      kind.hasNoErrors,
+      None};
+  const auto create = reinterpret_cast<PFNGLXCREATECONTEXTATTRIBSARBPROC>(
+      glXGetProcAddress(reinterpret_cast<const GLubyte*>("glXCreateContextAttribsARB")));
+  GLXContext context = count > 0 ? create(display, *configs, nullptr, True, attributes) : nullptr;
   XFree(static_cast<void*>(configs));
   properties_ = {CL_GL_CONTEXT_KHR, valueOf(context), CL_GLX_DISPLAY_KHR, displayValue, 0};
   setCurrent_ = [=](bool isCurrent) {

@@ -10,7 +10,12 @@ namespace weft::test {
 
 class GlContext {
  public:
-  enum class Kind : unsigned char { egl, eglEs, glx };
+  enum class Binding : unsigned char { egl, eglEs, glx };
+  struct Kind {
+    Binding binding;
+    bool isRobust = false;
+    bool hasNoErrors = false;
+  };
 
   explicit GlContext(Kind kind);
   GlContext(const GlContext&) = delete;
@@ -21,8 +26,8 @@ class GlContext {
   const std::vector<cl_context_properties>& properties() const { return properties_; }
 
  private:
-  void createWithEgl(bool isEs);
-  void createWithGlx();
+  void createWithEgl(Kind kind);
+  void createWithGlx(Kind kind);
 
   std::vector<cl_context_properties> properties_;
   std::function<void(bool)> setCurrent_;

@@ -1,49 +1,18 @@
 // cl_khr_gl_sharing and cl_khr_gl_event.
-#define GL_GLEXT_PROTOTYPES
-#include <GL/glcorearb.h>
-
 #include <numeric>
 
 #include "api/failing_allocator.h"
-#include "gl/gl_context.h"
+#include "gl/gl_fixture.h"
 #include "support/extension_calls.h"
-#include "support/fixture.h"
 
 namespace weft::test {
 namespace {
 
 using testing::ElementsAre;
-using Kind = GlContext::Kind;
-using Bytes = std::vector<unsigned char>;
 
-// GL comes first among the bases, so that it outlasts the OpenCL objects.
-struct WithGl : testing::WithParamInterface<Kind> {
-  GlContext gl{GetParam()};
-};
-
-class GlSharing : public WithGl, public Fixture {
+class GlSharing : public GlFixture {
  protected:
-  GlSharing() {
-    context = create(clCreateContext, gl.properties().data(), 1, &device, nullptr, nullptr);
-    queue = create(clCreateCommandQueueWithProperties, context, device, nullptr);
-    std::iota(pixels.begin(), pixels.end(), 0);
-  }
-
-  static GLuint makeBuffer(const std::vector<int>& values) {
-    GLuint name = 0;
-    glGenBuffers(1, &name);
-    glBindBuffer(GL_ARRAY_BUFFER, name);
-    glBufferData(GL_ARRAY_BUFFER, std::ssize(values) * 4, values.data(), GL_STATIC_DRAW);
-    return name;
-  }
-
-  static std::vector<int> boundInts(size_t count) {
-    const auto* start = static_cast<int*>(
-        glMapBufferRange(GL_ARRAY_BUFFER, 0, static_cast<GLsizeiptr>(count * 4), GL_MAP_READ_BIT));
-    std::vector<int> values(start, start + count);
-    glUnmapBuffer(GL_ARRAY_BUFFER);
-    return values;
-  }
+  GlSharing() { std::iota(pixels.begin(), pixels.end(), 0); }
 
   GLuint makeTexture(GLint format) const {
     GLuint name = 0;
@@ -62,9 +31,9 @@ class GlSharing : public WithGl, public Fixture {
 
   // Nothing waits after the release: the current context has to see the result all the same.
   void runOn(const MemHandle& memory, const std::string& source, const Range& range) {
-    check(clEnqueueAcquireGLObjects(queue, 1, memory.address(), 0, nullptr, nullptr));
+    acquire({memory});
     run(source, range, memory);
-    check(clEnqueueReleaseGLObjects(queue, 1, memory.address(), 0, nullptr, nullptr));
+    release({memory});
   }
 
   Bytes swappedAndRead(const MemHandle& image) {
@@ -90,9 +59,9 @@ class GlSharing : public WithGl, public Fixture {
 TEST_P(GlSharing, SharesABufferAndLeavesTheStateAlone) {
   const GLuint name = makeBuffer({1, 2, 3});
   const MemHandle buffer = create(clCreateFromGLBuffer, context, CL_MEM_WRITE_ONLY, name);
-  glEnable(0);
+  if (!GetParam().hasNoErrors) glEnable(0);
   runOn(buffer, "kernel void k(global int* a) { a[1] = 7; }", {1});
-  EXPECT_EQ(glGetError(), GL_INVALID_ENUM);
+  EXPECT_EQ(glGetError(), GetParam().hasNoErrors ? GL_NO_ERROR : GL_INVALID_ENUM);
   EXPECT_THAT(boundInts(3), ElementsAre(1, 7, 3));
 }
 
@@ -176,6 +145,14 @@ TEST_P(GlSharing, FailsAnAcquireOfWhatHasGrown) {
             CL_INVALID_GL_OBJECT);
 }
 
+TEST_P(GlSharing, FailsAnAcquireOfAMappedBuffer) {
+  const MemHandle buffer = create(clCreateFromGLBuffer, context, 0, makeBuffer({1}));
+  glMapBufferRange(GL_ARRAY_BUFFER, 0, 4, GL_MAP_READ_BIT);
+  const EventHandle acquired = acquire({buffer});
+  EXPECT_OK(clFinish(queue));
+  EXPECT_EQ(statusOf(acquired), CL_INVALID_GL_OBJECT);
+}
+
 TEST_P(GlSharing, FollowsAFence) {
   const EventHandle fence =
       create(clCreateEventFromGLsyncKHR, context, glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0));
@@ -205,6 +182,7 @@ TEST_P(GlSharing, RefusesBadObjects) {
   EXPECT_EQ(textureError(GL_TEXTURE_2D, 0, name), CL_INVALID_IMAGE_FORMAT_DESCRIPTOR);
   EXPECT_EQ(textureError(GL_TEXTURE_2D, 2, name), CL_INVALID_MIP_LEVEL);
   EXPECT_EQ(textureError(GL_TEXTURE_3D, 0, name), CL_INVALID_GL_OBJECT);
+  EXPECT_EQ(textureError(GL_TEXTURE_1D, 0, name), CL_INVALID_GL_OBJECT);
   EXPECT_EQ(textureError(GL_TEXTURE_CUBE_MAP, 0, name), CL_INVALID_VALUE);
 }
 
@@ -278,8 +256,7 @@ TEST_P(GlSharing, MayOutliveItsDisplay) {
   EXPECT_OK(clReleaseContext(survivor.take()));
 }
 
-INSTANTIATE_TEST_SUITE_P(OnEachBinding, GlSharing,
-                         testing::Values(Kind::egl, Kind::eglEs, Kind::glx));
+INSTANTIATE_TEST_SUITE_P(OnEachBinding, GlSharing, everyKindOfContext(), nameOfKind);
 
 }  // namespace
 }  // namespace weft::test

@@ -1,51 +1,19 @@
 // Copying between a GL object and plain memory.
 #include <cstring>
 
-#include "runtime/gl/bound.h"
+#include "runtime/gl/pixels.h"
 #include "runtime/gl/shared_object.h"
+#include "runtime/gl/temporary.h"
 #include "runtime/image_format.h"
 #include "support/error.h"
 
 namespace weft::gl {
 namespace {
 
-// A GL object that lasts for one copy, and is bound meanwhile.
-class Temporary {
- public:
-  Temporary(void (*generate)(GLsizei, GLuint*), void (*destroy)(GLsizei, const GLuint*),
-            Bound::BindFunction bind, GLenum target)
-      : destroy_(destroy) {
-    generate(1, &name_);
-    bind(target, name_);
-  }
-  Temporary(const Temporary&) = delete;
-  ~Temporary() { destroy_(1, &name_); }
-
-  GLuint name() const { return name_; }
-
- private:
-  void (*destroy_)(GLsizei, const GLuint*);
-  GLuint name_ = 0;
-};
-
-Temporary makeFramebuffer(const Functions& gl, GLenum target) {
-  return {gl.glGenFramebuffers, gl.glDeleteFramebuffers, gl.glBindFramebuffer, target};
-}
-
-std::array<GLsizei, 3> extentOf(const SharedObject& object) {
-  std::array<GLsizei, 3> extent{};
-  std::ranges::copy(object.size, extent.begin());
-  return extent;
-}
-
 size_t bytesOf(const SharedObject& object) {
   const auto [width, height, layers] = object.size;
   if (object.kind == CL_GL_OBJECT_BUFFER) return width;
   return width * height * layers * pixelBytes(object.format.inOpenCl);
-}
-
-bool hasLayers(const SharedObject& object) {
-  return object.target == GL_TEXTURE_3D || object.target == GL_TEXTURE_2D_ARRAY;
 }
 
 SharedObject inspectAgain(const Functions& gl, const SharedObject& object) {
@@ -58,7 +26,7 @@ SharedObject inspectAgain(const Functions& gl, const SharedObject& object) {
 void checkUnchanged(const Functions& gl, const SharedObject& object) {
   const SharedObject now = inspectAgain(gl, object);
   require(now.size == object.size && now.format.internal == object.format.internal &&
-              now.buffer == object.buffer,
+              now.format.sized == object.format.sized && now.buffer == object.buffer,
           CL_INVALID_GL_OBJECT, "GL object {} has changed in size or format since it was shared",
           object.name);
 }
@@ -66,8 +34,17 @@ void checkUnchanged(const Functions& gl, const SharedObject& object) {
 void checkCopied(const Functions& gl, const SharedObject& object) {
   const GLenum error = gl.glGetError();
   require(error == GL_NO_ERROR, CL_OUT_OF_RESOURCES,
-          "GL error {:#x} prevents a copy of GL object {}, which may be mapped", error,
-          object.name);
+          "GL error {:#x} prevents a copy of GL object {}", error, object.name);
+}
+
+void checkNotMapped(const Functions& gl, GLenum target, GLuint name) {
+  const auto ask = [&](GLenum query) {
+    GLint64 value = 0;
+    gl.glGetBufferParameteri64v(target, query, &value);
+    return value;
+  };
+  require(!ask(GL_BUFFER_MAPPED) || (ask(GL_BUFFER_ACCESS_FLAGS) & GL_MAP_PERSISTENT_BIT),
+          CL_INVALID_GL_OBJECT, "GL buffer {} is mapped, and not persistently", name);
 }
 
 // The application's buffer may forbid both mapping and glBufferSubData, but never a copy.
@@ -78,6 +55,7 @@ Temporary makeStage(const Functions& gl, GLenum target) {
 void readBuffer(const Functions& gl, const SharedObject& object, std::byte* bytes) {
   const auto length = static_cast<GLsizeiptr>(bytesOf(object));
   const Bound source(gl.glBindBuffer, GL_COPY_READ_BUFFER, object.buffer);
+  checkNotMapped(gl, GL_COPY_READ_BUFFER, object.buffer);
   const Temporary stage = makeStage(gl, GL_COPY_WRITE_BUFFER);
   gl.glBufferData(GL_COPY_WRITE_BUFFER, length, nullptr, GL_STREAM_READ);
   gl.glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER,
@@ -90,80 +68,22 @@ void readBuffer(const Functions& gl, const SharedObject& object, std::byte* byte
 void writeBuffer(const Functions& gl, const SharedObject& object, const std::byte* bytes) {
   const auto length = static_cast<GLsizeiptr>(bytesOf(object));
   const Bound target(gl.glBindBuffer, GL_COPY_WRITE_BUFFER, object.buffer);
+  checkNotMapped(gl, GL_COPY_WRITE_BUFFER, object.buffer);
   const Temporary stage = makeStage(gl, GL_COPY_READ_BUFFER);
   gl.glBufferData(GL_COPY_READ_BUFFER, length, bytes, GL_STREAM_COPY);
   gl.glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, 0,
                          static_cast<GLintptr>(object.offset), length);
 }
 
-// OpenGL ES has no other way to read a texture, and no GL has one to read a renderbuffer.
-void readThroughFramebuffer(const Functions& gl, const SharedObject& object, std::byte* bytes) {
-  constexpr GLenum reading = GL_READ_FRAMEBUFFER;
-  constexpr GLenum colour = GL_COLOR_ATTACHMENT0;
-  const auto [width, height, layers] = extentOf(object);
-  const Temporary framebuffer = makeFramebuffer(gl, reading);
-  for (GLint layer = 0; layer < layers; ++layer) {
-    if (object.kind == CL_GL_OBJECT_RENDERBUFFER)
-      gl.glFramebufferRenderbuffer(reading, colour, GL_RENDERBUFFER, object.name);
-    else if (hasLayers(object))
-      gl.glFramebufferTextureLayer(reading, colour, object.name, object.level, layer);
-    else
-      gl.glFramebufferTexture2D(reading, colour, object.target, object.name, object.level);
-    gl.glReadPixels(0, 0, width, height, object.format.components, object.format.type,
-                    bytes + bytesOf(object) / layers * layer);
-  }
-}
-
-void writeTexture(const Functions& gl, const SharedObject& object, const std::byte* bytes) {
-  const auto [width, height, layers] = extentOf(object);
-  const auto [inOpenCl, internal, components, type] = object.format;
-  const Bound bound(gl.glBindTexture, bindingTarget(object.target), object.name);
-  if (object.target == GL_TEXTURE_1D)
-    gl.glTexSubImage1D(object.target, object.level, 0, width, components, type, bytes);
-  else if (hasLayers(object))
-    gl.glTexSubImage3D(object.target, object.level, 0, 0, 0, width, height, layers, components,
-                       type, bytes);
-  else
-    gl.glTexSubImage2D(object.target, object.level, 0, 0, width, height, components, type, bytes);
-}
-
-void writeRenderbuffer(const Functions& gl, const SharedObject& object, const std::byte* bytes) {
-  const auto [width, height, layers] = extentOf(object);
-  const Temporary texture(gl.glGenTextures, gl.glDeleteTextures, gl.glBindTexture, GL_TEXTURE_2D);
-  gl.glTexImage2D(GL_TEXTURE_2D, 0, static_cast<GLint>(object.format.internal), width, height, 0,
-                  object.format.components, object.format.type, bytes);
-  const Temporary source = makeFramebuffer(gl, GL_READ_FRAMEBUFFER);
-  const Temporary target = makeFramebuffer(gl, GL_DRAW_FRAMEBUFFER);
-  gl.glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D,
-                            texture.name(), 0);
-  gl.glFramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER,
-                               object.name);
-  gl.glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
-}
-
 void readPart(const Functions& gl, const SharedObject& object, std::byte* bytes) {
   checkUnchanged(gl, object);
-  if (object.buffer) {
-    readBuffer(gl, object, bytes);
-  } else if (gl.isEs || object.kind == CL_GL_OBJECT_RENDERBUFFER) {
-    readThroughFramebuffer(gl, object, bytes);
-  } else {
-    const Bound bound(gl.glBindTexture, bindingTarget(object.target), object.name);
-    gl.glGetTexImage(object.target, object.level, object.format.components, object.format.type,
-                     bytes);
-  }
+  (object.buffer ? readBuffer : readPixels)(gl, object, bytes);
   checkCopied(gl, object);
 }
 
 void writePart(const Functions& gl, const SharedObject& object, const std::byte* bytes) {
   checkUnchanged(gl, object);
-  if (object.buffer) {
-    writeBuffer(gl, object, bytes);
-  } else if (object.kind == CL_GL_OBJECT_RENDERBUFFER) {
-    writeRenderbuffer(gl, object, bytes);
-  } else {
-    writeTexture(gl, object, bytes);
-  }
+  (object.buffer ? writeBuffer : writePixels)(gl, object, bytes);
   gl.glFinish();
   checkCopied(gl, object);
 }
@@ -173,6 +93,16 @@ std::span<const SharedObject> partsOf(const SharedObject& object) {
 }
 
 }  // namespace
+
+void checkCopyable(const Functions& gl, const SharedObject& object) {
+  // Desktop GL can read any texture.
+  if (object.buffer || (!gl.isEs && object.kind != CL_GL_OBJECT_RENDERBUFFER)) return;
+  for (SharedObject corner : partsOf(object)) {
+    corner.size = {1, 1, 1};
+    std::byte pixel[sizeof(cl_float4)];
+    readPixels(gl, corner, pixel);
+  }
+}
 
 void copyFromGl(const Functions& gl, const SharedObject& object, std::byte* bytes) {
   for (const SharedObject& part : partsOf(object)) {

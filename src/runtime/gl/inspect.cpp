@@ -11,21 +11,35 @@ namespace {
 
 struct TextureKind {
   GLenum target;
+  GLenum binding;  // The query for the texture that is bound to it.
   cl_gl_object_type kind;
   cl_mem_object_type memoryType;
   size_t shrinkingAxes;  // Those that each level halves.
 };
 
 constexpr TextureKind textureKinds[] = {
-    {GL_TEXTURE_1D, CL_GL_OBJECT_TEXTURE1D, CL_MEM_OBJECT_IMAGE1D, 1},
-    {GL_TEXTURE_1D_ARRAY, CL_GL_OBJECT_TEXTURE1D_ARRAY, CL_MEM_OBJECT_IMAGE1D_ARRAY, 1},
-    {GL_TEXTURE_BUFFER, CL_GL_OBJECT_TEXTURE_BUFFER, CL_MEM_OBJECT_IMAGE1D_BUFFER, 0},
-    {GL_TEXTURE_2D, CL_GL_OBJECT_TEXTURE2D, CL_MEM_OBJECT_IMAGE2D, 2},
-    {GL_TEXTURE_CUBE_MAP, CL_GL_OBJECT_TEXTURE2D, CL_MEM_OBJECT_IMAGE2D, 2},
-    {GL_TEXTURE_RECTANGLE, CL_GL_OBJECT_TEXTURE2D, CL_MEM_OBJECT_IMAGE2D, 0},
-    {GL_TEXTURE_2D_ARRAY, CL_GL_OBJECT_TEXTURE2D_ARRAY, CL_MEM_OBJECT_IMAGE2D_ARRAY, 2},
-    {GL_TEXTURE_3D, CL_GL_OBJECT_TEXTURE3D, CL_MEM_OBJECT_IMAGE3D, 3},
+    {GL_TEXTURE_1D, GL_TEXTURE_BINDING_1D, CL_GL_OBJECT_TEXTURE1D, CL_MEM_OBJECT_IMAGE1D, 1},
+    {GL_TEXTURE_1D_ARRAY, GL_TEXTURE_BINDING_1D_ARRAY, CL_GL_OBJECT_TEXTURE1D_ARRAY,
+     CL_MEM_OBJECT_IMAGE1D_ARRAY, 1},
+    {GL_TEXTURE_BUFFER, GL_TEXTURE_BINDING_BUFFER, CL_GL_OBJECT_TEXTURE_BUFFER,
+     CL_MEM_OBJECT_IMAGE1D_BUFFER, 0},
+    {GL_TEXTURE_2D, GL_TEXTURE_BINDING_2D, CL_GL_OBJECT_TEXTURE2D, CL_MEM_OBJECT_IMAGE2D, 2},
+    {GL_TEXTURE_CUBE_MAP, GL_TEXTURE_BINDING_CUBE_MAP, CL_GL_OBJECT_TEXTURE2D,
+     CL_MEM_OBJECT_IMAGE2D, 2},
+    {GL_TEXTURE_RECTANGLE, GL_TEXTURE_BINDING_RECTANGLE, CL_GL_OBJECT_TEXTURE2D,
+     CL_MEM_OBJECT_IMAGE2D, 0},
+    {GL_TEXTURE_2D_ARRAY, GL_TEXTURE_BINDING_2D_ARRAY, CL_GL_OBJECT_TEXTURE2D_ARRAY,
+     CL_MEM_OBJECT_IMAGE2D_ARRAY, 2},
+    {GL_TEXTURE_3D, GL_TEXTURE_BINDING_3D, CL_GL_OBJECT_TEXTURE3D, CL_MEM_OBJECT_IMAGE3D, 3},
 };
+
+bool hasTarget(const Functions& gl, GLenum target) {
+  if (!gl.isEs) return true;
+  if (target == GL_TEXTURE_BUFFER)
+    return gl.integer(GL_MINOR_VERSION) >= 2 || gl.hasExtension("GL_EXT_texture_buffer") ||
+           gl.hasExtension("GL_OES_texture_buffer");
+  return target != GL_TEXTURE_1D && target != GL_TEXTURE_1D_ARRAY && target != GL_TEXTURE_RECTANGLE;
+}
 
 // Questions to the texture that is bound.
 struct Texture {
@@ -82,7 +96,10 @@ SharedObject inspectLevel(const Texture& texture, const TextureKind& kind, GLint
   const Size3 size = texture.size(level);
   require(std::ranges::count(size, 0) == 0, CL_INVALID_GL_OBJECT,
           "texture has no image at level {}", level);
-  const PixelFormat format = checkedFormat(texture.atLevel(level, GL_TEXTURE_INTERNAL_FORMAT));
+  const PixelFormat format =
+      checkedFormat(texture.atLevel(level, GL_TEXTURE_INTERNAL_FORMAT),
+                    {texture.atLevel(level, GL_TEXTURE_RED_SIZE),
+                     static_cast<GLenum>(texture.atLevel(level, GL_TEXTURE_RED_TYPE))});
   SharedObject object = {kind.kind,      texture.name, kind.memoryType, size, format,
                          texture.target, level};
   if (texture.target == GL_TEXTURE_BUFFER) {
@@ -98,9 +115,9 @@ SharedObject inspectMipmaps(const Texture& texture, const TextureKind& kind, Lev
   Size3 size = whole.size;
   for (GLint level = levels.base; level <= levels.last; ++level) {
     const SharedObject& part = whole.mipLevels.emplace_back(inspectLevel(texture, kind, level));
-    require(
-        part.size == size && part.format.internal == whole.format.internal, CL_INVALID_GL_OBJECT,
-        "texture is incomplete: level {} does not suit its base level in size or format", level);
+    require(part.size == size && part.format.sized == whole.format.sized, CL_INVALID_GL_OBJECT,
+            "texture is incomplete: level {} does not suit its base level in size or format",
+            level);
     for (size_t axis = 0; axis < kind.shrinkingAxes; ++axis)
       size[axis] = std::max<size_t>(size[axis] / 2, 1);
   }
@@ -140,7 +157,7 @@ SharedObject inspectRenderbuffer(const Functions& gl, cl_GLuint name) {
   require(size[0] > 0 && size[1] > 0, CL_INVALID_GL_OBJECT, "renderbuffer has no storage");
   require(ask(GL_RENDERBUFFER_SAMPLES) == 0, CL_INVALID_OPERATION, "renderbuffer is multisampled");
   return {CL_GL_OBJECT_RENDERBUFFER, name, CL_MEM_OBJECT_IMAGE2D, size,
-          checkedFormat(ask(GL_RENDERBUFFER_INTERNAL_FORMAT))};
+          checkedFormat(ask(GL_RENDERBUFFER_INTERNAL_FORMAT), {ask(GL_RENDERBUFFER_RED_SIZE), 0})};
 }
 
 SharedObject inspectTexture(const Functions& gl, cl_GLenum target, cl_GLint level, cl_GLuint name) {
@@ -148,8 +165,10 @@ SharedObject inspectTexture(const Functions& gl, cl_GLenum target, cl_GLint leve
   require(kind != std::end(textureKinds) && target != GL_TEXTURE_CUBE_MAP, CL_INVALID_VALUE,
           "texture_target is {:#x}, which cannot be shared", target);
   require(gl.glIsTexture(name), CL_INVALID_GL_OBJECT, "{} is not the name of a GL texture", name);
+  require(hasTarget(gl, target), CL_INVALID_GL_OBJECT,
+          "texture_target is {:#x}, and this OpenGL ES has no such textures", target);
   const Bound bound(gl.glBindTexture, kind->target, name);
-  require(gl.glGetError() == GL_NO_ERROR, CL_INVALID_GL_OBJECT,
+  require(gl.integer(kind->binding) == name, CL_INVALID_GL_OBJECT,
           "texture is not of the type of texture_target {:#x}", target);
 
   const Texture texture = {gl, target, name};

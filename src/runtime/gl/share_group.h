@@ -14,6 +14,7 @@
 
 #include "exec/function_ref.h"
 #include "runtime/gl/binding.h"
+#include "runtime/gl/implicit_sync.h"
 
 namespace weft::gl {
 
@@ -32,6 +33,7 @@ class ShareGroup {
   bool isCurrentHere() const;
   // Completes the GL commands of the calling thread's own context, if it has one.
   void finishCaller() const;
+  ImplicitSync& implicitSync() { return implicitSync_; }
 
  private:
   friend void leaveShareGroupsOf(void* display);
@@ -43,6 +45,7 @@ class ShareGroup {
 
   std::atomic<const Functions*> functions_ = nullptr;  // On the thread's stack, while it runs.
   pid_t process_ = getpid();                           // The child of a fork has no such thread.
+  ImplicitSync implicitSync_;
 
   std::mutex callerMutex_;
   const Job* job_ = nullptr;  // Null asks the thread to end.

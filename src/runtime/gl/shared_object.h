@@ -39,7 +39,10 @@ SharedObject inspectBuffer(const Functions& gl, cl_GLuint name);
 SharedObject inspectRenderbuffer(const Functions& gl, cl_GLuint name);
 SharedObject inspectTexture(const Functions& gl, cl_GLenum target, cl_GLint level, cl_GLuint name);
 
-// Both fail with CL_INVALID_GL_OBJECT if the object is no longer what it was.
+// Tries one pixel, so that what GL cannot copy is refused by the call that would share it.
+void checkCopyable(const Functions& gl, const SharedObject& object);
+
+// Both fail with CL_INVALID_GL_OBJECT if the object is mapped, or is no longer what it was.
 void copyFromGl(const Functions& gl, const SharedObject& object, std::byte* bytes);
 void copyToGl(const Functions& gl, const SharedObject& object, const std::byte* bytes);
 
