@@ -11,6 +11,8 @@ inline constexpr llvm::StringLiteral builtinAttribute = "weft-builtin";
 inline constexpr llvm::StringLiteral argumentInfoAttribute = "weft-argument-info";
 // Metadata of a kernel, which Clang names after the attribute.
 inline constexpr llvm::StringLiteral subGroupSizeAttribute = "intel_reqd_sub_group_size";
+// On a `restrict` parameter in SPIR-V, whose producer may have reordered accesses on that promise.
+inline constexpr llvm::StringLiteral restrictAttribute = "weft-restrict";
 // The kernel that runs the constructors of a program's variables.
 inline constexpr llvm::StringLiteral initializerName = "weft.initialize";
 // On a kernel that was compiled with -g.

@@ -34,6 +34,7 @@ TEST_P(CompiledSpirv, AgreesWithItsSource) {
   ASSERT_OK(clBuildProgram(module, 0, nullptr, "", nullptr, nullptr));
   for (const char* name : {"maths", "integers", "control_flow", "groups", "components"})
     EXPECT_EQ(outputOf(module, name), outputOf(source, name)) << name;
+  EXPECT_THAT(outputOf(module, "components"), testing::Each(testing::Ne(0)));
 }
 
 INSTANTIATE_TEST_SUITE_P(AtEachLevel, CompiledSpirv, testing::Values("-O0", "-O2"));

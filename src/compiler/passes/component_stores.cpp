@@ -4,8 +4,10 @@
 
 #include <set>
 
+#include "compiler/annotations.h"
 #include "compiler/optimize/address_space_aliasing.h"
 #include "compiler/vectorize/wide_values.h"
+#include "compiler/versions/llvm.h"
 
 namespace weft {
 
@@ -30,6 +32,14 @@ bool mayWrite(const Instruction& instruction) {
          any_of(call->args(), [](const Use& use) { return use->getType()->isPointerTy(); });
 }
 
+bool areInDifferentObjects(const Value* a, const Value* b) {
+  const auto* first = dyn_cast<Argument>(getUnderlyingObject(a));
+  const auto* second = dyn_cast<Argument>(getUnderlyingObject(b));
+  return areApart(a, b) || (first && second && first != second &&
+                            (attributesOf(*first).hasAttribute(restrictAttribute) ||
+                             attributesOf(*second).hasAttribute(restrictAttribute)));
+}
+
 // Whether memory already holds `vector` when `store` is about to write there.
 bool isInMemory(const Value* vector, const StoreInst& store) {
   const Value* pointer = store.getPointerOperand();
@@ -47,7 +57,7 @@ bool isInMemory(const Value* vector, const StoreInst& store) {
           value == (isa<LoadInst>(earlier) ? earlier : earlier->getOperand(0)))
         break;
       const bool isElsewhere = accessed && !earlier->isAtomic() &&
-                               (isa<LoadInst>(earlier) || areApart(accessed, pointer));
+                               (isa<LoadInst>(earlier) || areInDifferentObjects(accessed, pointer));
       if (earlier == value || earlier == pointer || ++steps > searchLimit ||
           (mayWrite(*earlier) && !isElsewhere))
         return false;

@@ -44,6 +44,7 @@ void describeParameter(llvm::Argument& parameter, const Operation& operation) {
   }
   if (operation.decoration(spv::Decoration::Restrict))
     attributes.addAttribute(llvm::Attribute::NoAlias);
+  if (attributes.contains(llvm::Attribute::NoAlias)) attributes.addAttribute(restrictAttribute);
   if (attributes.contains(llvm::Attribute::ByVal))
     attributes.addAlignmentAttr(translation.alignment(operation.result));
   parameter.addAttrs(attributes);

@@ -50,7 +50,7 @@ KERNEL(groups) {
 }
 
 // Neighbours share a vector. The optimiser makes one store of those on both paths.
-kernel void components(global uint* out, global float* in) {
+kernel void components(global uint* restrict out, global float* restrict in) {
   const uint i = get_global_id(0);
   global uint2* pair = (global uint2*)out + i / 2;
   if (i & 1)
@@ -60,5 +60,8 @@ kernel void components(global uint* out, global float* in) {
   barrier(CLK_GLOBAL_MEM_FENCE);
   global uint4* four = (global uint4*)out + i / 4;
   if (i % 4 == 0) (*four).zx += (uint2)(i);
-  if (i % 2 == 1) (*four)[i % 4] *= 3;
+  if (i % 2 == 0) return;
+  const uint before = (*four)[i % 4];
+  in[i] = before;
+  (*four)[i % 4] = 3 * before;
 }
