@@ -23,6 +23,9 @@ void addPunning(Scope& scope, Block& block);
 void addSubGroupWait(Scope& scope, Block& block);
 void addGroupWait(Scope& scope, Block& block);
 
+// Indices that pass 2^31, 2^32 or another edge of their type between two work-items.
+void addWrapping(Scope& scope, Block& block);
+
 void addImageAccess(Scope& scope, Block& block);
 
 }  // namespace weft::random

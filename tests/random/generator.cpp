@@ -18,14 +18,15 @@ using Groups = Edge::Groups;
 
 Edge chooseEdge(Dice& dice) {
   return dice.weighted<Edge>(
-      {{62, {}},
+      {{59, {}},
+       {4, {"wrapping", addWrapping, 20}},
        {8, {"owned variables", addOwnedVariable, 100, Groups::large}},
        {5, {"components", addComponentStores}},
        {4, {"conversions", addEdgeConversions, 20}},
        {5, {"punning", addPunning}},
        {5, {"waits of sub-groups", addSubGroupWait, 50, Groups::large, true}},
        {4, {"waits of groups", addGroupWait, 50, Groups::many, true}},
-       {7, {"images", addImageAccess, 20}}});
+       {6, {"images", addImageAccess, 20}}});
 }
 
 size_t chooseLocalSize(Dice& dice, unsigned dimensions, unsigned d, bool isTall, Groups groups) {

@@ -104,8 +104,10 @@ void addSharedArray(Scope& scope, Block& block) {
 Symbol addSharedArrayOf(Scope& scope, Block& block, Type type, int64_t length) {
   const Scope writing = withoutSharedArrays(scope);
   const Symbol array = scope.declareArray(Role::shared, type, Space::local, length);
-  if (!type.isRecord() && scope.dice.chance(35))
+  if (!type.isRecord() && scope.dice.chance(35)) {
     scope.draft.kernel.functions[0].parameters.push_back(array.variable);
+    scope.draft.kernel.variables[array.variable].isRestrict = scope.dice.chance(40);
+  }
   // In a loop, others may still be reading what the last pass left.
   if (scope.depth > 0) block.push_back(barrier);
   addFill(writing, block, array);

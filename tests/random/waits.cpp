@@ -83,9 +83,6 @@ class Slots {
     data_ = scope.declareArray(Role::shared, dice.chance(60) ? uintType : argumentType(scope),
                                space, count);
     if (space == Space::global) pass(scope);
-    // Another work-item changes these behind the pointer's back.
-    for (const Symbol& array : {flags_, data_})
-      scope.draft.kernel.variables[array.variable].isRestrict = false;
   }
 
   Statement write(const Scope& scope, const Expression& slot) const {
