@@ -29,18 +29,17 @@ void GlContext::createWithEgl(Kind kind) {
   EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr);
   eglInitialize(display, nullptr, nullptr);
   eglBindAPI(isEs ? EGL_OPENGL_ES_API : EGL_OPENGL_API);
-  const EGLint attributes[] = {
-      EGL_CONTEXT_MAJOR_VERSION,
-      3,
-      isEs ? EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT
-           : EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY,
-      kind.isRobust ? EGL_LOSE_CONTEXT_ON_RESET : EGL_NO_RESET_NOTIFICATION,
-      isEs ? EGL_CONTEXT_OPENGL_ROBUST_ACCESS_EXT : EGL_CONTEXT_OPENGL_ROBUST_ACCESS,
-      kind.isRobust,
-      EGL_CONTEXT_OPENGL_NO_ERROR_KHR,
-      kind.hasNoErrors,
-      EGL_NONE};
-  EGLContext context = eglCreateContext(display, EGL_NO_CONFIG_KHR, nullptr, attributes);
+  std::vector<EGLint> attributes = {EGL_CONTEXT_MAJOR_VERSION, 3};
+  const EGLint strategy = isEs ? EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT
+                               : EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY;
+  const EGLint access =
+      isEs ? EGL_CONTEXT_OPENGL_ROBUST_ACCESS_EXT : EGL_CONTEXT_OPENGL_ROBUST_ACCESS;
+  if (kind.isRobust)
+    attributes.insert(attributes.end(), {strategy, EGL_LOSE_CONTEXT_ON_RESET, access, EGL_TRUE});
+  if (kind.hasNoErrors)
+    attributes.insert(attributes.end(), {EGL_CONTEXT_OPENGL_NO_ERROR_KHR, EGL_TRUE});
+  attributes.push_back(EGL_NONE);
+  EGLContext context = eglCreateContext(display, EGL_NO_CONFIG_KHR, nullptr, attributes.data());
   properties_ = {CL_GL_CONTEXT_KHR, valueOf(context), CL_EGL_DISPLAY_KHR, valueOf(display), 0};
   setCurrent_ = [=](bool isCurrent) {
     eglMakeCurrent(display, nullptr, nullptr, isCurrent ? context : nullptr);

@@ -101,6 +101,11 @@ void checkCopyable(const Functions& gl, const SharedObject& object) {
     corner.size = {1, 1, 1};
     std::byte pixel[sizeof(cl_float4)];
     readPixels(gl, corner, pixel);
+    // GL checks the format of a write even if it has no pixels.
+    corner.size = {};
+    if (corner.kind != CL_GL_OBJECT_RENDERBUFFER) writePixels(gl, corner, pixel);
+    require(gl.glGetError() == GL_NO_ERROR, CL_INVALID_IMAGE_FORMAT_DESCRIPTOR,
+            "this GL cannot copy pixels of the internal format {:#x}", corner.format.internal);
   }
 }
 

@@ -57,7 +57,7 @@ constexpr Unsized unsizedFormats[] = {
 
 GLenum sizedFormatOf(GLenum internal, ChannelStorage storage) {
   if (internal == GL_SRGB_ALPHA && storage.bits == 8) return GL_SRGB8_ALPHA8;
-  if (internal == GL_BGRA) return bgra8;
+  if (internal == GL_BGRA && storage.bits == 8) return bgra8;
   const auto* unsized = std::ranges::find(unsizedFormats, internal, &Unsized::internal);
   if (unsized == std::end(unsizedFormats)) return internal;
   const GLenum kind = storage.kind ? storage.kind : unsized->usualKind;
