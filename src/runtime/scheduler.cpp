@@ -163,7 +163,10 @@ void Scheduler::await(Event& event, Turn& turn, std::chrono::milliseconds* patie
         target->queue().device().executor().helpUntil([&] { return event.isFinished(); });
       });
     } else {
-      if (patience && graph_.isStalled() && (*patience -= stallCheckPeriod) < 0ms) return;
+      if (patience && graph_.isStalled()) {
+        if (*patience <= 0ms) return;
+        *patience -= stallCheckPeriod;
+      }
       sleep(event, turn, patience != nullptr);
     }
   }
