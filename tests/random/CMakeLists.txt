@@ -6,7 +6,7 @@ target_link_libraries(random_kernels PRIVATE test_support weft)
 target_precompile_headers(random_kernels PRIVATE precompiled.h)
 set_target_properties(random_kernels PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 # The interpreter is the one piece of test code that runs for long.
-set_source_files_properties(interpreter.cpp memory.cpp values.cpp PROPERTIES
+set_source_files_properties(interpreter.cpp memory.cpp values.cpp work_item.cpp PROPERTIES
   COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
 
 # The driver reads its settings once, so each needs a run of its own. Each gets other seeds.

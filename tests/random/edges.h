@@ -26,6 +26,9 @@ void addGroupWait(Scope& scope, Block& block);
 // Indices that pass 2^31, 2^32 or another edge of their type between two work-items.
 void addWrapping(Scope& scope, Block& block);
 
+// Stores that bypass the caches, if WEFT_STREAM_SIZE is small enough.
+void addStreamedOutputs(Scope& scope, Block& block);
+
 void addImageAccess(Scope& scope, Block& block);
 
 }  // namespace weft::random

@@ -18,7 +18,8 @@ using Groups = Edge::Groups;
 
 Edge chooseEdge(Dice& dice) {
   return dice.weighted<Edge>(
-      {{59, {}},
+      {{55, {}},
+       {4, {"streaming", addStreamedOutputs, 20, Groups::large}},
        {4, {"wrapping", addWrapping, 20}},
        {8, {"owned variables", addOwnedVariable, 100, Groups::large}},
        {5, {"components", addComponentStores}},

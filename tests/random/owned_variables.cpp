@@ -72,13 +72,13 @@ Expression somePlace(const Scope& scope, const Owned& owned) {
 
 // Returns the variable that the owner has read into.
 Expression addRead(Scope& scope, Block& block, const Owned& owned, const Expression& place) {
-  const Expression other =
+  const Expression initial =
       expression(scope, place.type, scope.dice.chance(70), scope.dice.below(2));
   const Expression value = scope.read(scope.declare(Role::value, place.type, false));
   if (scope.dice.chance(30)) {
-    block.push_back(assign(value, choose(owned.isOwner(), place, other)));
+    block.push_back(assign(value, choose(owned.isOwner(), place, initial)));
   } else {
-    block.push_back(assign(value, other));
+    block.push_back(assign(value, initial));
     block.push_back(owned.ifOwner(assign(value, combined(scope, value, place))));
   }
   return value;

@@ -8,6 +8,4 @@ namespace weft::random {
 // The source opens with a comment that gives the launch and the scalar arguments.
 std::string sourceOf(const Kernel& kernel);
 
-std::string literalText(Type type, Word word);
-
 }  // namespace weft::random

@@ -14,6 +14,7 @@
 #include <system_error>
 
 #include "random/arguments.h"
+#include "random/expression_text.h"
 #include "random/generator.h"
 #include "random/printer.h"
 #include "support/rig.h"
