@@ -19,7 +19,7 @@ using Groups = Edge::Groups;
 Edge chooseEdge(Dice& dice) {
   return dice.weighted<Edge>(
       {{55, {}},
-       {4, {"streaming", addStreamedOutputs, 20, Groups::large}},
+       {4, {"streaming", addStreamedOutputs, 20, Groups::wide, false, true}},
        {4, {"wrapping", addWrapping, 20}},
        {8, {"owned variables", addOwnedVariable, 100, Groups::large}},
        {5, {"components", addComponentStores}},
@@ -31,6 +31,8 @@ Edge chooseEdge(Dice& dice) {
 }
 
 size_t chooseLocalSize(Dice& dice, unsigned dimensions, unsigned d, bool isTall, Groups groups) {
+  if (groups == Groups::wide)
+    return d == 0 ? dice.pick({64, 64, 100, 128}) : dice.between(1, 3 - d);
   if (groups == Groups::large) {
     if (dimensions == 1) return dice.pick({33, 48, 64, 100, 128, 128, 200, 256});
     return d == 0 ? dice.pick({8, 16, 19, 32}) : dice.between(2, dimensions == 2 ? 8 : 3);
@@ -201,7 +203,7 @@ Kernel draftKernel(uint64_t seed, const Edge& edge) {
   draft.usesCollectives = dice.chance(40);
   // The lanes of a sub-group must not wait for each other.
   draft.locksTally = dice.chance(15) && !draft.usesCollectives;
-  draft.kernel.takesPointers = dice.chance(12);
+  draft.kernel.takesPointers = dice.chance(12) && !edge.needsDistinctBuffers;
   draft.returnsBeforeBarriers = !draft.usesCollectives && dice.chance(35);
   draft.palette = choosePalette(dice);
   // Compiling takes more than linear time, so many small kernels find more than a few large ones.

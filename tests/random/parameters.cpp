@@ -96,7 +96,7 @@ void addArguments(Scope& scope) {
   for (int count = dice.between(0, 2); count > 0; --count) {
     const Type type = argumentType(scope);
     addOutput(scope, type, dice.pick({1, 1, 2, 3, 4, 7}));
-    if (dice.chance(15)) addAlias(scope);
+    if (dice.chance(15) && !scope.draft.edge.needsDistinctBuffers) addAlias(scope);
   }
   if (dice.chance(35)) {
     // One more element hands out tickets, and another takes exchanges.

@@ -79,13 +79,14 @@ struct Scope;
 
 // What a kernel is made to try, if it tries one of the functions of edges.h.
 struct Edge {
-  enum class Groups { any, large, many };
+  enum class Groups { any, large, many, wide };
 
   std::string_view topic;
   void (*add)(Scope&, Block&) = nullptr;
   int barrierChance = 40;
   Groups groups = Groups::any;
   bool spins = false;  // It opens the kernel, and occurs nowhere else.
+  bool needsDistinctBuffers = false;
 };
 
 struct Helper {
