@@ -74,14 +74,14 @@ Expression somePlace(const Scope& scope, const Owned& owned) {
 Expression addRead(Scope& scope, Block& block, const Owned& owned, const Expression& place) {
   const Expression initial =
       expression(scope, place.type, scope.dice.chance(70), scope.dice.below(2));
-  const Expression value = scope.read(scope.declare(Role::value, place.type, false));
+  const Expression copy = scope.read(scope.declare(Role::value, place.type, false));
   if (scope.dice.chance(30)) {
-    block.push_back(assign(value, choose(owned.isOwner(), place, initial)));
+    block.push_back(assign(copy, choose(owned.isOwner(), place, initial)));
   } else {
-    block.push_back(assign(value, initial));
-    block.push_back(owned.ifOwner(assign(value, combined(scope, value, place))));
+    block.push_back(assign(copy, initial));
+    block.push_back(owned.ifOwner(assign(copy, combined(scope, copy, place))));
   }
-  return value;
+  return copy;
 }
 
 // The owner reads and writes, and what it has read is used after a barrier.
