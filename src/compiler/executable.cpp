@@ -40,6 +40,7 @@ struct Variants {
   std::atomic<const Compiled*> published = nullptr;
   std::atomic<size_t> count = 0;
   std::atomic<uint64_t> borrowed = 0;
+  std::atomic<bool> needsGroups = false;
 
   template <class Suits = std::equal_to<>>
   const Variant* find(const VariantKey& key, Suits suits = {}) const {
@@ -116,15 +117,21 @@ struct Executable::State {
     for (const std::string& name : made->names) imports[name] = variables->address(name);
   }
 
+  // Null if the kernel turns out to need a key that runs by group.
   std::unique_ptr<Compiled> loadVariant(size_t kernel, const VariantKey& key) {
     const std::string& name = program.kernelAt(kernel).name;
     ProfiledSpan span({Activity::generateKernel, name});
     const KernelObject made = files->obtain(kernel, key);
+    if (made.needsGroups) return nullptr;
     span.setLanes(made.lanes);
     LoadedObject code(made.object, imports);
     if (settings().writesPerfMap) addToPerfMap(name, code);
     const Variant variant{reinterpret_cast<KernelEntry>(code.address(made.entryName)),
-                          made.scratchBytes, made.unit, made.grain};
+                          made.scratchBytes,
+                          made.unit,
+                          made.grain,
+                          made.stackBytes,
+                          made.waits};
     writeSourceCopies(made.sourceCopies);
     auto entry = made.hasDebugInfo ? std::make_unique<DebuggerEntry>(made.object, code) : nullptr;
     return std::make_unique<Compiled>(key, std::move(code), variant, std::move(entry));
@@ -149,7 +156,7 @@ Executable::~Executable() = default;
 
 const Variant& Executable::variant(size_t kernel, const VariantRequest& request) {
   Variants& variants = state_->kernels[kernel];
-  VariantKey key = keyFor(program_->kernelAt(kernel), request);
+  VariantKey key = keyFor(program_->kernelAt(kernel), request, variants.needsGroups);
   if (const Variant* found = variants.find(key)) return *found;
   if (const Variant* larger = variants.find(key, canStandIn)) {
     variants.borrowed += request.nanoseconds;
@@ -160,7 +167,7 @@ const Variant& Executable::variant(size_t kernel, const VariantRequest& request)
     if (const Variant* found = variants.find(key)) return *found;
   }
 
-  const std::scoped_lock lock(state_->files->mutexOf(kernel));
+  std::unique_lock lock(state_->files->mutexOf(kernel));
   if (const Variant* found = variants.find(key)) return *found;
   std::unique_ptr<Compiled> compiled;
   try {
@@ -168,6 +175,11 @@ const Variant& Executable::variant(size_t kernel, const VariantRequest& request)
   } catch (const Error& error) {
     fail(CL_OUT_OF_RESOURCES, "no code can be generated for kernel '{}': {}",
          program_->kernelAt(kernel).name, error.what());
+  }
+  if (!compiled) {
+    variants.needsGroups = true;
+    lock.unlock();
+    return variant(kernel, request);
   }
   compiled->older = std::move(variants.newest);
   variants.newest = std::move(compiled);

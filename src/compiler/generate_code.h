@@ -14,6 +14,10 @@ struct KernelObject {
   size_t scratchBytes;
   Variant::Unit unit;
   Size3 grain;
+  size_t stackBytes;
+  bool waits;
+  // The kernel may wait, and so cannot run by work-item as the key asked. There is no code.
+  bool needsGroups;
   // For profiles and debuggers.
   unsigned lanes;
   bool hasDebugInfo;

@@ -54,6 +54,9 @@ struct KernelInfo {
   // Work-items of a group share more than `local` variables: a local argument, a barrier or a
   // sub-group.
   bool sharesInGroups = false;
+  // It has an atomic, a fence, a pipe or a volatile access, by which a work-item may hear of
+  // others.
+  bool synchronizes = false;
   bool usesPrintf = false;
   bool enqueues = false;       // Or asks about a block, a device queue or its events.
   bool isForDebugger = false;  // Built with -g.

@@ -3,6 +3,8 @@
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/Verifier.h>
 
+#include "compiler/analysis/steady_loads.h"
+#include "compiler/analysis/waits.h"
 #include "compiler/builtins/link_builtins.h"
 #include "compiler/checks/add_checks.h"
 #include "compiler/checks/check_barriers.h"
@@ -40,6 +42,7 @@
 #include "compiler/passes/sink_odd_vectors.h"
 #include "compiler/passes/unlock_local_atomics.h"
 #include "compiler/passes/weigh_searches.h"
+#include "compiler/passes/widen_fences.h"
 #include "compiler/primitives.h"
 #include "compiler/vectorize/derive_ids.h"
 #include "compiler/vectorize/widen_division.h"
@@ -64,7 +67,7 @@ void prepareForDebugger(Compilation& job) {
 void relaxAssumptions(Compilation& job) {
   defineUnspecifiedValues(job.module);
   guardDivisions(job.module);
-  if (job.info().seesGroups) dropRestrict(job.module);
+  if (job.info().seesGroups || job.info().synchronizes) dropRestrict(job.module);
 }
 
 // Checks follow each pointer back to its buffer, which they can only do within one function.
@@ -94,40 +97,53 @@ void addBuiltins(Compilation& job) {
 
 void lowerItems(Compilation& job) {
   if (usesSubGroups(job.module)) job.subGroupLanes = job.info().subGroupSize;
-  job.knowsSubGroups =
-      job.subGroupLanes != 0 || job.info().requiredSubGroupSize || asksAboutSubGroups(job.module);
   lowerWorkItems(job.module, job.key, job.info().subGroupSize);
   if (job.key.fusesGroups) repeatLocalForLanes(job.module);
+  if (!job.key.runsByGroup) widenFences(job.module);
   freePurePrimitives(job.module);
   describeBuffers(kernelOf(job), job.info(), job.key);
 }
 
-void plan(Compilation& job) {
+// A kernel that spins has packets of one sub-group, or else of one work-item.
+bool needsYields(const Compilation& job) {
+  return job.spins && job.key.runsByGroup &&
+         job.key.groupCapacity > std::max(job.subGroupLanes, 1U);
+}
+
+void allowWaits(Compilation& job) {
   removeUnused(job.module);
   resolveSelects(job.module);
   normalize(job.module);
-  const bool runsByGroup = job.info().seesGroups && !job.key.fusesGroups;
-  const bool yields = runsByGroup && job.knowsSubGroups &&
-                      job.key.groupCapacity > job.info().subGroupSize && addYields(kernelOf(job));
+  const Waits waits = findWaits(job.module);
+  job.spins = !waits.spinLoops.empty();
+  job.waitsOnGlobalMemory = waits.isOnGlobalMemory;
+  if (needsYields(job)) addYields(kernelOf(job), waits.spinLoops);
+}
+
+void plan(Compilation& job) {
   if (mayLeaveItsBuffers(job.module)) job.key.hasSmallBuffers = false;
   countTrips(kernelOf(job));
   weighSearches(kernelOf(job));
   job.plan = choosePlan(kernelOf(job), job.key,
-                        {job.level, runsByGroup, job.subGroupLanes, localBytesOfLane(job.module),
-                         job.forcedPacket, job.planNotice});
+                        {job.level, job.key.runsByGroup, job.spins, job.subGroupLanes,
+                         localBytesOfLane(job.module), job.forcedPacket, job.planNotice});
   // A packet must resume in the code that it left.
-  job.plan.yields = yields;
-  job.plan.isSingleForm |= yields;
+  job.plan.yields = needsYields(job);
+  job.plan.isSingleForm |= job.plan.yields;
+}
+
+bool hasBarrier(const llvm::Module& module) {
+  return llvm::any_of(module, [](const llvm::Function& function) {
+    return function.getName().starts_with(barrierName);
+  });
 }
 
 void placeMemory(Compilation& job) {
   placeLocal(job.module, job.plan.layout.lanes(), job.scratch);
   const uint64_t privateBegin = job.scratch.end();
   const uint64_t packets = llvm::divideCeil(job.key.groupCapacity, job.plan.layout.lanes());
-  const bool hasBarrier = llvm::any_of(job.module, [](const llvm::Function& function) {
-    return function.getName().starts_with(barrierName);
-  });
-  placePrivate(job.module, job.plan, hasBarrier || job.plan.yields ? packets : 1, job.scratch);
+  const bool keepsAllPackets = hasBarrier(job.module) || job.plan.yields;
+  placePrivate(job.module, job.plan, keepsAllPackets ? packets : 1, job.scratch);
   lowerSpaceTests(job.module, privateBegin, job.scratch.end());
   require(job.scratch.end() <= 2 * limits::privateBytes, CL_OUT_OF_RESOURCES,
           "the kernel needs {} bytes of private memory at once", job.scratch.end() - privateBegin);
@@ -165,7 +181,12 @@ constexpr Step steps[] = {
     {"simplify", [](Compilation& job) { simplify(job.module, job.machine); }},
     {"relax-alignment", [](Compilation& job) { relaxAlignment(job.module); }},
     {"outline-retries", [](Compilation& job) { outlineRetries(job.module); }},
+    {"allow-waits", allowWaits},
     {"plan", plan},
+    {"mark-steady-loads",
+     [](Compilation& job) {
+       if (hasBarrier(job.module)) markSteadyLoads(kernelOf(job));
+     }},
     {"place-memory", placeMemory},
     {"split-vectors",
      [](Compilation& job) {

@@ -26,8 +26,9 @@ struct Compilation {
 
   // What earlier steps leave for later ones.
   unsigned subGroupLanes = 0;  // As in PlanRequest.
-  // Even without such lanes, the kernel may work out its sub-groups from their size.
-  bool knowsSubGroups = false;
+  // As in Waits.
+  bool spins = false;
+  bool waitsOnGlobalMemory = false;
   Plan plan{};
   ScratchLayout scratch{checks.any() ? 1U : 0U};
   Regions regions{};

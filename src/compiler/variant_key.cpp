@@ -31,16 +31,14 @@ std::array<unsigned, 3> extentOf(const Size3& size, bool hasLoop) {
 }
 
 bool suitsFusion(const KernelInfo& kernel, const Launch& launch) {
-  const Size3& local = launch.enqueuedLocalSize;
-  for (unsigned i = 0; i < 3; ++i)
-    if (launch.groupCount[i] * local[i] != launch.globalSize[i]) return false;
-  const size_t items = volume(local);
-  return !kernel.sharesInGroups && (kernel.localBytes == 0 ? items < 16 : items == 1);
+  const size_t items = volume(launch.enqueuedLocalSize);
+  return hasUniformGroups(launch) && !kernel.sharesInGroups &&
+         (kernel.localBytes == 0 ? items < 16 : items == 1);
 }
 
 }  // namespace
 
-VariantKey keyFor(const KernelInfo& kernel, const VariantRequest& request) {
+VariantKey keyFor(const KernelInfo& kernel, const VariantRequest& request, bool waits) {
   const Launch& launch = request.launch;
   VariantKey key;
   key.hasSmallBuffers = request.hasSmallBuffers;
@@ -52,17 +50,18 @@ VariantKey keyFor(const KernelInfo& kernel, const VariantRequest& request) {
     key.hasSmallIds &= launch.globalOffset[i] < smallIndexLimit &&
                        launch.globalSize[i] <= smallIndexLimit - launch.globalOffset[i];
 
-  if (kernel.seesGroups) {
+  if (kernel.seesGroups || waits) {
     key.groupCapacity = volume(launch.localSize);
     if (launch.localSize == launch.enqueuedLocalSize) {
       key.localSize = launch.localSize;
     } else {
       key.groupCapacity = std::bit_ceil(volume(launch.enqueuedLocalSize));
     }
-    key.fusesGroups = key.hasSmallIds && !settings().checks.any() && suitsFusion(kernel, launch);
+    key.fusesGroups =
+        !waits && key.hasSmallIds && !settings().checks.any() && suitsFusion(kernel, launch);
+    key.runsByGroup = !key.fusesGroups;
   }
-  if (!kernel.seesGroups || key.fusesGroups)
-    key.extent = extentOf(launch.globalSize, kernel.hasLoop);
+  if (!key.runsByGroup) key.extent = extentOf(launch.globalSize, kernel.hasLoop);
   return key;
 }
 

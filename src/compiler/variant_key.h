@@ -34,7 +34,9 @@ struct VariantKey {
 
   // Both the enqueued and the actual size of every group.
   std::optional<Size3> localSize;
-  // For a kernel that sees its groups: the most work-items that one holds.
+  // One thread runs each group. Otherwise the code runs by work-item, across groups.
+  bool runsByGroup = false;
+  // For a kernel that runs by group: the most work-items that one holds.
   size_t groupCapacity = 1;
   // Global ids, with their offsets, are below smallIndexLimit.
   bool hasSmallIds = true;
@@ -58,8 +60,9 @@ struct VariantKey {
 
 struct KernelInfo;
 
-// The most that is worth assuming about a launch.
-VariantKey keyFor(const KernelInfo& kernel, const VariantRequest& request);
+// The most that is worth assuming about a launch. A kernel that has been found to wait runs by
+// group, whether or not it can see its groups, since they decide who may wait for whom.
+VariantKey keyFor(const KernelInfo& kernel, const VariantRequest& request, bool waits = false);
 
 // Whether code that was made for `made` is right for `wanted` too, and only fitted to a larger
 // range.

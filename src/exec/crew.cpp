@@ -24,9 +24,14 @@ constexpr auto taskGrace = 3us;
 constexpr unsigned recruitsAtOnce = 4;
 // Every spinning worker watches each of them.
 constexpr unsigned mostLoops = 8;
+// So many kernels that wait for each other, or for the host, can run beyond one for each CPU.
+constexpr unsigned spareWorkers = 64;
 
 // The crew among whose present threads this one is counted.
 thread_local const Crew* currentCrew = nullptr;
+// What this thread is doing for that crew. Between tasks, it is counted among the free workers.
+enum class Role { visitor, betweenTasks, inTask };
+thread_local Role currentRole = Role::visitor;
 
 }  // namespace
 
@@ -54,9 +59,10 @@ class Crew::Visit {
 Crew::Crew(unsigned concurrency, Cpus pinnedCpus, bool mayBorrow)
     : concurrency_(concurrency),
       pinnedCpus_(std::move(pinnedCpus)),
-      mayBorrow_(mayBorrow && concurrency > 1),
       seatOfCpu_(std::ranges::max(cpus()) + 1),
       recruitable_(std::max(concurrency, 2U)),
+      standIns_(concurrency + spareWorkers),
+      borrowable_(mayBorrow ? concurrency - 1 : 0),
       tbb_(concurrency - 1) {
   // Under a quota there are fewer seats than CPUs, and neighbours share one.
   for (size_t i = 0; i < cpus().size(); ++i)
@@ -83,15 +89,21 @@ void Crew::post(std::function<void()> task) {
   tasks_.add(std::move(entry));
 }
 
-bool Crew::helpUntil(FunctionRef<bool()> isDone) {
+bool Crew::helpUntil(const void* client, FunctionRef<bool()> isDone) {
   // Moving onto a sub-device's CPUs would cost more than a short wait saves.
   if (!pinnedCpus_.empty()) return isDone();
   const Visit visit(*this);
   Clock::time_point lastWork = Clock::now();
+  // For another client's loop, it had better make room for a worker.
+  bool isInTheWay = false;
+  const auto mayGoOn = [&](const void* owner) {
+    isInTheWay = owner != client;
+    return !isInTheWay && !isDone();
+  };
   for (Spin spin; !isDone(); spin.pause()) {
-    if (joinLoop([&] { return !isDone(); }))
+    if (joinLoop(mayGoOn))
       lastWork = Clock::now();
-    else if (concurrency_ == 1 || Clock::now() - lastWork > patience)
+    else if (concurrency_ == 1 || isInTheWay || Clock::now() - lastWork > patience)
       return false;
   }
   return true;
@@ -106,8 +118,20 @@ void Crew::forEachChunk(uint32_t count, SharedLoop::Body body) {
       // Asking again replaces a visitor who has left, or this thread once it only waits.
       return loop->finish(seat(), [&] { recruitForLoops(); });
     }
-    body(next);
+    body.run(next);
   }
+}
+
+void Crew::runBlocking(FunctionRef<void()> work) {
+  if (currentRole == Role::visitor || !tryDecrement(standIns_)) return work();
+  const int wasFree = currentRole == Role::betweenTasks;
+  freeWorkers_ -= wasFree;
+  ++recruitable_;
+  recruitForTasks();
+  work();
+  --recruitable_;
+  freeWorkers_ += wasFree;
+  ++standIns_;
 }
 
 SharedLoop* Crew::tryOpenLoop(uint32_t begin, uint32_t end, SharedLoop::Body body) {
@@ -117,7 +141,7 @@ SharedLoop* Crew::tryOpenLoop(uint32_t begin, uint32_t end, SharedLoop::Body bod
 }
 
 // Workers on different seats look at different loops first.
-bool Crew::joinLoop(FunctionRef<bool()> mayGoOn) {
+bool Crew::joinLoop(FunctionRef<bool(const void*)> mayGoOn) {
   const unsigned own = seat();
   for (size_t i = 0; i < loops_.size(); ++i)
     if (loops_[(own + i) % loops_.size()].join(own, mayGoOn)) return true;
@@ -158,14 +182,19 @@ void Crew::callResident() {
 }
 
 bool Crew::borrowWorker() {
-  return mayBorrow_ && tbb_.tryStart([self = shared_from_this()] {
+  // A task would wait in a full arena, whose workers may all be blocked.
+  if (!tryDecrement(borrowable_)) return false;
+  const bool isStarted = tbb_.tryStart([self = shared_from_this()] {
     std::optional<ScopedAffinity> affinity;
     if (!self->pinnedCpus_.empty()) affinity.emplace(self->pinnedCpus_);
     // Only now can a task count on it: it may have been busy for the application for long.
     ++self->freeWorkers_;
     self->work();
+    ++self->borrowable_;
     self->leave();
   });
+  if (!isStarted) ++borrowable_;
+  return isStarted;
 }
 
 void Crew::reside() {
@@ -182,11 +211,12 @@ void Crew::reside() {
 // Returns once there has been nothing to do for a while, or there are more threads than CPUs.
 void Crew::work() {
   const Crew* outer = std::exchange(currentCrew, this);
+  const Role outerRole = std::exchange(currentRole, Role::betweenTasks);
   recruitForLoops();
   Clock::time_point lastWork = Clock::now();
   Clock::time_point lastWithoutTasks = lastWork;
   for (Spin spin;; spin.pause()) {
-    const bool hasHelped = !isCrowded() && joinLoop([&] { return !isCrowded(); });
+    const bool hasHelped = !isCrowded() && joinLoop([&](const void*) { return !isCrowded(); });
     const Clock::time_point now = Clock::now();
     if (hasHelped) lastWork = now;
     if (waitingTasks_.load(std::memory_order_relaxed) == 0) {
@@ -197,6 +227,7 @@ void Crew::work() {
     }
   }
   currentCrew = outer;
+  currentRole = outerRole;
 }
 
 bool Crew::runTask() {
@@ -206,8 +237,10 @@ bool Crew::runTask() {
   --freeWorkers_;
   recruitForTasks();
   ++runningTasks_;
+  currentRole = Role::inTask;
   task->run();
   task.reset();
+  currentRole = Role::betweenTasks;
   --runningTasks_;
   ++freeWorkers_;
   return true;

@@ -27,8 +27,9 @@ class Crew : public std::enable_shared_from_this<Crew> {
 
   // As in Executor.
   void post(std::function<void()> task);
-  bool helpUntil(FunctionRef<bool()> isDone);
+  bool helpUntil(const void* client, FunctionRef<bool()> isDone);
   void forEachChunk(uint32_t count, SharedLoop::Body body);
+  void runBlocking(FunctionRef<void()> work);
 
   // Lets the resident threads end.
   void dismiss() { residents_.dismiss(); }
@@ -42,7 +43,7 @@ class Crew : public std::enable_shared_from_this<Crew> {
   bool isCrowded() const { return present_.load(std::memory_order_relaxed) > concurrency_; }
 
   SharedLoop* tryOpenLoop(uint32_t begin, uint32_t end, SharedLoop::Body body);
-  bool joinLoop(FunctionRef<bool()> mayGoOn);
+  bool joinLoop(FunctionRef<bool(const void* client)> mayGoOn);
 
   void recruitForLoops();
   Recruitment recruitForTasks();
@@ -57,13 +58,14 @@ class Crew : public std::enable_shared_from_this<Crew> {
 
   const unsigned concurrency_;
   const Cpus pinnedCpus_;
-  const bool mayBorrow_;
   std::vector<unsigned> seatOfCpu_;
   std::deque<SharedLoop> loops_;  // As many as can be open at once.
 
   // Visitors, and workers that are awake or on their way.
   alignas(falseSharingBytes) std::atomic<unsigned> present_ = 0;
-  std::atomic<unsigned> recruitable_;
+  // Below zero while a worker that took a blocked one's place is still about.
+  std::atomic<int> recruitable_;
+  std::atomic<unsigned> standIns_;  // How many more workers may be replaced while they block.
 
   // Whoever raises the first or lowers the second calls recruitForTasks, so none is left behind.
   alignas(falseSharingBytes) std::atomic<unsigned> waitingTasks_ = 0;
@@ -74,6 +76,7 @@ class Crew : public std::enable_shared_from_this<Crew> {
 
   alignas(falseSharingBytes) std::atomic<int> awakeResidents_ = 0;
   Residents residents_;
+  std::atomic<unsigned> borrowable_;
   TbbWorkers tbb_;
 };
 

@@ -1,10 +1,22 @@
 #include "exec/executor.h"
 
+#include <utility>
+
 #include "exec/crew.h"
 #include "support/cpu_topology.h"
 #include "support/generation.h"
 
 namespace weft {
+
+namespace {
+
+thread_local const void* currentClient = nullptr;
+
+}  // namespace
+
+ScopedClient::ScopedClient(const void* client) : outer_(std::exchange(currentClient, client)) {}
+
+ScopedClient::~ScopedClient() { currentClient = outer_; }
 
 struct Executor::Started {
   unsigned generation;
@@ -39,10 +51,14 @@ Crew& Executor::crew() {
 
 void Executor::post(std::function<void()> task) { crew().post(std::move(task)); }
 
-bool Executor::helpUntil(FunctionRef<bool()> isDone) { return crew().helpUntil(isDone); }
+bool Executor::helpUntil(const void* client, FunctionRef<bool()> isDone) {
+  return crew().helpUntil(client, isDone);
+}
+
+void Executor::runBlocking(FunctionRef<void()> work) { crew().runBlocking(work); }
 
 void Executor::forEachChunk(uint32_t count, FunctionRef<void(uint32_t)> body) {
-  crew().forEachChunk(count, body);
+  crew().forEachChunk(count, {body, currentClient});
 }
 
 }  // namespace weft

@@ -13,6 +13,16 @@ namespace weft {
 
 class Crew;
 
+// While it lives, the loops that this thread opens belong to `client`, which is any address.
+class ScopedClient {
+ public:
+  explicit ScopedClient(const void* client);
+  ~ScopedClient();
+
+ private:
+  const void* outer_;
+};
+
 // Starts no thread until it is given work. In the child of a fork it starts afresh, without the
 // parent's tasks. One of its own tasks may destroy it; tasks that were posted still run.
 class Executor {
@@ -30,9 +40,10 @@ class Executor {
   // few microseconds, so that a caller who is about to wait can do the work first.
   void post(std::function<void()> task);
 
-  // For a thread that waits: takes part in running loops until `isDone`, which must be cheap.
-  // Returns false once it has found nothing to do for a short while; the caller should then sleep.
-  bool helpUntil(FunctionRef<bool()> isDone);
+  // For a thread that waits: takes part in the loops of `client` until `isDone`, which must be
+  // cheap. Another client's loop might never end. Returns false once it has found nothing to do for
+  // a short while; the caller should then sleep.
+  bool helpUntil(const void* client, FunctionRef<bool()> isDone);
 
   // Calls `body`, which must not throw, once for each chunk below `count`, and returns when all are
   // done. The calling thread takes part, on the executor's CPUs. A CPU gets the same share of
@@ -42,6 +53,9 @@ class Executor {
   void runHere(FunctionRef<void()> work) {
     forEachChunk(1, [&](uint32_t) { work(); });
   }
+  // For the body of a loop: calls `work`, which may wait for what a task has yet to do. Meanwhile a
+  // further worker can start in place of this thread.
+  void runBlocking(FunctionRef<void()> work);
 
  private:
   struct Started;

@@ -1,15 +1,12 @@
 #include "exec/ndrange.h"
 
 #include <algorithm>
-#include <chrono>
 #include <thread>
 
 #include "exec/grid.h"
 #include "exec/scratch.h"
+#include "exec/stopwatch.h"
 #include "support/default_float_state.h"
-#include "support/error.h"
-#include "support/processor.h"
-#include "support/sanitizers.h"
 
 namespace weft {
 namespace {
@@ -23,35 +20,22 @@ constexpr size_t mostChunksPerThread = 64;
 // Reading the clock takes as long as a brief launch does, so only one in so many is timed.
 constexpr unsigned briefLaunchesPerTiming = 32;
 
-class Stopwatch {
- public:
-  float nanoseconds() const {
-    return std::chrono::duration<float, std::nano>(Clock::now() - start_).count();
-  }
-
- private:
-  using Clock = std::chrono::steady_clock;
-  Clock::time_point start_ = Clock::now();
-};
-
 class KernelRun {
  public:
   KernelRun(Executor& executor, const KernelCall& call) : executor_(executor), call_(call) {}
 
-  void runBox(const Box& box);
+  void runBox(const Box& box) {
+    if (!call_.run(box)) lackedScratch_ = true;
+  }
   // Takes an estimate of the time that one thread would need for the whole box, and returns a
   // measure of it, or zero.
   float runAll(float estimate);
 
   void checkScratch() const {
-    require(!lackedScratch_, CL_OUT_OF_RESOURCES,
-            "there is no memory for {} bytes of local and private variables", scratchBytes());
+    if (lackedScratch_) call_.failForMemory();
   }
 
  private:
-  size_t scratchBytes() const {
-    return call_.variant.scratchBytes + call_.launch.localArgumentBytes;
-  }
   // These three return what runAll does.
   float startAlone();
   float share(float estimate);
@@ -64,14 +48,6 @@ class KernelRun {
   const KernelCall& call_;
   std::atomic<bool> lackedScratch_ = false;
 };
-
-WEFT_CALLS_GENERATED_CODE void KernelRun::runBox(const Box& box) {
-  processor::seeNewCode();
-  if (std::byte* scratch = threadScratch(scratchBytes()))
-    call_.variant.entry(call_.arguments, &call_.launch, &box, scratch);
-  else
-    lackedScratch_ = true;
-}
 
 void KernelRun::runCells(const Grid& grid, size_t begin, size_t end) {
   const DefaultFloatState floatState;

@@ -4,7 +4,7 @@
 #include <atomic>
 
 #include "exec/executor.h"
-#include "support/kernel_abi.h"
+#include "exec/kernel_call.h"
 
 namespace weft {
 
@@ -13,22 +13,6 @@ struct Pace {
   // Zero until it is known. An integer, so that asking leaves the application's flags alone.
   std::atomic<uint64_t> picosecondsPerItem = 0;
   std::atomic<unsigned> briefLaunches = 0;
-};
-
-// Whether other threads take part in a launch.
-enum class Sharing {
-  asNeeded,
-  unlikely,  // The caller is sure that the launch is brief, and that its pace has not changed much.
-  never,     // The caller has other work for them.
-};
-
-// One variant over one box of groups that all have the same size.
-struct KernelCall {
-  const Variant& variant;
-  const std::byte* arguments;
-  const Launch& launch;
-  Box box;  // In the variant's unit, and not empty.
-  Sharing sharing = Sharing::asNeeded;
 };
 
 // How long one thread would take over so many items, at the pace so far or else at a middling one.

@@ -18,6 +18,8 @@ constexpr size_t largestKept = size_t{64} << 20;
 struct Mapping {
   std::byte* start;
   size_t size;
+  size_t used;  // The bytes after these are still zero.
+  uint64_t context;
 };
 thread_local Mapping mapping;
 
@@ -26,10 +28,19 @@ void unmap() {
   mapping = {};
 }
 
+// Most of a large mapping may never have been touched, and fresh pages come zeroed.
+void wipe() {
+  if (mapping.used > smallestMapping) return unmap();
+  std::fill_n(mapping.start, mapping.used, std::byte{0});
+  mapping.used = 0;
+}
+
 }  // namespace
 
-std::byte* threadScratch(size_t size) noexcept {
+std::byte* threadScratch(size_t size, uint64_t context) noexcept {
   const size_t needed = size + 2 * scratchMargin;
+  if (context != mapping.context) [[unlikely]]
+    wipe();
   if (needed > mapping.size) [[unlikely]] {
     unmap();
     const size_t rounded =
@@ -40,6 +51,8 @@ std::byte* threadScratch(size_t size) noexcept {
     mapping = {static_cast<std::byte*>(start), rounded};
     callAtThreadExit<unmap>();
   }
+  mapping.context = context;
+  mapping.used = std::max(mapping.used, needed);
   return mapping.start + scratchMargin;
 }
 

@@ -39,7 +39,7 @@ uint32_t SharedLoop::run(unsigned seat, FunctionRef<bool()> mayGoOn) {
     if (distance % sharesPerLook == sharesPerLook - 1 && !isOpen()) return count;
     Share& share = shares_[(seat + distance) % shares_.size()];
     while (const std::optional<uint32_t> chunk = share.take(/*fromFront=*/distance == 0)) {
-      body(*chunk);
+      body.run(*chunk);
       ++count;
       if (!mayGoOn()) return count;
     }
@@ -58,11 +58,13 @@ void SharedLoop::finish(unsigned seat, FunctionRef<void()> askForHelp) {
   isOwned_.store(false, std::memory_order_release);
 }
 
-bool SharedLoop::join(unsigned seat, FunctionRef<bool()> mayGoOn) {
+bool SharedLoop::join(unsigned seat, FunctionRef<bool(const void*)> mayGoOn) {
   if (!isOpen()) return false;
   // An addition cannot fail, as a compare-and-swap would for all but one of a crowd.
   const bool isInTime = state_.fetch_add(oneGuest, std::memory_order_acquire) & openBit;
-  const uint32_t count = isInTime ? run(seat, mayGoOn) : 0;
+  // As long as this thread is counted, no other loop can take the place of this one.
+  const auto isWelcome = [&] { return mayGoOn(body_->client); };
+  const uint32_t count = isInTime && isWelcome() ? run(seat, isWelcome) : 0;
   state_.fetch_sub(oneGuest, std::memory_order_release);
   return count > 0;
 }

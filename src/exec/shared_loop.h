@@ -16,7 +16,10 @@ inline constexpr size_t falseSharingBytes = 128;
 
 class SharedLoop {
  public:
-  using Body = FunctionRef<void(uint32_t)>;
+  struct Body {
+    FunctionRef<void(uint32_t)> run;
+    const void* client;
+  };
 
   explicit SharedLoop(unsigned seats) : shares_(seats) {}
 
@@ -26,9 +29,9 @@ class SharedLoop {
   // Calls `askForHelp` after each chunk, and before it waits.
   void finish(unsigned seat, FunctionRef<void()> askForHelp);
 
-  // For any other thread: runs chunks of an open loop for as long as `mayGoOn`.
-  // Returns whether it ran any.
-  bool join(unsigned seat, FunctionRef<bool()> mayGoOn);
+  // For any other thread: runs chunks of an open loop for as long as `mayGoOn`, which is asked
+  // before the first too. Returns whether it ran any.
+  bool join(unsigned seat, FunctionRef<bool(const void* client)> mayGoOn);
 
   bool isOpen() const { return state_ & openBit; }
   // One for each of its chunks, or once all are taken, those that are still in it.

@@ -5,9 +5,10 @@
 
 namespace weft {
 
-// False, and leaves it alone, if `count` is zero.
-inline bool tryDecrement(std::atomic<unsigned>& count) {
-  unsigned seen = count;
+// False, and leaves it alone, if `count` is not positive.
+template <class Count>
+bool tryDecrement(std::atomic<Count>& count) {
+  Count seen = count;
   while (seen > 0 && !count.compare_exchange_weak(seen, seen - 1)) {
   }
   return seen > 0;

@@ -26,6 +26,8 @@ class Context final : public Object<_cl_context> {
 
   std::span<const Ref<Device>> devices() const { return devices_; }
   bool hasDevice(const Device& device) const;
+  // No other context of the process has had it.
+  uint64_t number() const { return number_; }
   ReuseKey reuseKey() const { return blockReuse_.key(); }
   // As the application gave them: empty for NULL, and otherwise with the final zero.
   std::span<const cl_context_properties> properties() const { return properties_; }
@@ -39,6 +41,8 @@ class Context final : public Object<_cl_context> {
 
  private:
   std::vector<Ref<Device>> devices_;
+  static inline std::atomic<uint64_t> count_ = 0;
+  const uint64_t number_ = ++count_;
   BlockReuse blockReuse_;
   std::vector<cl_context_properties> properties_;
   ErrorSink errors_;

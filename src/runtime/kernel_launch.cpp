@@ -91,8 +91,12 @@ void Snapshot::run(const Queue& queue, bool isBrief, Command* command) const {
   if (isProfiling()) [[unlikely]]
     span.emplace(ProfileRecord{Activity::launch, kernel.name, range_.launch().globalSize,
                                range_.launch().enqueuedLocalSize});
-  const RangeRun run = {queue.device().executor(), argumentBlock(), code_->pace,
-                        isBrief ? Sharing::unlikely : Sharing::asNeeded, checker_.get()};
+  const RangeRun run = {queue.device().executor(),
+                        queue.context().number(),
+                        argumentBlock(),
+                        code_->pace,
+                        isBrief ? Sharing::unlikely : Sharing::asNeeded,
+                        checker_.get()};
   if (kernel.enqueues) return runWithChildren(queue, run, command);
   range_.run(run);
 }
@@ -102,8 +106,8 @@ void Snapshot::runWithChildren(const Queue& queue, RangeRun run, Command* comman
   // A command buffer may have been recorded before there was one.
   cl_command_queue defaultQueue =
       defaultQueue_ ? defaultQueue_ : context.defaultQueues().of(queue.device());
-  Family family(
-      {*definition_->executable, queue.device(), context.errors(), defaultQueue, checker_.get()});
+  Family family({*definition_->executable, queue.device(), context.number(), context.errors(),
+                 defaultQueue, checker_.get()});
   RunningKernel instance(family, definition_->info(), family.graph().root());
   run.instance = &instance;
   range_.run(run);

@@ -36,7 +36,8 @@ size_t chooseWidth(const KernelInfo& kernel, size_t size, size_t target, size_t 
 size_t maxWorkGroupSize(const KernelInfo& kernel) {
   size_t size = limits::workGroupSize;
   // Where work-items wait for each other, the private memory of all is in use at once.
-  if (kernel.sharesInGroups && kernel.privateBytes * size > limits::privateBytes) {
+  const bool mayWait = kernel.sharesInGroups || (kernel.synchronizes && kernel.hasLoop);
+  if (mayWait && kernel.privateBytes * size > limits::privateBytes) {
     size = std::max<size_t>(limits::privateBytes / kernel.privateBytes, 1);
     if (size > packet) size -= size % packet;
   }

@@ -1,5 +1,6 @@
 #include "runtime/prepared_range.h"
 
+#include "exec/ordered_groups.h"
 #include "runtime/checks/launch_checker.h"
 #include "support/kernel_printf.h"
 
@@ -45,6 +46,7 @@ void PreparedRange::chooseVariants(Executable& executable, size_t kernel,
   for (unsigned part = 0; part < partCount; ++part) {
     if (!selectPart(launch_, part)) continue;
     variants_[part] = &executable.variant(kernel, request);
+    waits_ |= variants_[part]->waits;
     // Such a kernel cannot tell the parts apart, so one call covers them all.
     if (variants_[part]->unit == Variant::Unit::workItem) break;
   }
@@ -52,18 +54,28 @@ void PreparedRange::chooseVariants(Executable& executable, size_t kernel,
 
 void PreparedRange::run(const RangeRun& run) const {
   Launch launch = launch_;
+  launch.context = run.context;
   launch.instance = run.instance;
   if (run.checker) run.checker->attachTo(launch);
-  for (unsigned part = 0; part < partCount; ++part) {
-    const Variant* variant = variants_[part];
-    if (!variant) continue;
-    const Box groups = *selectPart(launch, part);
-    const bool countsItems = variant->unit == Variant::Unit::workItem;
-    const Box box = countsItems ? Box{{}, launch_.globalSize} : groups;
-    const Variant code = run.checker ? run.checker->guarded(*variant) : *variant;
-    runKernel(run.executor, {code, run.arguments, launch, box, run.sharing}, run.pace);
-    if (usesPrintf_) flushKernelPrintf();
+  const auto codeOf = [&](const Variant* variant) {
+    return run.checker ? run.checker->guarded(*variant) : *variant;
+  };
+  if (waits_) {
+    // The order of groups runs across the parts. The code for an edge serves groups of any size.
+    const Variant* last = *std::find_if(variants_.rbegin(), variants_.rend(), std::identity());
+    runGroupsInOrder(run.executor,
+                     {codeOf(last), run.arguments, launch, {{}, launch.groupCount}, run.sharing});
+  } else {
+    for (unsigned part = 0; part < partCount; ++part) {
+      const Variant* variant = variants_[part];
+      if (!variant) continue;
+      const Box groups = *selectPart(launch, part);
+      const bool countsItems = variant->unit == Variant::Unit::workItem;
+      const Box box = countsItems ? Box{{}, launch_.globalSize} : groups;
+      runKernel(run.executor, {codeOf(variant), run.arguments, launch, box, run.sharing}, run.pace);
+    }
   }
+  if (usesPrintf_) flushKernelPrintf();
   if (run.checker) run.checker->finish(launch);
 }
 

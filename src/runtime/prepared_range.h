@@ -13,6 +13,7 @@ class LaunchChecker;
 // What one run of the range works with.
 struct RangeRun {
   Executor& executor;
+  uint64_t context;  // As in Launch.
   const std::byte* arguments;
   Pace& pace;
   Sharing sharing;
@@ -39,6 +40,7 @@ class PreparedRange {
   Launch launch_;
   std::array<const Variant*, partCount> variants_{};
   bool usesPrintf_ = false;
+  bool waits_ = false;
 };
 
 }  // namespace weft

@@ -18,10 +18,17 @@ constexpr auto deferral = 40us;
 // How often a waiter with limited patience looks whether the context has stalled.
 constexpr auto stallCheckPeriod = 1ms;
 
+// Whoever waits for a command may help with the loops of its client. In an in-order queue, all that
+// runs before the command has finished comes before it.
+const void* clientOf(const Command& command) {
+  return command.queue().isInOrder() ? static_cast<const void*>(&command.queue()) : &command;
+}
+
 // The thread is still there for the loops of whoever takes up the queue's commands meanwhile.
-void stepBack(Executor& executor) {
+void stepBack(Queue& queue) {
   const auto end = std::chrono::steady_clock::now() + deferral;
-  executor.helpUntil([&] { return std::chrono::steady_clock::now() > end; });
+  queue.device().executor().helpUntil(&queue,
+                                      [&] { return std::chrono::steady_clock::now() > end; });
 }
 
 }  // namespace
@@ -160,7 +167,8 @@ void Scheduler::await(Event& event, Turn& turn, std::chrono::milliseconds* patie
       run(*next, turn);
     } else if (std::exchange(shouldHelp, false)) {
       turn.unlocked([&] {
-        target->queue().device().executor().helpUntil([&] { return event.isFinished(); });
+        target->queue().device().executor().helpUntil(clientOf(*target),
+                                                      [&] { return event.isFinished(); });
       });
     } else {
       if (patience && graph_.isStalled()) {
@@ -189,6 +197,7 @@ void Scheduler::run(Command& command, Turn& turn) {
   cl_int status = CL_COMPLETE;
   turn.unlocked([&] {
     callAll(due);
+    const ScopedClient client(clientOf(command));
     status = command.execute();
   });
   conclude(command, status, turn);
@@ -246,7 +255,7 @@ void Scheduler::serve(Queue& queue) {
   Turn turn(*this);
   while (isFilling(queue) && queue.deferrals_++ < maxDeferrals) {
     queue.countWhenSeen_ = queue.commandCount_;
-    turn.unlocked([&] { stepBack(queue.device().executor()); });
+    turn.unlocked([&] { stepBack(queue); });
   }
   queue.postedIn_ = 0;
   --postedQueues_;

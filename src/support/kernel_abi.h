@@ -23,6 +23,8 @@ struct Launch {
   class Watcher* watcher;
   // For a kernel that enqueues others: see enqueue_abi.h.
   class KernelInstance* instance;
+  // Context::number, by which a thread knows whose data its scratch holds.
+  uint64_t context;
 };
 
 // The part of a launch that one call runs, counted from zero, without the global offset.
@@ -48,6 +50,9 @@ struct Variant {
   size_t scratchBytes;  // A multiple of limits::alignment.
   Unit unit;            // What a Box counts. A kernel that cannot see its group runs by work-item.
   Size3 grain;          // Boxes cut at multiples of this keep the lanes full. Any cut is correct.
+  size_t stackBytes;    // The most that its own frames take, which is mostly spilled registers.
+  // A work-group may wait for an earlier one, for another kernel or for the host.
+  bool waits;
 };
 
 }  // namespace weft

@@ -203,6 +203,33 @@ TEST(Process, MayLaunchFromASmallStack) {
   });
 }
 
+// Sixteen lanes of 800 values that are all alive take about 50 KiB when they are spilled.
+TEST(Process, MayRunAKernelThatSpillsMoreThanTheStackHolds) {
+  if (isSanitized) GTEST_SKIP() << "a sanitizer needs a larger stack for itself";
+  inFreshProcess([] {
+    const Rig rig;
+    const KernelHandle kernel = rig.buildKernel(R"(
+      kernel void k(global int* out, int n) {
+        int state[800];
+        #pragma unroll
+        for (int j = 0; j < 800; j++) state[j] = 0;
+        for (int step = 0; step < n; step++) {
+          int x = out[get_sub_group_local_id()];
+          #pragma unroll
+          for (int j = 0; j < 800; j++) state[j] = x += state[j] & 1;
+        }
+        out[get_sub_group_local_id()] = state[799];
+      })");
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, std::max<size_t>(32 << 10, PTHREAD_STACK_MIN));
+    pthread_setattr_default_np(&attributes);
+    std::vector<int> out(16, 3);
+    std::thread([&] { rig.run(kernel.get(), {16, 16}, out, 2); }).join();
+    return out == std::vector(16, 803);
+  });
+}
+
 // Of the builds, one in twenty misses the cache.
 TEST(Process, DoesNotGrowWithThousandsOfBuildsAndAMillionLaunches) {
   inFreshProcess([] {

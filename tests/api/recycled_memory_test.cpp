@@ -33,5 +33,17 @@ TEST_F(RecycledMemory, OfAContextThatHasEndedIsNotInUnifiedMemory) {
   EXPECT_FALSE(holdsSecret(create(clHostMemAllocINTEL, context, nullptr, bytes, 0)));
 }
 
+// One group, so that the calling thread runs both kernels.
+TEST_F(RecycledMemory, OfAnotherContextIsNotInLocalMemory) {
+  const std::string source = R"(
+    kernel void swap(global int* values, volatile local int* tile) {
+      for (int i = get_local_id(0); i < 1024; i += 64) values[i] = atomic_xchg(tile + i, values[i]);
+    })";
+  std::vector<int> values(1024, 77);
+  Rig().run(source, {64, 64}, values, LocalBytes{4096});
+  run(source, {64, 64}, values, LocalBytes{4096});
+  EXPECT_THAT(values, testing::Not(testing::Contains(77)));
+}
+
 }  // namespace
 }  // namespace weft::test

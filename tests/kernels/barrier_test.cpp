@@ -158,5 +158,36 @@ TEST_F(Barriers, SharedByLoopsOfDifferentLengths) {
   EXPECT_THAT(out, testing::ElementsAre(4, 7, 11, 11, 3));
 }
 
+using OwnedScalars = Fixture;
+
+// Only the owner touches `carry`, but LLVM has every work-item load it.
+TEST_F(OwnedScalars, KeepWhatTheirOwnerReadBeforeABarrier) {
+  for (const char* declarations :
+       {"#define INSIDE local int carry;", "global int carry;\n#define INSIDE",
+        "global int pair[2];\n#define carry pair[1]\n#define INSIDE"}) {
+    const KernelHandle kernel = buildKernel(declarations + std::string(R"(
+      kernel void k(global int* out, global const int* in, int tiles, int owner) {
+        INSIDE
+        int id = get_local_id(0);
+        if (id == owner) carry = 0;
+        for (int t = 0; t < tiles; t++) {
+          int v = in[t];
+          if (id == owner) v += carry;
+          out[id] += t;
+          if (id == owner) carry = v;
+          barrier(CLK_LOCAL_MEM_FENCE);
+          out[id] += v;
+        }
+      })"));
+    for (const auto& [size, owner] : {std::pair(256, 0), {256, 100}, {256, 255}, {150, 141}}) {
+      std::vector<int> out(size);
+      run(kernel.get(), {size, size}, out, std::vector{7, 3, 7}, 3, owner);
+      std::vector<int> expected(size, 20);
+      expected[owner] = 37;
+      EXPECT_EQ(out, expected) << declarations << ", owner " << owner;
+    }
+  }
+}
+
 }  // namespace
 }  // namespace weft::test

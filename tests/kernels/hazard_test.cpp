@@ -1,6 +1,10 @@
 // Kernels that are easy for a vectorising compiler to get wrong, or to die of.
 #include <fmt/format.h>
 
+#include <sys/mman.h>
+
+#include <numeric>
+
 #include "support/fixture.h"
 #include "support/guarded_memory.h"
 
@@ -95,6 +99,35 @@ INSTANTIATE_TEST_SUITE_P(
                     Access{"UniformAndNeverReached", "i < n",
                            "a[i] = a[i] > 0 ? a[n] + a[-1] : 1"}),
     [](const auto& test) { return test.param.name; });
+
+using AddressesInSource = Fixture;
+
+// With system SVM, no argument tells the driver that the memory reaches past 2^31.
+TEST_F(AddressesInSource, MayLeadIntoAnObjectOfAnySize) {
+  constexpr size_t bytes = size_t{3} << 30;
+  constexpr cl_uint start = (1U << 31) + 512;
+  void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  ASSERT_NE(memory, MAP_FAILED);
+  std::vector<cl_uchar> expected(256);
+  std::iota(expected.begin(), expected.end(), 0);
+  std::ranges::copy(expected, static_cast<cl_uchar*>(memory) + start);
+  for (const char* pointer : {"(global uchar*)ADDRESS", "(constant uchar*)ADDRESS",
+                              "(global uchar*)0 + ADDRESS", "start ? (global uchar*)ADDRESS : out",
+                              "(global uchar*)(ADDRESS - 8) + 8", "held.pointer"}) {
+    std::vector<cl_uchar> out(256);
+    run(fmt::format(R"(#define ADDRESS {}UL
+                       typedef struct {{ constant uchar* pointer; }} Held;
+                       kernel void k(global uchar* out, uint start, Held held) {{
+                         uint i = get_global_id(0);
+                         out[i] = ({})[start + i];
+                       }})",
+                    reinterpret_cast<uintptr_t>(memory), pointer),
+        {256}, out, start, memory);
+    EXPECT_EQ(out, expected) << pointer;
+  }
+  munmap(memory, bytes);
+}
 
 using Division = Fixture;
 

@@ -68,3 +68,19 @@ kernel void flag(volatile global int* lock, global float* total, global const fl
     }
   }
 }
+// A loop that passes a barrier on every trip keeps no work-item of its group from running.
+// RUN ROUNDS --kernel=rounds --until=plan
+// ROUNDS: packet: 1x
+// ROUNDS-NOT: yield
+kernel void rounds(global float* a) {
+  volatile local int changed;
+  int seen;
+  do {
+    changed = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if ((a[get_global_id(0)] = sqrt(a[get_global_id(0)])) > 2) atomic_inc(&changed);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    seen = changed;
+    barrier(CLK_LOCAL_MEM_FENCE);
+  } while (seen);
+}

@@ -30,3 +30,17 @@ kernel void halve(global float* sums, local float* part) {
   barrier(CLK_LOCAL_MEM_FENCE);
   sums[get_group_id(0)] = part[0];
 }
+// What the whole group reads from one address is kept once, unless a work-item may overwrite it.
+// RUN STEADY --kernel=steady --local=64 --until=split-barriers
+// STEADY-LABEL: define {{.*}} @region0
+// STEADY-NOT: store {{.*}} addrspace(5)
+// RUN OWNED --kernel=owned --local=64 --until=split-barriers
+// OWNED-LABEL: define {{.*}} @region0
+// OWNED: store i32 {{.*}} addrspace(5)
+#define READ_AND_WRITE(written)             \
+  int seen = from[0];                       \
+  if (get_local_id(0) == 0) written[0] = 1; \
+  barrier(CLK_GLOBAL_MEM_FENCE);            \
+  if (get_local_id(0) == 0) to[1] = seen
+kernel void steady(global int* from, global int* to) { READ_AND_WRITE(to); }
+kernel void owned(global int* from, global int* to) { READ_AND_WRITE(from); }

@@ -22,3 +22,12 @@ kernel void copy(global float* out, global const float* in) {
 kernel void tiled(global float* a, int n) {
   a[get_global_id(1) * n + get_group_id(0) * 16 + get_local_id(0)] += 1;
 }
+// A signal to the host or to another group could overtake streamed stores.
+// RUN SIGNAL --kernel=signal --vast-buffers=1 --local=64 --asm
+// SIGNAL: weft.entry
+// SIGNAL-NOT: vmovnt
+kernel void signal(global float* out, global int* flags) {
+  out[get_global_id(0)] = 3;
+  barrier(CLK_GLOBAL_MEM_FENCE);
+  if (get_local_id(0) == 0) atomic_xchg(flags + get_group_id(0), 1);
+}

@@ -139,7 +139,12 @@ void noteBuiltin(StringRef name, KernelInfo& info) {
                      name.starts_with("work_group_") || name.starts_with("async_work_group_");
   info.sharesInGroups |= info.hasBarrier || name.contains("sub_group");
   info.seesGroups |= is_contained(groupQueries, name);
+  info.synchronizes |= name.starts_with("atom") || name.ends_with("fence") || name.contains("pipe");
   info.usesPrintf |= name == "printf";
+}
+
+bool synchronizes(const Instruction& instruction) {
+  return instruction.isAtomic() || instruction.isVolatile();
 }
 
 bool hasLoop(const Function& function) {
@@ -218,10 +223,12 @@ KernelInfo describeKernel(Function& kernel, const Globals& reached) {
     info.sharesInGroups |= slot.kind == ArgumentKind::localPointer;
   }
   for (GlobalValue* global : reached) {
-    if (global->isDeclaration())
+    if (global->isDeclaration()) {
       noteBuiltin(sourceName(*global), info);
-    else if (auto* function = dyn_cast<Function>(global))
+    } else if (auto* function = dyn_cast<Function>(global)) {
       info.hasLoop |= hasLoop(*function);
+      info.synchronizes |= any_of(instructions(*function), synchronizes);
+    }
     if (auto* variable = dyn_cast<GlobalVariable>(global);
         variable && variable->getAddressSpace() == localSpace) {
       info.localBytes = SaturatingAdd(info.localBytes, bytesOf(*variable));

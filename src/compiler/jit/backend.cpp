@@ -51,11 +51,13 @@ constexpr size_t wearPerModule = 500;
 std::atomic<Backend*> idleBackends[4];
 
 // Stands in for LLVM's own handler, which prints warnings and ends the process at an error.
-class ErrorCollector : public DiagnosticHandler {
+class Diagnostics : public DiagnosticHandler {
  public:
-  explicit ErrorCollector(std::string& errors) : errors_(errors) {}
+  Diagnostics(std::string& errors, size_t& stackBytes) : errors_(errors), stackBytes_(stackBytes) {}
 
   bool handleDiagnostics(const DiagnosticInfo& diagnostic) override {
+    if (const auto* frame = dyn_cast<DiagnosticInfoStackSize>(&diagnostic))
+      stackBytes_ += frame->getStackSize();
     if (diagnostic.getSeverity() != DS_Error) return true;
     if (!errors_.empty()) errors_ += '\n';
     raw_string_ostream stream(errors_);
@@ -66,6 +68,7 @@ class ErrorCollector : public DiagnosticHandler {
 
  private:
   std::string& errors_;
+  size_t& stackBytes_;
 };
 
 void prepareForLoading(Module& module) {
@@ -75,9 +78,11 @@ void prepareForLoading(Module& module) {
     value.setVisibility(GlobalValue::DefaultVisibility);
     value.setDSOLocal(false);
   }
-  // Nothing unwinds through a kernel.
   for (Function& function : module) {
     if (function.isDeclaration()) continue;
+    // The warning is how the backend tells the size of a frame.
+    function.addFnAttr("warn-stack-size", "0");
+    // Nothing unwinds through a kernel.
     function.setDoesNotThrow();
     function.removeFnAttr(Attribute::UWTable);
   }
@@ -116,19 +121,20 @@ void Backend::GiveBack::operator()(Backend* backend) const {
   delete backend;
 }
 
-std::string Backend::generateObject(Module& module) {
+MachineCode Backend::generateCode(Module& module) {
   prepareForLoading(module);
   wear_ += wearPerModule + module.getInstructionCount();
 
   std::string errors;
+  size_t stackBytes = 0;
   LLVMContext& context = module.getContext();
   std::unique_ptr<DiagnosticHandler> previousHandler = context.getDiagnosticHandler();
-  context.setDiagnosticHandler(std::make_unique<ErrorCollector>(errors));
+  context.setDiagnosticHandler(std::make_unique<Diagnostics>(errors, stackBytes));
   passes_.run(module);
   context.setDiagnosticHandler(std::move(previousHandler));
 
   require(errors.empty(), CL_BUILD_PROGRAM_FAILURE, "code generation failed: {}", errors);
-  return std::string(std::exchange(object_, {}));
+  return {std::string(std::exchange(object_, {})), stackBytes};
 }
 
 }  // namespace weft

@@ -21,6 +21,11 @@ class BackendPasses : public llvm::legacy::PassManager {
   void add(llvm::Pass* pass) override;
 };
 
+struct MachineCode {
+  std::string object;     // A relocatable ELF object.
+  size_t stackBytes = 0;  // Of the frames of all its functions together.
+};
+
 // Serves one thread at a time.
 class Backend {
  public:
@@ -37,9 +42,8 @@ class Backend {
 
   llvm::TargetMachine& machine() const { return *machine_; }
 
-  // Returns a relocatable ELF object. Changes `module` as it works. Fails with
-  // CL_BUILD_PROGRAM_FAILURE.
-  std::string generateObject(llvm::Module& module);
+  // Changes `module` as it works. Fails with CL_BUILD_PROGRAM_FAILURE.
+  MachineCode generateCode(llvm::Module& module);
 
  private:
   std::unique_ptr<llvm::TargetMachine> machine_;

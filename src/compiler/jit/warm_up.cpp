@@ -58,7 +58,7 @@ void compileStandIn() {
   retarget(module, backend->machine());
   addVectorLoop(module);
   simplify(module, backend->machine());
-  const LoadedObject loaded(backend->generateObject(module), {});
+  const LoadedObject loaded(backend->generateCode(module).object, {});
 }
 
 // A second compiler, with its stack and its heap, might take the room that the first needs.

@@ -1,4 +1,4 @@
-// Lets one sub-group wait for another. Each loop that may be waiting gets a point at which its
+// Lets one packet wait for another of its group. Each loop that may spin gets a point at which its
 // packet can make way for the others: see make_resumable.h.
 // Needs: normalised control flow.  Leaves: the same, and all such loops in the kernel itself.
 #pragma once
@@ -7,7 +7,6 @@
 
 namespace weft {
 
-// Returns whether there is any such loop.
-bool addYields(llvm::Function& kernel);
+void addYields(llvm::Function& kernel, llvm::ArrayRef<llvm::BasicBlock*> headers);
 
 }  // namespace weft

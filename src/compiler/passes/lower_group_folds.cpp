@@ -3,6 +3,7 @@
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/IR/MDBuilder.h>
 
+#include "compiler/analysis/steady_loads.h"
 #include "compiler/primitives.h"
 #include "compiler/vectorize/fold.h"
 
@@ -140,8 +141,10 @@ void lower(Function& primitive, uint64_t slots, const VariantKey& key, ScratchLa
         builder.CreateInBoundsGEP(type, array, builder.CreateZExt(id, builder.getInt64Ty()));
     builder.CreateStore(call->getArgOperand(0), slot);
     builder.CreateCall(barrier, &opening);
-    call->replaceAllUsesWith(
-        builder.CreateLoad(type, result ? scratchAddress(builder, *result, localSpace) : slot));
+    LoadInst* folded =
+        builder.CreateLoad(type, result ? scratchAddress(builder, *result, localSpace) : slot);
+    if (result) markSteady(*folded);
+    call->replaceAllUsesWith(folded);
     call->eraseFromParent();
   }
   primitive.eraseFromParent();

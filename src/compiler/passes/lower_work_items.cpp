@@ -227,11 +227,6 @@ bool usesSubGroups(const Module& module) {
   });
 }
 
-bool asksAboutSubGroups(const Module& module) {
-  return any_of(module,
-                [](const Function& function) { return queryName(function).contains("sub_group"); });
-}
-
 void lowerWorkItems(Module& module, const VariantKey& key, unsigned subGroupSize) {
   SmallVector<std::pair<Function*, Function*>> replaced;
   for (Function& function : module)

@@ -10,8 +10,6 @@ namespace weft {
 
 // Whether the code can tell one sub-group from another. Ask before lowering.
 bool usesSubGroups(const llvm::Module& module);
-// Whether it asks anything about them, if only how large or how many they are.
-bool asksAboutSubGroups(const llvm::Module& module);
 
 void lowerWorkItems(llvm::Module& module, const VariantKey& key, unsigned subGroupSize);
 

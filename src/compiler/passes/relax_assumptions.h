@@ -13,7 +13,8 @@ void guardDivisions(llvm::Module& module);
 // a conversion, a shift or a vector's index that is out of range, and a bool that is not 0 or 1.
 void defineUnspecifiedValues(llvm::Module& module);
 
-// `restrict` speaks of one work-item's accesses, but across a barrier others write there too.
+// `restrict` speaks of one work-item's accesses, but across a barrier or a wait others write there
+// too.
 void dropRestrict(llvm::Module& module);
 
 // A pointer from the host may be aligned only as its components are. The backend would pick

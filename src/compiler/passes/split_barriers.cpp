@@ -7,7 +7,6 @@
 #include "compiler/passes/crossing_values.h"
 #include "compiler/primitives.h"
 #include "compiler/rewriting.h"
-#include "compiler/vectorize/lockstep.h"
 #include "compiler/vectorize/shape_rules.h"
 #include "compiler/versions/llvm.h"
 
@@ -34,7 +33,15 @@ std::vector<BasicBlock*> cutAtBarriers(Function& kernel, SmallVector<Function*>&
 ShapeOptions groupOptions(Function& kernel) {
   ShapeOptions options = shapeOptionsInGroup(kernel);
   options.spansGroup = true;
-  options.waitsForOthers = mayDeadlockInLockstep(*kernel.getParent());
+  options.runsInParts = true;
+  return options;
+}
+
+// The fallback may have run a packet in parts before the barrier, and the fast form as one after
+// it.
+ShapeOptions packetOptions(Function& kernel, const Plan& plan, const VariantKey& key) {
+  ShapeOptions options = shapeOptions(kernel, plan, plan.layout, key);
+  options.runsInParts = plan.fallbackLayout != plan.layout;
   return options;
 }
 
@@ -74,8 +81,7 @@ class Splitter {
         scratch_(scratch),
         builder_(kernel.getContext()) {
     for (auto [index, start] : drop_begin(enumerate(starts_))) regionAt_[start] = index;
-    if (plan.layout.lanes() > 1)
-      packetShapes_.emplace(kernel, shapeOptions(kernel, plan, plan.layout, key));
+    if (plan.layout.lanes() > 1) packetShapes_.emplace(kernel, packetOptions(kernel, plan, key));
     // The specification wants every work-item at a barrier, but GPUs let some return before it.
     if (!all_of(starts_,
                 [&](BasicBlock* start) { return groupShapes_.schedule().hasAllLanes(*start); }))
@@ -298,7 +304,8 @@ Regions splitAtBarriers(Function& kernel, const Plan& plan, const VariantKey& ke
     kernel.setLinkage(Function::InternalLinkage);
     return {{{&kernel, {}, {}, {0}}}, std::vector<Type*>(2, Type::getInt32Ty(kernel.getContext()))};
   }
-  cutSharedCode(kernel, starts);
+  // A packet might stop at an added barrier with a lock that another is waiting for.
+  if (!plan.yields) cutSharedCode(kernel, starts);
   openings.resize(starts.size());
   Regions regions = Splitter(kernel, std::move(starts), plan, key, scratch).run();
   for (auto [region, opening] : zip(regions.regions, openings)) region.opening = opening;

@@ -6,7 +6,6 @@
 
 #include "compiler/vectorize/derive_ids.h"
 #include "compiler/vectorize/estimate.h"
-#include "compiler/vectorize/lockstep.h"
 #include "support/limits.h"
 
 namespace weft {
@@ -58,7 +57,7 @@ class Search {
     if (request.runsByGroup)
       mostLanes_ = std::min<size_t>(mostLanes_, std::bit_ceil(key.groupCapacity));
     if (!request.runsByGroup && isTiny()) mostLanes_ = std::min(mostLanes_, longestExtent());
-    if (mayDeadlockInLockstep(*kernel.getParent())) mostLanes_ = 1;
+    if (request.spins) mostLanes_ = 1;
     if (const auto [rows, columns] = request.forced; columns != 0)
       fewestLanes_ = mostLanes_ = std::min(rows * columns, mostLanes_);
     if (request.subGroupLanes != 0) fewestLanes_ = mostLanes_ = request.subGroupLanes;

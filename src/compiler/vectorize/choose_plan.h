@@ -14,6 +14,7 @@ using PlanNotice = std::function<void(const Plan&, float cycles, float score)>;
 struct PlanRequest {
   CpuLevel level;
   bool runsByGroup;
+  bool spins;  // A work-item may wait for another, which in lockstep it would do for ever.
   unsigned subGroupLanes;     // Zero unless the kernel uses sub-groups, each of which is a packet.
   uint64_t localBytesOfLane;  // Zero unless each lane is a group of its own.
   PacketSize forced;

@@ -23,7 +23,7 @@ struct Plan {
   // A scalar kernel runs the iterations of its own loops side by side.
   bool vectorizesLoops = false;
   bool runsByGroup = false;
-  // Its sub-groups may wait for each other, so each must be able to make way for the next.
+  // Its packets may wait for each other, so each must be able to make way for the next.
   bool yields = false;
   // For a kernel that runs by work-item: the dimensions along a row, across rows, and the other.
   std::array<unsigned, 3> dimensions = {0, 1, 2};

@@ -24,8 +24,8 @@ struct ShapeOptions {
   bool isTiled = false;
   // The lanes stand for a whole work-group, whose sub-groups may see different things.
   bool spansGroup = false;
-  // Work-items wait for each other, so those that read one address may find different values.
-  bool waitsForOthers = false;
+  // The lanes may run at different times, so those that read one address may find different values.
+  bool runsInParts = false;
 };
 
 class ShapeAnalysis {

@@ -5,6 +5,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Support/KnownBits.h>
 
+#include "compiler/analysis/steady_loads.h"
 #include "compiler/primitives.h"
 #include "compiler/vectorize/linear_address.h"
 #include "compiler/vectorize/sub_group_operations.h"
@@ -288,15 +289,13 @@ Shape provenShape(const Instruction& instruction, const ShapeAnalysis& shapes) {
     return hasUniformResult(cast<CallInst>(instruction)) && !shapes.options().spansGroup
                ? Shape::uniform()
                : Shape::varying();
-  if (runsInEachLane(instruction) ||
-      (shapes.options().spansGroup && instruction.mayHaveSideEffects()))
-    return Shape::varying();
-  if (shapes.options().waitsForOthers && isa<LoadInst>(instruction) &&
-      !instruction.hasMetadata(LLVMContext::MD_invariant_load))
+  if (runsInEachLane(instruction)) return Shape::varying();
+  const auto* load = dyn_cast<LoadInst>(&instruction);
+  if (load ? shapes.options().runsInParts && !isSteady(*load)
+           : shapes.options().spansGroup && instruction.mayHaveSideEffects())
     return Shape::varying();
 
-  if (const MDNode* mark =
-          isa<LoadInst>(instruction) ? instruction.getMetadata(shapeMark) : nullptr)
+  if (const MDNode* mark = load ? load->getMetadata(shapeMark) : nullptr)
     return markedShape(*mark, shapes.layout());
 
   const auto allOperands = [&](bool (Shape::*test)() const) {
@@ -305,7 +304,7 @@ Shape provenShape(const Instruction& instruction, const ShapeAnalysis& shapes) {
   if (allOperands(&Shape::isUniform)) return Shape::uniform();
   Shape linear = Rules(instruction, shapes).linear();
   // A row with no active lane computes its base too, so that must not trap. Loads get a safe place.
-  const bool isSafe = isa<LoadInst>(instruction) || isSafeToSpeculativelyExecute(&instruction);
+  const bool isSafe = load || isSafeToSpeculativelyExecute(&instruction);
   if (!linear.isRegular() && isSafe && allOperands(&Shape::isUniformInRows))
     return Shape::uniformInRows();
   if (!linear.isRegular() && allOperands(&Shape::repeatsInRows)) linear.rowStep = 0;

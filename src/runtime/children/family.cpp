@@ -84,8 +84,9 @@ void Family::launch(const Child& child, Sharing sharing) {
   if (heritage_.checker)
     checker = std::make_unique<LaunchChecker>(*heritage_.checker, block(index), arguments);
   RunningKernel instance(*this, block(index), child.completion);
-  prepared.run({heritage_.device.executor(), alignedCopy(arguments.block()).get(), paces_[index],
-                sharing, checker.get(), &instance});
+  prepared.run({heritage_.device.executor(), heritage_.context,
+                alignedCopy(arguments.block()).get(), paces_[index], sharing, checker.get(),
+                &instance});
 }
 
 void Family::noteRefusal(const char* function) noexcept {

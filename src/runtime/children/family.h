@@ -17,6 +17,7 @@ class Family {
   struct Heritage {
     Executable& executable;
     Device& device;
+    uint64_t context;  // As in Launch.
     const ErrorSink& errors;
     cl_command_queue defaultQueue;
     const LaunchChecker* checker;  // Null unless in checked mode.

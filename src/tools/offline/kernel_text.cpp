@@ -2,7 +2,6 @@
 
 #include <llvm/ADT/SmallString.h>
 
-#include "compiler/vectorize/lockstep.h"
 #include "tools/offline/listing.h"
 #include "tools/offline/remarks.h"
 #include "tools/offline/steps.h"
@@ -49,7 +48,7 @@ std::string describeWidth(const Plan& plan) {
 
 std::string reasonForWidth(const Compilation& job, const Estimates& estimates) {
   if (job.subGroupLanes != 0) return "That is the size of a sub-group.";
-  if (mayDeadlockInLockstep(job.module))
+  if (job.spins)
     return "A loop waits on an atomic or volatile access, which could hang work-items in lockstep.";
   if (job.forcedPacket.columns != 0) return "WEFT_WIDTH or -g overrules the cost model.";
   if (estimates.scalarCycles && estimates.packetCycles)

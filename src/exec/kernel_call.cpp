@@ -1,0 +1,50 @@
+#include "exec/kernel_call.h"
+
+#include "exec/scratch.h"
+#include "support/call_on_stack.h"
+#include "support/error.h"
+#include "support/processor.h"
+#include "support/sanitizers.h"
+#include "support/sizes.h"
+
+namespace weft {
+namespace {
+
+// The calling thread may be the application's, with a stack of any size. Code that needs more than
+// a library call might, gets a stack of its own at the end of scratch.
+constexpr size_t mostOfCallersStack = size_t{4} << 10;
+// For the driver's functions that it calls, and for the application's signal handlers.
+constexpr size_t stackReserve = size_t{256} << 10;
+
+bool needsOwnStack(const KernelCall& call) { return call.variant.stackBytes > mostOfCallersStack; }
+
+size_t bytesFor(const KernelCall& call) {
+  const size_t variables = call.variant.scratchBytes + call.launch.localArgumentBytes;
+  if (!needsOwnStack(call)) return variables;
+  return roundUp(variables + scratchMargin + stackReserve + call.variant.stackBytes, size_t{16});
+}
+
+}  // namespace
+
+bool KernelCall::reserveMemory() const {
+  return threadScratch(bytesFor(*this), launch.context) != nullptr;
+}
+
+WEFT_CALLS_GENERATED_CODE bool KernelCall::run(const Box& part) const {
+  processor::seeNewCode();
+  const size_t bytes = bytesFor(*this);
+  std::byte* scratch = threadScratch(bytes, launch.context);
+  if (!scratch) return false;
+  if (needsOwnStack(*this))
+    weftCallOnStack(arguments, &launch, &part, scratch, variant.entry, scratch + bytes);
+  else
+    variant.entry(arguments, &launch, &part, scratch);
+  return true;
+}
+
+void KernelCall::failForMemory() const {
+  fail(CL_OUT_OF_RESOURCES, "there is no memory for {} bytes of local and private variables",
+       bytesFor(*this));
+}
+
+}  // namespace weft

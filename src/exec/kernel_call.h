@@ -1,0 +1,30 @@
+// Calls generated code on the calling thread, with the scratch and the stack that it needs.
+#pragma once
+
+#include "support/kernel_abi.h"
+
+namespace weft {
+
+// Whether other threads take part in a launch.
+enum class Sharing {
+  asNeeded,
+  unlikely,  // The caller is sure that the launch is brief, and that its pace has not changed much.
+  never,     // The caller has other work for them.
+};
+
+// One variant over one box of groups that all have the same size.
+struct KernelCall {
+  // These two return false if there is no memory. After the first, the second cannot fail.
+  bool reserveMemory() const;
+  bool run(const Box& part) const;
+  // Fails with CL_OUT_OF_RESOURCES.
+  [[noreturn]] void failForMemory() const;
+
+  const Variant& variant;
+  const std::byte* arguments;
+  const Launch& launch;
+  Box box;  // In the variant's unit, and not empty.
+  Sharing sharing = Sharing::asNeeded;
+};
+
+}  // namespace weft
