@@ -6,7 +6,7 @@
 #include "api/boundary.h"
 #include "api/command_buffer_calls.h"
 #include "api/handles.h"
-#include "runtime/platform.h"
+#include "runtime/objects/platform.h"
 #include "weft/cl_newer.h"
 
 namespace weft {

@@ -4,7 +4,7 @@
 #include "api/boundary.h"
 #include "api/handles.h"
 #include "dispatch_table.h"
-#include "runtime/platform.h"
+#include "runtime/objects/platform.h"
 #include "weft/cl_newer.h"
 
 using namespace weft;

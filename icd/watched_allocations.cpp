@@ -5,7 +5,7 @@
 #include <new>
 #include <string>
 
-#include "support/large_stack.h"
+#include "os/large_stack.h"
 
 // The C++ library's own copy of these members would allocate out of the linker's reach.
 template class std::basic_string<char>;

@@ -2,8 +2,8 @@
 // and LLVM. A fork waits for them, or its child would find them half done and locked for ever.
 #include <pthread.h>
 
-#include "support/fork_delay.h"
-#include "support/large_stack.h"
+#include "os/fork_delay.h"
+#include "os/large_stack.h"
 
 namespace {
 

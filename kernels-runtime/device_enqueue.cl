@@ -1,5 +1,5 @@
 // Device-side enqueue. The work is the driver's (support/enqueue_abi.h), and each call tells it
-// which running kernel is asking. Calls that take a block come here from compiler/blocks.cpp.
+// which running kernel is asking. Calls that take a block come here from compiler/ir/blocks.cpp.
 
 #define HOST(name) __asm__("__weft_host_" name)
 

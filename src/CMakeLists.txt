@@ -1,4 +1,4 @@
-# Includes run one way: api -> runtime -> compiler and exec -> support.
-foreach(layer support exec compiler runtime api tools)
+# Includes run one way: api -> runtime -> compiler and exec -> os -> support.
+foreach(layer support os exec compiler runtime api tools)
   add_subdirectory(${layer})
 endforeach()

@@ -3,7 +3,7 @@
 
 #include <type_traits>
 
-#include "runtime/object.h"
+#include "runtime/objects/object.h"
 #include "support/error.h"
 
 namespace weft {

@@ -1,5 +1,5 @@
 // Creating buffers, and the commands on a range of their bytes.
-#include "runtime/buffer.h"
+#include "runtime/memory/buffer.h"
 
 #include "api/boundary.h"
 #include "api/byte_commands.h"

@@ -4,8 +4,8 @@
 #include "api/handles.h"
 #include "api/memory_flags.h"
 #include "api/submit.h"
-#include "runtime/buffer.h"
-#include "runtime/transfer_commands.h"
+#include "runtime/commands/transfer_commands.h"
+#include "runtime/memory/buffer.h"
 
 using namespace weft;
 

@@ -1,7 +1,7 @@
 // The rules for copies and fills of plain bytes, which buffers and shared memory have in common.
 #pragma once
 
-#include "runtime/transfer_commands.h"
+#include "runtime/commands/transfer_commands.h"
 
 namespace weft {
 

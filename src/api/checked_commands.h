@@ -2,7 +2,7 @@
 // specification's enqueue call does, and is defined beside that call.
 #pragma once
 
-#include "runtime/kernel_launch.h"
+#include "runtime/launch/kernel_launch.h"
 
 namespace weft {
 

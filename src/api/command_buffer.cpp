@@ -1,5 +1,5 @@
 // Creating, finalizing and enqueuing command buffers, and asking about them.
-#include "runtime/command_buffer.h"
+#include "runtime/commands/command_buffer.h"
 
 #include "api/answer.h"
 #include "api/boundary.h"

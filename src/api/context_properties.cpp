@@ -3,7 +3,7 @@
 #include <map>
 
 #include "api/property_list.h"
-#include "runtime/platform.h"
+#include "runtime/objects/platform.h"
 
 namespace weft {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "api/boundary.h"
 #include "api/handles.h"
-#include "runtime/timer.h"
+#include "os/timer.h"
 
 using namespace weft;
 

@@ -5,7 +5,7 @@
 #include "api/boundary.h"
 #include "api/handles.h"
 #include "api/parameters.h"
-#include "runtime/command.h"
+#include "runtime/commands/command.h"
 #include "runtime/gl/share_group.h"
 #include "support/error_names.h"
 

@@ -1,7 +1,7 @@
 // Lists of events that are a call's subject, and not its wait list.
 #pragma once
 
-#include "runtime/context.h"
+#include "runtime/objects/context.h"
 
 namespace weft {
 

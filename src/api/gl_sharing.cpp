@@ -6,12 +6,12 @@
 #include "api/memory_flags.h"
 #include "api/parameters.h"
 #include "api/submit.h"
-#include "runtime/buffer.h"
 #include "runtime/gl/fence.h"
 #include "runtime/gl/hand_over.h"
 #include "runtime/gl/share_group.h"
 #include "runtime/gl/shared_memory.h"
-#include "runtime/image.h"
+#include "runtime/images/image.h"
+#include "runtime/memory/buffer.h"
 
 using namespace weft;
 

@@ -1,7 +1,7 @@
 // Turns the application's handles into objects. A handle's type decides its error code.
 #pragma once
 
-#include "runtime/context.h"
+#include "runtime/objects/context.h"
 #include "support/error.h"
 
 namespace weft {

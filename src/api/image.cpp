@@ -1,14 +1,14 @@
 // Creating images, and asking about them and their formats.
 
-#include "runtime/image.h"
+#include "runtime/images/image.h"
 
 #include "api/answer.h"
 #include "api/boundary.h"
 #include "api/handles.h"
 #include "api/memory_flags.h"
-#include "runtime/buffer.h"
-#include "runtime/image_format.h"
-#include "runtime/mipmap.h"
+#include "runtime/images/image_format.h"
+#include "runtime/images/mipmap.h"
+#include "runtime/memory/buffer.h"
 
 using namespace weft;
 

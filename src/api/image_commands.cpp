@@ -5,11 +5,11 @@
 #include "api/handles.h"
 #include "api/memory_flags.h"
 #include "api/submit.h"
-#include "runtime/buffer.h"
-#include "runtime/image.h"
-#include "runtime/image_format.h"
-#include "runtime/mipmap.h"
-#include "runtime/transfer_commands.h"
+#include "runtime/commands/transfer_commands.h"
+#include "runtime/images/image.h"
+#include "runtime/images/image_format.h"
+#include "runtime/images/mipmap.h"
+#include "runtime/memory/buffer.h"
 
 using namespace weft;
 

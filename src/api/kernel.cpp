@@ -1,6 +1,6 @@
 // Creating kernel objects, and asking about them.
 
-#include "runtime/kernel.h"
+#include "runtime/objects/kernel.h"
 
 #include <CL/cl_ext.h>
 
@@ -9,7 +9,7 @@
 #include "api/answer.h"
 #include "api/boundary.h"
 #include "api/handles.h"
-#include "runtime/local_size.h"
+#include "runtime/launch/local_size.h"
 #include "support/sizes.h"
 
 using namespace weft;

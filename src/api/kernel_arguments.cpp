@@ -6,12 +6,12 @@
 #include "api/answer.h"
 #include "api/boundary.h"
 #include "api/handles.h"
-#include "runtime/buffer.h"
-#include "runtime/device_queue.h"
-#include "runtime/image.h"
-#include "runtime/kernel.h"
-#include "runtime/pipe.h"
-#include "runtime/sampler.h"
+#include "runtime/images/image.h"
+#include "runtime/images/sampler.h"
+#include "runtime/memory/buffer.h"
+#include "runtime/memory/pipe.h"
+#include "runtime/objects/device_queue.h"
+#include "runtime/objects/kernel.h"
 #include "weft/cl_newer.h"
 
 using namespace weft;

@@ -2,7 +2,7 @@
 // a recorded launch does too.
 #pragma once
 
-#include "runtime/kernel.h"
+#include "runtime/objects/kernel.h"
 
 namespace weft {
 

@@ -4,8 +4,8 @@
 #include "api/checked_commands.h"
 #include "api/handles.h"
 #include "api/submit.h"
-#include "runtime/kernel_launch.h"
-#include "runtime/local_size.h"
+#include "runtime/launch/kernel_launch.h"
+#include "runtime/launch/local_size.h"
 #include "weft/cl_newer.h"
 
 using namespace weft;

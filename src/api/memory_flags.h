@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "runtime/memory.h"
+#include "runtime/memory/memory.h"
 
 namespace weft {
 

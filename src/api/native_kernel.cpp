@@ -1,5 +1,5 @@
 // Enqueuing a function of the application's.
-#include "runtime/native_kernel.h"
+#include "runtime/commands/native_kernel.h"
 
 #include "api/boundary.h"
 #include "api/handles.h"

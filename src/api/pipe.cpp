@@ -1,5 +1,5 @@
 // Pipes.
-#include "runtime/pipe.h"
+#include "runtime/memory/pipe.h"
 
 #include "api/answer.h"
 #include "api/boundary.h"

@@ -7,8 +7,8 @@
 #include "api/boundary.h"
 #include "api/handles.h"
 #include "api/identity.h"
-#include "runtime/platform.h"
-#include "runtime/timer.h"
+#include "os/timer.h"
+#include "runtime/objects/platform.h"
 
 namespace weft {
 

@@ -1,7 +1,7 @@
 // Choosing a device by its type.
 #pragma once
 
-#include "runtime/device.h"
+#include "runtime/objects/device.h"
 
 namespace weft {
 

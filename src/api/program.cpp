@@ -1,5 +1,5 @@
 // Creating, retaining and releasing program objects.
-#include "runtime/program.h"
+#include "runtime/objects/program.h"
 
 #include <algorithm>
 

@@ -5,8 +5,8 @@
 #include "api/handles.h"
 #include "api/parameters.h"
 #include "api/program_devices.h"
-#include "runtime/platform.h"
-#include "runtime/program.h"
+#include "runtime/objects/platform.h"
+#include "runtime/objects/program.h"
 
 using namespace weft;
 

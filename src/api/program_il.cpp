@@ -2,7 +2,7 @@
 #include "api/boundary.h"
 #include "api/handles.h"
 #include "compiler/spirv/check_module.h"
-#include "runtime/program.h"
+#include "runtime/objects/program.h"
 
 using namespace weft;
 

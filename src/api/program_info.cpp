@@ -7,7 +7,7 @@
 #include "api/boundary.h"
 #include "api/handles.h"
 #include "compiler/frontend/container.h"
-#include "runtime/program.h"
+#include "runtime/objects/program.h"
 
 using namespace weft;
 

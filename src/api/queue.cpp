@@ -7,7 +7,7 @@
 #include "api/handles.h"
 #include "api/property_list.h"
 #include "api/submit.h"
-#include "runtime/device_queue.h"
+#include "runtime/objects/device_queue.h"
 #include "support/limits.h"
 
 using namespace weft;

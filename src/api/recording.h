@@ -2,7 +2,7 @@
 #pragma once
 
 #include "api/command_buffer_calls.h"
-#include "runtime/command_buffer.h"
+#include "runtime/commands/command_buffer.h"
 
 namespace weft {
 

@@ -1,6 +1,6 @@
 // Sampler objects.
 
-#include "runtime/sampler.h"
+#include "runtime/images/sampler.h"
 
 #include <bit>
 #include <cmath>

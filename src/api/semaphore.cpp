@@ -1,5 +1,5 @@
 // cl_khr_semaphore.
-#include "runtime/semaphore.h"
+#include "runtime/commands/semaphore.h"
 
 #include "api/answer.h"
 #include "api/boundary.h"

@@ -1,8 +1,8 @@
 // The last step of every enqueue call: the wait list, the event and blocking.
 #pragma once
 
-#include "runtime/command.h"
-#include "runtime/memory.h"
+#include "runtime/commands/command.h"
+#include "runtime/memory/memory.h"
 
 namespace weft {
 

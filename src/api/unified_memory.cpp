@@ -9,7 +9,7 @@
 #include "api/memory_flags.h"
 #include "api/property_list.h"
 #include "api/submit.h"
-#include "runtime/blocking_free.h"
+#include "runtime/memory/blocking_free.h"
 
 using namespace weft;
 

@@ -6,9 +6,9 @@
 
 #include <span>
 
-#include "compiler/passes/split_barriers.h"
+#include "compiler/emit/regions/split_barriers.h"
+#include "compiler/plan/choose_plan.h"
 #include "compiler/portable_program.h"
-#include "compiler/vectorize/choose_plan.h"
 #include "support/settings.h"
 
 namespace weft {

@@ -7,8 +7,8 @@
 #include <mutex>
 #include <span>
 
+#include "os/large_stack.h"
 #include "support/error.h"
-#include "support/large_stack.h"
 
 // icd/late_constructors.ld defines these. A program that is linked without it has none left to run.
 using Constructor = void (*)();

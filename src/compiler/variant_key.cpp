@@ -4,7 +4,7 @@
 #include <bit>
 
 #include "compiler/kernel_info.h"
-#include "support/cpu_topology.h"
+#include "os/cpu_topology.h"
 #include "support/settings.h"
 #include "support/sizes.h"
 

@@ -1,2 +1,2 @@
 weft_layer(weft_exec .)
-target_link_libraries(weft_exec PUBLIC weft_support PRIVATE TBB::tbb)
+target_link_libraries(weft_exec PUBLIC weft_os PRIVATE TBB::tbb)

@@ -4,10 +4,10 @@
 #include <chrono>
 #include <utility>
 
-#include "exec/affinity.h"
 #include "exec/spin.h"
 #include "exec/try_decrement.h"
-#include "support/cpu_topology.h"
+#include "os/affinity.h"
+#include "os/cpu_topology.h"
 #include "support/error.h"
 
 namespace weft {

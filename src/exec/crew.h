@@ -17,7 +17,7 @@
 #include "exec/shared_loop.h"
 #include "exec/task_list.h"
 #include "exec/tbb_workers.h"
-#include "support/cpu_mask.h"
+#include "os/cpu_mask.h"
 
 namespace weft {
 

@@ -3,8 +3,8 @@
 #include <utility>
 
 #include "exec/crew.h"
-#include "support/cpu_topology.h"
-#include "support/generation.h"
+#include "os/cpu_topology.h"
+#include "os/generation.h"
 
 namespace weft {
 

@@ -7,7 +7,7 @@
 #include <memory>
 
 #include "exec/function_ref.h"
-#include "support/cpu_mask.h"
+#include "os/cpu_mask.h"
 
 namespace weft {
 

@@ -1,7 +1,7 @@
 #include "exec/kernel_call.h"
 
 #include "exec/scratch.h"
-#include "support/call_on_stack.h"
+#include "os/call_on_stack.h"
 #include "support/error.h"
 #include "support/processor.h"
 #include "support/sanitizers.h"

@@ -8,8 +8,8 @@
 #include <thread>
 
 #include "exec/try_decrement.h"
-#include "support/cpu_topology.h"
-#include "support/signal_block.h"
+#include "os/cpu_topology.h"
+#include "os/signal_block.h"
 
 namespace weft {
 namespace {

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "os/thread_exit.h"
 #include "support/kernel_abi.h"
-#include "support/thread_exit.h"
 
 namespace weft {
 namespace {

@@ -9,10 +9,10 @@
 #include <memory>
 #include <thread>
 
-#include "exec/affinity.h"
-#include "support/cpu_topology.h"
+#include "os/affinity.h"
+#include "os/cpu_topology.h"
+#include "os/signal_block.h"
 #include "support/sanitizers.h"
-#include "support/signal_block.h"
 
 namespace weft {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "support/cpu_topology.h"
+#include "os/cpu_topology.h"
 #include "support/processor.h"
 #include "support/sizes.h"
 

@@ -1,3 +1,3 @@
-weft_layer(weft_runtime . checks children gl)
-target_link_libraries(weft_runtime PUBLIC weft_support weft_compiler weft_exec weft_frontend weft_spirv)
+weft_layer(weft_runtime checks children commands gl images launch memory objects scheduling)
+target_link_libraries(weft_runtime PUBLIC weft_os weft_compiler weft_exec weft_frontend weft_spirv)
 target_precompile_headers(weft_runtime PRIVATE precompiled.h)

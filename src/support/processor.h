@@ -1,5 +1,6 @@
 // What the driver itself needs of the processor, beyond standard C++. The header for each
-// architecture defines all of this. Its like for generated code is compiler/jit/instruction_set.h.
+// architecture defines all of this. Its like for generated code is
+// compiler/target/instruction_set.h.
 #pragma once
 
 #include <cstddef>

@@ -6,7 +6,7 @@
 #include <chrono>
 
 #include "compiler/frontend/frontend.h"
-#include "compiler/jit/target.h"
+#include "compiler/target/target_machine.h"
 #include "support/error.h"
 #include "tools/offline/program_file.h"
 #include "tools/offline/steps.h"

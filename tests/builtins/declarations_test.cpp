@@ -13,7 +13,7 @@
 #include "compiler/frontend/clang_arguments.h"
 #include "compiler/frontend/frontend.h"
 #include "compiler/frontend/source_files.h"
-#include "compiler/passes/lower_images.h"
+#include "compiler/lower/lower_images.h"
 
 namespace weft {
 namespace {

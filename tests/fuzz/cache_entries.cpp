@@ -3,7 +3,7 @@
 #include <fstream>
 
 #include "compiler/cache/disk_cache.h"
-#include "compiler/generate_code.h"
+#include "compiler/variants/generate_code.h"
 #include "fuzz_target.h"
 
 using namespace weft;

@@ -8,11 +8,12 @@ class CheckIncludes : public weft::test::Shell {
  protected:
   CheckIncludes() {
     write("src/api/call.h", "#include \"runtime/queue.h\"\n");
-    write("src/runtime/queue.h", "#include \"compiler/executable.h\"\n#include \"exec/crew.h\"\n");
+    write("src/runtime/queue.h",
+          "#include \"compiler/variants/executable.h\"\n#include \"exec/crew.h\"\n");
     write("src/exec/crew.h", "#include <vector>\n");
     write("src/exec/crew.cpp", "#include <oneapi/tbb/task_arena.h>\n");
-    write("src/compiler/executable.h", "");
-    write("src/compiler/passes/pass.h", "#include <llvm/IR/Module.h>\n");
+    write("src/compiler/variants/executable.h", "");
+    write("src/compiler/lower/pass.h", "#include <llvm/IR/Module.h>\n");
   }
 
   std::string check(int expectedExitCode) const {
@@ -33,16 +34,16 @@ TEST_F(CheckIncludes, CatchesOneThatRunsUpOrAcross) {
   EXPECT_THAT(complaintAbout("src/runtime/a.cpp", "\"api/call.h\""),
               HasSubstr("src/runtime/a.cpp:2: cannot include api/call.h"));
   EXPECT_THAT(complaintAbout("src/support/a.h", "\"../exec/crew.h\""), HasSubstr("is above"));
-  EXPECT_THAT(complaintAbout("src/compiler/jit/a.h", "<exec/crew.h>"), HasSubstr("is beside"));
-  EXPECT_THAT(complaintAbout("src/compiler/vectorize/a.h", "\"compiler/passes/pass.h\""),
+  EXPECT_THAT(complaintAbout("src/compiler/target/a.h", "<exec/crew.h>"), HasSubstr("is beside"));
+  EXPECT_THAT(complaintAbout("src/compiler/analysis/a.h", "\"compiler/lower/pass.h\""),
               HasSubstr("'passes' is above 'vectorize'"));
-  EXPECT_THAT(complaintAbout("src/compiler/a.h", "\"compiler/executable.h\""),
+  EXPECT_THAT(complaintAbout("src/compiler/a.h", "\"compiler/variants/executable.h\""),
               HasSubstr("'executable' is above"));
 }
 
 TEST_F(CheckIncludes, KeepsLibrariesInTheirLayers) {
   EXPECT_THAT(complaintAbout("src/compiler/a.h", "<tbb/task.h>"), HasSubstr("only be seen in"));
-  EXPECT_THAT(complaintAbout("icd/a.cpp", "\"compiler/passes/pass.h\""),
+  EXPECT_THAT(complaintAbout("icd/a.cpp", "\"compiler/lower/pass.h\""),
               HasSubstr("llvm/IR/Module.h may only be seen in"));
 }
 

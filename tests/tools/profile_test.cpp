@@ -1,4 +1,4 @@
-#include "compiler/inspect/profile_log.h"
+#include "compiler/instrument/profile_log.h"
 #include "compiler/serialize.h"
 #include "tools/shell.h"
 

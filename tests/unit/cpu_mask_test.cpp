@@ -1,5 +1,5 @@
 // The lists of CPUs that Linux gives.
-#include "support/cpu_mask.h"
+#include "os/cpu_mask.h"
 
 #include <gmock/gmock.h>
 

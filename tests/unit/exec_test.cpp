@@ -14,7 +14,7 @@
 #include "exec/ndrange.h"
 #include "exec/task_list.h"
 #include "exec/transfer.h"
-#include "support/cpu_topology.h"
+#include "os/cpu_topology.h"
 #include "support/error.h"
 #include "support/float_state.h"
 #include "support/limits.h"

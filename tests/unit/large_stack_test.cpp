@@ -1,5 +1,5 @@
 // The stack that the compiler runs on.
-#include "support/large_stack.h"
+#include "os/large_stack.h"
 
 #include <gtest/gtest.h>
 

@@ -2,8 +2,8 @@
 #include <gtest/gtest.h>
 
 #include "compiler/cache/disk_cache.h"
-#include "compiler/executable.h"
 #include "compiler/frontend/frontend.h"
+#include "compiler/variants/executable.h"
 
 namespace weft {
 namespace {

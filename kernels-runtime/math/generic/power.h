@@ -44,7 +44,7 @@ HELPER real raise(Logarithm logarithm, real y) {
 
 BUILTIN real powr(real x, real y) { return raise(preciseLog2(factorize(x)), y); }
 
-// passes/expand_constant_powers.h has already replaced the calls with a small constant y.
+// lower/expand_constant_powers.h has already replaced the calls with a small constant y.
 BUILTIN real pow(real x, real y) {
   real result = powr(fabs(x), y);
   if (UNLIKELY(hasSignBit(x) | (result != result))) {

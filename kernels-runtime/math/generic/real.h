@@ -19,7 +19,7 @@
 // sum. It takes the place of conversions, which AVX2 lacks for 64 bits.
 #define ROUNDER BY_TYPE(0x1.8p23f, 0x1.8p52)
 
-// One of SLEEF's functions, by its name and error bound. See passes/bind_vector_math.h.
+// One of SLEEF's functions, by its name and error bound. See target/bind_vector_math.h.
 #define SLEEF(name) JOIN(__weft_each_##name##_, BY_TYPE(f, d))
 
 typedef BY_TYPE(uint, ulong) word;

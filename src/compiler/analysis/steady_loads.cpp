@@ -3,9 +3,9 @@
 #include <llvm/ADT/IntEqClasses.h>
 #include <llvm/IR/CFG.h>
 
-#include "compiler/address_space.h"
 #include "compiler/analysis/object_set.h"
-#include "compiler/primitives.h"
+#include "compiler/ir/address_space.h"
+#include "compiler/ir/primitives.h"
 
 namespace weft {
 

@@ -7,9 +7,9 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 
-#include "compiler/address_space.h"
 #include "compiler/analysis/object_set.h"
-#include "compiler/primitives.h"
+#include "compiler/ir/address_space.h"
+#include "compiler/ir/primitives.h"
 #include "compiler/versions/llvm.h"
 
 namespace weft {

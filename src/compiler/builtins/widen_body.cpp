@@ -4,7 +4,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/MDBuilder.h>
 
-#include "compiler/primitives.h"
+#include "compiler/ir/primitives.h"
 #include "compiler/versions/llvm.h"
 
 namespace weft {

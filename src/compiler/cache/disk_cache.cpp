@@ -13,7 +13,7 @@
 #include <filesystem>
 
 #include "compiler/cache/cache_folder.h"
-#include "support/private_file.h"
+#include "os/private_file.h"
 #include "support/settings.h"
 
 namespace weft {

@@ -7,11 +7,11 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 
-#include "compiler/address_space.h"
-#include "compiler/annotations.h"
 #include "compiler/frontend/unsupported_features.h"
-#include "compiler/reachability.h"
-#include "compiler/variable_size.h"
+#include "compiler/ir/address_space.h"
+#include "compiler/ir/annotations.h"
+#include "compiler/ir/reachability.h"
+#include "compiler/ir/variable_size.h"
 #include "support/limits.h"
 
 namespace weft {

@@ -1,7 +1,7 @@
 #include "compiler/frontend/compile_unit.h"
 
-#include "compiler/annotations.h"
-#include "compiler/reachability.h"
+#include "compiler/ir/annotations.h"
+#include "compiler/ir/reachability.h"
 #include "compiler/spirv/lower_spirv.h"
 
 namespace weft {

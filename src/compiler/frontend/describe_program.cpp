@@ -5,13 +5,13 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 
-#include "compiler/address_space.h"
-#include "compiler/annotations.h"
-#include "compiler/blocks.h"
-#include "compiler/number_names.h"
-#include "compiler/opaque_types.h"
-#include "compiler/reachability.h"
-#include "compiler/variable_size.h"
+#include "compiler/ir/address_space.h"
+#include "compiler/ir/annotations.h"
+#include "compiler/ir/blocks.h"
+#include "compiler/ir/number_names.h"
+#include "compiler/ir/opaque_types.h"
+#include "compiler/ir/reachability.h"
+#include "compiler/ir/variable_size.h"
 #include "support/image_abi.h"
 #include "support/limits.h"
 

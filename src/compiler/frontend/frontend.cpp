@@ -6,17 +6,17 @@
 #include <llvm/IR/Verifier.h>
 #include <llvm/Linker/Linker.h>
 
-#include "compiler/annotations.h"
-#include "compiler/bitcode.h"
-#include "compiler/blocks.h"
 #include "compiler/frontend/check_program.h"
 #include "compiler/frontend/compile_unit.h"
 #include "compiler/frontend/describe_program.h"
 #include "compiler/frontend/join_constructors.h"
 #include "compiler/frontend/prune_program.h"
 #include "compiler/frontend/special_values.h"
-#include "compiler/jit/warm_up.h"
+#include "compiler/ir/annotations.h"
+#include "compiler/ir/bitcode.h"
+#include "compiler/ir/blocks.h"
 #include "compiler/start_llvm.h"
+#include "compiler/target/warm_up.h"
 #include "support/settings.h"
 
 namespace weft {

@@ -2,8 +2,8 @@
 
 #include <llvm/IR/InstIterator.h>
 
-#include "compiler/blocks.h"
-#include "compiler/rewriting.h"
+#include "compiler/ir/blocks.h"
+#include "compiler/ir/rewriting.h"
 
 namespace weft {
 

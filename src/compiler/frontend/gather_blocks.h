@@ -1,4 +1,4 @@
-// Gives Clang's calls for enqueue_kernel and the kernel queries the form of compiler/blocks.h.
+// Gives Clang's calls for enqueue_kernel and the kernel queries the form of compiler/ir/blocks.h.
 // Leaves: no function whose address is in a block's literal. Clang calls blocks directly.
 #pragma once
 

@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "compiler/annotations.h"
+#include "compiler/ir/annotations.h"
 
 namespace weft {
 

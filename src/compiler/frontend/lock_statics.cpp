@@ -6,7 +6,7 @@
 // goes around the whole statement, and each trip gives the winner its turn.
 #include "compiler/frontend/lock_statics.h"
 
-#include "compiler/rewriting.h"
+#include "compiler/ir/rewriting.h"
 
 namespace weft {
 

@@ -4,7 +4,7 @@
 #include <clang/AST/Expr.h>
 #include <llvm/IR/InstIterator.h>
 
-#include "compiler/opaque_types.h"
+#include "compiler/ir/opaque_types.h"
 
 namespace weft {
 

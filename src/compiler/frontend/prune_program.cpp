@@ -2,7 +2,7 @@
 
 #include <llvm/Analysis/ConstantFolding.h>
 
-#include "compiler/reachability.h"
+#include "compiler/ir/reachability.h"
 #include "compiler/versions/llvm.h"
 
 namespace weft {

@@ -13,8 +13,6 @@
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/Verifier.h>
 
-#include "compiler/address_space.h"
-#include "compiler/annotations.h"
 #include "compiler/features.h"
 #include "compiler/frontend/builtin_names.h"
 #include "compiler/frontend/clang_arguments.h"
@@ -23,6 +21,8 @@
 #include "compiler/frontend/opaque_values.h"
 #include "compiler/frontend/rare_builtins.h"
 #include "compiler/frontend/source_limits.h"
+#include "compiler/ir/address_space.h"
+#include "compiler/ir/annotations.h"
 #include "compiler/versions/clang.h"
 
 namespace weft {

@@ -5,7 +5,7 @@
 #include "compiler/frontend/expression_length.h"
 #include "compiler/frontend/source_text.h"
 #include "compiler/frontend/type_nesting.h"
-#include "support/large_stack.h"
+#include "os/large_stack.h"
 
 namespace weft {
 

@@ -4,7 +4,7 @@
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Operator.h>
 
-#include "compiler/reachability.h"
+#include "compiler/ir/reachability.h"
 
 namespace weft {
 

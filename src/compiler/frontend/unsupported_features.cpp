@@ -2,7 +2,7 @@
 
 #include <llvm/IR/IntrinsicInst.h>
 
-#include "compiler/address_space.h"
+#include "compiler/ir/address_space.h"
 #include "support/limits.h"
 
 namespace weft {

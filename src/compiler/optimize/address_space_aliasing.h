@@ -4,9 +4,9 @@
 
 #include <llvm/Analysis/AliasAnalysis.h>
 
-#include "compiler/address_space.h"
-#include "compiler/buffer_attributes.h"
-#include "compiler/item_parameters.h"
+#include "compiler/ir/address_space.h"
+#include "compiler/ir/buffer_attributes.h"
+#include "compiler/ir/item_parameters.h"
 
 namespace weft {
 

@@ -5,7 +5,7 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
-#include "compiler/primitives.h"
+#include "compiler/ir/primitives.h"
 
 namespace weft {
 

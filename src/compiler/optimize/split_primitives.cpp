@@ -3,7 +3,7 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 
-#include "compiler/primitives.h"
+#include "compiler/ir/primitives.h"
 
 namespace weft {
 

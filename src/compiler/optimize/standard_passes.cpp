@@ -31,7 +31,7 @@
 #include <llvm/Transforms/Utils/UnifyFunctionExitNodes.h>
 #include <llvm/Transforms/Vectorize/LoopVectorize.h>
 
-#include "compiler/address_space.h"
+#include "compiler/ir/address_space.h"
 #include "compiler/optimize/address_space_aliasing.h"
 #include "compiler/optimize/choose_unrolling.h"
 #include "compiler/optimize/hot_loops.h"

@@ -5,7 +5,7 @@
 
 #include "compiler/builtins/link_builtins.h"
 #include "compiler/builtins/signature.h"
-#include "compiler/opaque_types.h"
+#include "compiler/ir/opaque_types.h"
 #include "compiler/spirv/types.h"
 
 namespace weft::spirv {

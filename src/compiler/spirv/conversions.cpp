@@ -1,5 +1,5 @@
 // Conversions of numbers and of pointers.
-#include "compiler/address_space.h"
+#include "compiler/ir/address_space.h"
 #include "compiler/spirv/builtin_call.h"
 #include "compiler/spirv/operations.h"
 #include "compiler/spirv/types.h"

@@ -1,7 +1,7 @@
 // The instructions that enqueue kernels, ask about them, and work with their events.
-#include "compiler/address_space.h"
-#include "compiler/blocks.h"
-#include "compiler/opaque_types.h"
+#include "compiler/ir/address_space.h"
+#include "compiler/ir/blocks.h"
+#include "compiler/ir/opaque_types.h"
 #include "compiler/spirv/builtin_call.h"
 #include "compiler/spirv/operations.h"
 #include "compiler/spirv/types.h"

@@ -1,8 +1,8 @@
 #include "compiler/spirv/entry_points.h"
 
-#include "compiler/address_space.h"
-#include "compiler/blocks.h"
-#include "compiler/opaque_types.h"
+#include "compiler/ir/address_space.h"
+#include "compiler/ir/blocks.h"
+#include "compiler/ir/opaque_types.h"
 #include "compiler/spirv/types.h"
 
 namespace weft::spirv {

@@ -2,9 +2,9 @@
 
 #include <llvm/IR/MDBuilder.h>
 
-#include "compiler/annotations.h"
 #include "compiler/builtins/library_index.h"
 #include "compiler/builtins/link_builtins.h"
+#include "compiler/ir/annotations.h"
 #include "compiler/spirv/constants.h"
 #include "compiler/spirv/float_rules.h"
 #include "compiler/spirv/operations.h"

@@ -2,7 +2,7 @@
 
 #include <llvm/IR/Verifier.h>
 
-#include "compiler/reachability.h"
+#include "compiler/ir/reachability.h"
 #include "compiler/spirv/constants.h"
 #include "compiler/spirv/entry_points.h"
 #include "compiler/spirv/float_rules.h"

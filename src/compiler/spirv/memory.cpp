@@ -1,6 +1,6 @@
 // Private variables, addresses, loads, stores and copies.
-#include "compiler/address_space.h"
-#include "compiler/rewriting.h"
+#include "compiler/ir/address_space.h"
+#include "compiler/ir/rewriting.h"
 #include "compiler/spirv/operations.h"
 #include "compiler/spirv/types.h"
 

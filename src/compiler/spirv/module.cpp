@@ -5,8 +5,8 @@
 #include <spirv-tools/libspirv.hpp>
 
 #include "compiler/spirv/offered.h"
+#include "os/large_stack.h"
 #include "support/error.h"
-#include "support/large_stack.h"
 
 namespace weft::spirv {
 namespace {

@@ -1,7 +1,7 @@
 // The extended instructions of OpenCL.std, which are the built-ins of OpenCL C.
 #include <spirv/unified1/OpenCL.std.h>
 
-#include "compiler/address_space.h"
+#include "compiler/ir/address_space.h"
 #include "compiler/spirv/builtin_call.h"
 #include "compiler/spirv/operations.h"
 #include "compiler/spirv/types.h"

@@ -1,7 +1,7 @@
 // The instructions on pipes, as the calls that Clang makes for them.
 #include <llvm/ADT/SmallVectorExtras.h>
 
-#include "compiler/opaque_types.h"
+#include "compiler/ir/opaque_types.h"
 #include "compiler/spirv/builtin_call.h"
 #include "compiler/spirv/operations.h"
 

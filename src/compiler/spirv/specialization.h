@@ -6,7 +6,7 @@
 #include <string>
 
 #include "compiler/spirv/module.h"
-#include "support/fork_delay.h"
+#include "os/fork_delay.h"
 
 namespace weft::spirv {
 

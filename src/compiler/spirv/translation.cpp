@@ -2,8 +2,8 @@
 
 #include <llvm/Demangle/Demangle.h>
 
-#include "compiler/address_space.h"
-#include "compiler/annotations.h"
+#include "compiler/ir/address_space.h"
+#include "compiler/ir/annotations.h"
 
 namespace weft::spirv {
 

@@ -1,8 +1,8 @@
 #include "compiler/spirv/types.h"
 
-#include "compiler/address_space.h"
-#include "compiler/number_names.h"
-#include "compiler/opaque_types.h"
+#include "compiler/ir/address_space.h"
+#include "compiler/ir/number_names.h"
+#include "compiler/ir/opaque_types.h"
 
 namespace weft::spirv {
 

@@ -2,8 +2,8 @@
 
 #include <llvm/IR/ReplaceConstant.h>
 
-#include "compiler/address_space.h"
-#include "compiler/opaque_types.h"
+#include "compiler/ir/address_space.h"
+#include "compiler/ir/opaque_types.h"
 #include "compiler/spirv/builtin_call.h"
 
 namespace weft::spirv {

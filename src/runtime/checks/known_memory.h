@@ -1,7 +1,7 @@
 // The global memory whose bounds the driver knows when a kernel is enqueued.
 #pragma once
 
-#include "runtime/kernel.h"
+#include "runtime/objects/kernel.h"
 #include "support/check_abi.h"
 
 namespace weft {

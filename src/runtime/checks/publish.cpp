@@ -3,7 +3,7 @@
 #include <cstdio>
 #include <set>
 
-#include "support/fork_delay.h"
+#include "os/fork_delay.h"
 #include "support/settings.h"
 
 namespace weft {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runtime/checks/findings.h"
-#include "runtime/error_sink.h"
+#include "runtime/objects/error_sink.h"
 
 namespace weft {
 

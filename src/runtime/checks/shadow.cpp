@@ -4,7 +4,7 @@
 
 #include <cstring>
 
-#include "support/cpu_topology.h"
+#include "os/cpu_topology.h"
 
 namespace weft {
 

@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "runtime/timer.h"
+#include "os/timer.h"
 #include "support/error.h"
 
 namespace weft {

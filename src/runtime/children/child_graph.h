@@ -7,8 +7,8 @@
 #include <optional>
 #include <unordered_map>
 
-#include "runtime/kernel_arguments.h"
-#include "runtime/nd_range.h"
+#include "runtime/launch/nd_range.h"
+#include "runtime/objects/kernel_arguments.h"
 #include "support/enqueue_abi.h"
 
 namespace weft {

@@ -1,9 +1,9 @@
 #include "runtime/children/family.h"
 
-#include "runtime/block_pool.h"
+#include "os/timer.h"
 #include "runtime/checks/launch_checker.h"
 #include "runtime/children/running_kernel.h"
-#include "runtime/timer.h"
+#include "runtime/memory/block_pool.h"
 #include "support/error.h"
 
 namespace weft {

@@ -7,7 +7,7 @@
 #include <exception>
 
 #include "runtime/children/child_graph.h"
-#include "runtime/prepared_range.h"
+#include "runtime/launch/prepared_range.h"
 
 namespace weft {
 

@@ -1,6 +1,6 @@
 #include "runtime/children/running_kernel.h"
 
-#include "runtime/local_size.h"
+#include "runtime/launch/local_size.h"
 #include "support/error.h"
 #include "support/sizes.h"
 

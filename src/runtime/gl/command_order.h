@@ -6,8 +6,8 @@
 
 #include <list>
 
-#include "runtime/command.h"
-#include "support/fork_delay.h"
+#include "os/fork_delay.h"
+#include "runtime/commands/command.h"
 
 namespace weft::gl {
 

@@ -4,7 +4,7 @@
 #include "runtime/gl/pixels.h"
 #include "runtime/gl/shared_object.h"
 #include "runtime/gl/temporary.h"
-#include "runtime/image_format.h"
+#include "runtime/images/image_format.h"
 #include "support/error.h"
 
 namespace weft::gl {

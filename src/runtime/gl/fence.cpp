@@ -1,9 +1,9 @@
 #include "runtime/gl/fence.h"
 
+#include "os/signal_block.h"
 #include "runtime/gl/functions.h"
 #include "runtime/gl/share_group.h"
 #include "support/error.h"
-#include "support/signal_block.h"
 
 namespace weft::gl {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <CL/cl_gl.h>
 
-#include "runtime/event.h"
+#include "runtime/objects/event.h"
 
 namespace weft::gl {
 

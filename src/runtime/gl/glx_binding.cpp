@@ -14,7 +14,7 @@
 // Last, since it defines min and max as macros.
 #include <X11/Xlibint.h>
 
-#include "support/fork_safe_mutex.h"
+#include "os/fork_safe_mutex.h"
 
 namespace weft::gl {
 namespace {

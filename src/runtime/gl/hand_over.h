@@ -1,7 +1,7 @@
 // The commands that acquire and release GL objects.
 #pragma once
 
-#include "runtime/command.h"
+#include "runtime/commands/command.h"
 
 namespace weft::gl {
 

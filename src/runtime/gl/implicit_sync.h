@@ -11,8 +11,8 @@
 #include <thread>
 #include <vector>
 
-#include "runtime/command.h"
-#include "support/fork_delay.h"
+#include "os/fork_delay.h"
+#include "runtime/commands/command.h"
 
 namespace weft::gl {
 

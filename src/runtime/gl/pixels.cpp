@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "runtime/gl/temporary.h"
-#include "runtime/image_format.h"
+#include "runtime/images/image_format.h"
 #include "support/error.h"
 
 namespace weft::gl {

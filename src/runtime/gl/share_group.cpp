@@ -3,12 +3,12 @@
 #include <map>
 #include <utility>
 
+#include "os/fork_delay.h"
+#include "os/fork_safe_mutex.h"
+#include "os/signal_block.h"
 #include "runtime/gl/functions.h"
 #include "support/default_float_state.h"
 #include "support/error.h"
-#include "support/fork_delay.h"
-#include "support/fork_safe_mutex.h"
-#include "support/signal_block.h"
 
 namespace weft::gl {
 namespace {

@@ -9,7 +9,7 @@
 
 #include "runtime/gl/command_order.h"
 #include "runtime/gl/shared_object.h"
-#include "runtime/storage.h"
+#include "runtime/memory/storage.h"
 
 namespace weft::gl {
 

@@ -4,7 +4,7 @@
 #include <filesystem>
 
 #include "compiler/frontend/frontend.h"
-#include "runtime/local_size.h"
+#include "runtime/launch/local_size.h"
 #include "support/limits.h"
 #include "tools/command/program_binary.h"
 #include "tools/command/subcommands.h"

@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "compiler/cache/cache_folder.h"
-#include "support/private_file.h"
+#include "os/private_file.h"
 #include "support/settings.h"
 #include "tools/command/driver.h"
 #include "tools/command/quarantine.h"

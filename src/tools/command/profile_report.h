@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "compiler/inspect/profile_log.h"
+#include "compiler/instrument/profile_log.h"
 
 namespace weft {
 

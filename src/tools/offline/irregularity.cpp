@@ -2,7 +2,7 @@
 
 #include <llvm/IR/DebugInfoMetadata.h>
 
-#include "compiler/address_space.h"
+#include "compiler/ir/address_space.h"
 #include "compiler/versions/llvm.h"
 #include "tools/offline/listing.h"
 

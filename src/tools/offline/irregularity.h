@@ -1,7 +1,7 @@
 // Finds what keeps the addresses of neighbouring work-items from lying side by side.
 #pragma once
 
-#include "compiler/vectorize/shape_analysis.h"
+#include "compiler/analysis/shape_analysis.h"
 
 namespace weft {
 

@@ -1,9 +1,9 @@
 #include "tools/offline/remarks.h"
 
-#include "compiler/address_space.h"
-#include "compiler/primitives.h"
-#include "compiler/vectorize/access_form.h"
-#include "compiler/vectorize/region_code.h"
+#include "compiler/analysis/access_form.h"
+#include "compiler/emit/widen/region_code.h"
+#include "compiler/ir/address_space.h"
+#include "compiler/ir/primitives.h"
 #include "tools/offline/irregularity.h"
 
 namespace weft {

@@ -1,8 +1,8 @@
 #include "tools/offline/steps.h"
 
-#include "compiler/jit/backend.h"
-#include "compiler/jit/target.h"
 #include "compiler/start_llvm.h"
+#include "compiler/target/backend.h"
+#include "compiler/target/target_machine.h"
 #include "support/error.h"
 
 namespace weft {

@@ -1,0 +1,148 @@
+#include "compiler/emit/regions/make_resumable.h"
+
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/Utils/SSAUpdater.h>
+
+#include "compiler/ir/primitives.h"
+#include "compiler/ir/rewriting.h"
+
+namespace weft {
+
+using namespace llvm;
+
+namespace {
+
+// Most loops that might wait do not, and end before they have to save anything.
+constexpr unsigned yieldsPerTurn = 32;
+constexpr Align frameAlignment = Align::Constant<4>();
+
+Function& withFrameParameter(Function& region) {
+  SmallVector<Type*> types = {PointerType::getUnqual(region.getContext())};
+  append_range(types, region.getFunctionType()->params());
+  Function& function = *Function::Create(FunctionType::get(region.getReturnType(), types, false),
+                                         region.getLinkage(), region.getName(), region.getParent());
+  function.splice(function.end(), &region);
+  for (auto [before, after] : zip(region.args(), drop_begin(function.args())))
+    before.replaceAllUsesWith(&after);
+  return function;
+}
+
+class Coroutine {
+ public:
+  explicit Coroutine(Function& function) : function_(function), builder_(function.getContext()) {}
+
+  // Returns the size of the frame.
+  uint64_t build(ArrayRef<Instruction*> yields) {
+    for (BasicBlock& block : function_)
+      if (isa<ReturnInst>(block.getTerminator())) {
+        builder_.SetInsertPoint(block.getTerminator());
+        setPlace(packetAtEnd);
+      }
+    SwitchInst& dispatch = addDispatch();
+    for (Instruction* yield : yields) addStop(*yield);
+
+    const DominatorTree before(function_);
+    for (auto [index, stop] : enumerate(stops_))
+      dispatch.addCase(builder_.getInt32(index + 1), stop.resume);
+    for (Instruction* value : valuesCutOff()) keepInFrame(*value, before);
+    return alignTo(frameBytes_, frameAlignment);
+  }
+
+ private:
+  struct Stop {
+    BasicBlock* suspend;
+    BasicBlock* resume;
+  };
+
+  Value* frame() const { return function_.getArg(0); }
+  void setPlace(int place) { builder_.CreateStore(builder_.getInt32(place), frame()); }
+  BasicBlock* newBlock(StringRef name) {
+    return BasicBlock::Create(function_.getContext(), name, &function_);
+  }
+
+  SwitchInst& addDispatch() {
+    BasicBlock& start = function_.getEntryBlock();
+    builder_.SetInsertPoint(BasicBlock::Create(start.getContext(), "dispatch", &function_, &start));
+    for (Instruction& instruction : make_early_inc_range(start))
+      if (isa<AllocaInst>(instruction)) {
+        instruction.removeFromParent();
+        builder_.Insert(&instruction);
+      }
+    yieldsLeft_ = builder_.CreateAlloca(builder_.getInt32Ty());
+    builder_.CreateStore(builder_.getInt32(yieldsPerTurn), yieldsLeft_);
+    BasicBlock* finished = newBlock("finished");
+    ReturnInst::Create(start.getContext(), finished);
+    SwitchInst* dispatch =
+        builder_.CreateSwitch(builder_.CreateLoad(builder_.getInt32Ty(), frame()), finished);
+    dispatch->addCase(builder_.getInt32(packetAtStart), &start);
+    return *dispatch;
+  }
+
+  void addStop(Instruction& yield) {
+    BasicBlock* head = yield.getParent();
+    BasicBlock* rest = head->splitBasicBlock(&yield, "after.yield");
+    yield.eraseFromParent();
+    head->getTerminator()->eraseFromParent();
+    const Stop stop = stops_.emplace_back(Stop{newBlock("suspend"), newBlock("resume")});
+
+    builder_.SetInsertPoint(head);
+    Value* left = builder_.CreateSub(builder_.CreateLoad(builder_.getInt32Ty(), yieldsLeft_),
+                                     builder_.getInt32(1));
+    builder_.CreateStore(left, yieldsLeft_);
+    builder_.CreateCondBr(builder_.CreateIsNull(left), stop.suspend, rest);
+    builder_.SetInsertPoint(stop.suspend);
+    setPlace(stops_.size());
+    builder_.CreateRetVoid();
+    BranchInst::Create(rest, stop.resume);
+  }
+
+  // Those with a use that a resumption reaches without passing them.
+  SmallVector<Instruction*> valuesCutOff() const {
+    const DominatorTree now(function_);
+    SmallVector<Instruction*> values;
+    for (Instruction& value : instructions(function_))
+      if (any_of(value.uses(), [&](const Use& use) { return !now.dominates(&value, use); }))
+        values.push_back(&value);
+    return values;
+  }
+
+  void keepInFrame(Instruction& value, const DominatorTree& before) {
+    const uint64_t offset = alignTo(frameBytes_, frameAlignment);
+    frameBytes_ = offset + function_.getDataLayout().getTypeStoreSize(value.getType());
+    const auto slotIn = [&](BasicBlock* block) {
+      builder_.SetInsertPoint(block->getTerminator());
+      return builder_.CreateInBoundsPtrAdd(frame(), builder_.getInt64(offset));
+    };
+    SSAUpdater updater;
+    updater.Initialize(value.getType(), value.getName());
+    updater.AddAvailableValue(value.getParent(), &value);
+    for (const Stop& stop : stops_) {
+      if (!before.dominates(value.getParent(), stop.suspend)) continue;
+      builder_.CreateAlignedStore(&value, slotIn(stop.suspend), frameAlignment);
+      updater.AddAvailableValue(
+          stop.resume,
+          builder_.CreateAlignedLoad(value.getType(), slotIn(stop.resume), frameAlignment));
+    }
+    rewriteLaterUses(value, updater);
+  }
+
+  Function& function_;
+  IRBuilder<> builder_;
+  AllocaInst* yieldsLeft_ = nullptr;
+  SmallVector<Stop> stops_;
+  uint64_t frameBytes_ = sizeof(int32_t);
+};
+
+}  // namespace
+
+Resumable makeResumable(Function& region) {
+  SmallVector<Instruction*> yields;
+  for (Instruction& instruction : instructions(region))
+    if (callsPrimitive(instruction, yieldName)) yields.push_back(&instruction);
+  if (yields.empty()) return {};
+  Function& function = withFrameParameter(region);
+  return {&function, Coroutine(function).build(yields)};
+}
+
+}  // namespace weft

@@ -1,0 +1,138 @@
+#include "compiler/emit/widen/guess_tests.h"
+
+#include <llvm/IR/IntrinsicInst.h>
+
+#include "compiler/analysis/guesses.h"
+
+namespace weft {
+
+using namespace llvm;
+
+namespace {
+
+// The test for one row.
+class RowTest {
+ public:
+  RowTest(Packet& packet, const Instruction& instruction, const GuessPattern& pattern, unsigned row)
+      : packet_(packet),
+        builder_(packet.builder()),
+        instruction_(instruction),
+        pattern_(pattern),
+        row_(row),
+        first_(base(pattern.operand)),
+        span_(packet.shapeOf(instruction.getOperand(pattern.operand)).stride *
+              (packet.layout().columns - 1)),
+        last_(span_ ? builder_.CreateAdd(first_, constant(span_)) : first_) {}
+
+  Value* emit() {
+    using enum GuessPattern::Kind;
+    switch (pattern_.kind) {
+      case extension: return doesNotWrap();
+      case choice: return pattern_.operand == 1 ? base(0) : builder_.CreateNot(base(0));
+      case clamp: return isLeftAlone();
+      case remainder: return keepsSpan();
+      case quotient: return endsAgree();
+      case comparison: break;
+    }
+    if (span_ == 0) return builder_.getTrue();
+    if (!cast<ICmpInst>(instruction_).isEquality()) return endsAgree();
+    Value* distance = builder_.CreateSub(base(1 - pattern_.operand), span_ > 0 ? first_ : last_);
+    return builder_.CreateICmpUGT(distance, constant(std::abs(span_)));
+  }
+
+  Value* atFirstLane() { return at(first_); }
+
+ private:
+  Value* base(unsigned operand) { return packet_.base(instruction_.getOperand(operand), row_); }
+  Constant* constant(int64_t value) { return ConstantInt::getSigned(first_->getType(), value); }
+
+  Instruction* at(Value* lane) {
+    Instruction* copy = packet_.copyForRow(instruction_, row_);
+    copy->setOperand(pattern_.operand, lane);
+    copy->dropPoisonGeneratingAnnotations();
+    return copy;
+  }
+
+  Value* doesNotWrap(Value* first, Value* last, int64_t span) {
+    return builder_.CreateICmp(pattern_.isSigned ? CmpInst::ICMP_SLT : CmpInst::ICMP_ULT,
+                               span > 0 ? first : last, span > 0 ? last : first);
+  }
+  Value* doesNotWrap() { return doesNotWrap(first_, last_, span_); }
+
+  // By a minimum, a maximum or an absolute value.
+  Value* isLeftAlone() {
+    if (!isa<MinMaxIntrinsic>(instruction_))
+      return builder_.CreateAnd(doesNotWrap(), builder_.CreateIsNotNeg(first_));
+    Value* test = builder_.CreateAnd(doesNotWrap(), builder_.CreateICmpEQ(at(first_), first_));
+    // The bound may have a stride too, as where an index is mirrored.
+    const unsigned other = 1 - pattern_.operand;
+    const int64_t span =
+        packet_.shapeOf(instruction_.getOperand(other)).stride * (packet_.layout().columns - 1);
+    Value* bound = base(other);
+    if (span != 0) {
+      bound = builder_.CreateAdd(bound, constant(span));
+      test = builder_.CreateAnd(test, doesNotWrap(base(other), bound, span));
+    }
+    Instruction* atLast = at(last_);
+    if (span != 0) atLast->setOperand(other, bound);
+    return builder_.CreateAnd(test, builder_.CreateICmpEQ(atLast, last_));
+  }
+
+  // The function is monotonic, so what holds at both ends holds between them.
+  Value* endsAgree() {
+    return builder_.CreateAnd({doesNotWrap(), builder_.CreateICmpEQ(at(first_), at(last_))});
+  }
+
+  Value* keepsSpan() {
+    if (instruction_.getOpcode() == Instruction::And) {
+      // The mask's lowest run of ones covers every bit in which the lanes differ.
+      Value* mask = base(1 - pattern_.operand);
+      Value* run =
+          builder_.CreateAnd(mask, builder_.CreateNot(builder_.CreateAdd(mask, constant(1))));
+      return builder_.CreateAnd(builder_.CreateICmpULE(builder_.CreateXor(first_, last_), run),
+                                doesNotWrap());
+    }
+    Value* start = at(first_);
+    Value* test = builder_.CreateICmpEQ(builder_.CreateSub(at(last_), start), constant(span_));
+    return builder_.CreateAnd(test, doesNotWrap());
+  }
+
+  Packet& packet_;
+  IRBuilder<>& builder_;
+  const Instruction& instruction_;
+  GuessPattern pattern_;
+  unsigned row_;
+  Value* first_;
+  int64_t span_;
+  Value* last_;
+};
+
+}  // namespace
+
+Value* emitHoldsInAllLanes(Packet& packet, const Value& condition) {
+  const auto* compare = dyn_cast<ICmpInst>(&condition);
+  const std::optional<GuessPattern> pattern =
+      compare ? findGuessPattern(*compare, packet.shapes()) : std::nullopt;
+  if (!pattern || !packet.shapeOf(compare->getOperand(pattern->operand)).isRegular())
+    return nullptr;
+  Value* lanesAgree = emitGuessTest(packet, *compare);
+  return packet.builder().CreateAnd(lanesAgree,
+                                    RowTest(packet, *compare, *pattern, 0).atFirstLane());
+}
+
+Value* emitGuessTest(Packet& packet, const Instruction& instruction) {
+  const GuessPattern pattern = *findGuessPattern(instruction, packet.shapes());
+  const unsigned rows = rowsAreAlike(instruction, packet.shapes()) ? 1 : packet.layout().rows;
+  SmallVector<Value*> tests;
+  Value* outcome = nullptr;
+  for (unsigned row = 0; row < rows; ++row) {
+    RowTest test(packet, instruction, pattern, row);
+    tests.push_back(test.emit());
+    if (pattern.kind != GuessPattern::Kind::comparison || rows == 1) continue;
+    Value* before = std::exchange(outcome, test.atFirstLane());
+    if (before) tests.push_back(packet.builder().CreateICmpEQ(before, outcome));
+  }
+  return packet.builder().CreateAnd(tests);
+}
+
+}  // namespace weft

@@ -1,0 +1,224 @@
+#include "compiler/emit/widen/widen_access.h"
+
+#include "compiler/emit/widen/access_runs.h"
+#include "compiler/emit/widen/lane_addresses.h"
+#include "compiler/emit/widen/transpose.h"
+#include "compiler/ir/wide_values.h"
+
+namespace weft {
+
+using namespace llvm;
+
+namespace {
+
+class AccessWidener {
+ public:
+  AccessWidener(Packet& packet, Instruction& original)
+      : access_(packet, original),
+        packet_(packet),
+        builder_(packet.builder()),
+        layout_(packet.layout()) {}
+
+  Value* widen() {
+    const Shape shape = packet_.shapeOf(access_.pointer);
+    switch (accessForm(access_.original, packet_.shapes(), packet_.level(), packet_.isFull())) {
+      case AccessForm::oneAddress: return storeOneLane();
+      case AccessForm::runs:
+        return inRuns(shape.runsThrough(layout_) ? 1 : layout_.rows, shape.stride,
+                      [&](unsigned row) { return packet_.base(access_.pointer, row); });
+      case AccessForm::likelyRuns: return tryRuns(shape.stride);
+      case AccessForm::swappedRuns: return inSwappedRuns();
+      case AccessForm::columns: return inColumns();
+      default: return scattered();
+    }
+  }
+
+ private:
+  Value* one(Value* address, Value* lane) const {
+    if (!access_.stored) return access_.load(access_.item.type, address);
+    return access_.store(packet_.item(access_.original.getOperand(0), lane), address);
+  }
+
+  // Which of several racing stores wins is open; the last one does, as if items ran in turn.
+  Value* storeOneLane() {
+    return one(packet_.base(access_.pointer),
+               lastSetBit(builder_, laneBits(builder_, packet_.mask())));
+  }
+
+  Value* inRuns(unsigned count, int64_t stride, function_ref<Value*(unsigned)> start) {
+    return accessInRuns(access_, count, stride, start, [&] { return laneByLane(); });
+  }
+
+  Value* tryRuns(int64_t stride) {
+    const LaneAddresses addresses(packet_, access_.pointer);
+    const auto rowStart = [&](unsigned row) {
+      return addresses.of(builder_.getInt64(row * layout_.columns));
+    };
+    // The rare side is the shortest code, not the fastest.
+    return packet_.either(
+        addresses.follow(stride), [&] { return inRuns(layout_.rows, stride, rowStart); },
+        [&] {
+          if (liesInOneWord()) return gatherFromWords(layout_.lanes());
+          return hasGather() ? gather(layout_.lanes()) : laneByLane();
+        });
+  }
+
+  // The key's high bits pick another run of a register's length, and its low bits shuffle that.
+  Value* inSwappedRuns() {
+    const int64_t bytes = access_.item.bytes();
+    const Swap swap = *findSwap(access_.pointer, bytes, packet_.shapes());
+    const unsigned length =
+        std::min<unsigned>(layout_.columns, registerBytes(packet_.level()) / bytes);
+    Value* key = builder_.CreateTrunc(packet_.base(swap.key), builder_.getInt32Ty());
+    Value* low = builder_.CreateAnd(key, length - 1);
+    const auto swapped = [&](Value* wide) { return swapLanes(builder_, wide, low, length); };
+    const auto start = [&](unsigned run) {
+      Value* count = packet_.item(swap.count, builder_.getInt64(run * length));
+      count = builder_.CreateTrunc(count, key->getType());
+      Value* index = builder_.CreateXor(count, builder_.CreateXor(key, low));
+      return addressWith(packet_, access_.pointer, swap.index, index);
+    };
+
+    Access inOrder = access_;
+    if (access_.stored) inOrder.stored = swapped(access_.stored);
+    Value* mask = packet_.mask();
+    if (!packet_.isFull()) {
+      Type* words = wideType(builder_.getIntNTy(8 * bytes), layout_.lanes());
+      packet_.setMask(builder_.CreateIsNeg(swapped(builder_.CreateSExt(mask, words))));
+    }
+    Value* loaded = accessInRuns(inOrder, layout_.lanes() / length, bytes, start, [&] {
+      packet_.setMask(mask);
+      Value* result = laneByLane();
+      return result ? swapped(result) : nullptr;
+    });
+    packet_.setMask(mask);
+    return access_.stored ? nullptr : swapped(loaded);
+  }
+
+  // Four rows at a time, transposed in registers.
+  Value* inColumns() {
+    constexpr unsigned height = 4;
+    const LaneAddresses addresses(packet_, access_.pointer);
+    const unsigned columns = layout_.columns;
+    SmallVector<Value*> rows;
+    for (unsigned top = 0; top < layout_.rows; top += height) {
+      const auto address = [&](unsigned column) {
+        return builder_.CreatePtrAdd(addresses.of(builder_.getInt64(column)),
+                                     builder_.getInt64(top * access_.item.bytes()));
+      };
+      SmallVector<Value*> parts;
+      if (access_.stored) {
+        for (unsigned row = top; row < top + height; ++row)
+          parts.push_back(slice(builder_, access_.stored, row * columns, columns));
+        Value* transposed = joinElements(builder_, parts, packet_.level());
+        for (unsigned column = 0; column < columns; ++column)
+          access_.store(slice(builder_, transposed, column * height, height), address(column));
+      } else {
+        for (unsigned column = 0; column < columns; ++column)
+          parts.push_back(access_.load(wideType(access_.item.type, height), address(column)));
+        rows.append(splitElements(builder_, concatenate(builder_, parts), height, packet_.level()));
+      }
+    }
+    return access_.stored ? nullptr : concatenate(builder_, rows);
+  }
+
+  // A short vector travels as one integer.
+  Type* carrier() const {
+    const Item& item = access_.item;
+    const bool isShort = item.isPlain && isPowerOf2_64(item.bytes()) && item.bytes() <= 8;
+    return isShort && item.type->isVectorTy() && !item.type->isPtrOrPtrVectorTy()
+               ? builder_.getIntNTy(8 * item.bytes())
+               : item.type;
+  }
+
+  bool hasGather() const {
+    return access_.item.isPlain && !carrier()->isVectorTy() && access_.item.bytes() >= 4 &&
+           packet_.level() >= (access_.stored ? CpuLevel::avx512 : CpuLevel::avx2);
+  }
+
+  // A gather or a scatter instruction for the first `lanes` lanes.
+  Value* gather(unsigned lanes) {
+    Value* addresses = LaneAddresses(packet_, access_.pointer).first(lanes);
+    Value* mask = slice(builder_, packet_.mask(), 0, lanes);
+    Type* type = wideType(carrier(), lanes);
+    if (access_.stored)
+      return access_.tagged(builder_.CreateMaskedScatter(
+          builder_.CreateBitCast(access_.stored, type), addresses, access_.alignment, mask));
+    Value* loaded = access_.tagged(builder_.CreateMaskedGather(type, addresses, access_.alignment,
+                                                               mask, Constant::getNullValue(type)));
+    return builder_.CreateBitCast(loaded, wideType(access_.item.type, lanes));
+  }
+
+  // An aligned word lies in one page, so it can be read wherever one of its bytes can.
+  Value* gatherFromWords(unsigned lanes) {
+    const auto [words, bits] = LaneAddresses(packet_, access_.pointer).inWords(lanes);
+    Type* type = wideType(builder_.getInt32Ty(), lanes);
+    Value* loaded = builder_.CreateMaskedGather(type, words, Align(4),
+                                                slice(builder_, packet_.mask(), 0, lanes),
+                                                Constant::getNullValue(type));
+    loaded = builder_.CreateTrunc(builder_.CreateLShr(loaded, bits),
+                                  type->getWithNewBitWidth(8 * access_.item.bytes()));
+    return builder_.CreateBitCast(loaded, wideType(access_.item.type, lanes));
+  }
+
+  bool liesInOneWord() const {
+    const Item& item = access_.item;
+    return !access_.stored && item.isPlain && item.bytes() < 4 &&
+           packet_.level() >= CpuLevel::avx2 && !access_.original.isVolatile() &&
+           std::cmp_greater_equal(getLoadStoreAlignment(&access_.original).value(), item.bytes()) &&
+           item.bytes() != 3;
+  }
+
+  Value* loadApart(unsigned lanes) {
+    // Single loads win where no address has to come out of a vector, and before AVX-512 for all but
+    // words.
+    if (packet_.shapeOf(access_.pointer).isRegular() && packet_.isFull()) return loadSingly(lanes);
+    if (packet_.level() < CpuLevel::avx512 && access_.item.bytes() != 4) return loadSingly(lanes);
+    if (liesInOneWord()) return gatherFromWords(lanes);
+    return hasGather() ? gather(lanes) : loadSingly(lanes);
+  }
+
+  Value* scattered() {
+    if (access_.stored) return hasGather() ? gather(layout_.lanes()) : storeSingly();
+    if (!packet_.isFull() || !packet_.shapeOf(access_.pointer).repeatsInRows() || layout_.rows == 1)
+      return loadApart(layout_.lanes());
+    return splat(builder_, loadApart(layout_.columns), layout_.rows);
+  }
+
+  Value* loadSingly(unsigned lanes) {
+    LaneAddresses addresses(packet_, access_.pointer);
+    addresses.copyToInactiveLanes();
+    SmallVector<Value*, 32> items;
+    for (unsigned lane = 0; lane < lanes; ++lane)
+      items.push_back(access_.load(carrier(), addresses.of(builder_.getInt64(lane))));
+    return builder_.CreateBitCast(fromLanes(builder_, items), wideType(access_.item.type, lanes));
+  }
+
+  Value* storeSingly() {
+    if (!packet_.isFull()) return laneByLane();
+    const LaneAddresses addresses(packet_, access_.pointer);
+    Value* items = builder_.CreateBitCast(access_.stored, wideType(carrier(), layout_.lanes()));
+    return packet_.forAllLanes([&](Value* lane) {
+      return access_.store(packet_.inLane(items, carrier(), lane), addresses.of(lane));
+    });
+  }
+
+  Value* laneByLane() {
+    const LaneAddresses addresses(packet_, access_.pointer);
+    return packet_.forEachLane(access_.original.getType(),
+                               [&](Value* lane) { return one(addresses.of(lane), lane); });
+  }
+
+  Access access_;
+  Packet& packet_;
+  IRBuilder<>& builder_;
+  Layout layout_;
+};
+
+}  // namespace
+
+Value* widenAccess(Packet& packet, Instruction& access) {
+  return AccessWidener(packet, access).widen();
+}
+
+}  // namespace weft

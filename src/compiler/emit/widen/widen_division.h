@@ -1,0 +1,13 @@
+// Integer division and remainder, which no processor has for vectors.
+#pragma once
+
+#include "compiler/emit/widen/packet.h"
+
+namespace weft {
+
+llvm::Value* widenDivision(Packet& packet, llvm::BinaryOperator& division);
+
+// Replaces a scalar division by a number that a loop does not change with a multiplication.
+void divideByReciprocals(llvm::Module& module);
+
+}  // namespace weft

@@ -1,0 +1,22 @@
+#include "compiler/instrument/perf_map.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "os/private_file.h"
+
+namespace weft {
+
+void addToPerfMap(std::string kernel, LoadedObject& code) {
+  code.keepMapped();
+  // SPIR-V allows any name.
+  std::ranges::replace(kernel, '\n', ' ');
+  const std::span<const std::byte> text = code.section(".text");
+  const PrivateFile map(AT_FDCWD, fmt::format("/tmp/perf-{}.map", getpid()),
+                        O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW);
+  map.write(
+      fmt::format("{:x} {:x} {}\n", reinterpret_cast<uintptr_t>(text.data()), text.size(), kernel));
+}
+
+}  // namespace weft

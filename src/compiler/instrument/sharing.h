@@ -1,0 +1,31 @@
+// Which of a kernel's accesses may meet those of other work-items, as far as the code shows.
+#pragma once
+
+#include "compiler/instrument/accesses.h"
+
+namespace weft {
+
+// Whether atomics that synchronise, as in taking and leaving a lock, may lie around an access.
+struct Synchronizing {
+  bool mayFollowAcquire = false;
+  bool mayPrecedeRelease = false;
+};
+
+class Sharing {
+ public:
+  Sharing(llvm::Function& kernel, bool hasDistinctBuffers);
+
+  // Whether it may reach memory that another work-item writes.
+  bool mayRace(const Access& access) const;
+  Synchronizing around(const llvm::Instruction& instruction) const {
+    return {afterAcquiring_.contains(&instruction), beforeReleasing_.contains(&instruction)};
+  }
+
+ private:
+  bool writesAnywhere_;
+  llvm::SmallPtrSet<const llvm::Value*, 8> written_;
+  llvm::DenseSet<const llvm::Instruction*> afterAcquiring_;
+  llvm::DenseSet<const llvm::Instruction*> beforeReleasing_;
+};
+
+}  // namespace weft

@@ -1,0 +1,17 @@
+#include "compiler/kernel_plan.h"
+
+#include <fmt/format.h>
+
+namespace weft {
+
+std::string describe(const Plan& plan) {
+  if (plan.layout.lanes() == 1)
+    return plan.vectorizesLoops ? "scalar, with vector loops" : "scalar";
+  if (plan.takesTurns)
+    return fmt::format("{} in turn along dimension {}", plan.layout.lanes(), plan.dimensions[0]);
+  return fmt::format("{}x{} along dimension {}, {}{}", plan.layout.rows, plan.layout.columns,
+                     plan.dimensions[0], plan.splitsVectors ? "split" : "side by side",
+                     plan.isSingleForm ? ", masked" : "");
+}
+
+}  // namespace weft

@@ -1,0 +1,42 @@
+// How a variant packs its work-items into lanes: a plain value, which can be stored and printed.
+#pragma once
+
+#include <array>
+#include <string>
+
+namespace weft {
+
+// A packet is `rows` runs of `columns` neighbouring work-items. Both are powers of two.
+struct Layout {
+  unsigned rows = 1;
+  unsigned columns = 1;
+
+  unsigned lanes() const { return rows * columns; }
+  auto operator<=>(const Layout&) const = default;
+};
+
+struct Plan {
+  // Of the fast code, which runs whole packets. With one lane, the kernel stays scalar.
+  Layout layout;
+  // Of the code for what is left: partial packets, and those for which a guess was wrong.
+  Layout fallbackLayout;
+  // There is no fast code: the fallback has its layout, and runs every packet.
+  bool isSingleForm = false;
+  // Each element of a vector gets a register of lanes. Otherwise whole vectors lie side by side.
+  bool splitsVectors = false;
+  // Each lane keeps to scalar registers, and the lanes' instructions take turns. This hides the
+  // latency of table look-ups, with no gather. The fallback is the scalar code.
+  bool takesTurns = false;
+  // A scalar kernel runs the iterations of its own loops side by side.
+  bool vectorizesLoops = false;
+  bool runsByGroup = false;
+  // Its packets may wait for each other, so each must be able to make way for the next.
+  bool yields = false;
+  // For a kernel that runs by work-item: the dimensions along a row, across rows, and the other.
+  std::array<unsigned, 3> dimensions = {0, 1, 2};
+};
+
+// Such as "4x16 along dimension 0, split".
+std::string describe(const Plan& plan);
+
+}  // namespace weft

@@ -1,0 +1,83 @@
+#include "compiler/lower/describe_buffers.h"
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Operator.h>
+
+#include "compiler/analysis/object_set.h"
+#include "compiler/ir/address_space.h"
+#include "compiler/ir/buffer_attributes.h"
+#include "compiler/ir/primitives.h"
+
+namespace weft {
+
+using namespace llvm;
+
+namespace {
+
+bool isOnlyWritten(const Value& pointer) {
+  return all_of(pointer.uses(), [](const Use& use) {
+    if (const auto* store = dyn_cast<StoreInst>(use.getUser()))
+      return store->isSimple() && use.getOperandNo() == StoreInst::getPointerOperandIndex();
+    return isa<GetElementPtrInst, AddrSpaceCastInst>(use.getUser()) &&
+           isOnlyWritten(*use.getUser());
+  });
+}
+
+bool holdsBufferPointer(const Type* type) {
+  if (type->isPointerTy())
+    return is_contained({globalSpace, constantSpace, genericSpace}, type->getPointerAddressSpace());
+  return any_of(type->subtypes(), holdsBufferPointer);
+}
+
+// Streamed stores are fenced only at the end of a box, and an earlier signal would overtake them.
+bool maySignal(const Instruction& instruction) {
+  if (const auto* fence = dyn_cast<FenceInst>(&instruction))
+    return fence->getSyncScopeID() != SyncScope::SingleThread;
+  if (callsPrimitive(instruction, pipePrefix)) return true;
+  if (!instruction.isAtomic() && !instruction.isVolatile()) return false;
+  const Value* pointer = accessedPointer(instruction);
+  return !pointer || holdsBufferPointer(pointer->getType());
+}
+
+// Whether a pointer in it is a number, or a distance from null.
+bool holdsAddress(const Value* value) {
+  if (const auto* step = dyn_cast<GEPOperator>(value);
+      step && isa<ConstantPointerNull>(step->getPointerOperand()->stripPointerCasts()))
+    return true;
+  if (Operator::getOpcode(value) == Instruction::IntToPtr) return true;
+  const auto isSuchConstant = [](const Use& use) {
+    return isa<ConstantExpr, ConstantAggregate>(use) && holdsAddress(use);
+  };
+  return any_of(cast<User>(value)->operands(), isSuchConstant);
+}
+
+// An image's pixels come from an invariant load, and the launch knows their size.
+bool findsPointer(const Instruction& instruction) {
+  if (instruction.hasMetadata(LLVMContext::MD_invariant_load)) return false;
+  const bool isRead = accessedPointer(instruction) || callsPrimitive(instruction, hostPrefix);
+  return (isRead && holdsBufferPointer(instruction.getType())) || holdsAddress(&instruction);
+}
+
+bool holdsAny(const Module& module, bool (*isWanted)(const Instruction&)) {
+  return any_of(module,
+                [&](const Function& function) { return any_of(instructions(function), isWanted); });
+}
+
+}  // namespace
+
+void describeBuffers(Function& kernel, const KernelInfo& info, const VariantKey& key) {
+  const bool mayStream = key.vastBuffers != 0 && !holdsAny(*kernel.getParent(), maySignal);
+  for (auto [index, argument] : enumerate(info.arguments)) {
+    Argument& parameter = *kernel.getArg(index);
+    if (parameter.getType()->isPointerTy())
+      parameter.addAttr(Attribute::get(kernel.getContext(), bufferAttribute));
+    if (argument.kind != ArgumentKind::globalPointer || !key.hasDistinctBuffers) continue;
+    parameter.addAttr(Attribute::get(kernel.getContext(), distinctAttribute));
+    if (mayStream && index < 64 && (key.vastBuffers >> index & 1) && isOnlyWritten(parameter))
+      parameter.addAttr(Attribute::get(kernel.getContext(), streamedAttribute));
+  }
+}
+
+bool mayLeaveItsBuffers(const Module& module) { return holdsAny(module, findsPointer); }
+
+}  // namespace weft

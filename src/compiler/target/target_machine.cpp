@@ -1,0 +1,84 @@
+#include "compiler/target/target_machine.h"
+
+#include <llvm/IR/AttributeMask.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Support/TargetSelect.h>
+
+#include <mutex>
+
+#include "compiler/versions/llvm.h"
+#include "support/error.h"
+
+namespace weft {
+
+using namespace llvm;
+
+namespace {
+
+struct Processor {
+  StringRef name;
+  StringRef tuning;
+};
+
+// Without these tunings, LLVM splits gathers into single loads and avoids 512-bit registers.
+Processor processorFor(CpuLevel level) {
+  if (level == CpuLevel::neon) return {"generic", "+neon"};
+  if (level == CpuLevel::avx512) return {"x86-64-v4", "+fast-gather,-prefer-256-bit"};
+  if (level == CpuLevel::avx2) return {"x86-64-v3", "+fast-gather"};
+  return {"x86-64-v2", ""};
+}
+
+const Target& findTarget(const Triple& triple) {
+  static std::once_flag registered;
+  std::call_once(registered, [] {
+    InitializeNativeTarget();
+    InitializeNativeTargetAsmPrinter();
+    // LLVM aborts if it meets inline assembly and has no parser for it.
+    InitializeNativeTargetAsmParser();
+  });
+  std::string problem;
+  const Target* target = TargetRegistry::lookupTarget(asArgument(triple), problem);
+  require(target != nullptr, CL_COMPILER_NOT_AVAILABLE, "LLVM has no code generator: {}", problem);
+  return *target;
+}
+
+template <class FunctionOrCall>
+void useHostConvention(FunctionOrCall& value) {
+  const CallingConv::ID convention = value.getCallingConv();
+  if (convention == CallingConv::SPIR_FUNC || convention == CallingConv::SPIR_KERNEL)
+    value.setCallingConv(CallingConv::C);
+}
+
+}  // namespace
+
+std::unique_ptr<TargetMachine> createTargetMachine(CpuLevel level) {
+  const Triple triple(isAArch64 ? "aarch64-unknown-linux-gnu" : "x86_64-unknown-linux-gnu");
+  const Processor processor = processorFor(level);
+  TargetOptions options;
+  // Left to itself, the backend would fuse differently at different widths.
+  options.AllowFPOpFusion = FPOpFusion::Standard;
+  return std::unique_ptr<TargetMachine>(
+      findTarget(triple).createTargetMachine(asArgument(triple), processor.name, processor.tuning,
+                                             options, Reloc::PIC_, CodeModel::Small));
+}
+
+void retarget(Module& module, const TargetMachine& machine) {
+  module.setTargetTriple(asArgument(machine.getTargetTriple()));
+  module.setDataLayout(machine.createDataLayout());
+
+  AttributeMask stale;
+  for (const char* name : {"target-cpu", "target-features", "tune-cpu", "frame-pointer",
+                           "min-legal-vector-width", "prefer-vector-width"})
+    stale.addAttribute(name);
+
+  for (Function& function : module) {
+    function.removeFnAttrs(stale);
+    useHostConvention(function);
+    for (Instruction& instruction : instructions(function))
+      if (auto* call = dyn_cast<CallBase>(&instruction)) useHostConvention(*call);
+  }
+}
+
+}  // namespace weft

@@ -1,0 +1,43 @@
+#include "runtime/commands/transfer_commands.h"
+
+#include "exec/transfer.h"
+
+namespace weft {
+
+Ref<Command> makeCopy(Queue& queue, cl_command_type type, Place target, Place source, size_t size) {
+  const std::array used = {std::pair(target.start, target.owner.get()),
+                           std::pair(source.start, source.owner.get())};
+  Ref<Command> command = makeTransfer(
+      queue, type, size, [&queue, target = std::move(target), source = std::move(source), size] {
+        copyBytes(queue.device().executor(), target.start, source.start, size);
+      });
+  for (const auto& [start, owner] : used) command->noteUseOf(start, owner);
+  return command;
+}
+
+Ref<Command> makeRectCopy(Queue& queue, cl_command_type type, const Rect& target,
+                          const Rect& source, const Size3& region) {
+  Ref<Command> command = makeCommand(queue, type, [&queue, target, source, region] {
+    copyRect(queue.device().executor(), {target.place.start, target.rowPitch, target.slicePitch},
+             {source.place.start, source.rowPitch, source.slicePitch}, region);
+  });
+  command->noteUseOf(target.place.start, target.place.owner.get());
+  command->noteUseOf(source.place.start, source.place.owner.get());
+  return command;
+}
+
+Ref<Command> makeFill(Queue& queue, cl_command_type type, Place target, size_t size,
+                      std::span<const std::byte> pattern) {
+  std::array<std::byte, limits::alignment> copy{};
+  std::ranges::copy(pattern, copy.begin());
+  const std::byte* start = target.start;
+  const Memory* owner = target.owner.get();
+  Ref<Command> command = makeTransfer(
+      queue, type, size, [&queue, target = std::move(target), size, copy, used = pattern.size()] {
+        fillBytes(queue.device().executor(), target.start, size, {copy.data(), used});
+      });
+  command->noteUseOf(start, owner);
+  return command;
+}
+
+}  // namespace weft

@@ -1,0 +1,66 @@
+#include "runtime/launch/local_size.h"
+
+#include <algorithm>
+
+#include "support/limits.h"
+#include "support/sizes.h"
+
+namespace weft {
+namespace {
+
+// Enough to spread a group's fixed costs thin, while its state across a barrier stays in cache.
+constexpr size_t comfortableSize = 512;
+// Groups shrink until a range has this many, which keeps the cores of a large machine busy.
+constexpr size_t wantedGroups = 128;
+constexpr size_t packet = limits::subGroupSize;
+
+// The largest multiple of `step` that is at most `limit` and divides `size`, or zero.
+size_t largestDivisor(size_t size, size_t limit, size_t step) {
+  size_t divisor = size % step == 0 ? std::min(size, limit) / step * step : 0;
+  while (divisor > 0 && size % divisor != 0) divisor -= step;
+  return divisor;
+}
+
+size_t chooseWidth(const KernelInfo& kernel, size_t size, size_t target, size_t limit) {
+  for (const size_t step : {2 * packet, packet})
+    if (const size_t width = largestDivisor(size, target, step)) return width;
+  const size_t width = largestDivisor(size, target, 1);
+  if (width >= packet || width == size) return width;
+  // Full lanes gain more than any number of cores.
+  if (const size_t wider = largestDivisor(size, limit, 1); wider >= packet) return wider;
+  return kernel.allowsNonUniformGroups && target >= packet ? target / packet * packet : width;
+}
+
+}  // namespace
+
+size_t maxWorkGroupSize(const KernelInfo& kernel) {
+  size_t size = limits::workGroupSize;
+  // Where work-items wait for each other, the private memory of all is in use at once.
+  const bool mayWait = kernel.sharesInGroups || (kernel.synchronizes && kernel.hasLoop);
+  if (mayWait && kernel.privateBytes * size > limits::privateBytes) {
+    size = std::max<size_t>(limits::privateBytes / kernel.privateBytes, 1);
+    if (size > packet) size -= size % packet;
+  }
+  if (const std::optional<Size3>& required = kernel.requiredLocalSize)
+    size = std::min(size, volume(*required));
+  return size;
+}
+
+size_t subGroupsIn(const KernelInfo& kernel, size_t workItems) {
+  return divideRoundingUp(workItems, kernel.subGroupSize);
+}
+
+Size3 chooseLocalSize(const KernelInfo& kernel, const Size3& globalSize) {
+  if (kernel.requiredLocalSize) return *kernel.requiredLocalSize;
+  const size_t limit = maxWorkGroupSize(kernel);
+  const size_t share = volume(globalSize) / wantedGroups;
+  const size_t target = std::min(limit, std::clamp(share, 2 * packet, comfortableSize));
+
+  Size3 local;
+  local[0] = chooseWidth(kernel, globalSize[0], target, limit);
+  local[1] = largestDivisor(globalSize[1], std::max<size_t>(target / local[0], 1), 1);
+  local[2] = largestDivisor(globalSize[2], std::max<size_t>(target / local[0] / local[1], 1), 1);
+  return local;
+}
+
+}  // namespace weft

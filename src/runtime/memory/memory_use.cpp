@@ -1,0 +1,57 @@
+#include "runtime/memory/memory_use.h"
+
+#include <CL/cl_ext.h>
+
+#include <algorithm>
+#include <cstring>
+
+namespace weft {
+namespace {
+
+unsigned bitOf(cl_uint type) { return 1U << (type - CL_MEM_TYPE_UNKNOWN_INTEL); }
+
+}  // namespace
+
+void MemoryUse::add(const void* address) {
+  if (firstCount_ < first_.size())
+    first_[firstCount_++] = address;
+  else
+    further_.push_back(address);
+}
+
+void MemoryUse::addPointersIn(std::span<const std::byte> block) {
+  for (; block.size() >= sizeof(void*); block = block.subspan(sizeof(void*))) {
+    const void* word = nullptr;
+    std::memcpy(&word, block.data(), sizeof word);
+    if (word) add(word);
+  }
+}
+
+void MemoryUse::addAllOf(cl_uint type) { types_ |= bitOf(type); }
+
+void MemoryUse::add(const MemoryUse& other) {
+  for (const void* address : other.firstAddresses()) add(address);
+  for (const void* address : other.further_) add(address);
+  types_ |= other.types_;
+  glMemories_.insert(glMemories_.end(), other.glMemories_.begin(), other.glMemories_.end());
+}
+
+void MemoryUse::removeDuplicates() {
+  const auto makeUnique = [](auto& pointers) {
+    std::ranges::sort(pointers);
+    pointers.erase(std::ranges::unique(pointers).begin(), pointers.end());
+  };
+  makeUnique(further_);
+  makeUnique(glMemories_);
+}
+
+// A kernel may count back from the end.
+bool MemoryUse::includes(const SvmAllocation& allocation) const {
+  const auto isWithin = [bytes = allocation.bytes](const void* address) {
+    return address >= bytes.data() && address <= bytes.data() + bytes.size();
+  };
+  return (types_ & bitOf(allocation.unifiedType)) ||
+         std::ranges::any_of(firstAddresses(), isWithin) || std::ranges::any_of(further_, isWithin);
+}
+
+}  // namespace weft

@@ -1,0 +1,43 @@
+// The memory that a command was given, so that a blocking free, or a release of GL objects, knows
+// which commands to wait for.
+#pragma once
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "runtime/memory/memory.h"
+#include "runtime/memory/svm_allocations.h"
+
+namespace weft {
+
+class MemoryUse {
+ public:
+  void add(const void* address);
+  // Any word may be a pointer, such as one within a struct.
+  void addPointersIn(std::span<const std::byte> block);
+  // All unified allocations of a CL_MEM_TYPE_*_INTEL.
+  void addAllOf(cl_uint type);
+  // That behind a memory object which the command holds, if there is one. Null is ignored.
+  void addGlObjectOf(const Memory* memory) {
+    if (gl::SharedMemory* shared = memory ? memory->glMemory() : nullptr) [[unlikely]]
+      glMemories_.push_back(shared);
+  }
+  void add(const MemoryUse& other);
+  void removeDuplicates();
+
+  bool includes(const SvmAllocation& allocation) const;
+  std::span<gl::SharedMemory* const> glMemories() const { return glMemories_; }
+
+ private:
+  std::span<const void* const> firstAddresses() const { return {first_.data(), firstCount_}; }
+
+  // Most commands have few addresses, and then need no allocation.
+  std::array<const void*, 6> first_;
+  unsigned firstCount_ = 0;
+  unsigned types_ = 0;  // A bit for each.
+  std::vector<const void*> further_;
+  std::vector<gl::SharedMemory*> glMemories_;
+};
+
+}  // namespace weft

@@ -1,0 +1,48 @@
+// Small blocks come from the heap, and large ones from large_blocks.h.
+#include "runtime/memory/storage.h"
+
+#include <atomic>
+#include <cstdlib>
+#include <cstring>
+
+#include "support/error.h"
+#include "support/sizes.h"
+
+namespace weft {
+namespace {
+
+constexpr size_t smallestLargeBytes = size_t{128} << 10;
+
+// Buffers that all start on a huge page's edge compete for the same cache sets, and loads from one
+// are taken to depend on stores to another. Each therefore starts at the next of these offsets,
+// which differ both within a page and in their page.
+constexpr size_t staggerStep = 4096 + 10 * limits::alignment;
+constexpr size_t staggerCount = 16;
+
+}  // namespace
+
+Storage::Storage(size_t size, size_t alignment, ReuseKey key) {
+  size_t offset = 0;
+  if (size < smallestLargeBytes) {
+    block_ = {static_cast<std::byte*>(std::aligned_alloc(alignment, roundUp(size, alignment))),
+              {0}};
+    if (block_) std::memset(block_.get(), 0, size);
+  } else {
+    static std::atomic<size_t> turn = 0;
+    offset = turn++ % staggerCount * staggerStep / alignment * alignment;
+    const std::span block = obtainLargeBlock(size + staggerCount * staggerStep, key);
+    block_ = {block.data(), {block.size(), key}};
+  }
+  require(block_ != nullptr, CL_MEM_OBJECT_ALLOCATION_FAILURE,
+          "the system refused {} bytes of memory", size);
+  bytes_ = {block_.get() + offset, size};
+}
+
+void Storage::Release::operator()(std::byte* block) const {
+  if (mappedBytes == 0)
+    std::free(block);
+  else
+    returnLargeBlock({block, mappedBytes}, key);
+}
+
+}  // namespace weft

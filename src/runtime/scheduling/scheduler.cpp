@@ -1,0 +1,286 @@
+#include "runtime/scheduling/scheduler.h"
+
+#include <chrono>
+
+#include "exec/spin.h"
+#include "os/generation.h"
+#include "runtime/commands/command.h"
+
+namespace weft {
+namespace {
+
+using namespace std::chrono_literals;
+
+// How often, and for how long, a queue's task steps back for an application that is still
+// enqueuing. Two threads at either end of a queue of short commands mostly trade cache lines.
+constexpr unsigned maxDeferrals = 6;
+constexpr auto deferral = 40us;
+// How often a waiter with limited patience looks whether the context has stalled.
+constexpr auto stallCheckPeriod = 1ms;
+
+// Whoever waits for a command may help with the loops of its client. In an in-order queue, all that
+// runs before the command has finished comes before it.
+const void* clientOf(const Command& command) {
+  return command.queue().isInOrder() ? static_cast<const void*>(&command.queue()) : &command;
+}
+
+// The thread is still there for the loops of whoever takes up the queue's commands meanwhile.
+void stepBack(Queue& queue) {
+  const auto end = std::chrono::steady_clock::now() + deferral;
+  queue.device().executor().helpUntil(&queue,
+                                      [&] { return std::chrono::steady_clock::now() > end; });
+}
+
+}  // namespace
+
+// A thread's hold on the scheduler's lock. Dropping a command can destroy its queue and context and
+// call the application, so the last command to finish is kept here until the lock is next let go.
+class Scheduler::Turn {
+ public:
+  explicit Turn(Scheduler& scheduler) : lock_(scheduler.mutex_, std::defer_lock) { lock(); }
+
+  // The lock is only ever held briefly, so a short spin saves both threads a system call.
+  void lock() {
+    Spin spin;
+    for (int attempt = 0; attempt < 256; ++attempt, spin.pause())
+      if (lock_.try_lock()) return;
+    lock_.lock();
+  }
+
+  template <class Action>
+  void unlocked(const Action& action) {
+    lock_.unlock();
+    retired_ = {};
+    action();
+    lock();
+  }
+
+  void sleepOn(std::condition_variable& condition, bool isTimed) {
+    if (isTimed)
+      condition.wait_for(lock_, stallCheckPeriod);
+    else
+      condition.wait(lock_);
+  }
+  void retire(Command& command) { retired_ = Ref<Command>::adopt(&command); }
+
+ private:
+  Ref<Command> retired_;
+  std::unique_lock<std::mutex> lock_;
+};
+
+void Scheduler::enqueue(Command& command) {
+  command.stamp(command.times_.submitted);
+  Turn turn(*this);
+  graph_.add(command);
+  if (command.isBrief_ && command.blockers_ == 0) run(command, turn);
+  offer(command.queue());
+}
+
+void Scheduler::enqueueAndWait(Command& command) {
+  command.stamp(command.times_.submitted);
+  Turn turn(*this);
+  graph_.add(command);
+  await(command, turn);
+  offer(command.queue());
+}
+
+void Scheduler::wait(Event& event) {
+  if (event.isFinished()) return;
+  Turn turn(*this);
+  await(event, turn);
+  if (Command* command = event.command()) offer(command->queue());
+}
+
+bool Scheduler::waitUnlessStalled(Command& command, std::chrono::milliseconds patience) {
+  Turn turn(*this);
+  await(command, turn, &patience);
+  offer(command.queue());
+  return command.isFinished();
+}
+
+void Scheduler::finish(Queue& queue) {
+  Ref<Command> target;
+  Turn turn(*this);
+  const uint64_t last = queue.commandCount_;
+  while (!queue.unfinished_.empty() && queue.unfinished_.front()->number_ <= last) {
+    if (target) {
+      turn.unlocked([&] { target = {}; });
+      continue;
+    }
+    target = queue.isInOrder() ? queue.unfinished_.back() : queue.unfinished_.front();
+    await(*target, turn);
+  }
+  offer(queue);
+}
+
+std::vector<Ref<Command>> Scheduler::unfinishedCommands() {
+  std::vector<Ref<Command>> commands;
+  const Turn turn(*this);
+  for (const Queue& queue : graph_.busyQueues())
+    for (Command& command : queue.unfinished_) commands.emplace_back(command);
+  return commands;
+}
+
+void Scheduler::flush(Queue& queue) {
+  {
+    const Turn turn(*this);
+    if (!queue.ready_.empty()) queue.deferrals_ = maxDeferrals;
+  }
+  ensureProgress();
+}
+
+void Scheduler::ensureProgress() {
+  if (!mayHaveUnattended_.load(std::memory_order_relaxed) && !ProcessWatch::isExiting()) return;
+  Turn turn(*this);
+  mayHaveUnattended_ = false;
+  while (Command* command = findUnattended()) run(*command, turn);
+}
+
+bool Scheduler::setUserEvent(Event& event, cl_int status) {
+  Turn turn(*this);
+  if (event.isFinished()) return false;
+  conclude(event, status, turn);
+  return true;
+}
+
+void Scheduler::addCallback(EventCallback callback) {
+  Event& event = *callback.event;
+  const cl_int trigger = callback.trigger;
+  EventCallbacks added;
+  added.push_front(std::move(callback));
+  {
+    const Turn turn(*this);
+    EventCallbacks& later = trigger == CL_RUNNING ? event.whenRunning_ : event.whenFinished_;
+    if (event.status() > trigger) later.splice_after(later.before_begin(), added);
+  }
+  callAll(added);
+}
+
+// Only work that the event needs is run here: anything else might take longer, or never end.
+void Scheduler::await(Event& event, Turn& turn, std::chrono::milliseconds* patience) {
+  Command* target = event.command();
+  bool shouldHelp = target != nullptr;
+  while (!event.isFinished()) {
+    Command* next = target ? CommandGraph::nextStepTowards(*target) : nullptr;
+    if (!next) next = findUnattended();
+    if (next) {
+      run(*next, turn);
+    } else if (std::exchange(shouldHelp, false)) {
+      turn.unlocked([&] {
+        target->queue().device().executor().helpUntil(clientOf(*target),
+                                                      [&] { return event.isFinished(); });
+      });
+    } else {
+      if (patience && graph_.isStalled()) {
+        if (*patience <= 0ms) return;
+        *patience -= stallCheckPeriod;
+      }
+      sleep(event, turn, patience != nullptr);
+    }
+  }
+}
+
+void Scheduler::sleep(Event& event, Turn& turn, bool isTimed) {
+  event.hasSleeper_ = true;
+  Sleeper sleeper{event};
+  sleepers_.append(sleeper, sleeper.link);
+  turn.sleepOn(sleeper.bell, isTimed);
+  sleepers_.remove(sleeper.link);
+}
+
+// Leaves the next command of the same queue for the caller to run or to offer.
+void Scheduler::run(Command& command, Turn& turn) {
+  graph_.start(command);
+  command.queue().deferrals_ = 0;
+  offer(command.queue());
+  EventCallbacks due = std::exchange(command.whenRunning_, {});
+  cl_int status = CL_COMPLETE;
+  turn.unlocked([&] {
+    callAll(due);
+    const ScopedClient client(clientOf(command));
+    status = command.execute();
+  });
+  conclude(command, status, turn);
+  turn.retire(command);
+}
+
+void Scheduler::conclude(Event& event, cl_int status, Turn& turn) {
+  Queue* own = event.command() ? &event.command()->queue() : nullptr;
+  graph_.finish(event, status, [&](Queue& queue) {
+    if (&queue != own) offer(queue);
+  });
+  if (event.hasSleeper_)
+    for (Sleeper& sleeper : sleepers_)
+      if (&sleeper.event == &event) sleeper.bell.notify_one();
+
+  // A user event skips the running state.
+  if (event.whenFinished_.empty() && event.whenRunning_.empty()) return;
+  EventCallbacks due = std::exchange(event.whenRunning_, {});
+  due.splice_after(due.before_begin(), event.whenFinished_);
+  if (own) offer(*own);
+  turn.unlocked([&] { callAll(due); });
+}
+
+bool Scheduler::isPosted(const Queue& queue) { return queue.postedIn_ == processGeneration(); }
+
+// Makes sure that a thread will come for the queue's ready commands. False if none can.
+bool Scheduler::offer(Queue& queue) {
+  if (queue.ready_.empty()) return true;
+  if (!ProcessWatch::isExiting()) {
+    if (isPosted(queue)) return true;
+    try {
+      // The task cannot get past the lock before its reference is added.
+      queue.device().executor().post([this, &queue] { serve(queue); });
+      queue.addReference();
+      queue.postedIn_ = processGeneration();
+      queue.countWhenSeen_ = queue.commandCount_;
+      ++postedQueues_;
+      return true;
+    } catch (const std::exception&) {
+      mayHaveUnattended_ = true;
+    }
+  }
+  for (Sleeper& sleeper : sleepers_) sleeper.bell.notify_one();
+  return false;
+}
+
+bool Scheduler::isFilling(const Queue& queue) {
+  return !queue.ready_.empty() && queue.commandCount_ != queue.countWhenSeen_;
+}
+
+// The task that offer() posts.
+void Scheduler::serve(Queue& queue) {
+  const ProcessWatch::Task task;
+  const auto reference = Ref<Queue>::adopt(&queue);
+  Turn turn(*this);
+  while (isFilling(queue) && queue.deferrals_++ < maxDeferrals) {
+    queue.countWhenSeen_ = queue.commandCount_;
+    turn.unlocked([&] { stepBack(queue); });
+  }
+  queue.postedIn_ = 0;
+  --postedQueues_;
+  while (!queue.ready_.empty() && !ProcessWatch::isExiting()) {
+    run(*queue.ready_.front(), turn);
+    // Queues take turns when there are more of them than threads.
+    if (postedQueues_ > (isPosted(queue) ? 1 : 0)) break;
+  }
+  offer(queue);
+}
+
+Command* Scheduler::findUnattended() {
+  for (Queue& queue : graph_.busyQueues())
+    if (!offer(queue)) return queue.ready_.front();
+  return nullptr;
+}
+
+// The child of a fork has none of the threads that were running commands or waiting for them.
+// What those held is abandoned, since it may be half changed.
+void Scheduler::recoverFromFork() {
+  sleepers_ = {};
+  while (Command* lost = graph_.running().front())
+    graph_.finish(*lost, CL_OUT_OF_RESOURCES, [](Queue&) {});
+  postedQueues_ = 0;
+  mayHaveUnattended_ = true;
+}
+
+}  // namespace weft
