@@ -34,6 +34,8 @@ struct Plan {
   bool yields = false;
   // For a kernel that runs by work-item: the dimensions along a row, across rows, and the other.
   std::array<unsigned, 3> dimensions = {0, 1, 2};
+
+  bool operator==(const Plan&) const = default;
 };
 
 // Such as "4x16 along dimension 0, split".

@@ -124,9 +124,11 @@ void plan(Compilation& job) {
   if (mayLeaveItsBuffers(job.module)) job.key.hasSmallBuffers = false;
   countTrips(kernelOf(job));
   weighSearches(kernelOf(job));
-  job.plan = choosePlan(kernelOf(job), job.key,
-                        {job.level, job.key.runsByGroup, job.spins, job.subGroupLanes,
-                         localBytesOfLane(job.module), job.forcedPacket, job.planNotice});
+  if (job.plans.empty())
+    job.plans = proposePlans(kernelOf(job), job.key,
+                             {job.level, job.key.runsByGroup, job.spins, job.subGroupLanes,
+                              localBytesOfLane(job.module), job.forcedPacket, job.planNotice});
+  job.plan = job.plans.front();
   // A packet must resume in the code that it left.
   job.plan.yields = needsYields(job);
   job.plan.isSingleForm |= job.plan.yields;

@@ -23,6 +23,8 @@ struct Compilation {
   PacketSize forcedPacket{};
   PlanNotice planNotice{};
   Checks checks = settings().checks;
+  // The kernel's plans, best first. The step "plan" proposes them unless they are given.
+  std::vector<Plan> plans{};
 
   // What earlier steps leave for later ones.
   unsigned subGroupLanes = 0;  // As in PlanRequest.

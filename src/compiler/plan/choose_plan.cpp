@@ -63,7 +63,18 @@ class Search {
     if (request.subGroupLanes != 0) fewestLanes_ = mostLanes_ = request.subGroupLanes;
   }
 
-  Plan run() {
+  std::vector<Plan> propose() {
+    std::vector<Plan> plans = {choose()};
+    if (fewestLanes_ == mostLanes_) return plans;
+    for (const Plan& start : startingPlans())
+      for (const unsigned lanes : {start.layout.lanes(), 1U, 4 * start.layout.lanes()}) {
+        const Plan plan = withLayout(start, {1, std::min(lanes, mostLanes_)});
+        if (!is_contained(plans, plan)) plans.push_back(plan);
+      }
+    return plans;
+  }
+
+  Plan choose() {
     const std::vector<Plan> starts = startingPlans();
     if (mostLanes_ == 1) return judge(starts[0], 0).plan;
     if (starts.size() == 1 && fewestLanes_ == mostLanes_ && request_.runsByGroup) return starts[0];
@@ -221,15 +232,16 @@ class Search {
 
 }  // namespace
 
-Plan choosePlan(Function& kernel, const VariantKey& key, const PlanRequest& request) {
-  if (!request.runsByGroup) return Search(kernel, key, request).run();
+std::vector<Plan> proposePlans(Function& kernel, const VariantKey& key,
+                               const PlanRequest& request) {
+  if (!request.runsByGroup) return Search(kernel, key, request).propose();
   // Shapes in a group come from its derived ids, which the optimiser must not see yet.
   ValueToValueMapTy copies;
   Function& copy = *CloneFunction(&kernel, copies);
   deriveIds(copy, key);
-  const Plan plan = Search(copy, key, request).run();
+  std::vector<Plan> plans = Search(copy, key, request).propose();
   copy.eraseFromParent();
-  return plan;
+  return plans;
 }
 
 }  // namespace weft

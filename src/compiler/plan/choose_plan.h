@@ -21,6 +21,9 @@ struct PlanRequest {
   PlanNotice notice;
 };
 
-Plan choosePlan(llvm::Function& kernel, const VariantKey& key, const PlanRequest& request);
+// The first is the model's choice. The others are worth measuring against it, the likeliest first.
+// All give the same results.
+std::vector<Plan> proposePlans(llvm::Function& kernel, const VariantKey& key,
+                               const PlanRequest& request);
 
 }  // namespace weft
