@@ -3,8 +3,9 @@
 #include <fmt/format.h>
 
 namespace weft {
+namespace {
 
-std::string describe(const Plan& plan) {
+std::string describePacket(const Plan& plan) {
   if (plan.layout.lanes() == 1)
     return plan.vectorizesLoops ? "scalar, with vector loops" : "scalar";
   if (plan.takesTurns)
@@ -12,6 +13,12 @@ std::string describe(const Plan& plan) {
   return fmt::format("{}x{} along dimension {}, {}{}", plan.layout.rows, plan.layout.columns,
                      plan.dimensions[0], plan.splitsVectors ? "split" : "side by side",
                      plan.isSingleForm ? ", masked" : "");
+}
+
+}  // namespace
+
+std::string describe(const Plan& plan) {
+  return describePacket(plan) + (plan.effort == Effort::low ? ", low effort" : "");
 }
 
 }  // namespace weft

@@ -15,6 +15,10 @@ struct Layout {
   auto operator<=>(const Layout&) const = default;
 };
 
+// How hard LLVM works on the code. Low effort compiles sooner, to slower code with the same
+// results.
+enum class Effort : unsigned char { full, low };
+
 struct Plan {
   // Of the fast code, which runs whole packets. With one lane, the kernel stays scalar.
   Layout layout;
@@ -34,6 +38,9 @@ struct Plan {
   bool yields = false;
   // For a kernel that runs by work-item: the dimensions along a row, across rows, and the other.
   std::array<unsigned, 3> dimensions = {0, 1, 2};
+  Effort effort = Effort::full;
+  // About how long it takes to compile. It comes from counts, so it is the same on every machine.
+  unsigned compileMilliseconds = 0;
 
   bool operator==(const Plan&) const = default;
 };

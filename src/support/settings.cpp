@@ -66,6 +66,12 @@ constexpr Setting table[] = {
        into.packet = packet.value_or(into.packet);
        return packet.has_value();
      }},
+    {"WEFT_EFFORT", "Fixes how hard the compiler works, whatever the size of a kernel.",
+     "full or low",
+     [](std::string_view value, Settings& into) {
+       if (value == "full" || value == "low") into.hasLowEffort = value == "low";
+       return into.hasLowEffort.has_value();
+     }},
     {"WEFT_CACHE_SIZE", "Limits the disk cache, which is 512M otherwise, or turns it off.",
      "0, or a whole number and a unit, such as 200M or 2G",
      [](std::string_view value, Settings& into) {

@@ -31,6 +31,7 @@ struct Settings {
   bool logErrors = false;
   CpuLevel cpuCap = CpuLevel::avx512;
   PacketSize packet;
+  std::optional<bool> hasLowEffort;  // Unset, it depends on the kernel's size.
   uint64_t cacheBytes = uint64_t{512} << 20;
   Checks checks;
   std::string checkLog;
