@@ -77,6 +77,29 @@ TEST_F(Sharing, TakesAComponentForAnAccessOfItsOwn) {
               HasSubstr("nothing has written"));
 }
 
+TEST_F(Sharing, TakesAnIndexedComponentForAnAccessOfItsOwn) {
+  const std::string start = "int i = get_global_id(0); global int4* v = (global int4*)a;";
+  EXPECT_EQ(reportsFor(start + "v[i / 4][i % 4] ^= 1; tile[id] = v[i / 4][min(i & 3, 3)];"), "");
+  EXPECT_EQ(reportsFor(start + "if (i % 4 < 3) ((global int3*)a)[i / 4][i % 4]++;"), "");
+  EXPECT_THAT(reportsFor(start + "v[i / 4][i % 4] = v[i / 4][(i + 1) % 4];"),
+              HasSubstr("data race"));
+}
+
+TEST_F(Sharing, TakesAVolatilePollWithAFenceForAnAcquire) {
+  const auto handOver = [&](const std::string& wait) {
+    return reportsFor(
+        "typedef struct { int word[2]; } Box; if (id != 0) return;"
+        "if (get_group_id(0) == 0) { a[2] = 5; atomic_store((global atomic_int*)a, 1); }"
+        "else {" +
+        wait + "a[3] = a[2]; }");
+  };
+  const std::string poll = "while (!*(volatile global int*)a) {}";
+  const std::string fence = "read_mem_fence(CLK_GLOBAL_MEM_FENCE);";
+  EXPECT_EQ(handOver(poll + fence), "");
+  EXPECT_EQ(handOver("Box b; do b = *(volatile global Box*)a; while (!b.word[0]);" + fence), "");
+  EXPECT_THAT(handOver(poll), HasSubstr("data race"));
+}
+
 TEST_F(Sharing, ComparesTheValuesOfCopies) {
   const std::string copy =
       "typedef struct { int v[8]; } S; local S s; a[get_global_id(0)] = id;"

@@ -31,7 +31,7 @@ SmallVector<Access, 2> accessesOf(Instruction& instruction) {
     return {{fill, write, fill->getRawDest(), fill->getLength(), {}, fill->getValue()}};
   auto* copy = dyn_cast<MemTransferInst>(&instruction);
   if (!copy) return {};
-  return {{copy, read, copy->getRawSource(), copy->getLength()},
+  return {{copy, copy->isVolatile() ? atomicRead : read, copy->getRawSource(), copy->getLength()},
           {copy, write, copy->getRawDest(), copy->getLength(), {}, nullptr, copy->getRawSource()}};
 }
 

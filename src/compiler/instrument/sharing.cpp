@@ -16,7 +16,10 @@ SmallVector<const Value*> objectsOf(const Access& access) {
 }
 
 bool acquires(const Instruction& instruction, bool hasFence) {
-  if (!instruction.isAtomic() || instruction.use_empty()) return false;
+  // A volatile read stands for a relaxed atomic one, which acquires through a fence.
+  if (!instruction.isAtomic())
+    return hasFence && instruction.isVolatile() && !isa<StoreInst, MemSetInst>(instruction);
+  if (instruction.use_empty()) return false;
   if (const auto* load = dyn_cast<LoadInst>(&instruction))
     return hasFence || isAcquireOrStronger(load->getOrdering());
   const auto* update = dyn_cast<AtomicRMWInst>(&instruction);

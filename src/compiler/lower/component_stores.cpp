@@ -40,12 +40,11 @@ bool areInDifferentObjects(const Value* a, const Value* b) {
                              attributesOf(*second).hasAttribute(restrictAttribute)));
 }
 
-// Whether memory already holds `vector` when `store` is about to write there.
-bool isInMemory(const Value* vector, const StoreInst& store) {
-  const Value* pointer = store.getPointerOperand();
+// Whether `pointer` leads to `vector` just before `next` runs.
+bool isInMemory(const Value* vector, const Value* pointer, const Instruction& next) {
   using Place = std::pair<const Value*, const Instruction*>;
   SmallSetVector<Place, 4> places;
-  places.insert({vector, &store});
+  places.insert({vector, &next});
   unsigned steps = 0;
   // The list grows on the way.
   for (size_t done = 0; done != places.size();) {
@@ -79,7 +78,7 @@ Value* findReplaced(StoreInst& store) {
   for (size_t done = 0; done != pieces.size() && done < searchLimit;) {
     Value* piece = pieces[done++];
     if (piece->getType() == store.getValueOperand()->getType() && piece != pieces.front() &&
-        !isa<Constant>(piece) && isInMemory(piece, store))
+        !isa<Constant>(piece) && isInMemory(piece, store.getPointerOperand(), store))
       return piece;
     if (!isa<InsertElementInst, ShuffleVectorInst, SelectInst, PHINode>(piece)) continue;
     for (Value* operand : cast<User>(piece)->operand_values())
@@ -214,6 +213,17 @@ class Narrower {
   IRBuilder<> builder_;
 };
 
+// A vector of three is loaded as one of four.
+bool dropsPadding(const Value& value) {
+  const auto* shuffle = dyn_cast<ShuffleVectorInst>(&value);
+  return shuffle && shuffle->isIdentityWithExtract() && elementCount(shuffle->getType()) == 3;
+}
+
+// `vloadn` means its whole vector, and is known by an alignment no greater than an element's.
+bool isVload(const LoadInst& load) {
+  return load.getAlign().value() * 8 <= load.getType()->getScalarSizeInBits();
+}
+
 // Adds the elements of `vector` that are used. False if they are not known.
 bool findUsed(const Value& vector, std::set<unsigned>& used) {
   return all_of(vector.users(), [&](const User* user) {
@@ -223,9 +233,7 @@ bool findUsed(const Value& vector, std::set<unsigned>& used) {
     }
     const auto* shuffle = dyn_cast<ShuffleVectorInst>(user);
     if (!shuffle || !isa<Constant>(shuffle->getOperand(1))) return false;
-    // A vector of three is loaded as one of four.
-    if (shuffle->isIdentityWithExtract() && elementCount(shuffle->getType()) == 3)
-      return findUsed(*shuffle, used);
+    if (dropsPadding(*shuffle)) return findUsed(*shuffle, used);
     used.insert(shuffle->getShuffleMask().begin(), shuffle->getShuffleMask().end());
     return true;
   });
@@ -233,10 +241,8 @@ bool findUsed(const Value& vector, std::set<unsigned>& used) {
 
 void narrowLoad(LoadInst& load) {
   const unsigned count = elementCount(load.getType());
-  // `vloadn` means its whole vector, and is known by an alignment no greater than an element's.
-  if (load.getAlign().value() * 8 <= load.getType()->getScalarSizeInBits()) return;
   std::set<unsigned> used;
-  if (!findUsed(load, used) || 2 * used.size() > count) return;
+  if (isVload(load) || !findUsed(load, used) || 2 * used.size() > count) return;
   IRBuilder<> builder(&load);
   Type* type = load.getType()->getScalarType();
   Value* vector = PoisonValue::get(load.getType());
@@ -248,6 +254,25 @@ void narrowLoad(LoadInst& load) {
   }
   load.replaceAllUsesWith(vector);
   load.eraseFromParent();
+}
+
+// For `v[i][k]`. The index may be computed after the vector is loaded, so the load moves down.
+void narrowIndexedLoad(ExtractElementInst& read) {
+  Value* vector = read.getVectorOperand();
+  if (!vector->hasOneUse() || isa<Constant>(read.getIndexOperand())) return;
+  auto* load =
+      dyn_cast<LoadInst>(dropsPadding(*vector) ? cast<User>(vector)->getOperand(0) : vector);
+  if (!load || !load->hasOneUse() || !isVectorAccess(*load) || isVload(*load) ||
+      !isInMemory(load, load->getPointerOperand(), read))
+    return;
+  IRBuilder<> builder(&read);
+  builder.SetCurrentDebugLocation(load->getDebugLoc());
+  Value* index = builder.CreateZExtOrTrunc(read.getIndexOperand(), builder.getInt64Ty());
+  Value* address = builder.CreateInBoundsGEP(read.getType(), load->getPointerOperand(), index);
+  read.replaceAllUsesWith(builder.CreateLoad(read.getType(), address, load->isVolatile()));
+  read.eraseFromParent();
+  if (vector != load) cast<Instruction>(vector)->eraseFromParent();
+  load->eraseFromParent();
 }
 
 // Also narrows the loads for whose address `isWanted` holds.
@@ -334,6 +359,9 @@ void narrowComponentAccesses(Function& function) {
     if (const std::optional<ComponentStore> found = asComponentStore(instruction))
       stores.push_back(*found);
   narrow(function, stores, [](const Value*) { return true; });
+  for (BasicBlock& block : function)
+    for (Instruction& instruction : make_early_inc_range(block))
+      if (auto* read = dyn_cast<ExtractElementInst>(&instruction)) narrowIndexedLoad(*read);
 }
 
 }  // namespace weft
