@@ -1,4 +1,5 @@
 // weft-opt: runs steps of the kernel compiler on a file, and prints the IR or the assembly.
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/IRReader/IRReader.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/SourceMgr.h>
@@ -61,20 +62,38 @@ VariantKey keyOf(const KernelInfo& kernel) {
                                sizeOf(localSize, 256), imageWords, vastBuffers, largeBuffers});
 }
 
-std::vector<Step> chosenSteps() {
-  if (passes.empty())
-    return {pipeline().data(),
-            until.empty() ? std::to_address(pipeline().end()) : &stepNamed(until) + 1};
-  std::vector<Step> steps;
-  for (const std::string& name : passes) steps.push_back(stepNamed(name));
-  return steps;
-}
-
 void timed(const char* name, llvm::function_ref<void()> work) {
   const auto start = std::chrono::steady_clock::now();
   work();
   const std::chrono::duration<double, std::milli> taken = std::chrono::steady_clock::now() - start;
-  if (times) fmt::print(stderr, "{:20}{:8.2f} ms\n", name, taken.count());
+  if (times) fmt::print(stderr, "{:28}{:8.2f} ms\n", name, taken.count());
+}
+
+// Runs the steps that --passes and --until choose.
+Plan runChosenSteps(Compilation& job) {
+  std::vector<std::string> names;
+  job.step.verifies = true;
+  job.step.wrapper = [](const Step& step, StepRunner::Work work) { timed(step.name, work); };
+  job.step.isWanted = [&](const Step& step) {
+    const bool isPast = llvm::is_contained(names, until);
+    names.emplace_back(step.name);
+    return !isPast && (passes.empty() || llvm::is_contained(passes, step.name));
+  };
+  Plan plan;
+  try {
+    plan = runStages(job).plan;
+  } catch (const Error&) {
+    llvm::outs() << job.module;
+    throw;
+  }
+  job.step.isWanted = nullptr;
+  const auto requireStep = [&](const std::string& name) {
+    require(llvm::is_contained(names, name), CL_INVALID_VALUE,
+            "there is no step '{}'; the steps are {}", name, llvm::join(names, " "));
+  };
+  llvm::for_each(passes, requireStep);
+  if (!until.empty()) requireStep(until);
+  return plan;
 }
 
 void run() {
@@ -105,19 +124,11 @@ void run() {
     job.planNotice = [](const Plan& plan, float cycles, float score) {
       fmt::print(stderr, "{:56}{:10.2f} cycles, score {:.2f}\n", describe(plan), cycles, score);
     };
-  for (const Step& step : chosenSteps()) {
-    timed(step.name, [&] { step.run(job); });
-    try {
-      verifyAfter(step, *module);
-    } catch (const Error&) {
-      llvm::outs() << *module;
-      throw;
-    }
-  }
+  const Plan plan = runChosenSteps(job);
   if (assembly) {
-    timed("backend", [&] { printAssembly(job, llvm::outs()); });
+    timed("backend", [&] { printAssembly(job, plan, llvm::outs()); });
   } else {
-    printIr(job, llvm::outs());
+    printIr(job, plan, llvm::outs());
   }
 }
 

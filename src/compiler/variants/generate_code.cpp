@@ -5,7 +5,7 @@
 #include "compiler/emit/entry/emit_entry.h"
 #include "compiler/ir/annotations.h"
 #include "compiler/lower/program_variables.h"
-#include "compiler/pipeline.h"
+#include "compiler/pipeline/stages.h"
 #include "compiler/start_llvm.h"
 #include "compiler/target/backend.h"
 #include "compiler/target/target_machine.h"
@@ -37,22 +37,20 @@ KernelObject generateKernel(const PortableProgram& program, size_t kernel, const
     Compilation job{module, machine, cpuLevel(), program, kernel, key, settings().packet};
     // It runs outside any command, so it has nowhere to report.
     if (job.info().name == initializerName) job.checks = {};
-    for (const Step& step : pipeline()) {
-      step.run(job);
-      if (settings().verifiesSteps) verifyAfter(step, module);
-      result.needsGroups = (job.spins || job.waitsOnGlobalMemory) && !key.runsByGroup;
-      if (result.needsGroups) return false;
-    }
+    const KernelSummary summary = analyse(job);
+    result.needsGroups = summary.waits() && !key.runsByGroup;
+    if (result.needsGroups) return false;
+    const Plan plan = propose(job, summary).front();
+    result.scratchBytes = emit(job, summary, plan).scratchBytes;
 
     result.hasDebugInfo = !module.debug_compile_units().empty();
     if (result.hasDebugInfo) result.sourceCopies = referToSourceCopies(module);
-    result.lanes = job.plan.layout.lanes();
-    result.waits = job.waitsOnGlobalMemory;
-    result.scratchBytes = job.scratch.totalBytes();
-    result.unit = job.plan.runsByGroup ? Variant::Unit::workGroup : Variant::Unit::workItem;
-    if (!job.plan.runsByGroup) {
-      result.grain[job.plan.dimensions[0]] = job.plan.layout.columns;
-      result.grain[job.plan.dimensions[1]] = job.plan.layout.rows;
+    result.lanes = plan.layout.lanes();
+    result.waits = summary.waitsOnGlobalMemory;
+    result.unit = plan.runsByGroup ? Variant::Unit::workGroup : Variant::Unit::workItem;
+    if (!plan.runsByGroup) {
+      result.grain[plan.dimensions[0]] = plan.layout.columns;
+      result.grain[plan.dimensions[1]] = plan.layout.rows;
     }
     return true;
   });

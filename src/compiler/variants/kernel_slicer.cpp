@@ -5,7 +5,7 @@
 #include "compiler/ir/bitcode.h"
 #include "compiler/ir/reachability.h"
 #include "compiler/lower/program_variables.h"
-#include "compiler/pipeline.h"
+#include "compiler/pipeline/compilation.h"
 #include "compiler/start_llvm.h"
 #include "compiler/versions/llvm.h"
 #include "support/error.h"

@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/SmallString.h>
 
+#include "compiler/optimize/standard_passes.h"
 #include "tools/offline/listing.h"
 #include "tools/offline/remarks.h"
 #include "tools/offline/steps.h"
@@ -12,9 +13,8 @@ namespace {
 std::string finalText(const KernelChoice& choice, auto print) {
   llvm::SmallString<0> text;
   withCompilation(choice, [&](Compilation& job) {
-    for (const Step& step : pipeline()) step.run(job);
     llvm::raw_svector_ostream stream(text);
-    print(job, stream);
+    print(job, runStages(job).plan, stream);
   });
   return std::string(text);
 }
@@ -46,11 +46,13 @@ std::string describeWidth(const Plan& plan) {
   return plan.runsByGroup ? text : text + fmt::format(", along dimension {}", plan.dimensions[0]);
 }
 
-std::string reasonForWidth(const Compilation& job, const Estimates& estimates) {
-  if (job.subGroupLanes != 0) return "That is the size of a sub-group.";
-  if (job.spins)
+std::string reasonForWidth(const Compilation& job, const KernelSummary& summary,
+                           const Estimates& estimates) {
+  if (summary.subGroupLanes != 0) return "That is the size of a sub-group.";
+  if (summary.spins)
     return "A loop waits on an atomic or volatile access, which could hang work-items in lockstep.";
-  if (job.forcedPacket.columns != 0) return "WEFT_WIDTH or -g overrules the cost model.";
+  if (job.forcedPacket.columns != 0 || summary.hasDebugPoints)
+    return "WEFT_WIDTH or -g overrules the cost model.";
   if (estimates.scalarCycles && estimates.packetCycles)
     return fmt::format("Estimated cycles for a work-item: {:.1f} in the best packet, {:.1f} alone.",
                        *estimates.packetCycles, *estimates.scalarCycles);
@@ -69,16 +71,19 @@ std::string explanationOf(const KernelChoice& choice) {
     Estimates estimates;
     job.planNotice = std::bind_front(&Estimates::hear, &estimates);
     // The regions are then as the vectoriser would get them, but still know their lines.
-    const Step& vectorizeLoops = stepNamed("vectorize-loops");
-    for (const Step& step : std::span(pipeline().data(), &vectorizeLoops))
-      if (std::string_view(step.name) != "strip-lines") step.run(job);
-    text =
-        fmt::format("It runs {}.\n{}\n", describeWidth(job.plan), reasonForWidth(job, estimates));
+    job.step.isWanted = [isPast = false](const Step& step) mutable {
+      const std::string_view name = step.name;
+      isPast |= name == "vectorize-loops";
+      return !isPast && name != "strip-lines";
+    };
+    const auto [summary, plan, code] = runStages(job);
+    text = fmt::format("It runs {}.\n{}\n", describeWidth(plan),
+                       reasonForWidth(job, summary, estimates));
 
     Listing listing;
-    remarkOnRegions(job, listing);
-    if (job.plan.vectorizesLoops) {
-      vectorizeLoops.run(job);
+    remarkOnRegions(code.regions, plan, summary.trustedPartOf(job.key), job.level, listing);
+    if (plan.vectorizesLoops) {
+      vectorizeLoops(job.module, job.machine);
       remarkOnVectorLoops(job.module, listing);
     }
     text += listing.text();

@@ -79,8 +79,8 @@ bool staysScalar(const Instruction& instruction, const ShapeAnalysis& shapes) {
 
 class Remarker {
  public:
-  Remarker(const Compilation& job, Listing& listing)
-      : level_(job.level), listing_(listing), plan_(job.plan) {}
+  Remarker(const Plan& plan, CpuLevel level, Listing& listing)
+      : level_(level), listing_(listing), plan_(plan) {}
 
   void visit(Function& function, const ShapeAnalysis& shapes) {
     for (Instruction& instruction : instructions(function)) {
@@ -117,16 +117,17 @@ class Remarker {
 
 }  // namespace
 
-void remarkOnRegions(Compilation& job, Listing& listing) {
-  Remarker remarker(job, listing);
-  for (const Region& region : job.regions.regions) {
+void remarkOnRegions(const Regions& regions, const Plan& plan, const VariantKey& key,
+                     CpuLevel level, Listing& listing) {
+  Remarker remarker(plan, level, listing);
+  for (const Region& region : regions.regions) {
     Function& function = *region.function;
-    if (job.plan.layout.lanes() == 1) {
-      const Layout oneRegister = {1, registerBytes(job.level) / 4};
-      remarker.visit(function, {function, shapeOptions(function, job.plan, oneRegister, job.key)});
+    if (plan.layout.lanes() == 1) {
+      const Layout oneRegister = {1, registerBytes(level) / 4};
+      remarker.visit(function, {function, shapeOptions(function, plan, oneRegister, key)});
     } else {
-      remarker.visit(function, *prepareMainForm(function, job.plan, job.key, job.level,
-                                                job.regions.regions.size() == 1));
+      remarker.visit(function,
+                     *prepareMainForm(function, plan, key, level, regions.regions.size() == 1));
     }
   }
 }

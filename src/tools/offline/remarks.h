@@ -1,14 +1,16 @@
 // Puts the vectoriser's decisions into words. It asks the same analyses as the vectoriser does.
 #pragma once
 
-#include "compiler/pipeline.h"
+#include "compiler/emit/regions/split_barriers.h"
+#include "support/cpu_level.h"
 #include "tools/offline/listing.h"
 
 namespace weft {
 
 // Covers the form that runs most packets. For a scalar plan, it names what would slow vectors down.
 // Needs: the regions, not yet vectorised.
-void remarkOnRegions(Compilation& job, Listing& listing);
+void remarkOnRegions(const Regions& regions, const Plan& plan, const VariantKey& key,
+                     CpuLevel level, Listing& listing);
 
 // Needs: LLVM's loop vectoriser has run.
 void remarkOnVectorLoops(llvm::Module& module, Listing& listing);

@@ -3,18 +3,8 @@
 #include "compiler/start_llvm.h"
 #include "compiler/target/backend.h"
 #include "compiler/target/target_machine.h"
-#include "support/error.h"
 
 namespace weft {
-
-const Step& stepNamed(std::string_view name) {
-  std::string names;
-  for (const Step& step : pipeline()) {
-    if (step.name == name) return step;
-    names += fmt::format(" {}", step.name);
-  }
-  fail(CL_INVALID_VALUE, "there is no step '{}'; the steps are{}", name, names);
-}
 
 void withCompilation(const KernelChoice& choice, llvm::function_ref<void(Compilation&)> work) {
   withLlvm([&] {
@@ -27,12 +17,18 @@ void withCompilation(const KernelChoice& choice, llvm::function_ref<void(Compila
   });
 }
 
-void printIr(const Compilation& job, llvm::raw_ostream& output) {
-  output << "; packet: " << describe(job.plan) << '\n' << job.module;
+StageResults runStages(const Compilation& job) {
+  const KernelSummary summary = analyse(job);
+  const Plan plan = propose(job, summary).front();
+  return {summary, plan, emit(job, summary, plan)};
 }
 
-void printAssembly(Compilation& job, llvm::raw_pwrite_stream& output) {
-  output << "# packet: " << describe(job.plan) << '\n';
+void printIr(const Compilation& job, const Plan& plan, llvm::raw_ostream& output) {
+  output << "; packet: " << describe(plan) << '\n' << job.module;
+}
+
+void printAssembly(const Compilation& job, const Plan& plan, llvm::raw_pwrite_stream& output) {
+  output << "# packet: " << describe(plan) << '\n';
   BackendPasses(job.machine, output, llvm::CodeGenFileType::AssemblyFile).run(job.module);
 }
 

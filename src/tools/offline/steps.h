@@ -1,19 +1,25 @@
-// Runs the pipeline piece by piece.
+// Runs the stages of the compiler for a tool, which may leave steps out.
 #pragma once
 
-#include "compiler/pipeline.h"
+#include "compiler/pipeline/stages.h"
 #include "tools/offline/kernel_choice.h"
 
 namespace weft {
 
-// Fails with CL_INVALID_VALUE.
-const Step& stepNamed(std::string_view name);
-
 // Gives `work` a compilation in which no step has run.
 void withCompilation(const KernelChoice& choice, llvm::function_ref<void(Compilation&)> work);
 
+struct StageResults {
+  KernelSummary summary;
+  Plan plan;
+  EmittedKernel code;
+};
+
+// All three, with the best plan.
+StageResults runStages(const Compilation& job);
+
 // Both start with a comment that gives the plan.
-void printIr(const Compilation& job, llvm::raw_ostream& output);
-void printAssembly(Compilation& job, llvm::raw_pwrite_stream& output);
+void printIr(const Compilation& job, const Plan& plan, llvm::raw_ostream& output);
+void printAssembly(const Compilation& job, const Plan& plan, llvm::raw_pwrite_stream& output);
 
 }  // namespace weft

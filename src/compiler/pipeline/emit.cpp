@@ -1,0 +1,133 @@
+// The last stage. Its steps see the code of one work-item until `vectorize`, and then of packets.
+#include "compiler/analysis/derive_ids.h"
+#include "compiler/analysis/steady_loads.h"
+#include "compiler/emit/entry/emit_entry.h"
+#include "compiler/emit/memory/lower_space_tests.h"
+#include "compiler/emit/memory/place_local.h"
+#include "compiler/emit/memory/place_private.h"
+#include "compiler/emit/memory/unlock_local_atomics.h"
+#include "compiler/emit/regions/bound_packets.h"
+#include "compiler/emit/regions/lower_group_folds.h"
+#include "compiler/emit/widen/widen_division.h"
+#include "compiler/instrument/debug_points.h"
+#include "compiler/optimize/standard_passes.h"
+#include "compiler/pipeline/stages.h"
+#include "compiler/target/bind_vector_math.h"
+#include "compiler/target/expand_operations.h"
+#include "compiler/target/lower_dot_products.h"
+#include "compiler/target/lower_masks.h"
+#include "compiler/target/sink_odd_vectors.h"
+#include "support/error.h"
+
+namespace weft {
+namespace {
+
+using namespace property;
+
+class Emitter {
+ public:
+  Emitter(const Compilation& job, const KernelSummary& summary, const Plan& plan)
+      : job_(job),
+        summary_(summary),
+        plan_(plan),
+        key_(summary.trustedPartOf(job.key)),
+        step_(job.step),
+        module_(job.module),
+        scratch_(job.checks.any() ? 1 : 0) {}
+
+  EmittedKernel run() && {
+    placeMemory();
+    formRegions();
+    vectorize();
+    fitToTarget();
+    return {scratch_.totalBytes(), std::move(regions_)};
+  }
+
+ private:
+  void placeMemory() {
+    step_({.name = "mark-steady-loads",
+           .needs = isolatedKernel | barriersInKernel,
+           .applies = summary_.hasBarrier},
+          [&] { markSteadyLoads(job_.function()); });
+    const unsigned lanes = plan_.layout.lanes();
+    step_({.name = "place-local", .needs = itemParameters, .leaves = noLocalVariable},
+          [&] { placeLocal(module_, lanes, scratch_); });
+    const uint64_t privateBegin = scratch_.end();
+    const uint64_t livePackets =
+        summary_.hasBarrier || plan_.yields ? llvm::divideCeil(key_.groupCapacity, lanes) : 1;
+    step_({.name = "place-private", .needs = itemParameters, .leaves = noAlloca},
+          [&] { placePrivate(module_, plan_, livePackets, scratch_); });
+    require(scratch_.end() <= 2 * limits::privateBytes, CL_OUT_OF_RESOURCES,
+            "the kernel needs {} bytes of private memory at once", scratch_.end() - privateBegin);
+    step_({.name = "lower-space-tests",
+           .needs = itemParameters | noLocalVariable | noAlloca,
+           .leaves = noSpaceTest},
+          [&] { lowerSpaceTests(module_, privateBegin, scratch_.end()); });
+  }
+
+  void formRegions() {
+    step_({.name = "split-vectors", .applies = plan_.splitsVectors},
+          [&] { splitVectors(module_, job_.machine); });
+    step_({.name = "lower-group-folds", .needs = itemParameters, .leaves = noGroupFold},
+          [&] { lowerGroupFolds(module_, key_, scratch_); });
+    step_({.name = "derive-ids", .needs = isolatedKernel, .applies = plan_.runsByGroup},
+          [&] { deriveIds(job_.function(), key_); });
+    step_({.name = "normalize-kernel", .leaves = normalized}, [&] { normalize(module_); });
+    step_({.name = "split-barriers",
+           .needs = isolatedKernel | normalized | noAlloca | barriersInKernel | noGroupFold,
+           .leaves = noBarrier},
+          [&] { regions_ = splitAtBarriers(job_.function(), plan_, key_, scratch_); });
+    step_(
+        {.name = "normalize-regions", .leaves = normalized, .applies = regions_.regions.size() > 1},
+        [&] { normalize(module_); });
+    step_({.name = "bound-packets",
+           .needs = normalized | noBarrier,
+           .leaves = normalized,
+           .applies = plan_.runsByGroup && !plan_.yields},
+          [&] { boundPackets(regions_); });
+  }
+
+  void vectorize() {
+    step_({.name = "vectorize-loops", .applies = plan_.vectorizesLoops},
+          [&] { vectorizeLoops(module_, job_.machine); });
+    // The baseline has no gather or masked access, which split-lanes could not take apart again.
+    const CpuLevel level = plan_.takesTurns ? baselineLevel : job_.level;
+    step_({.name = "vectorize",
+           .needs = noAlloca | noBarrier | noSpaceTest | (plan_.vectorizesLoops ? 0U : normalized)},
+          [&] { emitEntry(regions_, job_.info(), plan_, key_, scratch_, level); });
+    step_({"unlock-local-atomics"}, [&] { unlockLocalAtomics(module_); });
+  }
+
+  void fitToTarget() {
+    step_({"expand-operations"}, [&] { expandOperations(module_, job_.level); });
+    step_({.name = "split-lanes", .applies = plan_.takesTurns},
+          [&] { splitLanes(module_, job_.machine); });
+    step_({"clean-up"}, [&] { cleanUp(module_, job_.machine); });
+    step_({"divide-by-reciprocals"}, [&] { divideByReciprocals(module_); });
+    step_({"lower-dot-products"}, [&] { lowerDotProducts(module_); });
+    step_({.name = "lower-masks", .applies = job_.level != CpuLevel::avx512},
+          [&] { lowerMasks(module_); });
+    step_({"sink-odd-vectors"}, [&] { sinkOddVectors(module_); });
+    step_({.name = "bind-math", .leaves = primitivesLowered},
+          [&] { bindVectorMath(module_, job_.level); });
+    step_({"reduce-strength"}, [&] { reduceStrength(module_, job_.machine); });
+    step_({"lower-debug-points"}, [&] { lowerDebugPoints(module_); });
+  }
+
+  const Compilation& job_;
+  const KernelSummary& summary_;
+  const Plan& plan_;
+  const VariantKey key_;
+  const StepRunner& step_;
+  llvm::Module& module_;
+  ScratchLayout scratch_;
+  Regions regions_;
+};
+
+}  // namespace
+
+EmittedKernel emit(const Compilation& job, const KernelSummary& summary, const Plan& plan) {
+  return Emitter(job, summary, plan).run();
+}
+
+}  // namespace weft
