@@ -4,6 +4,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <cstring>
 #include <optional>
@@ -32,7 +33,7 @@ constexpr size_t count() {
 template <class Struct, class Visitor>
 void visit(Struct& value, Visitor visitor) {
   constexpr size_t fieldCount = count<Struct>();
-  static_assert(fieldCount >= 1 && fieldCount <= 19, "add a case below");
+  static_assert(fieldCount >= 1 && fieldCount <= 20, "add a case below");
 #define WEFT_CASE(number, ...)          \
   if constexpr (fieldCount == number) { \
     auto& [__VA_ARGS__] = value;        \
@@ -57,6 +58,7 @@ void visit(Struct& value, Visitor visitor) {
   WEFT_CASE(17, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q)
   WEFT_CASE(18, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r)
   WEFT_CASE(19, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s)
+  WEFT_CASE(20, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t)
 #undef WEFT_CASE
 }
 
@@ -82,6 +84,7 @@ class Writer {
     const auto number = static_cast<uint64_t>(value);
     bytes.append(reinterpret_cast<const char*>(&number), sizeof(number));
   }
+  void put(std::floating_point auto value) { put(std::bit_cast<uint64_t>(double{value})); }
   void put(std::string_view text) {
     put(text.size());
     bytes += text;
@@ -137,6 +140,10 @@ class Reader {
     uint64_t number = 0;
     std::memcpy(&number, take(sizeof(number)).data(), sizeof(number));
     value = static_cast<T>(number);
+  }
+  template <std::floating_point T>
+  void get(T& value) {
+    value = std::bit_cast<double>(read<uint64_t>());
   }
   void get(std::string& text) { text = take(read<size_t>()); }
   template <class T>

@@ -5,9 +5,9 @@
 namespace weft {
 namespace {
 
-cl_ulong nanosecondsOf(int (*read)(clockid_t, timespec*)) {
+cl_ulong nanosecondsOf(int (*read)(clockid_t, timespec*), clockid_t clock = CLOCK_MONOTONIC) {
   timespec time{};
-  read(CLOCK_MONOTONIC, &time);
+  read(clock, &time);
   return time.tv_sec * cl_ulong{1'000'000'000} + time.tv_nsec;
 }
 
@@ -15,5 +15,7 @@ cl_ulong nanosecondsOf(int (*read)(clockid_t, timespec*)) {
 
 cl_ulong timerNanoseconds() { return nanosecondsOf(clock_gettime); }
 cl_ulong timerResolution() { return nanosecondsOf(clock_getres); }
+
+cl_ulong threadNanoseconds() { return nanosecondsOf(clock_gettime, CLOCK_THREAD_CPUTIME_ID); }
 
 }  // namespace weft

@@ -72,6 +72,14 @@ constexpr Setting table[] = {
        if (value == "full" || value == "low") into.hasLowEffort = value == "low";
        return into.hasLowEffort.has_value();
      }},
+    {"WEFT_TUNE", "Says whether a kernel's plans are measured against each other as it runs.",
+     "1, 0, full or rotate",
+     [](std::string_view value, Settings& into) {
+       if (value == "0") into.tuning = TuningMode::off;
+       if (value == "full") into.tuning = TuningMode::full;
+       if (value == "rotate") into.tuning = TuningMode::rotating;
+       return into.tuning != TuningMode::asEarned || value == "1";
+     }},
     {"WEFT_CACHE_SIZE", "Limits the disk cache, which is 512M otherwise, or turns it off.",
      "0, or a whole number and a unit, such as 200M or 2G",
      [](std::string_view value, Settings& into) {

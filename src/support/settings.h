@@ -27,10 +27,18 @@ struct Checks {
   bool uninitialized = false;
 };
 
+enum class TuningMode {
+  asEarned,
+  off,
+  full,      // Whatever it costs.
+  rotating,  // For tests: every launch is shared among all plans, and none is measured.
+};
+
 struct Settings {
   bool logErrors = false;
   CpuLevel cpuCap = CpuLevel::avx512;
   PacketSize packet;
+  TuningMode tuning = TuningMode::asEarned;
   std::optional<bool> hasLowEffort;  // Unset, it depends on the kernel's size.
   uint64_t cacheBytes = uint64_t{512} << 20;
   Checks checks;

@@ -30,6 +30,8 @@ endforeach()
 random_kernels_test(checked 40 WEFT_CHECK=bounds,races,uninitialized)
 # Buffers that are only written count as larger than the caches, so their stores are streamed.
 random_kernels_test(streamed 120 WEFT_STREAM_SIZE=64)
+# Every launch is cut into slices, each of which runs another of its plans.
+random_kernels_test(rotating 40 WEFT_TUNE=rotate)
 foreach(level ${lower_cpu_levels})
   random_kernels_test(${level} 80 WEFT_CPU=${level})
 endforeach()

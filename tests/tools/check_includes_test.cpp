@@ -36,9 +36,9 @@ TEST_F(CheckIncludes, CatchesOneThatRunsUpOrAcross) {
   EXPECT_THAT(complaintAbout("src/support/a.h", "\"../exec/crew.h\""), HasSubstr("is above"));
   EXPECT_THAT(complaintAbout("src/compiler/target/a.h", "<exec/crew.h>"), HasSubstr("is beside"));
   EXPECT_THAT(complaintAbout("src/compiler/analysis/a.h", "\"compiler/lower/pass.h\""),
-              HasSubstr("'passes' is above 'vectorize'"));
+              HasSubstr("'lower' is above 'analysis'"));
   EXPECT_THAT(complaintAbout("src/compiler/a.h", "\"compiler/variants/executable.h\""),
-              HasSubstr("'executable' is above"));
+              HasSubstr("'variants' is above"));
 }
 
 TEST_F(CheckIncludes, KeepsLibrariesInTheirLayers) {

@@ -22,10 +22,23 @@ TEST_F(Profile, KnowsTheWidthOfCodeFromTheCache) {
   EXPECT_THAT(run("weft cache"), HasSubstr("Entries: 2\n"));
 }
 
+TEST_F(Profile, ShowsThePlansThatTuneHasTried) {
+  write("long.cl", R"(kernel void hash(global int* a) {
+    uint x = a[get_global_id(0)];
+    for (int i = 0; i < 20000; ++i) x = x * 5 ^ x >> 7;
+    a[get_global_id(0)] = x & 1;
+  })");
+  const auto plans = ContainsRegex("Plans of hash,.*\n +1\\.00  .*\\(in use\\)");
+  EXPECT_THAT(run("for i in 1 2 3; do weft tune launch long.cl '' untidy; done"), plans);
+  EXPECT_THAT(run("weft profile launch long.cl"), plans);
+  EXPECT_THAT(run("weft tune true"), HasSubstr("No kernel ran for long enough"));
+  EXPECT_THAT(run("WEFT_CACHE_SIZE=0 weft tune true", 125), HasSubstr("nowhere to keep"));
+}
+
 TEST_F(Profile, EscapesNamesAndSurvivesARecordThatIsCutShort) {
   const weft::ProfileRecord launch = {
       .activity = weft::Activity::launch, .kernel = "a\"\\\n\x1b\xff", .duration = 2'500'000};
-  const std::string record = "WeftPrf1" + weft::serialize(launch);
+  const std::string record = "WeftPrf2" + weft::serialize(launch);
   write("log", record + record + record.substr(0, 40));
   EXPECT_THAT(run("weft profile --from log --timeline t"),
               HasSubstr(R"(a"\\x0a\x1b\xff         2       5.00)"));

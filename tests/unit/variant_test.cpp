@@ -10,7 +10,7 @@ namespace {
 
 class Variants : public testing::Test {
  protected:
-  const Variant* forSquare(size_t side, uint64_t milliseconds, bool hasSmallBuffers = true) {
+  const TunedVariant* forSquare(size_t side, uint64_t milliseconds, bool hasSmallBuffers = true) {
     const Size3 size = {side, side, 1};
     const Launch launch = {size, {}, {1, 1, 1}, {1, 1, 1}, size};
     return &executable_.variant(0, {.launch = launch,
@@ -30,20 +30,20 @@ class Variants : public testing::Test {
 };
 
 TEST_F(Variants, ServeSmallerLaunchesUntilThoseHaveTakenLong) {
-  const Variant* large = forSquare(512, 1);
+  const TunedVariant* large = forSquare(512, 1);
   EXPECT_EQ(forSquare(8, 15), large);
-  const Variant* small = forSquare(8, 15);
+  const TunedVariant* small = forSquare(8, 15);
   EXPECT_NE(small, large);
   EXPECT_EQ(forSquare(8, 0), small);
 }
 
 TEST_F(Variants, DoNotServeLargerLaunches) {
-  const Variant* small = forSquare(8, 0);
+  const TunedVariant* small = forSquare(8, 0);
   EXPECT_NE(forSquare(512, 0), small);
 }
 
 TEST_F(Variants, DoNotServeLaunchesThatBreakTheirAssumptions) {
-  const Variant* large = forSquare(512, 0);
+  const TunedVariant* large = forSquare(512, 0);
   EXPECT_NE(forSquare(8, 0, false), large);
 }
 

@@ -11,7 +11,7 @@ namespace weft {
 namespace {
 
 // Starts every record, since no process knows that it is the first.
-constexpr std::string_view magic = "WeftPrf1";
+constexpr std::string_view magic = "WeftPrf2";
 
 uint64_t now() {
   return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();

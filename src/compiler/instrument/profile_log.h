@@ -10,7 +10,13 @@
 
 namespace weft {
 
-enum class Activity { buildProgram, generateKernel, launch };
+enum class Activity { buildProgram, generateKernel, launch, comparePlans };
+
+struct PlanResult {
+  std::string plan;
+  float time;  // Over that of the first plan; zero if it has not been measured.
+  bool isInUse;
+};
 
 struct ProfileRecord {
   Activity activity;
@@ -22,6 +28,9 @@ struct ProfileRecord {
   int thread;
   uint64_t begin;  // In nanoseconds, by a clock that all processes share.
   uint64_t duration;
+  // Of a comparison: all that is known so far about one variant.
+  uint64_t variant;
+  std::vector<PlanResult> plans;
 };
 
 inline bool isProfiling() {

@@ -21,8 +21,6 @@ struct Compilation {
   PacketSize forcedPacket{};
   PlanNotice planNotice{};
   Checks checks = settings().checks;
-  // If there are any, `propose` returns these and does not ask the cost model.
-  std::vector<Plan> plans{};
   StepRunner step{module, settings().verifiesSteps};
 
   const KernelInfo& info() const { return program.kernelAt(kernel); }

@@ -19,14 +19,10 @@ PlanRequest requestFor(const Compilation& job, const KernelSummary& summary) {
 
 std::vector<Plan> propose(const Compilation& job, const KernelSummary& summary) {
   using namespace property;
-  std::vector<Plan> plans = job.plans;
-  job.step({.name = "plan",
-            .needs = isolatedKernel | itemParameters | normalized,
-            .applies = plans.empty()},
-           [&] {
-             plans = proposePlans(job.function(), summary.trustedPartOf(job.key),
-                                  requestFor(job, summary));
-           });
+  std::vector<Plan> plans;
+  job.step({.name = "plan", .needs = isolatedKernel | itemParameters | normalized}, [&] {
+    plans = proposePlans(job.function(), summary.trustedPartOf(job.key), requestFor(job, summary));
+  });
   // A tool has skipped the step.
   if (plans.empty()) plans.emplace_back();
   for (Plan& plan : plans) {

@@ -10,6 +10,7 @@
 namespace weft {
 
 class DiskCache;
+class TunedVariant;
 
 class Executable {
  public:
@@ -24,7 +25,7 @@ class Executable {
 
   // `kernel` is as for kernelAt. The result lives as long as this object. Thread-safe, and
   // takes no lock when the variant exists. Fails with CL_OUT_OF_RESOURCES.
-  const Variant& variant(size_t kernel, const VariantRequest& request);
+  TunedVariant& variant(size_t kernel, const VariantRequest& request);
 
  private:
   struct State;

@@ -9,6 +9,7 @@
 #include "compiler/start_llvm.h"
 #include "compiler/target/backend.h"
 #include "compiler/target/target_machine.h"
+#include "os/timer.h"
 #include "support/settings.h"
 
 namespace weft {
@@ -31,21 +32,24 @@ MachineCode generate(const PortableProgram& program,
 
 }  // namespace
 
-KernelObject generateKernel(const PortableProgram& program, size_t kernel, const VariantKey& key) {
+KernelObject generateKernel(const PortableProgram& program, size_t kernel, const VariantKey& key,
+                            const std::optional<Plan>& given) {
   KernelObject result{.entryName = std::string(entryName), .grain = {1, 1, 1}};
+  uint64_t start = 0;
   MachineCode code = generate(program, [&](llvm::Module& module, llvm::TargetMachine& machine) {
+    start = threadNanoseconds();  // After LLVM's start, which no further plan will pay for.
     Compilation job{module, machine, cpuLevel(), program, kernel, key, settings().packet};
     // It runs outside any command, so it has nowhere to report.
     if (job.info().name == initializerName) job.checks = {};
     const KernelSummary summary = analyse(job);
     result.needsGroups = summary.waits() && !key.runsByGroup;
     if (result.needsGroups) return false;
-    const Plan plan = propose(job, summary).front();
+    result.plans = given ? std::vector{*given} : propose(job, summary);
+    const Plan& plan = result.plans.front();
     result.scratchBytes = emit(job, summary, plan).scratchBytes;
 
     result.hasDebugInfo = !module.debug_compile_units().empty();
     if (result.hasDebugInfo) result.sourceCopies = referToSourceCopies(module);
-    result.lanes = plan.layout.lanes();
     result.waits = summary.waitsOnGlobalMemory;
     result.unit = plan.runsByGroup ? Variant::Unit::workGroup : Variant::Unit::workItem;
     if (!plan.runsByGroup) {
@@ -56,6 +60,7 @@ KernelObject generateKernel(const PortableProgram& program, size_t kernel, const
   });
   result.object = std::move(code.object);
   result.stackBytes = code.stackBytes;
+  result.compileNanoseconds = threadNanoseconds() - start;
   return result;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compiler/instrument/source_copies.h"
+#include "compiler/kernel_plan.h"
 #include "compiler/portable_program.h"
 #include "compiler/variant_key.h"
 
@@ -18,8 +19,10 @@ struct KernelObject {
   bool waits;
   // The kernel may wait, and so cannot run by work-item as the key asked. There is no code.
   bool needsGroups;
-  // For profiles and debuggers.
-  unsigned lanes;
+  // Its own plan, and then those that are worth measuring against it, unless its plan was given.
+  std::vector<Plan> plans;
+  uint64_t compileNanoseconds;
+  // For debuggers.
   bool hasDebugInfo;
   std::vector<SourceCopy> sourceCopies;
 };
@@ -29,8 +32,9 @@ struct VariablesObject {
   std::vector<std::string> names;  // By which the program's kernels import the variables.
 };
 
-// Both are thread-safe, and depend only on their arguments, cpuLevel() and settings().
-KernelObject generateKernel(const PortableProgram& program, size_t kernel, const VariantKey& key);
+// Both are thread-safe, and their code depends only on their arguments, cpuLevel() and settings().
+KernelObject generateKernel(const PortableProgram& program, size_t kernel, const VariantKey& key,
+                            const std::optional<Plan>& given);
 VariablesObject generateVariables(const PortableProgram& program);
 
 }  // namespace weft

@@ -2,6 +2,7 @@
 
 #include "exec/ordered_groups.h"
 #include "runtime/checks/launch_checker.h"
+#include "runtime/launch/tuned_run.h"
 #include "support/kernel_printf.h"
 
 namespace weft {
@@ -46,9 +47,9 @@ void PreparedRange::chooseVariants(Executable& executable, size_t kernel,
   for (unsigned part = 0; part < partCount; ++part) {
     if (!selectPart(launch_, part)) continue;
     variants_[part] = &executable.variant(kernel, request);
-    waits_ |= variants_[part]->waits;
+    waits_ |= variants_[part]->best().waits;
     // Such a kernel cannot tell the parts apart, so one call covers them all.
-    if (variants_[part]->unit == Variant::Unit::workItem) break;
+    if (variants_[part]->best().unit == Variant::Unit::workItem) break;
   }
 }
 
@@ -57,22 +58,23 @@ void PreparedRange::run(const RangeRun& run) const {
   launch.context = run.context;
   launch.instance = run.instance;
   if (run.checker) run.checker->attachTo(launch);
-  const auto codeOf = [&](const Variant* variant) {
-    return run.checker ? run.checker->guarded(*variant) : *variant;
+  const auto codeOf = [&](const TunedVariant* variant) {
+    return run.checker ? run.checker->guarded(variant->best()) : variant->best();
   };
   if (waits_) {
     // The order of groups runs across the parts. The code for an edge serves groups of any size.
-    const Variant* last = *std::find_if(variants_.rbegin(), variants_.rend(), std::identity());
+    const TunedVariant* last = *std::find_if(variants_.rbegin(), variants_.rend(), std::identity());
     runGroupsInOrder(run.executor,
                      {codeOf(last), run.arguments, launch, {{}, launch.groupCount}, run.sharing});
   } else {
     for (unsigned part = 0; part < partCount; ++part) {
-      const Variant* variant = variants_[part];
+      TunedVariant* variant = variants_[part];
       if (!variant) continue;
       const Box groups = *selectPart(launch, part);
-      const bool countsItems = variant->unit == Variant::Unit::workItem;
+      const bool countsItems = variant->best().unit == Variant::Unit::workItem;
       const Box box = countsItems ? Box{{}, launch_.globalSize} : groups;
-      runKernel(run.executor, {codeOf(variant), run.arguments, launch, box, run.sharing}, run.pace);
+      runTuned(run.executor, *variant, {codeOf(variant), run.arguments, launch, box, run.sharing},
+               run.pace);
     }
   }
   if (usesPrintf_) flushKernelPrintf();

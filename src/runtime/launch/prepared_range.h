@@ -38,7 +38,7 @@ class PreparedRange {
   static constexpr unsigned partCount = 8;
 
   Launch launch_;
-  std::array<const Variant*, partCount> variants_{};
+  std::array<TunedVariant*, partCount> variants_{};
   bool usesPrintf_ = false;
   bool waits_ = false;
 };

@@ -1,6 +1,7 @@
 #include "runtime/objects/load_executable.h"
 
 #include "compiler/cache/disk_cache.h"
+#include "compiler/variants/tuned_variant.h"
 #include "exec/ndrange.h"
 #include "support/error.h"
 #include "support/kernel_printf.h"
@@ -14,7 +15,8 @@ void runInitializer(Executable& executable) {
   constexpr Size3 one = {1, 1, 1};
   constexpr Launch launch = {one, {}, one, one, one, /*dimensions=*/1};
   const Variant& variant =
-      executable.variant(executable.program().kernels.size(), {launch, /*hasSmallBuffers=*/true});
+      executable.variant(executable.program().kernels.size(), {launch, /*hasSmallBuffers=*/true})
+          .best();
   Pace pace;
   runKernel(Device::root().executor(), {variant, nullptr, launch, {{}, one}}, pace);
   flushKernelPrintf();

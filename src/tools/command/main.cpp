@@ -8,9 +8,9 @@
 namespace weft {
 namespace {
 
-constexpr const Subcommand* subcommands[] = {&runCommand,     &checkCommand,  &profileCommand,
-                                             &compileCommand, &doctorCommand, &cacheCommand,
-                                             &settingsCommand};
+constexpr const Subcommand* subcommands[] = {&runCommand,   &checkCommand,   &profileCommand,
+                                             &tuneCommand,  &compileCommand, &doctorCommand,
+                                             &cacheCommand, &settingsCommand};
 
 std::string overview() {
   std::string text =

@@ -14,7 +14,7 @@ constexpr Option from = {"--from", "FILE", "Run nothing, and read what WEFT_PROF
 
 void report(const std::string& log, const Arguments& arguments) {
   const std::vector<ProfileRecord> records = readProfile(readFile(log));
-  fmt::print(stderr, "{}", tableOf(records));
+  fmt::print(stderr, "{}{}", tableOf(records), plansOf(records));
   if (const std::optional<std::string> path = arguments[timeline])
     writeOutput(*path, timelineOf(records));
 }

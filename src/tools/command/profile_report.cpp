@@ -107,6 +107,23 @@ std::string tableOf(std::span<const ProfileRecord> records) {
                             programs.count == 1 ? "build of a program" : "builds of programs");
 }
 
+std::string plansOf(std::span<const ProfileRecord> records) {
+  std::map<std::pair<std::string, uint64_t>, const ProfileRecord*> latest;
+  for (const ProfileRecord& record : records)
+    if (record.activity == Activity::comparePlans)
+      latest[{record.kernel, record.variant}] = &record;
+  std::string text;
+  for (const auto& [variant, record] : latest) {
+    text += fmt::format("\nPlans of {}, with their time over the first one's:\n",
+                        printable(record->kernel));
+    for (const PlanResult& result : record->plans)
+      text += fmt::format("  {:>7}  {}{}\n",
+                          result.time > 0 ? fmt::format("{:.2f}", result.time) : "untried",
+                          printable(result.plan), result.isInUse ? "  (in use)" : "");
+  }
+  return text;
+}
+
 std::string timelineOf(std::span<const ProfileRecord> records) {
   uint64_t start = UINT64_MAX;
   for (const ProfileRecord& record : records) start = std::min(start, record.begin);
@@ -115,7 +132,8 @@ std::string timelineOf(std::span<const ProfileRecord> records) {
   llvm::json::OStream json(stream);
   json.object([&] {
     json.attributeArray("traceEvents", [&] {
-      for (const ProfileRecord& record : records) json.value(eventOf(record, start));
+      for (const ProfileRecord& record : records)
+        if (record.activity != Activity::comparePlans) json.value(eventOf(record, start));
     });
   });
   return text + '\n';

@@ -8,6 +8,7 @@ namespace weft {
 extern const Subcommand runCommand;
 extern const Subcommand checkCommand;
 extern const Subcommand profileCommand;
+extern const Subcommand tuneCommand;
 extern const Subcommand compileCommand;
 extern const Subcommand doctorCommand;
 extern const Subcommand cacheCommand;
