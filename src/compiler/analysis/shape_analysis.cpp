@@ -41,7 +41,7 @@ Shape ShapeAnalysis::of(const Value* value) const {
 void ShapeAnalysis::findRepeatablePart() {
   const auto isSideEffect = [&](const Instruction& instruction) {
     // Reports are folded.
-    if (callsPrimitive(instruction, checkRefusedName)) return false;
+    if (callsPrimitive(instruction, Primitive::checkRefused)) return false;
     const auto* store = dyn_cast<StoreInst>(&instruction);
     if (!store || !is_contained({privateSpace, laneSpace}, store->getPointerAddressSpace()))
       return instruction.mayHaveSideEffects() && !instruction.isLifetimeStartOrEnd();
@@ -50,8 +50,8 @@ void ShapeAnalysis::findRepeatablePart() {
   };
   const auto walk = [&](const BasicBlock& block, bool isAfterEffect) {
     for (const Instruction& instruction : block) {
-      isAfterEffect =
-          !callsPrimitive(instruction, barrierName) && (isAfterEffect || isSideEffect(instruction));
+      isAfterEffect = !callsPrimitive(instruction, Primitive::anyBarrier) &&
+                      (isAfterEffect || isSideEffect(instruction));
       if (isAfterEffect) {
         repeatable_.erase(&instruction);
       } else {

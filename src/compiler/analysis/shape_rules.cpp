@@ -252,7 +252,7 @@ class Rules {
 bool runsInEachLane(const Instruction& instruction) {
   if (instruction.isAtomic()) return !isa<FenceInst>(instruction);
   const auto* call = dyn_cast<CallInst>(&instruction);
-  return call && !isa<IntrinsicInst>(call) && !callsPrimitive(*call, elementWisePrefix);
+  return call && !isa<IntrinsicInst>(call) && !callsPrimitive(*call, Primitive::anyElementWise);
 }
 
 void markShape(LoadInst& load, const Shape& shape) {
@@ -276,15 +276,15 @@ Value* narrowIndex(const GEPOperator& gep, const Value* index, const ShapeAnalys
 }
 
 Shape provenShape(const Instruction& instruction, const ShapeAnalysis& shapes) {
-  if (callsPrimitive(instruction, allLanesName)) return Shape::uniform();
-  if (callsPrimitive(instruction, checkLookUpName) &&
+  if (callsPrimitive(instruction, Primitive::allLanes)) return Shape::uniform();
+  if (callsPrimitive(instruction, Primitive::checkLookUp) &&
       shapes.of(instruction.getOperand(1)).isUniform())
     return Shape::uniform();
   // Only the cost model meets variables, before they have their places.
   if (const auto* variable = dyn_cast<AllocaInst>(&instruction))
     return product(Shape::laneIndex(shapes.layout()),
                    *variable->getAllocationSize(variable->getDataLayout()), 64);
-  if (callsPrimitive(instruction, subGroupPrefix))
+  if (callsPrimitive(instruction, Primitive::anySubGroup))
     return hasUniformResult(cast<CallInst>(instruction)) && !shapes.options().spansGroup
                ? Shape::uniform()
                : Shape::varying();

@@ -62,7 +62,7 @@ void markSteadyLoads(Function& kernel) {
     const unsigned first = pieces.size();
     pieces.emplace_back();
     for (Instruction& instruction : block) {
-      if (callsPrimitive(instruction, barrierName))
+      if (callsPrimitive(instruction, Primitive::anyBarrier))
         pieces.emplace_back();
       else
         pieces.back().add(instruction);

@@ -46,12 +46,12 @@ class Polls {
       const bool isFresh = instruction.isAtomic() || instruction.isVolatile();
       return std::min(writersOf(source), isFresh ? Scope::device : fenced);
     }
-    if (callsPrimitive(instruction, pipePrefix))
+    if (callsPrimitive(instruction, Primitive::pipe))
       return instruction.use_empty() ? Scope::nobody : Scope::device;
     const Function* callee = definedCallee(instruction);
     if (!callee) return Scope::nobody;
     // What a retry loop has read can only come out of it through a store.
-    if (callsPrimitive(instruction, serialPrefix) &&
+    if (callsPrimitive(instruction, Primitive::serial) &&
         none_of(instructions(*callee), IsaPred<StoreInst>))
       return Scope::nobody;
     return std::max(factsOf(*callee).polls, fenced);
@@ -192,8 +192,9 @@ class WaitFinder {
   bool passesBarrierOnEveryTrip(const Loop& loop) const {
     return any_of(loop.blocks(), [&](const BasicBlock* block) {
       return dominators_.dominates(block, loop.getLoopLatch()) &&
-             any_of(*block,
-                    [](const Instruction& call) { return callsPrimitive(call, barrierName); });
+             any_of(*block, [](const Instruction& call) {
+               return callsPrimitive(call, Primitive::anyBarrier);
+             });
     });
   }
 
@@ -209,7 +210,7 @@ Waits findWaits(Module& module) {
   Waits waits;
   Polls polls;
   for (Function& function : module)
-    if (!function.getName().starts_with(serialPrefix) && polls.mayOccurIn(function))
+    if (!isPrimitive(function, Primitive::serial) && polls.mayOccurIn(function))
       WaitFinder(function, polls).addTo(waits);
   return waits;
 }

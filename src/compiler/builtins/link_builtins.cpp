@@ -11,6 +11,8 @@
 #include "compiler/builtins/derive_overload.h"
 #include "compiler/builtins/library_files.h"
 #include "compiler/builtins/signature.h"
+#include "compiler/ir/builtin_table.h"
+#include "compiler/ir/primitives.h"
 #include "support/error.h"
 
 namespace weft {
@@ -19,31 +21,10 @@ using namespace llvm;
 
 namespace {
 
-constexpr StringLiteral workItemFunctions[] = {
-    "_Z12get_work_dimv",
-    "_Z15get_global_sizej",
-    "_Z13get_global_idj",
-    "_Z14get_local_sizej",
-    "_Z23get_enqueued_local_sizej",
-    "_Z12get_local_idj",
-    "_Z14get_num_groupsj",
-    "_Z12get_group_idj",
-    "_Z17get_global_offsetj",
-    "_Z20get_global_linear_idv",
-    "_Z19get_local_linear_idv",
-    "_Z18get_sub_group_sizev",
-    "_Z22get_max_sub_group_sizev",
-    "_Z18get_num_sub_groupsv",
-    "_Z27get_enqueued_num_sub_groupsv",
-    "_Z16get_sub_group_idv",
-    "_Z22get_sub_group_local_idv",
-    "_Z19get_kernel_instancev",
-};
-
 // Whether the compiler itself gives meaning to a function of this name.
 bool isLeftToCompiler(StringRef name) {
-  return name.starts_with("llvm.") || is_contained(workItemFunctions, name) ||
-         (name.starts_with("__weft_") && !findInLibrary(name));
+  return name.starts_with("llvm.") || namesWorkItemFunction(name) ||
+         primitiveNamed(name) != Primitive::none;
 }
 
 // The name of the library's fastest form of a built-in that the flags of `call` allow.

@@ -31,7 +31,8 @@ bool canWidenCall(const CallInst& call) {
   if (!callee) return false;
   if (!callee->isDeclaration())
     return all_of(call.args(), isNumberOrParameter) && canWidenBody(*callee);
-  if (!callsPrimitive(call, elementWisePrefix) && !isTriviallyVectorizable(call.getIntrinsicID()))
+  if (!callsPrimitive(call, Primitive::anyElementWise) &&
+      !isTriviallyVectorizable(call.getIntrinsicID()))
     return false;
   return all_of(call.args(), [&](const Use& operand) {
     return isNumber(operand) && (isa<Constant>(operand) || !staysScalar(call, operand));

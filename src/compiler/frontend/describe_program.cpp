@@ -8,6 +8,7 @@
 #include "compiler/ir/address_space.h"
 #include "compiler/ir/annotations.h"
 #include "compiler/ir/blocks.h"
+#include "compiler/ir/builtin_table.h"
 #include "compiler/ir/number_names.h"
 #include "compiler/ir/opaque_types.h"
 #include "compiler/ir/reachability.h"
@@ -20,16 +21,6 @@ namespace weft {
 using namespace llvm;
 
 namespace {
-
-constexpr StringRef groupQueries[] = {
-    "get_enqueued_local_size", "get_group_id",   "get_local_id",
-    "get_local_linear_id",     "get_local_size", "get_num_groups"};
-
-constexpr StringRef enqueueFunctions[] = {
-    enqueueKernelName,      askAboutBlockName, "capture_event_profiling_info",
-    "create_user_event",    "enqueue_marker",  "get_default_queue",
-    "is_valid_event",       "release_event",   "retain_event",
-    "set_user_event_status"};
 
 constexpr std::pair<StringRef, cl_mem_object_type> imageTypes[] = {
     {"image1d_t", CL_MEM_OBJECT_IMAGE1D},
@@ -131,16 +122,13 @@ std::string attributesOf(const Function& kernel) {
   return fmt::format("{}", fmt::join(attributes, " "));
 }
 
-void noteBuiltin(StringRef name, KernelInfo& info) {
-  info.enqueues |= is_contained(enqueueFunctions, name);
-  // As in __work_group_reserve_read_pipe.
-  name.consume_front("__");
-  info.hasBarrier |= name == "barrier" || name == "wait_group_events" ||
-                     name.starts_with("work_group_") || name.starts_with("async_work_group_");
-  info.sharesInGroups |= info.hasBarrier || name.contains("sub_group");
-  info.seesGroups |= is_contained(groupQueries, name);
-  info.synchronizes |= name.starts_with("atom") || name.ends_with("fence") || name.contains("pipe");
-  info.usesPrintf |= name == "printf";
+void noteBuiltin(const Builtin& builtin, KernelInfo& info) {
+  info.enqueues |= builtin.has(Builtin::enqueues);
+  info.hasBarrier |= builtin.has(Builtin::holdsBarrier);
+  info.sharesInGroups |= info.hasBarrier || builtin.has(Builtin::seesSubGroups);
+  info.seesGroups |= builtin.has(Builtin::seesGroups);
+  info.synchronizes |= builtin.has(Builtin::synchronizes);
+  info.usesPrintf |= builtin.has(Builtin::prints);
 }
 
 bool synchronizes(const Instruction& instruction) {
@@ -201,7 +189,7 @@ class PrivateMemory {
 // were written for them count on that without saying so.
 unsigned defaultSubGroupSize(const KernelInfo& kernel, const Globals& reached) {
   const auto isIntels = [](const GlobalValue* global) {
-    return global->isDeclaration() && sourceName(*global).starts_with("intel_sub_group_");
+    return builtinOf(*global).has(Builtin::fromIntel);
   };
   if (!kernel.requiredLocalSize || none_of(reached, isIntels)) return limits::subGroupSize;
   const size_t row = kernel.requiredLocalSize->front();
@@ -229,7 +217,7 @@ KernelInfo describeKernel(Function& kernel, const Globals& reached) {
   }
   for (GlobalValue* global : reached) {
     if (global->isDeclaration()) {
-      noteBuiltin(sourceName(*global), info);
+      noteBuiltin(builtinOf(*global), info);
     } else if (auto* function = dyn_cast<Function>(global)) {
       info.hasLoop |= hasLoop(*function);
       info.hasVolatileStore |= any_of(instructions(*function), isVolatileStore);

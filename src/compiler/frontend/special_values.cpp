@@ -4,6 +4,7 @@
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Operator.h>
 
+#include "compiler/ir/builtin_table.h"
 #include "compiler/ir/reachability.h"
 
 namespace weft {
@@ -30,10 +31,9 @@ FPClassTest classesNamedBy(const Module& module) {
   for (const GlobalVariable& variable : module.globals())
     if (variable.hasInitializer()) classes |= classesIn(*variable.getInitializer());
   for (const Function& function : module) {
-    const StringRef name = sourceName(function);
-    if (is_contained({"isfinite", "isnan", "isordered", "isunordered", "nan"}, name))
-      classes |= fcNan;
-    if (is_contained({"isfinite", "isinf"}, name)) classes |= fcInf;
+    const Builtin& builtin = builtinNamed(sourceName(function));
+    if (builtin.has(Builtin::expectsNan)) classes |= fcNan;
+    if (builtin.has(Builtin::expectsInfinity)) classes |= fcInf;
     for (const Instruction& instruction : instructions(function))
       for (const Value* operand : instruction.operand_values()) classes |= classesIn(*operand);
   }

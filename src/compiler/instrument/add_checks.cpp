@@ -106,7 +106,7 @@ class Checker {
     SmallVector<Value*> arguments = describe(access);
     arguments.push_back(builder_.CreatePtrToInt(access.pointer, builder_.getInt64Ty()));
     Value* actor = itemParameter(kernel_, linearIdParameter);
-    if (kernel_.getParent()->getFunction((subGroupPrefix + "barrier").str()))
+    if (kernel_.getParent()->getFunction(nameOf(Primitive::subGroupBarrier)))
       actor = builder_.CreateSub(actor, itemParameter(kernel_, laneParameter));
     arguments.push_back(actor);
     const bool hasDigest = access.written && !access.written->getType()->isAggregateType();
@@ -114,7 +114,7 @@ class Checker {
     arguments.push_back(access.source
                             ? builder_.CreatePtrToInt(access.source, builder_.getInt64Ty())
                             : builder_.getInt64(0));
-    calls_.call(builder_, checkAccessedName, access.site, arguments);
+    calls_.call(builder_, nameOf(Primitive::checkAccessed), access.site, arguments);
   }
 
   void refuse(const Checked& access, Instruction& before) {
@@ -123,7 +123,7 @@ class Checker {
     builder_.SetInsertPoint(SplitBlockAndInsertIfThen(isRefused, &before, false));
     SmallVector<Value*> arguments = describe(access);
     arguments.push_back(addressOf(access));
-    calls_.call(builder_, checkRefusedName, access.site, arguments);
+    calls_.call(builder_, nameOf(Primitive::checkRefused), access.site, arguments);
   }
 
   void check(MutableArrayRef<Checked> accesses) {

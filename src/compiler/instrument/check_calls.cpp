@@ -111,10 +111,11 @@ void CheckCalls::call(IRBuilder<>& builder, StringRef function, Constant* site,
 }
 
 Value* CheckCalls::lookUp(IRBuilder<>& builder, Value* address) {
-  auto* callee = cast<Function>(kernel_.getParent()
-                                    ->getOrInsertFunction(checkLookUpName, builder.getPtrTy(),
-                                                          builder.getPtrTy(), address->getType())
-                                    .getCallee());
+  auto* callee =
+      cast<Function>(kernel_.getParent()
+                         ->getOrInsertFunction(nameOf(Primitive::checkLookUp), builder.getPtrTy(),
+                                               builder.getPtrTy(), address->getType())
+                         .getCallee());
   callee->setDoesNotAccessMemory();
   callee->setDoesNotThrow();
   callee->setWillReturn();

@@ -18,7 +18,6 @@ namespace {
 
 // As a function of the driver, it is called once for each work-item at any width. It takes the
 // frame of its own function, and then those of the functions that this was inlined into.
-constexpr StringLiteral pointName = "__weft_host_debug_point";
 
 // One copy of a function: its description, and the call that it was inlined at, if any.
 using Instance = std::pair<const DISubprogram*, const DILocation*>;
@@ -30,15 +29,17 @@ Instance instanceAt(const DILocation& place) {
 SmallVector<CallInst*> pointsIn(Function& function) {
   SmallVector<CallInst*> points;
   for (Instruction& instruction : instructions(function))
-    if (callsPrimitive(instruction, pointName)) points.push_back(cast<CallInst>(&instruction));
+    if (callsPrimitive(instruction, Primitive::debugPoint))
+      points.push_back(cast<CallInst>(&instruction));
   return points;
 }
 
 CallInst* addPoint(Instruction& before, ArrayRef<Value*> frames) {
   IRBuilder<> builder(&before);
-  CallInst* point = builder.CreateCall(before.getModule()->getOrInsertFunction(
-                                           pointName, FunctionType::get(builder.getVoidTy(), true)),
-                                       frames);
+  CallInst* point = builder.CreateCall(
+      before.getModule()->getOrInsertFunction(nameOf(Primitive::debugPoint),
+                                              FunctionType::get(builder.getVoidTy(), true)),
+      frames);
   point->setCannotMerge();
   point->setDoesNotThrow();
   return point;
@@ -125,7 +126,7 @@ class Describer {
  private:
   bool isOwnPoint(const Instruction& instruction) const {
     const DebugLoc& place = instruction.getDebugLoc();
-    return callsPrimitive(instruction, pointName) && place &&
+    return callsPrimitive(instruction, Primitive::debugPoint) && place &&
            place->getInlinedAtScope()->getSubprogram() == &subprogram_;
   }
 
@@ -182,7 +183,9 @@ void addDebugPoints(Module& module) {
   }
 }
 
-bool hasDebugPoints(const Module& module) { return module.getFunction(pointName) != nullptr; }
+bool hasDebugPoints(const Module& module) {
+  return module.getFunction(nameOf(Primitive::debugPoint)) != nullptr;
+}
 
 void stripLines(Module& module) {
   if (!hasDebugPoints(module)) {

@@ -1,40 +1,110 @@
-// The functions that the built-in library declares and the compiler itself gives meaning to.
-// A primitive's kind is in its name:
-//
-//   __weft_barrier       The work-group barrier.
-//   __weft_barrier_and_* A barrier that also reduces or scans its operand over the work-group.
-//   __weft_all_lanes     True only if its operand is true in every active lane. Uniform.
-//   __weft_is_local      Whether a generic pointer is local; likewise __weft_is_private.
-//   __weft_each_*        Pure, safe on any input, and applied to each element of its operands.
-//   __weft_sub_group_*   Works across the active lanes of a sub-group.
-//   __weft_serial*       A function of the kernel that stays scalar, called by one lane at a time.
-//   __weft_host_*        A function of the driver, called once for each work-item.
-//
-// The work-item functions, such as get_global_id, are primitives under their own mangled names.
+// The primitives: functions named __weft_*, which the built-in library or a step calls, and which
+// the compiler itself gives meaning to. A name may go on, after a '.', with types or an operator.
 #pragma once
 
 #include <llvm/IR/IRBuilder.h>
 
 namespace weft {
 
-inline constexpr llvm::StringLiteral barrierName = "__weft_barrier";
-inline constexpr llvm::StringLiteral groupFoldPrefix = "__weft_barrier_and_";
-inline constexpr llvm::StringLiteral allLanesName = "__weft_all_lanes";
-inline constexpr llvm::StringLiteral isLocalName = "__weft_is_local";
-inline constexpr llvm::StringLiteral isPrivateName = "__weft_is_private";
-inline constexpr llvm::StringLiteral elementWisePrefix = "__weft_each_";
-inline constexpr llvm::StringLiteral subGroupPrefix = "__weft_sub_group_";
-inline constexpr llvm::StringLiteral yieldName = "__weft_sub_group_yield";
-inline constexpr llvm::StringLiteral serialPrefix = "__weft_serial";
-inline constexpr llvm::StringLiteral hostPrefix = "__weft_host_";
-inline constexpr llvm::StringLiteral pipePrefix = "__weft_host_pipe_";
-inline constexpr llvm::StringLiteral checkLookUpName = "__weft_host_check_look_up";
-inline constexpr llvm::StringLiteral checkRefusedName = "__weft_host_check_refused";
-inline constexpr llvm::StringLiteral checkAccessedName = "__weft_host_check_accessed";
-inline constexpr llvm::StringLiteral checkBarrierName = "__weft_host_check_barrier";
+// Each is a bit, so that a family is the union of its members.
+enum class Primitive : uint32_t {
+  none = 0,
 
-// Whether `instruction` calls a function whose name starts with `prefix`.
-bool callsPrimitive(const llvm::Instruction& instruction, llvm::StringRef prefix);
+  barrier = 1 << 0,
+  // Barriers that also fold their operand over the work-group.
+  groupReduce = 1 << 1,
+  groupScanInclusive = 1 << 2,
+  groupScanExclusive = 1 << 3,
+
+  // Pure, safe on any input, and applied to each element of their operands.
+  rsqrtEstimate = 1 << 4,
+  dotProduct = 1 << 5,
+  vectorMath = 1 << 6,
+
+  // These work across the active lanes of a sub-group.
+  subGroupBarrier = 1 << 7,
+  yield = 1 << 8,
+  ballot = 1 << 9,
+  broadcast = 1 << 10,
+  shuffle = 1 << 11,
+  reduce = 1 << 12,
+  scanInclusive = 1 << 13,
+  scanExclusive = 1 << 14,
+  clusteredReduce = 1 << 15,
+
+  // Functions of the driver, called once for each work-item.
+  printf = 1 << 16,
+  pipe = 1 << 17,
+  checkLookUp = 1 << 18,
+  checkRefused = 1 << 19,
+  checkAccessed = 1 << 20,
+  checkBarrier = 1 << 21,
+  debugPoint = 1 << 22,
+  deviceQueue = 1 << 23,
+
+  // True only if its operand is true in every active lane. Uniform.
+  allLanes = 1 << 24,
+  // Whether a generic pointer leads into that address space.
+  isLocal = 1 << 25,
+  isPrivate = 1 << 26,
+  // A function of the kernel that stays scalar, and is called by one lane at a time.
+  serial = 1 << 27,
+  // Stands before a barrier in checked mode, and keeps its flags.
+  barrierMark = 1 << 28,
+
+  anyGroupFold = groupReduce | groupScanInclusive | groupScanExclusive,
+  anyBarrier = barrier | anyGroupFold,
+  anyElementWise = rsqrtEstimate | dotProduct | vectorMath,
+  anySubGroupFold = reduce | scanInclusive | scanExclusive | clusteredReduce,
+  anySubGroup = subGroupBarrier | yield | ballot | broadcast | shuffle | anySubGroupFold,
+  anyHost = printf | pipe | checkLookUp | checkRefused | checkAccessed | checkBarrier | debugPoint |
+            deviceQueue,
+  anySpaceTest = isLocal | isPrivate,
+};
+
+constexpr Primitive operator|(Primitive a, Primitive b) {
+  return static_cast<Primitive>(static_cast<uint32_t>(a) | static_cast<uint32_t>(b));
+}
+
+constexpr bool isOneOf(Primitive primitive, Primitive family) {
+  return (static_cast<uint32_t>(primitive) & static_cast<uint32_t>(family)) != 0;
+}
+
+// Each gives `none` for anything that is not in the table.
+Primitive primitiveNamed(llvm::StringRef name);
+Primitive primitiveOf(const llvm::Function& function);
+
+inline bool isPrimitive(const llvm::Function& function, Primitive family) {
+  return isOneOf(primitiveOf(function), family);
+}
+
+inline bool callsPrimitive(const llvm::Instruction& instruction, Primitive family) {
+  const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+  const llvm::Function* callee = call ? call->getCalledFunction() : nullptr;
+  return callee && isPrimitive(*callee, family);
+}
+
+bool declaresPrimitive(const llvm::Module& module, Primitive family);
+
+// For a primitive that has several names, what they all start with.
+llvm::StringRef nameOf(Primitive primitive);
+// What follows that, up to any '.': "sin_u10_f" for __weft_each_sin_u10_f.v8.
+llvm::StringRef memberNameOf(const llvm::Function& primitive);
+
+enum class FoldOperator : uint8_t {
+  add,
+  multiply,
+  min,
+  max,
+  unsignedMin,
+  unsignedMax,
+  bitAnd,
+  bitOr,
+  bitXor
+};
+
+// Of a reduction or scan, whose name ends in ".<OpenCL C type>.<operator>". Fails on any other.
+FoldOperator foldOperatorOf(const llvm::Function& fold);
 
 // Whether a sub-group primitive gives the same result in every active lane, whatever its operands.
 bool hasUniformResult(const llvm::CallInst& call);

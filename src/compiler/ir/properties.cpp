@@ -3,9 +3,9 @@
 #include <llvm/Analysis/CFG.h>
 
 #include "compiler/ir/address_space.h"
+#include "compiler/ir/builtin_table.h"
 #include "compiler/ir/item_parameters.h"
 #include "compiler/ir/primitives.h"
-#include "compiler/ir/reachability.h"
 
 namespace weft {
 
@@ -35,14 +35,14 @@ bool hasKernel(const Module& module) {
   return kernel && !kernel->isDeclaration();
 }
 
-bool isWorkItemFunction(const Function& callee) { return sourceName(callee).starts_with("get_"); }
+bool isWorkItemFunction(const Function& callee) { return builtinOf(callee).isWorkItemFunction(); }
 
 bool isUnlinked(const Function& callee) {
-  return !callee.isIntrinsic() && !callee.getName().starts_with("__weft_") &&
+  return !callee.isIntrinsic() && primitiveOf(callee) == Primitive::none &&
          !isWorkItemFunction(callee);
 }
 
-bool isPrintf(const Function& callee) { return callee.getName() == "printf"; }
+bool isPrintf(const Function& callee) { return builtinOf(callee).has(Builtin::prints); }
 
 bool isOpaque(const Instruction& instruction) {
   return instruction.getType()->isTargetExtTy() ||
@@ -50,7 +50,9 @@ bool isOpaque(const Instruction& instruction) {
                 [](const Use& use) { return use->getType()->isTargetExtTy(); });
 }
 
-bool isBarrier(const Instruction& instruction) { return callsPrimitive(instruction, barrierName); }
+bool isBarrier(const Instruction& instruction) {
+  return callsPrimitive(instruction, Primitive::anyBarrier);
+}
 
 bool isBarrierOutsideKernel(const Instruction& instruction) {
   return isBarrier(instruction) && instruction.getFunction()->getName() != kernelName;
@@ -95,16 +97,12 @@ bool lacksLocalVariables(const Module& module) {
 
 bool isAlloca(const Instruction& instruction) { return isa<AllocaInst>(instruction); }
 
-bool isSpaceTest(const Function& callee) {
-  return callee.getName() == isLocalName || callee.getName() == isPrivateName;
-}
+bool isSpaceTest(const Function& callee) { return isPrimitive(callee, Primitive::anySpaceTest); }
 
-bool isGroupFold(const Function& callee) { return callee.getName().starts_with(groupFoldPrefix); }
+bool isGroupFold(const Function& callee) { return isPrimitive(callee, Primitive::anyGroupFold); }
 
 bool awaitsLowering(const Function& callee) {
-  const StringRef name = callee.getName();
-  return name.starts_with(elementWisePrefix) || name.starts_with(allLanesName) ||
-         name.starts_with(subGroupPrefix) || name.starts_with(barrierName) || isSpaceTest(callee);
+  return primitiveOf(callee) != Primitive::none && !isPrimitive(callee, Primitive::anyHost);
 }
 
 struct Test {

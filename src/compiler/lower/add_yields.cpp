@@ -12,9 +12,11 @@ void addYields(Function& kernel, ArrayRef<BasicBlock*> headers) {
   Module& module = *kernel.getParent();
   for (BasicBlock* header : headers) {
     IRBuilder<> builder(header, header->getFirstInsertionPt());
-    builder.CreateCall(module.getOrInsertFunction(yieldName, builder.getVoidTy()))->setConvergent();
+    builder.CreateCall(module.getOrInsertFunction(nameOf(Primitive::yield), builder.getVoidTy()))
+        ->setConvergent();
   }
-  inlineHoldersOf(module, [](const Instruction& call) { return callsPrimitive(call, yieldName); });
+  inlineHoldersOf(module,
+                  [](const Instruction& call) { return callsPrimitive(call, Primitive::yield); });
   normalize(module);
 }
 

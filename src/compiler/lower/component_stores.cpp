@@ -5,6 +5,7 @@
 #include <set>
 
 #include "compiler/ir/annotations.h"
+#include "compiler/ir/builtin_table.h"
 #include "compiler/ir/wide_values.h"
 #include "compiler/optimize/address_space_aliasing.h"
 #include "compiler/versions/llvm.h"
@@ -28,7 +29,7 @@ bool mayWrite(const Instruction& instruction) {
   const auto* call = dyn_cast<CallInst>(&instruction);
   const Function* callee = call ? call->getCalledFunction() : nullptr;
   return !callee || !callee->isDeclaration() || call->getType()->isVoidTy() ||
-         (callee->getName().contains("group") && !callee->getName().contains("get_")) ||
+         builtinOf(*callee).has(Builtin::collective) ||
          any_of(call->args(), [](const Use& use) { return use->getType()->isPointerTy(); });
 }
 

@@ -33,7 +33,7 @@ bool holdsBufferPointer(const Type* type) {
 bool maySignal(const Instruction& instruction) {
   if (const auto* fence = dyn_cast<FenceInst>(&instruction))
     return fence->getSyncScopeID() != SyncScope::SingleThread;
-  if (callsPrimitive(instruction, pipePrefix)) return true;
+  if (callsPrimitive(instruction, Primitive::pipe)) return true;
   if (!instruction.isAtomic() && !instruction.isVolatile()) return false;
   const Value* pointer = accessedPointer(instruction);
   return !pointer || holdsBufferPointer(pointer->getType());
@@ -54,7 +54,8 @@ bool holdsAddress(const Value* value) {
 // An image's pixels come from an invariant load, and the launch knows their size.
 bool findsPointer(const Instruction& instruction) {
   if (instruction.hasMetadata(LLVMContext::MD_invariant_load)) return false;
-  const bool isRead = accessedPointer(instruction) || callsPrimitive(instruction, hostPrefix);
+  const bool isRead =
+      accessedPointer(instruction) || callsPrimitive(instruction, Primitive::anyHost);
   return (isRead && holdsBufferPointer(instruction.getType())) || holdsAddress(&instruction);
 }
 

@@ -5,7 +5,7 @@
 
 #include <cmath>
 
-#include "compiler/builtins/signature.h"
+#include "compiler/ir/builtin_table.h"
 #include "compiler/ir/rewriting.h"
 
 namespace weft {
@@ -19,10 +19,10 @@ constexpr double mostRoundings = 12;
 
 // half has a tighter bound, and stays with the library.
 bool isPower(const Function& function) {
-  const StringRef name = function.getName();
   const Type* element = function.getReturnType()->getScalarType();
-  return function.isDeclaration() && (element->isFloatTy() || element->isDoubleTy()) &&
-         (name.starts_with(mangledPrefix("pow")) || name.starts_with(mangledPrefix("pown"))) &&
+  return builtinOf(function).kind == BuiltinKind::power &&
+         (element->isFloatTy() || element->isDoubleTy()) &&
+
          function.arg_size() == 2 && function.getArg(0)->getType() == function.getReturnType();
 }
 

@@ -4,6 +4,7 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
+#include "compiler/ir/builtin_table.h"
 #include "compiler/ir/reachability.h"
 #include "compiler/ir/rewriting.h"
 #include "compiler/ir/wide_values.h"
@@ -197,21 +198,18 @@ Value* ImageLowering::writeBlock(IRBuilder<>& builder, CallInst& call) {
 // Whatever is no image built-in is left for linkBuiltins to report.
 void ImageLowering::lower(CallInst& call, StringRef name) {
   IRBuilder<> builder(&call);
-  const auto isAccess = [&](StringRef prefix) {
-    return name.starts_with(prefix) &&
-           is_contained({"f", "h", "i", "ui"}, name.substr(prefix.size()));
-  };
+  const Builtin& builtin = builtinNamed(name);
   Value* result = nullptr;
-  if (isAccess("read_image"))
-    result = read(builder, call);
-  else if (isAccess("write_image"))
-    result = write(builder, call);
-  else if (name.starts_with("intel_sub_group_block_read"))
-    result = readBlock(builder, call);
-  else if (name.starts_with("intel_sub_group_block_write"))
-    result = writeBlock(builder, call);
-  else if (name.consume_front("get_image_"))
-    result = query(builder, call, name);
+  switch (builtin.kind) {
+    case BuiltinKind::readImage: result = read(builder, call); break;
+    case BuiltinKind::writeImage: result = write(builder, call); break;
+    case BuiltinKind::readBlock: result = readBlock(builder, call); break;
+    case BuiltinKind::writeBlock: result = writeBlock(builder, call); break;
+    case BuiltinKind::imageQuery:
+      result = query(builder, call, name.drop_front(builtin.name.find('*')));
+      break;
+    default: break;
+  }
   if (!result) return;
   call.replaceAllUsesWith(result);
   call.eraseFromParent();

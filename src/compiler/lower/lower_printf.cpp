@@ -59,7 +59,7 @@ class Blocks {
 FunctionCallee declareHostPrintf(Module& module) {
   LLVMContext& context = module.getContext();
   FunctionCallee callee = module.getOrInsertFunction(
-      (hostPrefix + "printf").str(), Type::getInt32Ty(context),
+      nameOf(Primitive::printf), Type::getInt32Ty(context),
       PointerType::get(context, constantSpace), PointerType::get(context, privateSpace));
   cast<Function>(callee.getCallee())->setDoesNotThrow();
   return callee;

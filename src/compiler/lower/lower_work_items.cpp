@@ -4,11 +4,12 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 
+#include "compiler/ir/builtin_table.h"
 #include "compiler/ir/item_parameters.h"
 #include "compiler/ir/launch_fields.h"
 #include "compiler/ir/primitives.h"
-#include "compiler/ir/reachability.h"
 #include "compiler/ir/rewriting.h"
+#include "support/error.h"
 #include "support/limits.h"
 
 namespace weft {
@@ -16,12 +17,6 @@ namespace weft {
 using namespace llvm;
 
 namespace {
-
-// "get_local_id" for "_Z12get_local_idj", and empty for anything that is not such a declaration.
-StringRef queryName(const Function& function) {
-  const StringRef name = sourceName(function);
-  return function.isDeclaration() && name.starts_with("get_") ? name : StringRef();
-}
 
 class Answers {
  public:
@@ -32,8 +27,8 @@ class Answers {
         builder_(&call),
         launch_(builder_, itemParameter(*call.getFunction(), launchParameter), key) {}
 
-  Value* to(StringRef query) {
-    Value* answer = call_.arg_empty() ? plain(query) : byDimension(query);
+  Value* to(const Builtin& query) {
+    Value* answer = query.takesDimension() ? byDimension(query.kind) : plain(query.kind);
     return builder_.CreateZExtOrTrunc(answer, call_.getType());
   }
 
@@ -42,8 +37,9 @@ class Answers {
     return builder_.CreateZExt(itemParameter(*call_.getFunction(), which), builder_.getInt64Ty());
   }
 
-  Value* byDimension(StringRef query) {
-    const bool isSize = !query.ends_with("_id") && query != "get_global_offset";
+  Value* byDimension(BuiltinKind query) {
+    using enum BuiltinKind;
+    const bool isSize = is_contained({globalSize, localSize, enqueuedLocalSize, groupCount}, query);
     Value* answer = builder_.getInt64(isSize ? 1 : 0);
     Value* asked = call_.getArgOperand(0);
     for (unsigned dimension = 0; dimension < 3; ++dimension) {
@@ -55,28 +51,39 @@ class Answers {
     return answer;
   }
 
-  Value* inDimension(StringRef query, unsigned dimension) {
-    if (query == "get_global_id") return item(globalIdParameter + dimension);
-    if (query == "get_group_id") return groupId(dimension);
-    if (query == "get_local_id") return localId(dimension);
-    if (query == "get_global_size") return launch_.globalSize(dimension);
-    if (query == "get_global_offset") return launch_.globalOffset(dimension);
-    if (query == "get_num_groups") return launch_.groupCount(dimension);
-    if (query == "get_local_size") return launch_.localSize(dimension);
-    return launch_.enqueuedLocalSize(dimension);
+  Value* inDimension(BuiltinKind query, unsigned dimension) {
+    switch (query) {
+      case BuiltinKind::globalId: return item(globalIdParameter + dimension);
+      case BuiltinKind::groupId: return groupId(dimension);
+      case BuiltinKind::localId: return localId(dimension);
+      case BuiltinKind::globalSize: return launch_.globalSize(dimension);
+      case BuiltinKind::globalOffset: return launch_.globalOffset(dimension);
+      case BuiltinKind::groupCount: return launch_.groupCount(dimension);
+      case BuiltinKind::localSize: return launch_.localSize(dimension);
+      case BuiltinKind::enqueuedLocalSize: return launch_.enqueuedLocalSize(dimension);
+      default: refuse();
+    }
   }
 
-  Value* plain(StringRef query) {
-    if (query == "get_work_dim") return launch_.dimensions();
-    if (query == "get_kernel_instance") return launch_.instance();
-    if (query == "get_global_linear_id") return globalLinearId();
-    if (query == "get_local_linear_id") return localLinearId();
-    if (query == "get_sub_group_id") return item(packetParameter);
-    if (query == "get_sub_group_local_id") return item(laneParameter);
-    if (query == "get_sub_group_size") return subGroupSize();
-    if (query == "get_num_sub_groups") return subGroupsIn(launch_.groupSize());
-    if (query == "get_enqueued_num_sub_groups") return subGroupsIn(launch_.enqueuedGroupSize());
-    return fullSubGroup();
+  Value* plain(BuiltinKind query) {
+    switch (query) {
+      case BuiltinKind::dimensions: return launch_.dimensions();
+      case BuiltinKind::kernelInstance: return launch_.instance();
+      case BuiltinKind::globalLinearId: return globalLinearId();
+      case BuiltinKind::localLinearId: return localLinearId();
+      case BuiltinKind::subGroupId: return item(packetParameter);
+      case BuiltinKind::subGroupLocalId: return item(laneParameter);
+      case BuiltinKind::subGroupSize: return subGroupSize();
+      case BuiltinKind::maxSubGroupSize: return fullSubGroup();
+      case BuiltinKind::subGroupCount: return subGroupsIn(launch_.groupSize());
+      case BuiltinKind::enqueuedSubGroupCount: return subGroupsIn(launch_.enqueuedGroupSize());
+      default: refuse();
+    }
+  }
+
+  [[noreturn]] void refuse() const {
+    fail(CL_OUT_OF_RESOURCES, "the work-item function {} cannot be lowered",
+         call_.getCalledFunction()->getName().str());
   }
 
   Value* sinceOffset(unsigned dimension) {
@@ -222,8 +229,9 @@ void passItemParameters(CallInst& call, Function& callee) {
 
 bool usesSubGroups(const Module& module) {
   return any_of(module, [](const Function& function) {
-    return function.getName().starts_with(subGroupPrefix) ||
-           queryName(function).starts_with("get_sub_group_");
+    using enum BuiltinKind;
+    return isPrimitive(function, Primitive::anySubGroup) ||
+           is_contained({subGroupId, subGroupLocalId, subGroupSize}, builtinOf(function).kind);
   });
 }
 
@@ -239,8 +247,8 @@ void lowerWorkItems(Module& module, const VariantKey& key, unsigned subGroupSize
   }
 
   for (Function& function : make_early_inc_range(module)) {
-    const StringRef query = queryName(function);
-    if (query.empty()) continue;
+    const Builtin& query = builtinOf(function);
+    if (!query.isWorkItemFunction()) continue;
     replaceCalls(function, [&](IRBuilder<>&, CallInst& call) {
       return Answers(call, key, subGroupSize).to(query);
     });

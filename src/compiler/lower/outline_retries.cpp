@@ -53,8 +53,9 @@ void addItemParameters(Function& outlined) {
   arguments[call.arg_size() + laneParameter] = builder.getInt32(0);
 
   const auto types = map_to_vector(arguments, [](const Value* value) { return value->getType(); });
-  Function& function = *Function::Create(FunctionType::get(call.getType(), types, false),
-                                         outlined.getLinkage(), serialPrefix, outlined.getParent());
+  Function& function =
+      *Function::Create(FunctionType::get(call.getType(), types, false), outlined.getLinkage(),
+                        nameOf(Primitive::serial), outlined.getParent());
   function.setAttributes(outlined.getAttributes());
   function.splice(function.end(), &outlined);
   for (auto [before, after] : zip_first(outlined.args(), function.args()))

@@ -36,8 +36,8 @@ Value* splitAllLanes(IRBuilder<>& builder, CallInst& call, unsigned count) {
 void splitPrimitives(Module& module) {
   for (Function& function : module)
     for (Instruction& instruction : make_early_inc_range(instructions(function))) {
-      const bool isElementWise = callsPrimitive(instruction, elementWisePrefix);
-      if (!isElementWise && !callsPrimitive(instruction, allLanesName)) continue;
+      const bool isElementWise = callsPrimitive(instruction, Primitive::anyElementWise);
+      if (!isElementWise && !callsPrimitive(instruction, Primitive::allLanes)) continue;
       auto& call = cast<CallInst>(instruction);
       const auto* vector = dyn_cast<FixedVectorType>(call.getArgOperand(0)->getType());
       if (!vector) continue;

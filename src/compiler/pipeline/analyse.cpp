@@ -134,9 +134,7 @@ void allowWaits(const Compilation& job, KernelSummary& summary) {
 void summarize(const Compilation& job, KernelSummary& summary) {
   constexpr Properties ready = isolatedKernel | itemParameters | normalized;
   job.step({.name = "summarize", .needs = ready}, [&] {
-    summary.hasBarrier = llvm::any_of(job.module, [](const llvm::Function& function) {
-      return function.getName().starts_with(barrierName);
-    });
+    summary.hasBarrier = declaresPrimitive(job.module, Primitive::anyBarrier);
     summary.localBytesOfLane = localBytesOfLane(job.module);
     summary.mayLeaveItsBuffers = mayLeaveItsBuffers(job.module);
   });

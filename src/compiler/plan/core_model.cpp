@@ -67,7 +67,7 @@ float cyclesInTurn(ArrayRef<TimedStep> steps, float busy, const Loop* loop) {
   if (total == 0) return busy;
   // Across a barrier, other packets fill the wait.
   const bool isCarried = loop && none_of(steps, [](const TimedStep& step) {
-                           return callsPrimitive(*step.instruction, barrierName);
+                           return callsPrimitive(*step.instruction, Primitive::anyBarrier);
                          });
   const DenseMap<const Value*, size_t> places = placesOf(steps);
   std::vector<float> ready(steps.size());

@@ -23,8 +23,9 @@ constexpr float misprediction = 15;
 constexpr float packetOverhead = 3;
 
 bool hasGroupFold(const BasicBlock* block) {
-  return any_of(*block,
-                [](const Instruction& step) { return callsPrimitive(step, groupFoldPrefix); });
+  return any_of(*block, [](const Instruction& step) {
+    return callsPrimitive(step, Primitive::anyGroupFold);
+  });
 }
 
 float tripsOf(const Loop& loop) {
@@ -157,7 +158,7 @@ class Estimator {
       Cost cost;
       if (const auto* branch = dyn_cast<BranchInst>(&instruction)) {
         cost.cycles = ofBranch(*branch);
-      } else if (callsPrimitive(instruction, barrierName)) {
+      } else if (callsPrimitive(instruction, Primitive::anyBarrier)) {
         cost.cycles = packetOverhead;
       } else if (Function* callee = widenedCallee(instruction)) {
         steps.push_back({&instruction, frequencies_[&block], {ofCallee(*callee), 0}});

@@ -32,9 +32,8 @@ Cost ofCall(const CallInst& call, bool isVector, CpuLevel level) {
     case Intrinsic::not_intrinsic: break;
     default: return call.getType()->isFPOrFPVectorTy() ? floating : simple;
   }
-  const StringRef name = call.getCalledFunction()->getName();
-  if (name.contains("rsqrt") || name.contains("rcp")) return {1, 4};
-  return callsPrimitive(call, elementWisePrefix) ? Cost{30, 80} : Cost{2, 6};
+  if (callsPrimitive(call, Primitive::rsqrtEstimate)) return {1, 4};
+  return callsPrimitive(call, Primitive::anyElementWise) ? Cost{30, 80} : Cost{2, 6};
 }
 
 // On one register.
@@ -132,7 +131,7 @@ Cost OperationCosts::of(const Instruction& instruction, bool isFull, unsigned sh
       provenShape(instruction, shapes_).isUniform())
     return ofScalars(instruction);
   if (isa<MemIntrinsic>(instruction) ||
-      (runsInEachLane(instruction) && !callsPrimitive(instruction, subGroupPrefix)))
+      (runsInEachLane(instruction) && !callsPrimitive(instruction, Primitive::anySubGroup)))
     return {3.0F * layout_.lanes() + (isFull ? 0 : 10), 10};
   if (onlyAddresses(instruction)) return {};
   if (isa<ShuffleVectorInst, ExtractElementInst, InsertElementInst>(instruction))

@@ -99,9 +99,11 @@ std::optional<Replacement> replacementFor(Function& function, CpuLevel level) {
     if (element->isDoubleTy()) return byHost(function, softwareFmaDoubleName, level);
   }
 
-  StringRef name = function.getName().split('.').first;
-  if (!function.isDeclaration() || !name.consume_front(elementWisePrefix)) return std::nullopt;
-  return name == "rsqrt" ? byEstimate(function, level) : bySleef(function, name, level);
+  switch (primitiveOf(function)) {
+    case Primitive::rsqrtEstimate: return byEstimate(function, level);
+    case Primitive::vectorMath: return bySleef(function, memberNameOf(function), level);
+    default: return std::nullopt;
+  }
 }
 
 // Only code that was not widened still has such calls, so the one work-item is all the lanes.
@@ -116,7 +118,7 @@ void bindVectorMath(Module& module, CpuLevel level) {
   for (Function& function : make_early_inc_range(module)) {
     // The backend's own estimate of a relaxed quotient can be 3 ulp out, where 2.5 are allowed.
     if (!function.isDeclaration()) function.addFnAttr("reciprocal-estimates", "!divf,!vec-divf");
-    if (function.getName().starts_with(allLanesName)) {
+    if (isPrimitive(function, Primitive::allLanes)) {
       replaceCalls(function, holdsInOneLane);
     } else if (const std::optional<Replacement> replacement = replacementFor(function, level)) {
       replaceCalls(function, [&](IRBuilder<>& builder, CallInst& call) {

@@ -38,10 +38,9 @@ Value* dotProduct(IRBuilder<>& builder, CallInst& call, StringRef signs) {
 
 void lowerDotProducts(Module& module) {
   for (Function& function : make_early_inc_range(module)) {
-    StringRef name = function.getName();
-    if (!name.consume_front(elementWisePrefix) || !name.consume_front("dot_")) continue;
+    if (!isPrimitive(function, Primitive::dotProduct)) continue;
     replaceCalls(function, [&](IRBuilder<>& builder, CallInst& call) {
-      return dotProduct(builder, call, name);
+      return dotProduct(builder, call, memberNameOf(function));
     });
   }
 }

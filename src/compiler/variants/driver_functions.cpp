@@ -35,36 +35,35 @@ auto* plainForm(Result (KernelInstance::*)(Parameters...) noexcept) {
 
 std::map<std::string, void*> driverFunctions() {
   std::map<std::string, void*> functions;
-  const auto add = [&](llvm::StringRef name, auto* function) {
-    name.consume_front(hostPrefix);
-    functions[(hostPrefix + name).str()] = reinterpret_cast<void*>(function);
+  const auto add = [&](Primitive primitive, auto* function, const std::string& member = "") {
+    functions[nameOf(primitive).str() + member] = reinterpret_cast<void*>(function);
   };
-  add("printf", kernelPrintf);
+  add(Primitive::printf, kernelPrintf);
 
-  add(checkLookUpName, checkLookUp);
-  add(checkRefusedName, checkRefused);
-  add(checkAccessedName, checkAccessed);
-  add(checkBarrierName, checkBarrier);
+  add(Primitive::checkLookUp, checkLookUp);
+  add(Primitive::checkRefused, checkRefused);
+  add(Primitive::checkAccessed, checkAccessed);
+  add(Primitive::checkBarrier, checkBarrier);
 
-  add("pipe_reserve.read", PipeRing::reserveRead);
-  add("pipe_reserve.write", PipeRing::reserveWrite);
+  add(Primitive::pipe, PipeRing::reserveRead, "reserve.read");
+  add(Primitive::pipe, PipeRing::reserveWrite, "reserve.write");
   for (const std::string end : {".read", ".write"}) {
-    add("pipe_packet" + end, PipeRing::packet);
-    add("pipe_commit" + end, PipeRing::commit);
-    add("pipe_count" + end, PipeRing::count);
-    add("pipe_capacity" + end, PipeRing::capacity);
+    add(Primitive::pipe, PipeRing::packet, "packet" + end);
+    add(Primitive::pipe, PipeRing::commit, "commit" + end);
+    add(Primitive::pipe, PipeRing::count, "count" + end);
+    add(Primitive::pipe, PipeRing::capacity, "capacity" + end);
   }
 
 #define WEFT_METHOD(name) plainForm<&KernelInstance::name>(&KernelInstance::name)
-  add("enqueue_kernel", enqueueKernel);
-  add("enqueue_marker", enqueueMarker);
-  add("ask_about_block", WEFT_METHOD(askAboutBlock));
-  add("default_queue", WEFT_METHOD(defaultQueue));
-  add("create_event", WEFT_METHOD(createEvent));
-  add("is_event", isEvent);
-  add("add_event_references", WEFT_METHOD(addReferences));
-  add("set_event_status", WEFT_METHOD(setStatus));
-  add("capture_event_times", WEFT_METHOD(captureTimes));
+  add(Primitive::deviceQueue, enqueueKernel, "enqueue_kernel");
+  add(Primitive::deviceQueue, enqueueMarker, "enqueue_marker");
+  add(Primitive::deviceQueue, WEFT_METHOD(askAboutBlock), "ask_about_block");
+  add(Primitive::deviceQueue, WEFT_METHOD(defaultQueue), "default_queue");
+  add(Primitive::deviceQueue, WEFT_METHOD(createEvent), "create_event");
+  add(Primitive::deviceQueue, isEvent, "is_event");
+  add(Primitive::deviceQueue, WEFT_METHOD(addReferences), "add_event_references");
+  add(Primitive::deviceQueue, WEFT_METHOD(setStatus), "set_event_status");
+  add(Primitive::deviceQueue, WEFT_METHOD(captureTimes), "capture_event_times");
 #undef WEFT_METHOD
   return functions;
 }

@@ -62,9 +62,9 @@ std::optional<Remark> onInstruction(Instruction& instruction, const ShapeAnalysi
       update && shapes.of(update->getPointerOperand()).isUniform())
     return Remark{"atomic on one address for all lanes"};
   if ((instruction.isAtomic() && !isa<FenceInst>(instruction)) ||
-      callsPrimitive(instruction, serialPrefix))
+      callsPrimitive(instruction, Primitive::serial))
     return Remark{"atomic: one lane at a time", true};
-  if (callsPrimitive(instruction, hostPrefix))
+  if (callsPrimitive(instruction, Primitive::anyHost))
     return Remark{"call of the driver: one lane at a time", true};
   if (isa<LoadInst, StoreInst>(instruction)) return onAccess(instruction, shapes, level);
   return std::nullopt;

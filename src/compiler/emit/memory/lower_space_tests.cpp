@@ -19,13 +19,14 @@ void lowerSpaceTests(Module& module, uint64_t privateBegin, uint64_t privateEnd)
     return builder.CreateICmpULT(builder.CreateSub(offset, builder.getInt64(privateBegin)),
                                  builder.getInt64(privateEnd - privateBegin));
   };
-  if (Function* test = module.getFunction(isPrivateName)) replaceCalls(*test, isPrivate);
+  if (Function* test = module.getFunction(nameOf(Primitive::isPrivate)))
+    replaceCalls(*test, isPrivate);
   const auto isLocal = [&](IRBuilder<>& builder, CallInst& call) {
     Value* size = offsetOf(builder, itemParameter(*call.getFunction(), scratchEndParameter));
     Value* isInScratch = builder.CreateICmpULT(offsetOf(builder, call.getArgOperand(0)), size);
     return builder.CreateAnd(isInScratch, builder.CreateNot(isPrivate(builder, call)));
   };
-  if (Function* test = module.getFunction(isLocalName)) replaceCalls(*test, isLocal);
+  if (Function* test = module.getFunction(nameOf(Primitive::isLocal))) replaceCalls(*test, isLocal);
 }
 
 }  // namespace weft

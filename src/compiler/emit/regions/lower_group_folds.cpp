@@ -21,10 +21,10 @@ constexpr unsigned scanLength = 16;
 // Writes the function that runs between two regions.
 class Opening {
  public:
-  Opening(Function& function, StringRef foldName, Type* type, const VariantKey& key)
+  Opening(Function& function, FoldOperator op, Type* type, const VariantKey& key)
       : function_(function),
         builder_(BasicBlock::Create(function.getContext(), "", &function)),
-        fold_(builder_, foldName),
+        fold_(builder_, op),
         type_(type),
         key_(key) {}
 
@@ -117,21 +117,22 @@ void lower(Function& primitive, uint64_t slots, const VariantKey& key, ScratchLa
   Module& module = *primitive.getParent();
   IRBuilder<> builder(module.getContext());
   Type* type = primitive.getReturnType();
-  const auto [kind, foldName] = primitive.getName().drop_front(groupFoldPrefix.size()).split('.');
+  const Primitive kind = primitiveOf(primitive);
+  const FoldOperator op = foldOperatorOf(primitive);
   Function& opening = *Function::Create(
       FunctionType::get(builder.getVoidTy(), {builder.getPtrTy(), builder.getInt32Ty()}, false),
-      Function::InternalLinkage, kind + "." + foldName, module);
+      Function::InternalLinkage, primitive.getName().split("_and_").second, module);
   // A scan leaves its results in the slots.
   std::optional<uint64_t> result;
-  if (kind == "reduce") {
+  if (kind == Primitive::groupReduce) {
     result = scratch.reserve(sizeof(uint64_t), Align(8));
-    Opening(opening, foldName, type, key).reduce(slots, *result);
+    Opening(opening, op, type, key).reduce(slots, *result);
   } else {
-    Opening(opening, foldName, type, key).scan(slots, kind == "scan_inclusive");
+    Opening(opening, op, type, key).scan(slots, kind == Primitive::groupScanInclusive);
   }
 
   const FunctionCallee barrier = module.getOrInsertFunction(
-      (barrierName + ".then").str(), builder.getVoidTy(), builder.getPtrTy());
+      (nameOf(Primitive::barrier) + ".then").str(), builder.getVoidTy(), builder.getPtrTy());
   for (User* user : make_early_inc_range(primitive.users())) {
     auto* call = cast<CallInst>(user);
     builder.SetInsertPoint(call);
@@ -156,7 +157,7 @@ void lowerGroupFolds(Module& module, const VariantKey& key, ScratchLayout& scrat
   // Folds of one size share their slots: a work-item has read its own before it writes it again.
   SmallDenseMap<unsigned, uint64_t> slotsBySize;
   for (Function& function : make_early_inc_range(module)) {
-    if (!function.getName().starts_with(groupFoldPrefix)) continue;
+    if (!isPrimitive(function, Primitive::anyGroupFold)) continue;
     const unsigned bytes = function.getReturnType()->getScalarSizeInBits() / 8;
     const auto [slots, isNew] = slotsBySize.try_emplace(bytes);
     if (isNew)

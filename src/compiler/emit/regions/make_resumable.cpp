@@ -139,7 +139,7 @@ class Coroutine {
 Resumable makeResumable(Function& region) {
   SmallVector<Instruction*> yields;
   for (Instruction& instruction : instructions(region))
-    if (callsPrimitive(instruction, yieldName)) yields.push_back(&instruction);
+    if (callsPrimitive(instruction, Primitive::yield)) yields.push_back(&instruction);
   if (yields.empty()) return {};
   Function& function = withFrameParameter(region);
   return {&function, Coroutine(function).build(yields)};

@@ -20,7 +20,8 @@ namespace {
 std::vector<BasicBlock*> cutAtBarriers(Function& kernel, SmallVector<Function*>& openings) {
   SmallVector<CallInst*> barriers;
   for (Instruction& instruction : instructions(kernel))
-    if (callsPrimitive(instruction, barrierName)) barriers.push_back(cast<CallInst>(&instruction));
+    if (callsPrimitive(instruction, Primitive::anyBarrier))
+      barriers.push_back(cast<CallInst>(&instruction));
   std::vector<BasicBlock*> starts = {&kernel.getEntryBlock()};
   for (CallInst* barrier : barriers) {
     starts.push_back(barrier->getParent()->splitBasicBlock(barrier, "after.barrier"));

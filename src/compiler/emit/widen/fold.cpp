@@ -1,29 +1,40 @@
 #include "compiler/emit/widen/fold.h"
 
-#include <llvm/ADT/StringSwitch.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "compiler/ir/wide_values.h"
+#include "support/error.h"
 
 namespace weft {
 
 using namespace llvm;
 
+bool Fold::isMin() const {
+  return operator_ == FoldOperator::min || operator_ == FoldOperator::unsignedMin;
+}
+
+bool Fold::chooses() const {
+  return isMin() || operator_ == FoldOperator::max || operator_ == FoldOperator::unsignedMax;
+}
+
 Intrinsic::ID Fold::integerChoice() const {
-  if (name_.starts_with("u")) return isMin() ? Intrinsic::umin : Intrinsic::umax;
+  if (operator_ == FoldOperator::unsignedMin) return Intrinsic::umin;
+  if (operator_ == FoldOperator::unsignedMax) return Intrinsic::umax;
   return isMin() ? Intrinsic::smin : Intrinsic::smax;
 }
 
 Instruction::BinaryOps Fold::opcode(const Type* type) const {
   const bool isFloat = type->isFPOrFPVectorTy();
-  return StringSwitch<Instruction::BinaryOps>(name_)
-      .EndsWith(".add", isFloat ? Instruction::FAdd : Instruction::Add)
-      .EndsWith(".mul", isFloat ? Instruction::FMul : Instruction::Mul)
-      .EndsWith(".and", Instruction::And)
-      .EndsWith(".or", Instruction::Or)
-      .Default(Instruction::Xor);
+  switch (operator_) {
+    case FoldOperator::add: return isFloat ? Instruction::FAdd : Instruction::Add;
+    case FoldOperator::multiply: return isFloat ? Instruction::FMul : Instruction::Mul;
+    case FoldOperator::bitAnd: return Instruction::And;
+    case FoldOperator::bitOr: return Instruction::Or;
+    case FoldOperator::bitXor: return Instruction::Xor;
+    default: fail(CL_OUT_OF_RESOURCES, "a minimum or maximum is no binary operator");
+  }
 }
 
 Constant* Fold::identity(Type* type) const {

@@ -6,12 +6,13 @@
 
 #include <optional>
 
+#include "compiler/ir/primitives.h"
+
 namespace weft {
 
 class Fold {
  public:
-  // `name` is "<OpenCL C type>.<operator>", as at the end of a primitive's name.
-  Fold(llvm::IRBuilder<>& builder, llvm::StringRef name) : builder_(builder), name_(name) {}
+  Fold(llvm::IRBuilder<>& builder, FoldOperator op) : builder_(builder), operator_(op) {}
 
   // What the specification has an exclusive scan give its first work-item.
   llvm::Constant* identity(llvm::Type* type) const;
@@ -33,13 +34,13 @@ class Fold {
   llvm::Value* shiftUp(llvm::Value* values, unsigned distance = 1) const;
 
  private:
-  bool isMin() const { return name_.ends_with(".min"); }
-  bool chooses() const { return isMin() || name_.ends_with(".max"); }
+  bool isMin() const;
+  bool chooses() const;
   llvm::Intrinsic::ID integerChoice() const;
   llvm::Instruction::BinaryOps opcode(const llvm::Type* type) const;
 
   llvm::IRBuilder<>& builder_;
-  llvm::StringRef name_;
+  FoldOperator operator_;
   bool ignoresNans_ = false;
 };
 

@@ -70,7 +70,7 @@ bool isWorthPeeling(const Loop& loop, const ShapeAnalysis& shapes) {
   bool hasMaskedAccess = false;
   for (const BasicBlock* block : loop.blocks())
     for (const Instruction& instruction : *block) {
-      if (callsPrimitive(instruction, subGroupPrefix)) return false;
+      if (callsPrimitive(instruction, Primitive::anySubGroup)) return false;
       ++size;
       hasMaskedAccess |=
           instruction.mayReadOrWriteMemory() && any_of(instruction.operands(), [&](const Use& use) {

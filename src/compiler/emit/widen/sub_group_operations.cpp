@@ -7,17 +7,13 @@
 #include "compiler/ir/primitives.h"
 #include "compiler/ir/wide_values.h"
 #include "compiler/target/instruction_set.h"
+#include "support/error.h"
 
 namespace weft {
 
 using namespace llvm;
 
 namespace {
-
-// A primitive is named __weft_sub_group_<kind>[.<OpenCL C type>[.<operator>]].
-std::pair<StringRef, StringRef> kindAndRest(const CallInst& call) {
-  return call.getCalledFunction()->getName().drop_front(subGroupPrefix.size()).split('.');
-}
 
 bool isAllTrue(const Value* condition) {
   const auto* constant = dyn_cast<Constant>(condition);
@@ -152,22 +148,27 @@ class Emitter {
 
 Value* emitSubGroupOperation(IRBuilder<>& builder, const CallInst& call, ArrayRef<Value*> operands,
                              Value* mask, CpuLevel level) {
-  const auto [kind, rest] = kindAndRest(call);
-  // Lanes run in lockstep. The call has done its job by keeping scalar passes from moving accesses.
-  if (kind == "barrier") return nullptr;
-  if (kind == "yield") return builder.Insert(call.clone());
-
+  const Function& callee = *call.getCalledFunction();
+  const Primitive primitive = primitiveOf(callee);
   Emitter emitter(builder, mask, level);
-  if (kind == "ballot") return emitter.ballot(operands[0]);
-  if (kind == "broadcast") return emitter.broadcast(operands[0], operands[1]);
-  if (kind == "shuffle") return emitter.shuffle(operands[0], operands[1]);
-
-  const Fold fold(builder, rest);
-  Value* values = emitter.operandsOf(fold, operands[0]);
-  if (kind == "reduce") return fold.reduce(values);
-  if (kind == "scan_inclusive") return fold.scan(values);
-  if (kind == "scan_exclusive") return emitter.scanExclusive(fold, values);
-  return emitter.reduceClusters(fold, values, emitter.firstActive(operands[1]));
+  if (isOneOf(primitive, Primitive::anySubGroupFold)) {
+    const Fold fold(builder, foldOperatorOf(callee));
+    Value* values = emitter.operandsOf(fold, operands[0]);
+    if (primitive == Primitive::reduce) return fold.reduce(values);
+    if (primitive == Primitive::scanInclusive) return fold.scan(values);
+    if (primitive == Primitive::scanExclusive) return emitter.scanExclusive(fold, values);
+    if (primitive == Primitive::clusteredReduce)
+      return emitter.reduceClusters(fold, values, emitter.firstActive(operands[1]));
+  }
+  switch (primitive) {
+    // Lanes run in lockstep. The call has only kept scalar passes from moving accesses.
+    case Primitive::subGroupBarrier: return nullptr;
+    case Primitive::yield: return builder.Insert(call.clone());
+    case Primitive::ballot: return emitter.ballot(operands[0]);
+    case Primitive::broadcast: return emitter.broadcast(operands[0], operands[1]);
+    case Primitive::shuffle: return emitter.shuffle(operands[0], operands[1]);
+    default: fail(CL_OUT_OF_RESOURCES, "{} cannot be vectorised", callee.getName().str());
+  }
 }
 
 }  // namespace weft

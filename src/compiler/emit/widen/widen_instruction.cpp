@@ -192,7 +192,7 @@ class Widener {
 
   Value* ofCall(CallInst& call) {
     SmallVector<Value*> arguments;
-    if (callsPrimitive(call, elementWisePrefix)) {
+    if (callsPrimitive(call, Primitive::anyElementWise)) {
       for (Value* argument : call.args()) arguments.push_back(packet_.wide(argument));
       Function& callee = elementWiseAt(*call.getCalledFunction(), elementCount(resultType()));
       return withMathFlags(builder_.CreateCall(&callee, arguments));
@@ -216,11 +216,11 @@ class Widener {
 
 Value* emitAcrossLanes(Packet& packet, CallInst& call) {
   IRBuilder<>& builder = packet.builder();
-  if (callsPrimitive(call, allLanesName))
+  if (callsPrimitive(call, Primitive::allLanes))
     if (Value* holds = emitHoldsInAllLanes(packet, *call.getArgOperand(0))) return holds;
   SmallVector<Value*> operands;
   for (Value* argument : call.args()) operands.push_back(packet.wide(argument));
-  if (callsPrimitive(call, subGroupPrefix))
+  if (callsPrimitive(call, Primitive::anySubGroup))
     return emitSubGroupOperation(builder, call, operands, packet.mask(), packet.level());
   Value* isIdle = repeatEach(builder, builder.CreateNot(packet.mask()),
                              elementCount(call.getArgOperand(0)->getType()));
@@ -244,7 +244,8 @@ void widenInstruction(Packet& packet, Instruction& instruction) {
   if (const auto* intrinsic = dyn_cast<IntrinsicInst>(&instruction);
       intrinsic && intrinsic->isAssumeLikeIntrinsic() && intrinsic->getType()->isVoidTy())
     return;
-  if (callsPrimitive(instruction, subGroupPrefix) || callsPrimitive(instruction, allLanesName))
+  if (callsPrimitive(instruction, Primitive::anySubGroup) ||
+      callsPrimitive(instruction, Primitive::allLanes))
     return packet.define(&instruction, {emitAcrossLanes(packet, cast<CallInst>(instruction))});
 
   if (instruction.getType()->isVoidTy()) {
