@@ -32,7 +32,8 @@ TEST_P(CompiledSpirv, AgreesWithItsSource) {
   const ProgramHandle module =
       createFrom(contentsOf(std::string(WEFT_MODULES_DIR "/tour") + GetParam() + ".spv"));
   ASSERT_OK(clBuildProgram(module, 0, nullptr, "", nullptr, nullptr));
-  for (const char* name : {"maths", "integers", "control_flow", "groups", "components"})
+  for (const char* name :
+       {"maths", "integers", "control_flow", "groups", "components", "merged_components"})
     EXPECT_EQ(outputOf(module, name), outputOf(source, name)) << name;
   EXPECT_THAT(outputOf(module, "components"), testing::Each(testing::Ne(0)));
 }

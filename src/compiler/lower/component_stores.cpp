@@ -1,11 +1,13 @@
 #include "compiler/lower/component_stores.h"
 
+#include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/ADT/SmallBitVector.h>
 
 #include <set>
 
 #include "compiler/ir/annotations.h"
 #include "compiler/ir/builtin_table.h"
+#include "compiler/ir/tail_duplication.h"
 #include "compiler/ir/wide_values.h"
 #include "compiler/optimize/address_space_aliasing.h"
 #include "compiler/versions/llvm.h"
@@ -41,8 +43,29 @@ bool areInDifferentObjects(const Value* a, const Value* b) {
                              attributesOf(*second).hasAttribute(restrictAttribute)));
 }
 
+// An optimiser may repeat the last steps of an address in each block that uses it.
+bool isSameAddress(const Value* a, const Value* b) {
+  const auto* first = dyn_cast<GetElementPtrInst>(a);
+  const auto* second = dyn_cast<GetElementPtrInst>(b);
+  return a == b || (first && second && first->isSameOperationAs(second) &&
+                    equal(first->indices(), second->indices()) &&
+                    isSameAddress(first->getPointerOperand(), second->getPointerOperand()));
+}
+
+// The values that those steps start from: the indices, and the first pointer.
+SmallPtrSet<const Value*, 4> inputsOf(const Value* address) {
+  SmallPtrSet<const Value*, 4> inputs;
+  while (const auto* step = dyn_cast<GetElementPtrInst>(address)) {
+    inputs.insert(step->idx_begin(), step->idx_end());
+    address = step->getPointerOperand();
+  }
+  inputs.insert(address);
+  return inputs;
+}
+
 // Whether `pointer` leads to `vector` just before `next` runs.
 bool isInMemory(const Value* vector, const Value* pointer, const Instruction& next) {
+  const SmallPtrSet<const Value*, 4> inputs = inputsOf(pointer);
   using Place = std::pair<const Value*, const Instruction*>;
   SmallSetVector<Place, 4> places;
   places.insert({vector, &next});
@@ -53,38 +76,44 @@ bool isInMemory(const Value* vector, const Value* pointer, const Instruction& ne
     const Instruction* earlier = start->getPrevNode();
     for (; earlier && !isa<PHINode>(earlier); earlier = earlier->getPrevNode()) {
       const Value* accessed = getLoadStorePointerOperand(earlier);
-      if (accessed == pointer &&
+      if (accessed && isSameAddress(accessed, pointer) &&
           value == (isa<LoadInst>(earlier) ? earlier : earlier->getOperand(0)))
         break;
       const bool isElsewhere = accessed && !earlier->isAtomic() &&
                                (isa<LoadInst>(earlier) || areInDifferentObjects(accessed, pointer));
-      if (earlier == value || earlier == pointer || ++steps > searchLimit ||
+      if (earlier == value || inputs.contains(earlier) || ++steps > searchLimit ||
           (mayWrite(*earlier) && !isElsewhere))
         return false;
     }
     if (earlier && !isa<PHINode>(earlier)) continue;
     const BasicBlock* block = start->getParent();
-    const auto* address = dyn_cast<PHINode>(pointer);
-    if (pred_empty(block) || (address && address->getParent() == block)) return false;
+    const auto isInput = [&](const PHINode& phi) { return inputs.contains(&phi); };
+    if (pred_empty(block) || any_of(block->phis(), isInput)) return false;
     for (const BasicBlock* before : predecessors(block))
       places.insert({value->DoPHITranslation(block, before), before->getTerminator()});
   }
   return true;
 }
 
-// The vector, among those that the stored one is pieced together from, that it replaces in memory.
-Value* findReplaced(StoreInst& store) {
+// The vectors that the stored one is pieced together from, nearest first.
+SmallVector<Value*, 8> piecesOf(StoreInst& store) {
   SmallSetVector<Value*, 8> pieces;
   pieces.insert(store.getValueOperand());
   for (size_t done = 0; done != pieces.size() && done < searchLimit;) {
     Value* piece = pieces[done++];
-    if (piece->getType() == store.getValueOperand()->getType() && piece != pieces.front() &&
-        !isa<Constant>(piece) && isInMemory(piece, store.getPointerOperand(), store))
-      return piece;
     if (!isa<InsertElementInst, ShuffleVectorInst, SelectInst, PHINode>(piece)) continue;
     for (Value* operand : cast<User>(piece)->operand_values())
       if (operand->getType()->isVectorTy()) pieces.insert(operand);
   }
+  return {pieces.begin() + 1, pieces.end()};
+}
+
+// The piece that the stored vector replaces in memory.
+Value* findReplaced(StoreInst& store) {
+  for (Value* piece : piecesOf(store))
+    if (piece->getType() == store.getValueOperand()->getType() && !isa<Constant>(piece) &&
+        isInMemory(piece, store.getPointerOperand(), store))
+      return piece;
   return nullptr;
 }
 
@@ -332,14 +361,55 @@ void findPartialStores(BasicBlock& block, SmallVectorImpl<ComponentStore>& parti
   }
 }
 
+bool dependsOnPathInto(const BasicBlock* block, const Value* address, unsigned depth = 0) {
+  const auto* step = dyn_cast<Instruction>(address);
+  if (!step || step->getParent() != block || depth > 4) return false;
+  return isa<PHINode>(step) || any_of(step->operands(), [&](const Use& operand) {
+           return dependsOnPathInto(block, operand, depth + 1);
+         });
+}
+
+// Whether it may stand for component stores on several paths, each of which has loaded for itself.
+bool mayBeMerged(StoreInst& store) {
+  if (!isVectorAccess(store) || store.getPointerAddressSpace() == privateSpace) return false;
+  const Value* pointer = store.getPointerOperand();
+  const bool hasManyAddresses = dependsOnPathInto(store.getParent(), pointer);
+  const auto isEarlierLoad = [&](const Value* piece) {
+    const auto* load = dyn_cast<LoadInst>(piece);
+    return load && load->getParent() != store.getParent() &&
+           (hasManyAddresses || isSameAddress(load->getPointerOperand(), pointer));
+  };
+  return any_of(piecesOf(store), isEarlierLoad) && !findReplaced(store);
+}
+
+// The optimiser of a SPIR-V producer sinks such stores to where their paths meet. Later blocks come
+// first, so that a store can rise through several joins.
+void separateMergedStores(Function& function) {
+  SmallPtrSet<const BasicBlock*, 16> seen;
+  for (BasicBlock* block : to_vector(post_order(&function))) {
+    seen.insert(block);
+    const auto closesLoop = [&](const BasicBlock* before) { return seen.contains(before); };
+    if (block->phis().empty() || any_of(predecessors(block), closesLoop)) continue;
+    StoreInst* last = nullptr;
+    for (Instruction& instruction : *block) {
+      if (isa<CallInst>(instruction) && mayWrite(instruction)) break;
+      if (auto* store = dyn_cast<StoreInst>(&instruction); store && mayBeMerged(*store))
+        last = store;
+    }
+    if (last) copyIntoPredecessors(*last);
+  }
+}
+
 }  // namespace
 
 void markComponentStores(Module& module) {
-  for (Function& function : module)
+  for (Function& function : module) {
+    if (!function.isDeclaration()) separateMergedStores(function);
     for (Instruction& instruction : instructions(function))
       if (auto* store = dyn_cast<StoreInst>(&instruction);
           store && store->getPointerAddressSpace() != privateSpace && asComponentStore(*store))
         store->setMetadata(componentMark, MDNode::get(module.getContext(), {}));
+  }
 }
 
 void narrowComponentStores(Module& module) {

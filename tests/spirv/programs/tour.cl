@@ -65,3 +65,29 @@ kernel void components(global uint* restrict out, global float* restrict in) {
   in[i] = before;
   (*four)[i % 4] = 3 * before;
 }
+
+// Here each path also keeps a load of its own, and in the second part an address of its own.
+kernel void merged_components(global uint* out, global float* in) {
+  const uint i = get_global_id(0);
+  global uint4* four = (global uint4*)out + i / 4;
+  switch (i % 4) {
+    case 0: (*four).x = 1; break;
+    case 1: (*four).y = 2; break;
+    case 2: (*four).z = 3; break;
+    case 3: (*four).w = 4; break;
+  }
+  barrier(CLK_GLOBAL_MEM_FENCE);
+  global uint2* pairs = (global uint2*)out;
+  if (i & 1)
+    pairs[i / 2].y += 7;
+  else
+    pairs[i / 2 ^ 1].x += i;
+  barrier(CLK_GLOBAL_MEM_FENCE);
+  // A constant offset is added again in each block.
+  if (i >= 16) return;
+  for (int trip = 0; trip < in[0]; ++trip)
+    if (i % 4 == 0)
+      four[4].xy = four[4].x + 1;
+    else if (i % 4 == 2)
+      four[4].zw ^= four[4].zw * 3;
+}
