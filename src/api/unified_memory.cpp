@@ -60,6 +60,13 @@ void checkFreeable(Context& context, const void* pointer) {
           pointer);
 }
 
+// It has nothing to do, but a blocking free waits for it.
+Ref<Command> makeHint(Queue& queue, cl_command_type type, const void* pointer) {
+  Ref<Command> command = makeEmptyCommand(queue, type);
+  command->noteUseOf(pointer, nullptr);
+  return command;
+}
+
 }  // namespace
 
 void* clHostMemAllocINTEL(cl_context context, const cl_mem_properties_intel* properties,
@@ -143,23 +150,23 @@ cl_int clEnqueueMemcpyINTEL(cl_command_queue queueHandle, cl_bool blocking, void
   });
 }
 
-cl_int clEnqueueMigrateMemINTEL(cl_command_queue queueHandle, const void*, size_t,
+cl_int clEnqueueMigrateMemINTEL(cl_command_queue queueHandle, const void* pointer, size_t,
                                 cl_mem_migration_flags flags, cl_uint numEvents,
                                 const cl_event* waitList, cl_event* event) {
   return apiCall(queueHandle, [&] {
     auto& queue = checked<Queue>(queueHandle);
     checkMigrationFlags(flags);
-    submit(makeEmptyCommand(queue, CL_COMMAND_MIGRATEMEM_INTEL), {numEvents, waitList, event});
+    submit(makeHint(queue, CL_COMMAND_MIGRATEMEM_INTEL, pointer), {numEvents, waitList, event});
   });
 }
 
-cl_int clEnqueueMemAdviseINTEL(cl_command_queue queueHandle, const void*, size_t,
+cl_int clEnqueueMemAdviseINTEL(cl_command_queue queueHandle, const void* pointer, size_t,
                                cl_mem_advice_intel advice, cl_uint numEvents,
                                const cl_event* waitList, cl_event* event) {
   return apiCall(queueHandle, [&] {
     auto& queue = checked<Queue>(queueHandle);
     require(advice == 0, CL_INVALID_VALUE, "advice is {:#x}, and the extension defines none",
             advice);
-    submit(makeEmptyCommand(queue, CL_COMMAND_MEMADVISE_INTEL), {numEvents, waitList, event});
+    submit(makeHint(queue, CL_COMMAND_MEMADVISE_INTEL, pointer), {numEvents, waitList, event});
   });
 }

@@ -129,6 +129,17 @@ TEST_F(UnifiedMemory, ABlockingFreeWaitsForEveryQueue) {
   EXPECT_EQ(copy, 5);
 }
 
+TEST_F(UnifiedMemory, ABlockingFreeWaitsForAMigration) {
+  int* start = sharedInts(1).data();
+  const EventHandle gate = create(clCreateUserEvent, context);
+  EventHandle done;
+  ASSERT_OK(clEnqueueMigrateMemINTEL(queue, start, 4, CL_MIGRATE_MEM_OBJECT_HOST, 1, gate.address(),
+                                     done.out()));
+  const std::jthread opener([&] { clSetUserEventStatus(gate, CL_COMPLETE); });
+  ASSERT_OK(clMemBlockingFreeINTEL(context, start));
+  EXPECT_EQ(info<cl_int>(clGetEventInfo, done, CL_EVENT_COMMAND_EXECUTION_STATUS), CL_COMPLETE);
+}
+
 // The gated kernel was not given the allocation, and finds it through a pointer in memory.
 TEST_F(UnifiedMemory, ABlockingFreePassesOtherCommandsAndLeavesThemItsBytes) {
   const std::span<int> freed = sharedInts(1 << 20);
