@@ -77,4 +77,9 @@ const Value* accessedPointer(const Instruction& instruction) {
   return getLoadStorePointerOperand(&instruction);
 }
 
+bool isDeviceFence(const Instruction& instruction) {
+  const auto* fence = dyn_cast<FenceInst>(&instruction);
+  return fence && fence->getSyncScopeID() != SyncScope::SingleThread;
+}
+
 }  // namespace weft

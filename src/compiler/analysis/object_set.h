@@ -28,4 +28,7 @@ class ObjectSet {
 // The address of a load, a store or an atomic update. Null for any other instruction.
 const llvm::Value* accessedPointer(const llvm::Instruction& instruction);
 
+// Whether it is a fence that orders accesses for other work-groups too.
+bool isDeviceFence(const llvm::Instruction& instruction);
+
 }  // namespace weft

@@ -38,8 +38,7 @@ struct Interval {
 
   // After an acquire, a work-item may rightly read what another group has written meanwhile.
   static bool ordersGlobalMemory(const Instruction& instruction) {
-    if (const auto* fence = dyn_cast<FenceInst>(&instruction))
-      return fence->getSyncScopeID() != SyncScope::SingleThread;
+    if (isa<FenceInst>(instruction)) return isDeviceFence(instruction);
     if (!instruction.isAtomic() ||
         accessedPointer(instruction)->getType()->getPointerAddressSpace() == localSpace)
       return false;

@@ -58,8 +58,8 @@ class Polls {
   }
 
   Scope fenceOf(const Instruction& instruction) {
-    if (const auto* fence = dyn_cast<FenceInst>(&instruction))
-      return fence->getSyncScopeID() == SyncScope::SingleThread ? Scope::group : Scope::device;
+    if (isa<FenceInst>(instruction))
+      return isDeviceFence(instruction) ? Scope::device : Scope::group;
     const Function* callee = definedCallee(instruction);
     return callee ? factsOf(*callee).fences : Scope::nobody;
   }

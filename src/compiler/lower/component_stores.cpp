@@ -1,15 +1,13 @@
 #include "compiler/lower/component_stores.h"
 
-#include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/ADT/SmallBitVector.h>
 
 #include <set>
 
-#include "compiler/ir/annotations.h"
-#include "compiler/ir/builtin_table.h"
-#include "compiler/ir/tail_duplication.h"
+#include "compiler/analysis/stored_vectors.h"
+#include "compiler/ir/address_space.h"
 #include "compiler/ir/wide_values.h"
-#include "compiler/optimize/address_space_aliasing.h"
+#include "compiler/lower/separate_merged_stores.h"
 #include "compiler/versions/llvm.h"
 
 namespace weft {
@@ -20,102 +18,6 @@ using namespace llvm::PatternMatch;
 namespace {
 
 constexpr StringLiteral componentMark = "weft.component";
-
-// How many instructions, or values, one search may visit.
-constexpr unsigned searchLimit = 1024;
-
-// Most built-ins that SPIR-V calls only compute, but no attribute says so. A collective may let
-// other work-items write.
-bool mayWrite(const Instruction& instruction) {
-  if (!instruction.mayWriteToMemory() || instruction.isLifetimeStartOrEnd()) return false;
-  const auto* call = dyn_cast<CallInst>(&instruction);
-  const Function* callee = call ? call->getCalledFunction() : nullptr;
-  return !callee || !callee->isDeclaration() || call->getType()->isVoidTy() ||
-         builtinOf(*callee).has(Builtin::collective) ||
-         any_of(call->args(), [](const Use& use) { return use->getType()->isPointerTy(); });
-}
-
-bool areInDifferentObjects(const Value* a, const Value* b) {
-  const auto* first = dyn_cast<Argument>(getUnderlyingObject(a));
-  const auto* second = dyn_cast<Argument>(getUnderlyingObject(b));
-  return areApart(a, b) || (first && second && first != second &&
-                            (attributesOf(*first).hasAttribute(restrictAttribute) ||
-                             attributesOf(*second).hasAttribute(restrictAttribute)));
-}
-
-// An optimiser may repeat the last steps of an address in each block that uses it.
-bool isSameAddress(const Value* a, const Value* b) {
-  const auto* first = dyn_cast<GetElementPtrInst>(a);
-  const auto* second = dyn_cast<GetElementPtrInst>(b);
-  return a == b || (first && second && first->isSameOperationAs(second) &&
-                    equal(first->indices(), second->indices()) &&
-                    isSameAddress(first->getPointerOperand(), second->getPointerOperand()));
-}
-
-// The values that those steps start from: the indices, and the first pointer.
-SmallPtrSet<const Value*, 4> inputsOf(const Value* address) {
-  SmallPtrSet<const Value*, 4> inputs;
-  while (const auto* step = dyn_cast<GetElementPtrInst>(address)) {
-    inputs.insert(step->idx_begin(), step->idx_end());
-    address = step->getPointerOperand();
-  }
-  inputs.insert(address);
-  return inputs;
-}
-
-// Whether `pointer` leads to `vector` just before `next` runs.
-bool isInMemory(const Value* vector, const Value* pointer, const Instruction& next) {
-  const SmallPtrSet<const Value*, 4> inputs = inputsOf(pointer);
-  using Place = std::pair<const Value*, const Instruction*>;
-  SmallSetVector<Place, 4> places;
-  places.insert({vector, &next});
-  unsigned steps = 0;
-  // The list grows on the way.
-  for (size_t done = 0; done != places.size();) {
-    const auto [value, start] = places[done++];
-    const Instruction* earlier = start->getPrevNode();
-    for (; earlier && !isa<PHINode>(earlier); earlier = earlier->getPrevNode()) {
-      const Value* accessed = getLoadStorePointerOperand(earlier);
-      if (accessed && isSameAddress(accessed, pointer) &&
-          value == (isa<LoadInst>(earlier) ? earlier : earlier->getOperand(0)))
-        break;
-      const bool isElsewhere = accessed && !earlier->isAtomic() &&
-                               (isa<LoadInst>(earlier) || areInDifferentObjects(accessed, pointer));
-      if (earlier == value || inputs.contains(earlier) || ++steps > searchLimit ||
-          (mayWrite(*earlier) && !isElsewhere))
-        return false;
-    }
-    if (earlier && !isa<PHINode>(earlier)) continue;
-    const BasicBlock* block = start->getParent();
-    const auto isInput = [&](const PHINode& phi) { return inputs.contains(&phi); };
-    if (pred_empty(block) || any_of(block->phis(), isInput)) return false;
-    for (const BasicBlock* before : predecessors(block))
-      places.insert({value->DoPHITranslation(block, before), before->getTerminator()});
-  }
-  return true;
-}
-
-// The vectors that the stored one is pieced together from, nearest first.
-SmallVector<Value*, 8> piecesOf(StoreInst& store) {
-  SmallSetVector<Value*, 8> pieces;
-  pieces.insert(store.getValueOperand());
-  for (size_t done = 0; done != pieces.size() && done < searchLimit;) {
-    Value* piece = pieces[done++];
-    if (!isa<InsertElementInst, ShuffleVectorInst, SelectInst, PHINode>(piece)) continue;
-    for (Value* operand : cast<User>(piece)->operand_values())
-      if (operand->getType()->isVectorTy()) pieces.insert(operand);
-  }
-  return {pieces.begin() + 1, pieces.end()};
-}
-
-// The piece that the stored vector replaces in memory.
-Value* findReplaced(StoreInst& store) {
-  for (Value* piece : piecesOf(store))
-    if (piece->getType() == store.getValueOperand()->getType() && !isa<Constant>(piece) &&
-        isInMemory(piece, store.getPointerOperand(), store))
-      return piece;
-  return nullptr;
-}
 
 // An element of `value`, or with no index the scalar `value` itself.
 struct Source {
@@ -163,13 +65,6 @@ void classify(ComponentStore& found, unsigned component) {
         vectors.insert(cast<User>(value)->getOperand(0));
     }
   }
-}
-
-bool isVectorAccess(const Instruction& instruction) {
-  if (!isa<LoadInst, StoreInst>(instruction) || instruction.isAtomic()) return false;
-  const Type* type =
-      isa<LoadInst>(instruction) ? instruction.getType() : instruction.getOperand(0)->getType();
-  return type->isVectorTy() && type->getScalarSizeInBits() >= 8;
 }
 
 std::optional<ComponentStore> asComponentStore(Instruction& instruction) {
@@ -358,45 +253,6 @@ void findPartialStores(BasicBlock& block, SmallVectorImpl<ComponentStore>& parti
     if (kept.none())
       partial.erase(std::remove_if(partial.begin() + firstOpen, partial.end(), isSibling),
                     partial.end());
-  }
-}
-
-bool dependsOnPathInto(const BasicBlock* block, const Value* address, unsigned depth = 0) {
-  const auto* step = dyn_cast<Instruction>(address);
-  if (!step || step->getParent() != block || depth > 4) return false;
-  return isa<PHINode>(step) || any_of(step->operands(), [&](const Use& operand) {
-           return dependsOnPathInto(block, operand, depth + 1);
-         });
-}
-
-// Whether it may stand for component stores on several paths, each of which has loaded for itself.
-bool mayBeMerged(StoreInst& store) {
-  if (!isVectorAccess(store) || store.getPointerAddressSpace() == privateSpace) return false;
-  const Value* pointer = store.getPointerOperand();
-  const bool hasManyAddresses = dependsOnPathInto(store.getParent(), pointer);
-  const auto isEarlierLoad = [&](const Value* piece) {
-    const auto* load = dyn_cast<LoadInst>(piece);
-    return load && load->getParent() != store.getParent() &&
-           (hasManyAddresses || isSameAddress(load->getPointerOperand(), pointer));
-  };
-  return any_of(piecesOf(store), isEarlierLoad) && !findReplaced(store);
-}
-
-// The optimiser of a SPIR-V producer sinks such stores to where their paths meet. Later blocks come
-// first, so that a store can rise through several joins.
-void separateMergedStores(Function& function) {
-  SmallPtrSet<const BasicBlock*, 16> seen;
-  for (BasicBlock* block : to_vector(post_order(&function))) {
-    seen.insert(block);
-    const auto closesLoop = [&](const BasicBlock* before) { return seen.contains(before); };
-    if (block->phis().empty() || any_of(predecessors(block), closesLoop)) continue;
-    StoreInst* last = nullptr;
-    for (Instruction& instruction : *block) {
-      if (isa<CallInst>(instruction) && mayWrite(instruction)) break;
-      if (auto* store = dyn_cast<StoreInst>(&instruction); store && mayBeMerged(*store))
-        last = store;
-    }
-    if (last) copyIntoPredecessors(*last);
   }
 }
 

@@ -31,8 +31,7 @@ bool holdsBufferPointer(const Type* type) {
 
 // Streamed stores are fenced only at the end of a box, and an earlier signal would overtake them.
 bool maySignal(const Instruction& instruction) {
-  if (const auto* fence = dyn_cast<FenceInst>(&instruction))
-    return fence->getSyncScopeID() != SyncScope::SingleThread;
+  if (isa<FenceInst>(instruction)) return isDeviceFence(instruction);
   if (callsPrimitive(instruction, Primitive::pipe)) return true;
   if (!instruction.isAtomic() && !instruction.isVolatile()) return false;
   const Value* pointer = accessedPointer(instruction);
