@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Weft VERSION 0.1.0 DESCRIPTION "An OpenCL driver for CPUs" LANGUAGES C CXX)
+project(Weft VERSION 0.2.0 DESCRIPTION "An OpenCL driver for CPUs" LANGUAGES C CXX)
 
 option(WEFT_BUILD_TESTS "Build the tests" ON)
 option(WEFT_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)

@@ -17,7 +17,7 @@ set_target_properties(weft weft-command PROPERTIES
 
 install(TARGETS weft weft-command)
 install(DIRECTORY ../include/weft TYPE INCLUDE)
-install(FILES ../README.md ../CONTRIBUTING.md ../LICENSE DESTINATION ${doc_folder})
+install(FILES ../README.md ../CHANGELOG.md ../CONTRIBUTING.md ../LICENSE DESTINATION ${doc_folder})
 install(DIRECTORY ../docs ../examples DESTINATION ${doc_folder} PATTERN CMakeLists.txt EXCLUDE)
 
 configure_file(weft.1.in weft.1 @ONLY)
