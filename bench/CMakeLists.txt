@@ -10,3 +10,9 @@ endif()
 
 add_executable(replay replay.cpp)
 target_link_libraries(replay PRIVATE OpenCL::OpenCL weft_opencl_headers)
+
+# `programs` builds its own copy of this too.
+add_library(kerneltime MODULE kerneltime.cpp)
+target_link_libraries(kerneltime PRIVATE ${CMAKE_DL_LIBS})
+target_include_directories(kerneltime SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
+set_target_properties(kerneltime PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
