@@ -26,6 +26,7 @@ TEST(Trial, IsSoonDecidedByALargeDifference) {
   EXPECT_EQ(trialOf(0.3, even).verdict(), Verdict::challengerWins);
   EXPECT_EQ(trialOf(4, even).verdict(), Verdict::challengerLoses);
   EXPECT_EQ(trialOf(4, even).turns, 12);
+  EXPECT_EQ(trialOf(9, even).turns, 4);
   EXPECT_NEAR(trialOf(4, even).ratio(), 4, 1e-3);
 }
 

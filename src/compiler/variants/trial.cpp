@@ -11,6 +11,8 @@ namespace {
 constexpr unsigned turnsPerRound = 4;
 constexpr size_t fewestRounds = 3;
 constexpr size_t mostRounds = 64;
+// One round is enough for a challenger whose every slice was so many times slower. More would cost.
+constexpr float hopeless = 4;
 // The rest are logarithms of ratios. A challenger must gain at least this to take over.
 constexpr float leastGain = 0.015F;
 // The fewest rounds are enough if all differ by this much.
@@ -67,6 +69,10 @@ bool Trial::isBetweenRounds() const { return turns % turnsPerRound == 0; }
 float Trial::record(float sliceNanoseconds, float sliceUnits) {
   nanoseconds[isChallengersTurn()] += std::max(sliceNanoseconds, 1.0F);
   units[isChallengersTurn()] += sliceUnits;
+  if (isChallengersTurn())
+    challengersLeastTime = std::min(challengersLeastTime, sliceNanoseconds / sliceUnits);
+  else
+    othersMostTime = std::max(othersMostTime, sliceNanoseconds / sliceUnits);
   ++turns;
   if (!isBetweenRounds()) return 0;
   const float own = nanoseconds[1];
@@ -81,6 +87,8 @@ Trial::Verdict Trial::verdict() const {
     return std::ranges::all_of(
         rounds, [&](const Round& round) { return sign * round.logRatio > landslide; });
   };
+  if (!rounds.empty() && challengersLeastTime > hopeless * othersMostTime)
+    return Verdict::challengerLoses;
   if (rounds.size() < fewestRounds) return Verdict::open;
   if (allExceed(-1)) return Verdict::challengerWins;
   if (allExceed(1)) return Verdict::challengerLoses;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <vector>
 
@@ -33,6 +34,9 @@ struct Trial {
   // Of the round under way, with the challenger second.
   std::array<float, 2> nanoseconds{};
   std::array<float, 2> units{};
+  // For a unit of work, in any slice so far.
+  float challengersLeastTime = INFINITY;
+  float othersMostTime = 0;
 };
 
 }  // namespace weft
