@@ -2,12 +2,11 @@
 
 #include <llvm/Support/ErrorHandling.h>
 
-#include <sys/mman.h>
-
 #include <mutex>
 #include <span>
 
 #include "os/large_stack.h"
+#include "os/memory.h"
 #include "support/error.h"
 
 // icd/late_constructors.ld defines these. A program that is linked without it has none left to run.
@@ -33,9 +32,9 @@ namespace {
 // the statics fit in this much, so a process that is so near its limit is refused beforehand.
 void requireHeadroom() {
   constexpr size_t bytes = size_t{32} << 20;
-  void* room = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  require(room != MAP_FAILED, CL_OUT_OF_HOST_MEMORY, "there is no room for the compiler to work");
-  munmap(room, bytes);
+  const std::span<std::byte> room = mapMemory(bytes);
+  require(!room.empty(), CL_OUT_OF_HOST_MEMORY, "there is no room for the compiler to work");
+  unmapMemory(room);
 }
 
 void start() {

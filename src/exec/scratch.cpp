@@ -1,10 +1,9 @@
 #include "exec/scratch.h"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <bit>
 
+#include "os/memory.h"
 #include "os/thread_exit.h"
 #include "support/kernel_abi.h"
 
@@ -24,7 +23,7 @@ struct Mapping {
 thread_local Mapping mapping;
 
 void unmap() {
-  if (mapping.start) munmap(mapping.start, mapping.size);
+  unmapMemory({mapping.start, mapping.size});
   mapping = {};
 }
 
@@ -45,10 +44,9 @@ std::byte* threadScratch(size_t size, uint64_t context) noexcept {
     unmap();
     const size_t rounded =
         needed > largestKept ? needed : std::max(std::bit_ceil(needed), smallestMapping);
-    void* start =
-        mmap(nullptr, rounded, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (start == MAP_FAILED) return nullptr;
-    mapping = {static_cast<std::byte*>(start), rounded};
+    const std::span<std::byte> block = mapMemory(rounded);
+    if (block.empty()) return nullptr;
+    mapping = {block.data(), block.size()};
     callAtThreadExit<unmap>();
   }
   mapping.context = context;

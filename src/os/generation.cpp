@@ -1,14 +1,14 @@
 #include "os/generation.h"
 
-#include <pthread.h>
-
 #include <atomic>
+
+#include "os/process.h"
 
 namespace weft {
 namespace {
 
 constinit std::atomic<unsigned> generation = firstGeneration;
-[[maybe_unused]] const int watchesForks = pthread_atfork(nullptr, nullptr, [] { ++generation; });
+[[maybe_unused]] const bool watchesForks = callAtFork(nullptr, nullptr, [] { ++generation; });
 
 }  // namespace
 

@@ -1,11 +1,12 @@
 #include "os/openmp_places.h"
 
-#include <dlfcn.h>
 #include <link.h>
 
 #include <algorithm>
 #include <cstdlib>
 #include <string>
+
+#include "os/shared_library.h"
 
 namespace weft {
 namespace {
@@ -43,7 +44,7 @@ CpuMask usablePartOf(const CpuMask& mask) {
 
 template <class Function>
 Function* functionOf(void* library, const char* name) {
-  return reinterpret_cast<Function*>(dlsym(library, name));
+  return reinterpret_cast<Function*>(findSymbol(library, name));
 }
 
 // Empty unless the library is an OpenMP runtime, and `mask` is one of its places.
@@ -81,10 +82,10 @@ CpuMask widenToOpenMpPlaces(const CpuMask& mask) {
   if (!isBindingAskedFor()) return mask;
   Cpus all = mask.cpus();
   for (const std::string& path : possibleRuntimes()) {
-    void* library = dlopen(path.empty() ? nullptr : path.c_str(), RTLD_LAZY | RTLD_NOLOAD);
+    void* library = retainLoadedLibrary(path.empty() ? nullptr : path.c_str());
     if (!library) continue;
     std::ranges::copy(cpusOfPlaces(library, mask), std::back_inserter(all));
-    dlclose(library);
+    releaseLibrary(library);
   }
   return CpuMask(all);
 }

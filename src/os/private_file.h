@@ -1,41 +1,74 @@
-// Files in places where other users can write too.
+// Files in places where other users can write too. Only a file or folder that nobody but this user
+// can have written is usable. Any other counts as not there.
 #pragma once
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
+#include <chrono>
+#include <cstdint>
+#include <span>
 #include <string>
+#include <vector>
 
 namespace weft {
 
-// A file or folder that only this user can have written. Any other counts as not there.
+enum class Links { follow, refuse };
+
+struct FileStatus {
+  uint64_t bytes = 0;
+  std::chrono::system_clock::time_point modified;
+};
+
+class PrivateFolder;
+
 class PrivateFile {
  public:
-  PrivateFile(int folder, const std::string& name, int flags)
-      : descriptor_(
-            openat(folder, name.c_str(), flags | O_CLOEXEC | O_NONBLOCK, S_IRUSR | S_IWUSR)) {
-    isUsable_ = fstat(descriptor_, &status_) == 0 && status_.st_uid == geteuid() &&
-                (status_.st_mode & (S_IWGRP | S_IWOTH)) == 0 &&
-                (flags & O_DIRECTORY || S_ISREG(status_.st_mode));
-  }
+  // `overwrite` and `append` create a file that is missing; `create` refuses one that is not.
+  enum class Mode { read, overwrite, append, create };
+
+  PrivateFile(const std::string& path, Mode mode, Links links);
+  // Refuses a symbolic link.
+  PrivateFile(const PrivateFolder& folder, const std::string& name, Mode mode);
   PrivateFile(const PrivateFile&) = delete;
-  ~PrivateFile() {
-    if (descriptor_ >= 0) close(descriptor_);
-  }
+  ~PrivateFile();
 
   explicit operator bool() const { return isUsable_; }
-  int descriptor() const { return descriptor_; }
-  const struct stat& status() const { return status_; }
+  // As it was when the file was opened.
+  const FileStatus& status() const { return status_; }
 
-  bool write(std::string_view bytes) const {
-    return isUsable_ && ::write(descriptor_, bytes.data(), bytes.size()) == std::ssize(bytes);
-  }
+  // Each is one system call, and returns whether that did all that was asked.
+  bool read(std::span<char> bytes) const;
+  bool write(std::string_view bytes) const;
+  bool resize(uint64_t bytes) const;
+  // Sets the time of modification to the present.
+  void touch() const;
 
  private:
+  friend PrivateFolder;
+  PrivateFile(int folder, const std::string& name, int flags);
+
   int descriptor_;
-  struct stat status_{};
+  FileStatus status_;
   bool isUsable_;
+};
+
+class PrivateFolder {
+ public:
+  struct Entry {
+    std::string name;
+    FileStatus status;
+  };
+
+  PrivateFolder(const std::string& path, Links links);
+
+  explicit operator bool() const { return static_cast<bool>(self_); }
+
+  std::vector<Entry> list(bool (*isWanted)(std::string_view name)) const;
+  // Replaces any file called `to`, atomically.
+  bool rename(const std::string& from, const std::string& to) const;
+  void remove(const std::string& name) const;
+
+ private:
+  friend PrivateFile;
+  PrivateFile self_;
 };
 
 }  // namespace weft

@@ -47,6 +47,14 @@ TEST_F(CheckIncludes, KeepsLibrariesInTheirLayers) {
               HasSubstr("llvm/IR/Module.h may only be seen in"));
 }
 
+TEST_F(CheckIncludes, KeepsTheSystemInItsLayer) {
+  write("src/os/memory.cpp", "#include <sys/mman.h>\n");
+  EXPECT_EQ(check(0), "");
+  EXPECT_THAT(complaintAbout("src/runtime/a.cpp", "<sys/mman.h>"), HasSubstr("belongs in src/os"));
+  write("src/compiler/a.cpp", "const int process = getpid();\n");
+  EXPECT_THAT(check(1), HasSubstr("src/compiler/a.cpp:1: getpid belongs in src/os"));
+}
+
 TEST_F(CheckIncludes, AsksWhereANewFolderBelongs) {
   EXPECT_THAT(complaintAbout("src/compiler/new/a.h", "<vector>"), HasSubstr("'new' has no place"));
 }

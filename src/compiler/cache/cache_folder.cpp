@@ -1,26 +1,14 @@
 #include "compiler/cache/cache_folder.h"
 
-#include <unistd.h>
-
 #include <algorithm>
-#include <cstdlib>
+
+#include "os/folders.h"
 
 namespace weft {
-namespace {
-
-// The specification of XDG_CACHE_HOME has a relative path ignored.
-std::optional<std::string> absolutePathIn(const char* variable) {
-  const char* path = secure_getenv(variable);
-  return path && *path == '/' ? std::optional(path) : std::nullopt;
-}
-
-}  // namespace
 
 std::optional<std::string> userCacheFolder() {
-  if (const auto caches = absolutePathIn("XDG_CACHE_HOME")) return *caches + "/weft";
-  if (const auto home = absolutePathIn("HOME"); home && access(home->c_str(), F_OK) == 0)
-    return *home + "/.cache/weft";
-  return std::nullopt;
+  const std::optional<std::string> caches = userCachesFolder();
+  return caches ? std::optional(*caches + "/weft") : std::nullopt;
 }
 
 bool isCacheEntry(std::string_view name) {

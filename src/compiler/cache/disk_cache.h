@@ -1,9 +1,9 @@
 // Keeps the compiler's results between processes. docs/cache.md describes it.
 #pragma once
 
-#include "compiler/cache/build_id.h"
 #include "compiler/cache/digest.h"
 #include "compiler/serialize.h"
+#include "os/build_id.h"
 
 namespace weft {
 

@@ -4,8 +4,8 @@
 #include <llvm/Config/llvm-config.h>
 #include <llvm/Support/xxhash.h>
 
-#include "compiler/cache/build_id.h"
 #include "compiler/serialize.h"
+#include "os/build_id.h"
 
 namespace weft {
 namespace {

@@ -1,6 +1,6 @@
 #include "compiler/instrument/debugger_entry.h"
 
-#include <elf.h>
+#include <llvm/BinaryFormat/ELF.h>
 
 #include <cstring>
 
@@ -26,6 +26,7 @@ constinit BriefMutex descriptorMutex;
 
 // gdb relocates the debug information itself, given each section's address in its header.
 std::string withAddresses(std::string object, const LoadedObject& code) {
+  using llvm::ELF::Elf64_Ehdr, llvm::ELF::Elf64_Shdr;
   Elf64_Ehdr file;
   std::memcpy(&file, object.data(), sizeof(file));
   std::vector<Elf64_Shdr> sections(file.e_shnum);

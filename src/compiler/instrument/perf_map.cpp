@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
+#include "os/folders.h"
 #include "os/private_file.h"
+#include "os/process.h"
 
 namespace weft {
 
@@ -13,8 +15,8 @@ void addToPerfMap(std::string kernel, LoadedObject& code) {
   // SPIR-V allows any name.
   std::ranges::replace(kernel, '\n', ' ');
   const std::span<const std::byte> text = code.section(".text");
-  const PrivateFile map(AT_FDCWD, fmt::format("/tmp/perf-{}.map", getpid()),
-                        O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW);
+  const PrivateFile map(sharedTemporaryPath(fmt::format("perf-{}.map", processId())),
+                        PrivateFile::Mode::append, Links::refuse);
   map.write(
       fmt::format("{:x} {:x} {}\n", reinterpret_cast<uintptr_t>(text.data()), text.size(), kernel));
 }

@@ -6,6 +6,7 @@
 
 #include "compiler/serialize.h"
 #include "os/private_file.h"
+#include "os/process.h"
 
 namespace weft {
 namespace {
@@ -26,10 +27,10 @@ ProfiledSpan::ProfiledSpan(ProfileRecord record) : record_(std::move(record)) {
 ProfiledSpan::~ProfiledSpan() {
   if (!isProfiling()) return;
   record_.duration = now() - record_.begin;
-  record_.process = getpid();
-  record_.thread = gettid();
+  record_.process = processId();
+  record_.thread = threadId();
   try {
-    PrivateFile(AT_FDCWD, settings().profileFile, O_WRONLY | O_CREAT | O_APPEND)
+    PrivateFile(settings().profileFile, PrivateFile::Mode::append, Links::follow)
         .write(std::string(magic) + serialize(record_));
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the work matters more.
   }

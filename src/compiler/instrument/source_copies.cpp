@@ -3,10 +3,10 @@
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/Support/Path.h>
 
-#include <fstream>
-
 #include "compiler/cache/digest.h"
+#include "os/folders.h"
 #include "os/private_file.h"
+#include "os/process.h"
 
 namespace weft {
 
@@ -24,13 +24,6 @@ SetVector<DIFile*> filesOf(Module& module) {
   return files;
 }
 
-bool isTraced() {
-  std::ifstream status("/proc/self/status");
-  std::string word;
-  while (status >> word && word != "TracerPid:") continue;
-  return status >> word && word != "0";
-}
-
 }  // namespace
 
 std::vector<SourceCopy> referToSourceCopies(Module& module) {
@@ -44,9 +37,9 @@ std::vector<SourceCopy> referToSourceCopies(Module& module) {
     const StringRef name = sys::path::filename(file->getFilename());
     const bool isProgram = name == "<source>";
     if (isProgram) text = text.split('\n').second;  // The front end starts it with a #line.
-    const SourceCopy& copy =
-        copies.emplace_back(fmt::format("/tmp/weft-{}-{:016x}", geteuid(), digestOf(text)[0]),
-                            isProgram ? "program.cl" : name.str(), text.str());
+    const SourceCopy& copy = copies.emplace_back(
+        sharedTemporaryPath(fmt::format("weft-{}-{:016x}", effectiveUserId(), digestOf(text)[0])),
+        isProgram ? "program.cl" : name.str(), text.str());
     file->replaceOperandWith(nameOperand, MDString::get(module.getContext(), copy.name));
     file->replaceOperandWith(folderOperand, MDString::get(module.getContext(), copy.folder));
   }
@@ -56,11 +49,10 @@ std::vector<SourceCopy> referToSourceCopies(Module& module) {
 void writeSourceCopies(std::span<const SourceCopy> copies) {
   if (copies.empty() || !isTraced()) return;
   for (const SourceCopy& copy : copies) {
-    mkdir(copy.folder.c_str(), S_IRWXU);
+    createPrivateFolder(copy.folder);
     // The text is always the same, so a file that is there can be written over while it is read.
-    if (const PrivateFile folder(AT_FDCWD, copy.folder, O_RDONLY | O_DIRECTORY | O_NOFOLLOW);
-        folder)
-      PrivateFile(folder.descriptor(), copy.name, O_WRONLY | O_CREAT | O_NOFOLLOW).write(copy.text);
+    if (const PrivateFolder folder(copy.folder, Links::refuse); folder)
+      PrivateFile(folder, copy.name, PrivateFile::Mode::overwrite).write(copy.text);
   }
 }
 

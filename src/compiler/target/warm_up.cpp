@@ -4,8 +4,6 @@
 
 #include <llvm/IR/IRBuilder.h>
 
-#include <sys/resource.h>
-
 #include <atomic>
 
 #include "compiler/optimize/standard_passes.h"
@@ -14,6 +12,7 @@
 #include "compiler/target/loaded_object.h"
 #include "compiler/target/target_machine.h"
 #include "os/cpu_topology.h"
+#include "os/memory.h"
 #include "os/signal_block.h"
 
 namespace weft {
@@ -61,16 +60,11 @@ void compileStandIn() {
   const LoadedObject loaded(backend->generateCode(module).object, {});
 }
 
-// A second compiler, with its stack and its heap, might take the room that the first needs.
-bool isAddressSpaceLimited() {
-  rlimit limit{};
-  return getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur != RLIM_INFINITY;
-}
-
 }  // namespace
 
 std::jthread warmUpBackend() {
   static std::atomic_flag hasStarted;
+  // A second compiler, with its stack and its heap, might take the room that the first needs.
   if (hasStarted.test_and_set() || cpuTopology().concurrency == 1 || isAddressSpaceLimited())
     return {};
   const ScopedSignalBlock block;

@@ -1,10 +1,9 @@
 #include "runtime/checks/shadow.h"
 
-#include <sys/mman.h>
-
 #include <cstring>
 
 #include "os/cpu_topology.h"
+#include "os/memory.h"
 
 namespace weft {
 
@@ -20,7 +19,7 @@ ShadowCell* Shadow::chunk(uintptr_t key) noexcept {
     if (cells || chunks_.size() * chunkBytes > cpuTopology().memoryBytes / 2) return cells;
     void* bytes = std::aligned_alloc(chunkBytes, chunkBytes);
     if (!bytes) return nullptr;
-    madvise(bytes, chunkBytes, MADV_HUGEPAGE);
+    askForHugePages({static_cast<std::byte*>(bytes), chunkBytes});
     return cells = static_cast<ShadowCell*>(std::memset(bytes, 0, chunkBytes));
   } catch (const std::bad_alloc&) {
     return nullptr;

@@ -1,12 +1,11 @@
 #include <GL/glx.h>
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include <mutex>
 #include <span>
 #include <vector>
 
+#include "os/fork_safe_mutex.h"
+#include "os/probe.h"
 #include "runtime/gl/binding.h"
 #include "runtime/gl/share_group.h"
 #include "support/error.h"
@@ -14,22 +13,14 @@
 // Last, since it defines min and max as macros.
 #include <X11/Xlibint.h>
 
-#include "os/fork_safe_mutex.h"
-
 namespace weft::gl {
 namespace {
 
-// Xlib follows any pointer that it is given. Reading this one through a pipe cannot fault.
+// Xlib follows any pointer that it is given.
 bool looksLikeDisplay(const void* display) {
   std::remove_pointer_t<_XPrivDisplay> copy{};
-  int ends[2];
-  require(pipe2(ends, O_CLOEXEC) == 0, CL_OUT_OF_RESOURCES, "the process can open no more files");
-  const bool isReadable = write(ends[1], display, sizeof copy) == sizeof copy &&
-                          read(ends[0], &copy, sizeof copy) == sizeof copy;
-  for (const int end : ends) close(end);
-  struct stat connection{};
-  return isReadable && copy.proto_major_version == X_PROTOCOL && fstat(copy.fd, &connection) == 0 &&
-         S_ISSOCK(connection.st_mode);
+  return copyIfReadable(&copy, display, sizeof copy) && copy.proto_major_version == X_PROTOCOL &&
+         isSocket(copy.fd);
 }
 
 // While it lasts, an X error does not reach Xlib's handler, which would end the process.

@@ -53,7 +53,7 @@ void leaveShareGroupsOf(void* display) {
 
 void ShareGroup::leave() {
   functions_ = nullptr;
-  if (getpid() != process_) {
+  if (processId() != process_) {
     // Both still count the lost thread, and would wait for it.
     std::construct_at(&thread_);
     std::construct_at(&turnChanged_);
@@ -67,7 +67,7 @@ void ShareGroup::leave() {
 }
 
 void ShareGroup::run(Job job) {
-  require(getpid() == process_, CL_OUT_OF_RESOURCES, "a GL context does not survive a fork");
+  require(processId() == process_, CL_OUT_OF_RESOURCES, "a GL context does not survive a fork");
   const std::scoped_lock lock(callerMutex_);
   require(thread_.joinable(), CL_INVALID_GL_OBJECT, "the GL context's display has been closed");
   job_ = &job;

@@ -4,8 +4,6 @@
 // need not be current when a command runs.
 #pragma once
 
-#include <unistd.h>
-
 #include <atomic>
 #include <condition_variable>
 #include <exception>
@@ -13,6 +11,7 @@
 #include <thread>
 
 #include "exec/function_ref.h"
+#include "os/process.h"
 #include "runtime/gl/binding.h"
 #include "runtime/gl/implicit_sync.h"
 
@@ -44,7 +43,7 @@ class ShareGroup {
   void awaitTurn(bool ofThread);
 
   std::atomic<const Functions*> functions_ = nullptr;  // On the thread's stack, while it runs.
-  pid_t process_ = getpid();                           // The child of a fork has no such thread.
+  int process_ = processId();                          // The child of a fork has no such thread.
   ImplicitSync implicitSync_;
 
   std::mutex callerMutex_;

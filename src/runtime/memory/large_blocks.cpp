@@ -2,9 +2,6 @@
 // a heap block or a destructor, so it all works when memory is short and while the process exits.
 #include "runtime/memory/large_blocks.h"
 
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <array>
 #include <atomic>
@@ -12,6 +9,7 @@
 #include <functional>
 
 #include "os/cpu_topology.h"
+#include "os/memory.h"
 #include "support/sizes.h"
 
 namespace weft {
@@ -19,63 +17,42 @@ namespace {
 
 using Block = std::span<std::byte>;
 
-constexpr size_t hugePageBytes = size_t{2} << 20;
-
-void unmap(Block block) {
-  if (!block.empty()) munmap(block.data(), block.size());
-}
-
-// Empty if the system refuses.
-Block map(size_t size) {
-  const size_t slack = size >= hugePageBytes ? hugePageBytes : 0;
-  void* start =
-      mmap(nullptr, size + slack, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (start == MAP_FAILED) return {};
-  const Block whole(static_cast<std::byte*>(start), size + slack);
-  if (slack == 0) return whole;
-
-  const size_t skipped = -reinterpret_cast<uintptr_t>(start) % hugePageBytes;
-  unmap(whole.first(skipped));
-  unmap(whole.subspan(skipped + size));
-  madvise(whole.data() + skipped, size, MADV_HUGEPAGE);
-  return whole.subspan(skipped, size);
-}
-
-// A place for one spare block. A thread that changes `turn` to `claimed` has it to itself.
+// A place for one spare block. A thread that changes `serial` to `claimed` has it to itself.
 struct Slot {
   static constexpr uint64_t empty = 0;
   static constexpr uint64_t claimed = UINT64_MAX;
 
-  bool tryClaim(uint64_t seen) { return turn.compare_exchange_strong(seen, claimed); }
+  bool tryClaim(uint64_t seen) { return serial.compare_exchange_strong(seen, claimed); }
 
-  std::atomic<uint64_t> turn;  // Otherwise, the number of the block among all that were kept.
+  std::atomic<uint64_t> serial;  // Otherwise, the number of the block among all that were kept.
   std::atomic<size_t> size;
   std::atomic<ReuseKey> key;
   std::byte* start;
 };
 
 constinit std::array<Slot, 32> slots{};
-constinit std::atomic<uint64_t> lastTurn = 0;
+constinit std::atomic<uint64_t> lastSerial = 0;
 constinit std::atomic<uint64_t> lastKey = 0;
 constinit std::atomic<size_t> spareBytes = 0;
 
-// Of the spares that suit, takes the one whose turn comes first by `isBefore`. Empty if none does.
+// Of the spares that suit, takes the one whose serial comes first by `isBefore`. Empty if none
+// does.
 template <class Suits, class Order>
 Block takeSpare(Suits suits, Order isBefore) {
   while (true) {
     Slot* best = nullptr;
-    uint64_t bestTurn = 0;
+    uint64_t bestSerial = 0;
     for (Slot& slot : slots) {
-      const uint64_t turn = slot.turn;
-      if (turn == Slot::empty || turn == Slot::claimed || !suits(slot)) continue;
-      if (best && isBefore(bestTurn, turn)) continue;
+      const uint64_t serial = slot.serial;
+      if (serial == Slot::empty || serial == Slot::claimed || !suits(slot)) continue;
+      if (best && isBefore(bestSerial, serial)) continue;
       best = &slot;
-      bestTurn = turn;
+      bestSerial = serial;
     }
     if (!best) return {};
-    if (!best->tryClaim(bestTurn)) continue;
+    if (!best->tryClaim(bestSerial)) continue;
     const Block block(best->start, best->size);
-    best->turn = Slot::empty;
+    best->serial = Slot::empty;
     spareBytes -= block.size();
     return block;
   }
@@ -85,17 +62,17 @@ Block takeSpare(Suits suits, Order isBefore) {
 bool releaseOldestSpare(ReuseKey key = ReuseKey::none) {
   const auto suits = [&](const Slot& slot) { return key == ReuseKey::none || slot.key == key; };
   const Block block = takeSpare(suits, std::less());
-  unmap(block);
+  unmapMemory(block);
   return !block.empty();
 }
 
 bool tryKeep(Block block, ReuseKey key) {
   for (Slot& slot : slots) {
-    if (slot.turn != Slot::empty || !slot.tryClaim(Slot::empty)) continue;
+    if (slot.serial != Slot::empty || !slot.tryClaim(Slot::empty)) continue;
     slot.start = block.data();
     slot.size = block.size();
     slot.key = key;
-    slot.turn = ++lastTurn;
+    slot.serial = ++lastSerial;
     return true;
   }
   return false;
@@ -111,29 +88,29 @@ BlockReuse::~BlockReuse() {
 }
 
 Block obtainLargeBlock(size_t size, ReuseKey key) {
-  size = roundUp(size, getpagesize());
+  size = roundUp(size, pageBytes());
   // The newest that fits with little waste: it is the likeliest to be in a cache.
   const auto fits = [&](const Slot& slot) {
     const size_t held = slot.size;
     return slot.key == key && held >= size && held - size <= size / 4;
   };
   Block block = takeSpare(fits, std::greater());
-  if (block.empty()) block = map(size);
+  if (block.empty()) block = mapHugeMemory(size);
   if (!block.empty()) return block;
   while (releaseOldestSpare()) {
   }
-  return map(size);
+  return mapHugeMemory(size);
 }
 
 void returnLargeBlock(Block block, ReuseKey key) {
   const size_t bound = std::min(cpuTopology().memoryBytes / 16, size_t{1} << 30);
-  if (key == ReuseKey::none || block.size() > bound) return unmap(block);
+  if (key == ReuseKey::none || block.size() > bound) return unmapMemory(block);
   spareBytes += block.size();
   do {
     if (spareBytes <= bound && tryKeep(block, key)) return;
   } while (releaseOldestSpare());
   spareBytes -= block.size();
-  unmap(block);
+  unmapMemory(block);
 }
 
 }  // namespace weft

@@ -1,13 +1,11 @@
 #include "runtime/scheduling/process_watch.h"
 
-#include <pthread.h>
-#include <unistd.h>
-
 #include <chrono>
 #include <cstdlib>
 #include <mutex>
 #include <thread>
 
+#include "os/process.h"
 #include "runtime/scheduling/scheduler.h"
 
 namespace weft {
@@ -37,14 +35,14 @@ void watchForExit() {
     ~Sentinel() { awaitTasks(); }
   };
   [[maybe_unused]] static const int status = std::atexit(awaitTasks);
-  if (gettid() == getpid()) {
+  if (isMainThread()) {
     thread_local const Sentinel sentinel;
   }
 }
 
 }  // namespace
 
-const int ProcessWatch::watchesForks = pthread_atfork(beforeFork, afterFork, afterForkInChild);
+const bool ProcessWatch::watchesForks = callAtFork(beforeFork, afterFork, afterForkInChild);
 
 ProcessWatch::Task::Task() {
   ++taskCount;

@@ -31,7 +31,7 @@ class ProcessWatch {
   static void afterFork();
   static void afterForkInChild();
   // Set as the driver is loaded: a fork that had begun would miss handlers that came later.
-  static const int watchesForks;
+  static const bool watchesForks;
 
   Scheduler& scheduler_;
   Link<ProcessWatch> link_;

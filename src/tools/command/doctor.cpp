@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <cstring>
 
@@ -109,7 +111,7 @@ std::optional<std::string> troubleWithCache(const fs::path& folder) {
     return fmt::format("{} is not a folder", nearest.string());
   if (access(nearest.c_str(), W_OK | X_OK) != 0)
     return fmt::format("{} cannot be written: {}", nearest.string(), std::strerror(errno));
-  if (nearest == folder && !PrivateFile(AT_FDCWD, folder, O_RDONLY | O_DIRECTORY))
+  if (nearest == folder && !PrivateFolder(folder, Links::follow))
     return fmt::format("{} belongs to another user, or others can write to it", folder.string());
   if (fs::space(nearest).available == 0) return fmt::format("{} is full", nearest.string());
   return std::nullopt;

@@ -1,10 +1,10 @@
-#include "compiler/cache/build_id.h"
-
-#include <llvm/Support/MathExtras.h>
+#include "os/build_id.h"
 
 #include <elf.h>
 
 #include <span>
+
+#include "support/sizes.h"
 
 // The linker defines this at the start of the file.
 // NOLINTNEXTLINE(bugprone-reserved-identifier)
@@ -22,10 +22,10 @@ std::string_view buildId() {
     for (size_t at = 0; at < segment.p_memsz;) {
       const auto& note = *reinterpret_cast<const Elf64_Nhdr*>(notes + at);
       const std::string_view owner(notes + at + sizeof(note), note.n_namesz);
-      at = llvm::alignTo(at + sizeof(note) + note.n_namesz, segment.p_align);
+      at = roundUp(at + sizeof(note) + note.n_namesz, segment.p_align);
       if (note.n_type == NT_GNU_BUILD_ID && owner.starts_with(ELF_NOTE_GNU))
         return {notes + at, note.n_descsz};
-      at = llvm::alignTo(at + note.n_descsz, segment.p_align);
+      at = roundUp(at + note.n_descsz, segment.p_align);
     }
   }
   return {};

@@ -1,0 +1,18 @@
+// The process that the driver is loaded in, and the calling thread.
+#pragma once
+
+namespace weft {
+
+int processId();
+int threadId();
+bool isMainThread();
+unsigned effectiveUserId();
+
+// By a debugger, or by a tool such as strace.
+bool isTraced();
+
+// Any of them may be null. Returns whether they were registered.
+using ForkHandler = void (*)();
+bool callAtFork(ForkHandler before, ForkHandler afterInParent, ForkHandler afterInChild);
+
+}  // namespace weft
