@@ -19,13 +19,6 @@ bool shouldStream(const Size3& region) {
   return bytes > chunkBytes && bytes > cpuTopology().cacheBytes / 2 && processor::canStream();
 }
 
-void storeBytes(std::byte* target, const std::byte* source, size_t size, bool streams) {
-  if (streams)
-    processor::streamBytes(target, source, size);
-  else
-    std::memcpy(target, source, size);
-}
-
 template <class Byte>
 Byte* addressOf(const Pitched<Byte>& memory, const Size3& at) {
   return memory.start + at[0] + at[1] * memory.rowPitch + at[2] * memory.slicePitch;
@@ -39,19 +32,24 @@ bool isDense(const Pitched<Byte>& memory, const Size3& region) {
 
 Size3 asOneRow(const Size3& region) { return {volume(region), 1, 1}; }
 
-// Covers the region with runs of bytes that each lie in one row and hold whole units.
-void forEachRun(Executor& executor, const Size3& region, size_t unit,
-                FunctionRef<void(const Size3& at, size_t size)> visit) {
+// Covers the region with pieces that each lie in one slice: part of a row in whole units, or
+// several whole rows.
+void forEachPiece(Executor& executor, const Size3& region, size_t unit,
+                  FunctionRef<void(const Size3& at, size_t size, size_t rows)> visit) {
   const size_t total = volume(region);
   const size_t step = chunkBytes / unit * unit;
   const auto runChunk = [&](uint32_t chunk) {
     const size_t end = std::min(total, (chunk + size_t{1}) * step);
-    for (size_t done = chunk * step; done < end;) {
-      const size_t row = done / region[0];
-      const Size3 at = {done % region[0], row % region[1], row / region[1]};
+    size_t done = chunk * step;
+    if (done == end) return;
+    const size_t row = done / region[0];
+    for (Size3 at = {done % region[0], row % region[1], row / region[1]}; done < end;) {
       const size_t size = std::min(region[0] - at[0], end - done);
-      visit(at, size);
-      done += size;
+      size_t rows = size == region[0] ? region[1] - at[1] : 1;
+      if (rows * size > end - done) rows = (end - done) / size;
+      visit(at, size, rows);
+      done += rows * size;
+      at = at[1] + rows < region[1] ? Size3{0, at[1] + rows, at[2]} : Size3{0, 0, at[2] + 1};
     }
     processor::fenceStreams();
   };
@@ -59,6 +57,31 @@ void forEachRun(Executor& executor, const Size3& region, size_t unit,
     runChunk(0);
   else
     executor.forEachChunk(divideRoundingUp(total, step), runChunk);
+}
+
+// A call would take longer than a short row's copy. So each is two moves of `Move` bytes, which may
+// overlap, for the largest power of two that fits.
+template <size_t Move>
+void copyShortRows(Pitched<std::byte> target, Pitched<const std::byte> source, size_t size,
+                   size_t rows) {
+  if constexpr (Move > 1)
+    if (size < Move) return copyShortRows<Move / 2>(target, source, size, rows);
+  for (; rows > 0; --rows, target.start += target.rowPitch, source.start += source.rowPitch) {
+    std::memcpy(target.start, source.start, Move);
+    std::memcpy(target.start + size - Move, source.start + size - Move, Move);
+  }
+}
+
+// The rows of one slice.
+void copyRows(Pitched<std::byte> target, Pitched<const std::byte> source, size_t size, size_t rows,
+              bool streams) {
+  constexpr size_t longestMove = 32;
+  if (size <= 2 * longestMove) return copyShortRows<longestMove>(target, source, size, rows);
+  for (; rows > 0; --rows, target.start += target.rowPitch, source.start += source.rowPitch)
+    if (streams)
+      processor::streamBytes(target.start, source.start, size);
+    else
+      std::memcpy(target.start, source.start, size);
 }
 
 }  // namespace
@@ -78,10 +101,13 @@ void copyRect(Executor& executor, Pitched<std::byte> target, Pitched<const std::
               const Size3& region) {
   const bool streams = shouldStream(region);
   const bool isOneRun = isDense(target, region) && isDense(source, region);
-  forEachRun(executor, isOneRun ? asOneRow(region) : region, 1, [&](const Size3& at, size_t size) {
-    if (addressOf(target, at) != addressOf(source, at))
-      storeBytes(addressOf(target, at), addressOf(source, at), size, streams);
-  });
+  const auto copy = [&](const Size3& at, size_t size, size_t rows) {
+    if (addressOf(target, at) != addressOf(source, at) ||
+        (rows > 1 && target.rowPitch != source.rowPitch))
+      copyRows({addressOf(target, at), target.rowPitch}, {addressOf(source, at), source.rowPitch},
+               size, rows, streams);
+  };
+  forEachPiece(executor, isOneRun ? asOneRow(region) : region, 1, copy);
 }
 
 void fillBytes(Executor& executor, void* target, size_t size, std::span<const std::byte> pattern) {
@@ -98,10 +124,10 @@ void fillRect(Executor& executor, Pitched<std::byte> target, const Size3& region
     std::memcpy(&tile[filled], tile.data(), std::min(filled, tileBytes - filled));
 
   const bool streams = shouldStream(region);
-  forEachRun(executor, runs, pattern.size(), [&](const Size3& at, size_t size) {
-    std::byte* start = addressOf(target, at);
+  forEachPiece(executor, runs, pattern.size(), [&](const Size3& at, size_t size, size_t rows) {
     for (size_t done = 0; done < size; done += tileBytes)
-      storeBytes(start + done, tile.data(), std::min(tileBytes, size - done), streams);
+      copyRows({addressOf(target, at) + done, target.rowPitch}, {tile.data(), 0},
+               std::min(tileBytes, size - done), rows, streams);
   });
 }
 
