@@ -16,10 +16,14 @@ const std::byte* rowEnd(const Footprint& area, size_t row) {
 }
 
 bool endsBefore(const Footprint& first, const Footprint& second) {
-  return rowEnd(first, rowCount(first) - 1) <= second.bytes.start;
+  return first.bytes.start + first.extent() <= second.bytes.start;
 }
 
 }  // namespace
+
+size_t Footprint::extent() const {
+  return (region[2] - 1) * bytes.slicePitch + (region[1] - 1) * bytes.rowPitch + region[0];
+}
 
 // The rows of each rise in address, so one pass over both finds any that meet.
 bool Footprint::overlaps(const Footprint& other) const {

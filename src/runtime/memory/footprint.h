@@ -8,6 +8,8 @@ namespace weft {
 struct Footprint {
   static Footprint ofRange(std::byte* start, size_t size) { return {{start}, {size, 1, 1}}; }
 
+  // From its first byte to the end of its last row.
+  size_t extent() const;
   // Whether the two share a byte.
   bool overlaps(const Footprint& other) const;
 

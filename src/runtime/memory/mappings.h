@@ -2,7 +2,8 @@
 // them. Mapping copies nothing: the pointers are only recorded, so that calls can be checked.
 #pragma once
 
-#include <vector>
+#include <map>
+#include <optional>
 
 #include "os/fork_delay.h"
 #include "runtime/memory/footprint.h"
@@ -21,18 +22,17 @@ class Mappings {
   size_t count(const Memory& object) const;
 
  private:
-  struct Mapping {
-    bool isAt(const Memory& memory, const void* pointer) const {
-      return object == &memory && area.bytes.start == pointer;
-    }
+  // A writer's size class, and its first byte. From there, its last is less than 2^class away.
+  using WriterKey = std::pair<unsigned, uintptr_t>;
+  // One object's mappings by their pointers. The value is the size class of a writer.
+  using ByPointer = std::multimap<const void*, std::optional<unsigned>>;
 
-    const Memory* object;
-    Footprint area;
-    bool writes;
-  };
+  void checkNoWriterIn(const Footprint& area) const;
+  void removeWriter(const ByPointer::value_type& mapping);
 
   mutable BriefMutex mutex_;
-  std::vector<Mapping> all_;
+  std::map<const Memory*, ByPointer> byObject_;
+  std::map<WriterKey, Footprint> writers_;
 };
 
 }  // namespace weft
