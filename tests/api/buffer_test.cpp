@@ -1,4 +1,5 @@
 // Buffers, sub-buffers and shared virtual memory.
+#include <random>
 #include <set>
 
 #include "support/fixture.h"
@@ -98,6 +99,51 @@ TEST_F(Buffers, MapWithoutCopying) {
   EXPECT_OK(unmap(shared, &host[130]));
   EXPECT_REFUSED(unmap(shared, &host[130]), CL_INVALID_VALUE, "mapped_ptr");
   EXPECT_EQ(map(shared, CL_MAP_WRITE_INVALIDATE_REGION, 128, 3), &host[128]);
+}
+
+TEST_F(Buffers, RefuseExactlyTheWritingMapsThatOverlapAnother) {
+  constexpr size_t size = 1 << 16;
+  const MemHandle large = createBuffer(size);
+  struct Mapping {
+    void* pointer;
+    size_t begin, end;
+  };
+  std::vector<Mapping> mappings;
+  std::minstd_rand random;
+  for (int round = 0; round < 3000; ++round) {
+    const size_t begin = random() % size;
+    const size_t end = std::min(begin + 1 + random() % (1 << random() % 12), size);
+    const bool overlaps = std::ranges::any_of(
+        mappings, [&](const Mapping& other) { return begin < other.end && other.begin < end; });
+    void* pointer = map(large, CL_MAP_WRITE, begin, end - begin);
+    ASSERT_EQ(status, overlaps ? CL_INVALID_OPERATION : CL_SUCCESS);
+    if (!overlaps) mappings.push_back({pointer, begin, end});
+    if (round % 4 != 3) continue;
+    std::swap(mappings[random() % mappings.size()], mappings.back());
+    ASSERT_OK(unmap(large, mappings.back().pointer));
+    mappings.pop_back();
+  }
+  EXPECT_EQ(info<cl_uint>(clGetMemObjectInfo, large.get(), CL_MEM_MAP_COUNT), mappings.size());
+}
+
+TEST_F(Buffers, EndTheWritingMapOfAPointerFirst) {
+  void* pointer = map(buffer, CL_MAP_READ, 0, 8);
+  map(buffer, CL_MAP_WRITE, 0, 8);
+  map(buffer, CL_MAP_READ, 0, 8);
+  ASSERT_OK(unmap(buffer, pointer));
+  EXPECT_EQ(map(buffer, CL_MAP_WRITE, 0, 8), pointer);
+}
+
+TEST_F(Buffers, OfMediumSizeKeepTheirOwnBytesAmongMany) {
+  const size_t sizes[] = {16 << 10, 20'000, 100'000, (128 << 10) - 1, 300'000};
+  std::vector<MemHandle> all(200);
+  const auto contentsOf = [&](size_t i) { return std::vector<char>(sizes[i % 5], 1 + i % 127); };
+  for (const size_t step : {1, 3, 1}) {
+    for (size_t i = 0; i < all.size(); i += step) all[i] = bufferOf(contentsOf(i));
+    for (size_t i = 0; i < all.size(); ++i) ASSERT_TRUE(read<char>(all[i]) == contentsOf(i)) << i;
+  }
+  all[102].reset();
+  EXPECT_TRUE(read<char>(createBuffer(100'000)) == std::vector<char>(100'000));
 }
 
 TEST_F(Buffers, CopyAndFill) {

@@ -25,6 +25,14 @@ TEST_F(RecycledMemory, OfAnotherContextIsNotInSharedMemory) {
   EXPECT_FALSE(holdsSecret(clSVMAlloc(context, 0, bytes, 0)));
 }
 
+TEST_F(RecycledMemory, OfAnotherContextIsNotInOneOfManyBuffers) {
+  const Rig owner;
+  std::vector<MemHandle> buffers(40);
+  for (MemHandle& buffer : buffers) buffer = owner.bufferOf(std::vector(bytes, secret));
+  buffers.pop_back();
+  EXPECT_FALSE(holdsSecret(read<char>(createBuffer(bytes)).data()));
+}
+
 TEST_F(RecycledMemory, OfAContextThatHasEndedIsNotInUnifiedMemory) {
   {
     const Rig ended;

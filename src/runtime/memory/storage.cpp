@@ -1,4 +1,5 @@
-// Small blocks come from the heap, and large ones from large_blocks.h.
+// Small blocks come from the heap, and large ones from large_blocks.h. Once there are many of
+// medium size, further ones come from slabs.
 #include "runtime/memory/storage.h"
 
 #include <atomic>
@@ -13,6 +14,10 @@ namespace {
 
 constexpr size_t smallestLargeBytes = size_t{128} << 10;
 
+// A few blocks of the sizes that slabs serve are reused well without one, and take less memory.
+constexpr unsigned mostWithoutSlabs = 32;
+constinit std::atomic<unsigned> mediumBlocks = 0;
+
 // Buffers that all start on a huge page's edge compete for the same cache sets, and loads from one
 // are taken to depend on stores to another. Each therefore starts at the next of these offsets,
 // which differ both within a page and in their page.
@@ -22,12 +27,16 @@ constexpr size_t staggerCount = 16;
 }  // namespace
 
 Storage::Storage(size_t size, size_t alignment, ReuseKey key) {
+  const bool isMedium = size >= smallestSlabBlock && size <= largestSlabBlock &&
+                        alignment <= limits::alignment && key != ReuseKey::none;
   size_t offset = 0;
-  if (size < smallestLargeBytes) {
-    block_ = {static_cast<std::byte*>(std::aligned_alloc(alignment, roundUp(size, alignment))),
-              {0}};
-    if (block_) std::memset(block_.get(), 0, size);
-  } else {
+  if (isMedium && mediumBlocks >= mostWithoutSlabs) {
+    const auto [start, slab] = obtainSlabBlock(size, key);
+    block_ = {start, {.slab = slab}};
+  }
+  if (!block_ && size < smallestLargeBytes) {
+    block_ = {static_cast<std::byte*>(std::aligned_alloc(alignment, roundUp(size, alignment))), {}};
+  } else if (!block_) {
     static std::atomic<size_t> turn = 0;
     offset = turn++ % staggerCount * staggerStep / alignment * alignment;
     const std::span block = obtainLargeBlock(size + staggerCount * staggerStep, key);
@@ -35,11 +44,17 @@ Storage::Storage(size_t size, size_t alignment, ReuseKey key) {
   }
   require(block_ != nullptr, CL_MEM_OBJECT_ALLOCATION_FAILURE,
           "the system refused {} bytes of memory", size);
+  block_.get_deleter().isMedium = isMedium;
+  if (isMedium) ++mediumBlocks;
+  if (size < smallestLargeBytes) std::memset(block_.get(), 0, size);
   bytes_ = {block_.get() + offset, size};
 }
 
 void Storage::Release::operator()(std::byte* block) const {
-  if (mappedBytes == 0)
+  if (isMedium) --mediumBlocks;
+  if (slab)
+    returnSlabBlock({block, slab});
+  else if (mappedBytes == 0)
     std::free(block);
   else
     returnLargeBlock({block, mappedBytes}, key);

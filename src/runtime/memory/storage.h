@@ -6,6 +6,7 @@
 #include <span>
 
 #include "runtime/memory/large_blocks.h"
+#include "runtime/memory/slabs.h"
 #include "support/limits.h"
 
 namespace weft {
@@ -24,8 +25,10 @@ class Storage {
  private:
   struct Release {
     void operator()(std::byte* block) const;
-    size_t mappedBytes;  // Zero for a block from the heap.
+    size_t mappedBytes;  // Zero for a block from the heap or a slab.
     ReuseKey key;
+    Slab* slab;
+    bool isMedium;
   };
 
   std::unique_ptr<std::byte, Release> block_;
