@@ -1,4 +1,6 @@
 // Recording launches, and changing them afterwards.
+#include <map>
+
 #include "api/answer.h"
 #include "api/boundary.h"
 #include "api/checked_commands.h"
@@ -77,16 +79,17 @@ LaunchRecipe changed(LaunchRecipe recipe, const DispatchConfig& config) {
   return recipe;
 }
 
-// `earlier` are the updates of the same call, which this one builds on.
+// The latest recipe of each launch that one call has updated so far.
+using EarlierRecipes = std::map<const MutableLaunch*, const LaunchRecipe*>;
+
 CommandBuffer::Update checkedUpdate(CommandBuffer& buffer, const DispatchConfig& config,
-                                    std::span<const CommandBuffer::Update> earlier) {
+                                    const EarlierRecipes& earlier) {
   auto& launch = checked<MutableLaunch>(config.command);
   require(&launch.owner() == &buffer, CL_INVALID_MUTABLE_COMMAND_KHR,
           "command was recorded in another command buffer");
   checkUpdatable(launch, config);
-  const auto newestFirst = earlier | std::views::reverse;
-  const auto last = std::ranges::find(newestFirst, &launch, &CommandBuffer::Update::launch);
-  LaunchRecipe recipe = changed(last == newestFirst.end() ? launch.recipe() : last->recipe, config);
+  const auto last = earlier.find(&launch);
+  LaunchRecipe recipe = changed(last == earlier.end() ? launch.recipe() : *last->second, config);
   Ref<Command> step =
       checkedStep(buffer.queue(), recipe, config.localSize || recipe.localSize[0] > 0, true);
   return {&launch, std::move(recipe), std::move(step)};
@@ -151,11 +154,14 @@ cl_int weft::clUpdateMutableCommandsKHR(cl_command_buffer_khr handle, cl_uint co
               "config_types has the unknown type {}", type);
     // These end up with what they replace, whose release may call the application.
     std::vector<CommandBuffer::Update> updates;
+    updates.reserve(count);
+    EarlierRecipes earlier;
     const std::scoped_lock lock(buffer.updateMutex());
     for (const void* config : checkedList("num_configs", count, "configs", configs)) {
       require(config, CL_INVALID_VALUE, "an element of configs is NULL");
+      if (!updates.empty()) earlier[updates.back().launch] = &updates.back().recipe;
       updates.push_back(
-          checkedUpdate(buffer, *static_cast<const DispatchConfig*>(config), updates));
+          checkedUpdate(buffer, *static_cast<const DispatchConfig*>(config), earlier));
     }
     buffer.update(updates);
   });

@@ -71,7 +71,8 @@ void CommandBuffer::finalize() {
 void CommandBuffer::update(std::span<Update> updates) {
   std::shared_ptr<Steps> steps;
   const std::scoped_lock lock(mutex_);
-  steps = std::make_shared<Steps>(*steps_);
+  // A copy is needed only while a replay has yet to finish.
+  steps = steps_.use_count() == 1 ? steps_ : std::make_shared<Steps>(*steps_);
   for (Update& update : updates) {
     Ref<Command>& step = (*steps)[update.launch->step_];
     if (!step && update.step) --missingSteps_;
