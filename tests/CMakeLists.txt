@@ -47,7 +47,8 @@ function(weft_writes_spirv result clang)
 endfunction()
 find_program(WEFT_SPIRV_CLANG NAMES ${WEFT_CLANG} clang-22 VALIDATOR weft_writes_spirv)
 
-weft_test_program(unit_tests unit weft_frontend weft_compiler weft_exec weft_support weft_llvm)
+weft_test_program(unit_tests unit weft_frontend weft_compiler weft_exec weft_support weft_llvm
+  TBB::tbb)
 weft_test_program(api_tests api weft)
 weft_test_program(check_tests checks weft SPIRV-Tools-static)
 target_sources(check_tests PRIVATE spirv/assembler.cpp)

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "exec/crew.h"
+#include "exec/thread_pool.h"
 #include "os/cpu_topology.h"
 #include "os/generation.h"
 
@@ -20,7 +20,7 @@ ScopedClient::~ScopedClient() { currentClient = outer_; }
 
 struct Executor::Started {
   unsigned generation;
-  std::shared_ptr<Crew> crew;
+  std::shared_ptr<ThreadPool> pool;
 };
 
 Executor::Executor() : concurrency_(cpuTopology().concurrency) {}
@@ -30,35 +30,41 @@ Executor::Executor(Cpus cpus) : pinnedCpus_(std::move(cpus)), concurrency_(pinne
 Executor::~Executor() {
   const Started* started = started_.load();
   if (!started || started->generation != processGeneration()) return;
-  started->crew->dismiss();
+  started->pool->stop();
   delete started;
 }
 
-Crew& Executor::crew() {
+ThreadPool& Executor::pool() {
   Started* current = started_.load(std::memory_order_acquire);
   const unsigned generation = processGeneration();
   if (current && current->generation == generation) [[likely]]
-    return *current->crew;
+    return *current->pool;
 
-  // A parent's crew is abandoned, not destroyed: its threads are gone and may have held its lock.
+  // A parent's pool is abandoned, not destroyed: its threads are gone and may have held its lock.
   // The same goes for TBB's workers, which the child therefore does without.
-  auto fresh = std::make_unique<Started>(
-      Started{generation, std::make_shared<Crew>(concurrency_, pinnedCpus_,
-                                                 /*mayBorrow=*/generation == firstGeneration)});
+  auto fresh = std::make_unique<Started>(Started{
+      generation, std::make_shared<ThreadPool>(concurrency_, pinnedCpus_,
+                                               /*mayBorrow=*/generation == firstGeneration)});
   if (started_.compare_exchange_strong(current, fresh.get())) current = fresh.release();
-  return *current->crew;
+  return *current->pool;
 }
 
-void Executor::post(std::function<void()> task) { crew().post(std::move(task)); }
+void Executor::post(std::function<void()> task) { pool().post(std::move(task)); }
 
 bool Executor::helpUntil(const void* client, FunctionRef<bool()> isDone) {
-  return crew().helpUntil(client, isDone);
+  return pool().helpUntil(client, isDone);
 }
 
-void Executor::runBlocking(FunctionRef<void()> work) { crew().runBlocking(work); }
+bool Executor::wouldMoveCaller() const {
+  if (!isPinned()) return false;
+  const Started* started = started_.load(std::memory_order_acquire);
+  return !started || !started->pool->hasCallingThread();
+}
+
+void Executor::runBlocking(FunctionRef<void()> work) { pool().runBlocking(work); }
 
 void Executor::forEachChunk(uint32_t count, FunctionRef<void(uint32_t)> body) {
-  crew().forEachChunk(count, {body, currentClient});
+  pool().forEachChunk(count, {body, currentClient});
 }
 
 }  // namespace weft

@@ -11,7 +11,7 @@
 
 namespace weft {
 
-class Crew;
+class ThreadPool;
 
 // While it lives, the loops that this thread opens belong to `client`, which is any address.
 class ScopedClient {
@@ -35,14 +35,17 @@ class Executor {
 
   unsigned concurrency() const { return concurrency_; }
   bool isPinned() const { return !pinnedCpus_.empty(); }
+  // Whether the calling thread would have to change its affinity to run a loop, and change it back.
+  bool wouldMoveCaller() const;
 
-  // Runs `task`, which must not throw, on another thread. A thread that is awake takes it after a
-  // few microseconds, so that a caller who is about to wait can do the work first.
+  // Runs `task`, which must not throw, on another thread. Unless the executor is pinned, a worker
+  // that is awake leaves it for a few microseconds, so that a caller who is about to wait can do
+  // the work first.
   void post(std::function<void()> task);
 
   // For a thread that waits: takes part in the loops of `client` until `isDone`, which must be
-  // cheap. Another client's loop might never end. Returns false once it has found nothing to do for
-  // a short while; the caller should then sleep.
+  // cheap. Another client's loop might never end. A thread that would have to move only spins.
+  // Returns false once it has found nothing to do for a short while; the caller should then sleep.
   bool helpUntil(const void* client, FunctionRef<bool()> isDone);
 
   // Calls `body`, which must not throw, once for each chunk below `count`, and returns when all are
@@ -60,7 +63,7 @@ class Executor {
  private:
   struct Started;
 
-  Crew& crew();
+  ThreadPool& pool();
 
   Cpus pinnedCpus_;
   unsigned concurrency_;

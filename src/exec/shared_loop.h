@@ -1,5 +1,6 @@
-// A loop whose chunks several threads take without a lock. Each seat starts with an equal share,
+// A loop whose chunks several threads take without a lock. Each CPU has a slot with an equal share,
 // which its thread runs from the front; a thread that has run out steals from the back of others.
+// docs/scaling.md has the figures for which this is used in place of tbb::parallel_for.
 #pragma once
 
 #include <atomic>
@@ -21,17 +22,17 @@ class SharedLoop {
     const void* client;
   };
 
-  explicit SharedLoop(unsigned seats) : shares_(seats) {}
+  explicit SharedLoop(unsigned slots) : shares_(slots) {}
 
   // Makes the calling thread the owner, unless there is one already.
   bool tryOpen(uint32_t begin, uint32_t end, Body body);
   // For the owner: runs chunks until none is left, and waits for those that others are running.
   // Calls `askForHelp` after each chunk, and before it waits.
-  void finish(unsigned seat, FunctionRef<void()> askForHelp);
+  void finish(unsigned slot, FunctionRef<void()> askForHelp);
 
   // For any other thread: runs chunks of an open loop for as long as `mayGoOn`, which is asked
   // before the first too. Returns whether it ran any.
-  bool join(unsigned seat, FunctionRef<bool(const void* client)> mayGoOn);
+  bool join(unsigned slot, FunctionRef<bool(const void* client)> mayGoOn);
 
   bool isOpen() const { return state_ & openBit; }
   // One for each of its chunks, or once all are taken, those that are still in it.
@@ -48,10 +49,10 @@ class SharedLoop {
   };
 
   // Returns how many chunks it ran.
-  uint32_t run(unsigned seat, FunctionRef<bool()> mayGoOn);
+  uint32_t run(unsigned slot, FunctionRef<bool()> mayGoOn);
 
   static constexpr uint32_t openBit = 1;  // Chunks may be left.
-  static constexpr uint32_t oneGuest = 2;
+  static constexpr uint32_t oneHelper = 2;
 
   std::vector<Share> shares_;
   // Apart from the state, which spinning threads keep reading.

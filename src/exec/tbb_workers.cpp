@@ -9,8 +9,7 @@
 #include <memory>
 #include <thread>
 
-#include "os/affinity.h"
-#include "os/cpu_topology.h"
+#include "exec/try_decrement.h"
 #include "os/signal_block.h"
 #include "support/sanitizers.h"
 
@@ -18,6 +17,9 @@ namespace weft {
 namespace {
 
 using namespace std::chrono_literals;
+
+// Many times what it takes to wake a worker.
+constexpr auto longestWait = 1ms;
 
 // An exit destroys TBB's static objects, and a call into it after that ends the process.
 // ThreadSanitizer cannot see how TBB hands a task over, and would report each as a race.
@@ -46,7 +48,8 @@ class TbbWorkers::Arena : public tbb::task_arena {
   explicit Arena(unsigned workers) : task_arena(workers, /*reserved_for_masters=*/0) {}
 };
 
-TbbWorkers::TbbWorkers(unsigned limit) : limit_(limit) {}
+TbbWorkers::TbbWorkers(unsigned limit, std::function<void()> work, std::function<void()> onEnd)
+    : limit_(limit), work_(std::move(work)), onEnd_(std::move(onEnd)), available_(limit) {}
 
 TbbWorkers::~TbbWorkers() {
   const CallIntoTbb call;
@@ -60,20 +63,68 @@ TbbWorkers::Arena& TbbWorkers::arena() {
   return arena_.compare_exchange_strong(current, fresh.get()) ? *fresh.release() : *current;
 }
 
-bool TbbWorkers::tryStart(std::function<void()> task) {
+bool TbbWorkers::tryBorrow(const std::shared_ptr<void>& owner) {
   using tbb::global_control;
   const CallIntoTbb call;
   // Asked for more workers than it may have, TBB prints a warning and sends none.
-  if (!CallIntoTbb::isAllowed() ||
+  if (!CallIntoTbb::isAllowed() || available_ == 0 || cancelled_ > 0 ||
       global_control::active_value(global_control::max_allowed_parallelism) <= limit_)
     return false;
-  const ScopedSignalBlock block;
-  arena().enqueue([task = std::move(task)] {
-    // The worker has inherited the mask of a thread that may be bound to one CPU.
-    const ScopedAffinity affinity(cpuTopology().cpus);
-    task();
-  });
-  return true;
+  // A request would wait in a full arena, whose workers may all be blocked.
+  if (!tryDecrement(available_)) return false;
+  ++expected_;
+  try {
+    wakeWatchdog(owner);
+    const ScopedSignalBlock block;
+    arena().enqueue([this, owner] { arrive(); });
+    return true;
+  } catch (const std::exception&) {
+    ++available_;
+    if (tryDecrement(expected_)) return false;
+    --cancelled_;  // The watchdog was quicker, and calls `onEnd`.
+    return true;
+  }
+}
+
+// A worker answers any request, not only the one that brought it.
+void TbbWorkers::arrive() {
+  ++arrivals_;
+  const bool isExpected = tryDecrement(expected_);
+  if (isExpected)
+    work_();
+  else
+    --cancelled_;
+  ++available_;
+  if (isExpected) onEnd_();
+}
+
+void TbbWorkers::wakeWatchdog(const std::shared_ptr<void>& owner) {
+  if (isWatched_.exchange(true) || watchdog_.tryWake()) return;
+  try {
+    OwnThreads::start([this, owner] {
+      const auto beforeSleep = [&] {
+        isWatched_ = false;
+        // A request may just have come that counted on this thread.
+        if (expected_ > 0 && !isWatched_.exchange(true) && !watchdog_.tryWake()) isWatched_ = false;
+      };
+      do watch();
+      while (watchdog_.sleep(beforeSleep));
+    });
+  } catch (...) {
+    isWatched_ = false;
+    throw;
+  }
+}
+
+void TbbWorkers::watch() {
+  while (expected_ > 0) {
+    const unsigned before = arrivals_;
+    std::this_thread::sleep_for(longestWait);
+    if (arrivals_ != before) continue;
+    const int unanswered = expected_.exchange(0);
+    cancelled_ += unanswered;
+    for (int i = 0; i < unanswered; ++i) onEnd_();
+  }
 }
 
 }  // namespace weft

@@ -1,27 +1,50 @@
-// Workers borrowed from TBB, which the application may be using too.
+// Workers borrowed from oneTBB, which the application may be using too.
+//
+// The application's own tasks may keep oneTBB's workers for any time, so a thread of ours watches
+// the requests, and cancels those that go unanswered.
 #pragma once
 
 #include <atomic>
 #include <functional>
+#include <memory>
+
+#include "exec/own_threads.h"
 
 namespace weft {
 
 class TbbWorkers {
  public:
-  // At most `limit` run at once. TBB is not touched until the first is asked for.
-  explicit TbbWorkers(unsigned limit);
+  // At most `limit` run `work` at once. oneTBB is not touched until the first is asked for.
+  TbbWorkers(unsigned limit, std::function<void()> work, std::function<void()> onEnd);
   ~TbbWorkers();
 
-  // Has a worker run `task`. False if the application holds TBB to fewer threads, or is exiting.
-  bool tryStart(std::function<void()> task);
+  // Asks for a worker. `onEnd` follows once, after its `work` or in place of it. `owner` keeps this
+  // object alive. False if oneTBB has none to give: all are borrowed, an earlier one has yet to
+  // come, or the application holds it to fewer threads or is exiting.
+  bool tryBorrow(const std::shared_ptr<void>& owner);
+  // Lets the watching thread end.
+  void stop() { watchdog_.stop(); }
 
  private:
   class Arena;
 
   Arena& arena();
+  void arrive();
+  void wakeWatchdog(const std::shared_ptr<void>& owner);
+  void watch();
 
-  unsigned limit_;
+  const unsigned limit_;
+  const std::function<void()> work_;
+  const std::function<void()> onEnd_;
   std::atomic<Arena*> arena_ = nullptr;
+
+  std::atomic<unsigned> available_;
+  // Each task in the arena that has yet to start is counted in one of these two.
+  std::atomic<int> expected_ = 0;
+  std::atomic<int> cancelled_ = 0;
+  std::atomic<unsigned> arrivals_ = 0;
+  std::atomic<bool> isWatched_ = false;
+  OwnThreads watchdog_;
 };
 
 }  // namespace weft

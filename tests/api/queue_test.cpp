@@ -254,6 +254,27 @@ TEST_F(Queues, HonourRandomDependenciesFromManyThreads) {
   EXPECT_EQ(runs, 8000);
 }
 
+// The last command of the other queue is not one that the waiting thread needs.
+TEST_F(Queues, PassAChainBackAndForthAndGoOnBeyondIt) {
+  const QueueHandle other = queueWith(0);
+  for (const bool waits : {true, false}) {
+    const EventHandle start = userEvent();
+    std::vector<int> order;
+    std::vector<EventHandle> hops;
+    for (int hop = 0; hop < 100; ++hop)
+      hops.push_back(enqueue(hop % 2 ? queue : other, [&order, hop] { order.push_back(hop); },
+                             {hops.empty() ? start : hops.back()}));
+    std::promise<void> chainHasEnded;
+    const EventHandle beyond = enqueue(other, [&] { chainHasEnded.get_future().wait(); });
+    ASSERT_OK(clSetUserEventStatus(start, CL_COMPLETE));
+    if (waits) ASSERT_OK(clFinish(queue));
+    while (statusOf(hops.back()) != CL_COMPLETE) std::this_thread::yield();
+    chainHasEnded.set_value();
+    while (statusOf(beyond) != CL_COMPLETE) std::this_thread::yield();
+    EXPECT_TRUE(order.size() == 100 && std::ranges::is_sorted(order));
+  }
+}
+
 TEST_F(Queues, ProfileOnTheHostTimer) {
   const QueueHandle profiled = queueWith(CL_QUEUE_PROFILING_ENABLE);
   const auto now = [&] {

@@ -161,6 +161,27 @@ TEST_F(UnifiedMemory, ABlockingFreePassesOtherCommandsAndLeavesThemItsBytes) {
   EXPECT_EQ(out[0], 5);
 }
 
+// Each free meets commands that an earlier one has seen, and others that came or ended since.
+TEST_F(UnifiedMemory, EachOfManyBlockingFreesWaitsForItsOwnCommand) {
+  const QueueHandle unordered =
+      create(clCreateCommandQueue, context, device, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+  constexpr int count = 20;
+  std::vector<int*> sources;
+  std::vector<EventHandle> gates;
+  std::vector<int> copies(count, -1);
+  for (int freed = 0; freed < count; ++freed) {
+    for (int i = sources.size(); i < std::min(freed + 4, count); ++i) {
+      *sources.emplace_back(sharedInts(1).data()) = i;
+      gates.emplace_back(create(clCreateUserEvent, context));
+      ASSERT_OK(clEnqueueMemcpyINTEL(unordered, CL_FALSE, &copies[i], sources[i], 4, 1,
+                                     gates[i].address(), nullptr));
+    }
+    const std::jthread opener([&] { clSetUserEventStatus(gates[freed], CL_COMPLETE); });
+    ASSERT_OK(clMemBlockingFreeINTEL(context, sources[freed]));
+    EXPECT_EQ(copies[freed], freed);
+  }
+}
+
 TEST_F(UnifiedMemory, ABlockingFreeWaitsForAKernelThatWasGivenTheAllocation) {
   LOOK_UP(clCommandNDRangeKernelKHR);
   const cl_bool yes = CL_TRUE;

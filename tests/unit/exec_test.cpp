@@ -1,6 +1,7 @@
 // The executor, copies and fills, and how a range is cut, with plain functions in place of kernels.
 
 #include <gtest/gtest.h>
+#include <oneapi/tbb/task_arena.h>
 
 #include <sched.h>
 #include <sys/wait.h>
@@ -47,7 +48,7 @@ TEST(Executor, RunsEachChunkOnceWhileManyThreadsShareIt) {
     });
 }
 
-TEST(Executor, UsesEveryCpuThoughNobodyWaitsInIt) {
+void expectEveryCpuInALoopOfATask() {
   Executor executor;
   std::atomic<unsigned> arrived = 0;
   std::promise<void> done;
@@ -60,13 +61,33 @@ TEST(Executor, UsesEveryCpuThoughNobodyWaitsInIt) {
   EXPECT_EQ(done.get_future().wait_for(60s), std::future_status::ready);
 }
 
-TEST(Executor, RunsATaskWhileAnotherIsBlocked) {
+TEST(Executor, UsesEveryCpuThoughNobodyWaitsInIt) { expectEveryCpuInALoopOfATask(); }
+
+void expectATaskToRunBesideABlockedOne() {
   Executor executor;
   std::promise<void> release;
   executor.post([released = release.get_future().share()] { released.wait(); });
   EXPECT_TRUE(runsPostedTask(executor));
   release.set_value();
 }
+
+TEST(Executor, RunsATaskWhileAnotherIsBlocked) { expectATaskToRunBesideABlockedOne(); }
+
+// ThreadSanitizer cannot see how TBB hands a task over.
+#if !WEFT_HAS_TSAN
+TEST(Executor, DoesWithoutTbbWorkersThatTheApplicationBlocks) {
+  std::promise<void> release;
+  const std::shared_future released = release.get_future();
+  const int workers = tbb::this_task_arena::max_concurrency() - 1;
+  std::atomic<int> blocked = 0;
+  for (int i = 0; i < workers; ++i)
+    tbb::this_task_arena::enqueue([&blocked, released] { ++blocked, released.wait(); });
+  while (blocked < workers) std::this_thread::yield();
+  expectEveryCpuInALoopOfATask();
+  expectATaskToRunBesideABlockedOne();
+  release.set_value();
+}
+#endif
 
 // Linux passes over the CPUs that the machine does not have.
 Cpus manyCpus() {
@@ -98,7 +119,7 @@ TEST(Executor, SharesManyThreadsAmongTasksAndLoops) {
   EXPECT_EQ(sawAll, 60);
 }
 
-// The pauses are about as long as a worker's patience, so tasks come as workers are leaving.
+// The pauses are about as long as a worker spins, so tasks come as workers are leaving.
 TEST(Executor, LeavesNoTaskBehindAsWorkersComeAndGo) {
   for (const Cpus& cpus : {Cpus{cpuTopology().cpus.front()}, manyCpus()}) {
     Executor executor(cpus);
@@ -185,6 +206,29 @@ TEST(Transfer, CopiesAndFillsRegionsAndNothingElse) {
   }
   EXPECT_TRUE(copied == wantCopied);
   EXPECT_TRUE(filled == wantFilled);
+}
+
+// The larger regions take several chunks, which end within rows.
+TEST(Transfer, CopiesAndFillsShortRowsOfEveryLength) {
+  Executor executor;
+  for (size_t length = 1; length <= 70; ++length) {
+    const Size3 region = {length, 1000, 5};
+    const size_t row = length + 3;
+    const size_t slice = row * 1001;
+    const std::vector<std::byte> source = counting(length * 5000);
+    std::vector<std::byte> copied(slice * 5);
+    std::vector<std::byte> filled = copied;
+    std::vector<std::byte> wantCopied = copied;
+    std::vector<std::byte> wantFilled = copied;
+    copyRect(executor, {copied.data(), row, slice}, {source.data(), length, length * 1000}, region);
+    fillRect(executor, {filled.data(), row, slice}, region, std::span(source).subspan(1, length));
+    for (size_t i = 0; i < source.size(); ++i) {
+      const size_t at = i % length + i / length % 1000 * row + i / (length * 1000) * slice;
+      wantCopied[at] = source[i];
+      wantFilled[at] = source[1 + i % length];
+    }
+    EXPECT_TRUE(copied == wantCopied && filled == wantFilled) << length;
+  }
 }
 
 TEST(Transfer, StreamsPastTheCacheAtOddAddresses) {

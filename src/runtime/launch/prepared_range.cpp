@@ -8,8 +8,8 @@
 namespace weft {
 namespace {
 
-// Returns the part's groups, unless it has none, and sets launch.localSize to their size.
-std::optional<Box> selectPart(Launch& launch, unsigned part) {
+// Returns the part's groups, unless it has none, and sets `localSize` to their size.
+std::optional<Box> selectPart(const Launch& launch, unsigned part, Size3& localSize) {
   Box groups;
   for (unsigned d = 0; d < 3; ++d) {
     const size_t full = launch.enqueuedLocalSize[d];
@@ -20,7 +20,7 @@ std::optional<Box> selectPart(Launch& launch, unsigned part) {
     groups.begin[d] = isEdge ? fullCount : 0;
     groups.end[d] = isEdge ? count : fullCount;
     if (groups.begin[d] == groups.end[d]) return std::nullopt;
-    launch.localSize[d] = isEdge ? last : full;
+    localSize[d] = isEdge ? last : full;
   }
   return groups;
 }
@@ -45,7 +45,7 @@ void PreparedRange::chooseVariants(Executable& executable, size_t kernel,
                                    const VariantRequest& request) {
   usesPrintf_ = executable.program().kernelAt(kernel).usesPrintf;
   for (unsigned part = 0; part < partCount; ++part) {
-    if (!selectPart(launch_, part)) continue;
+    if (!selectPart(launch_, part, launch_.localSize)) continue;
     variants_[part] = &executable.variant(kernel, request);
     waits_ |= variants_[part]->best().waits;
     // Such a kernel cannot tell the parts apart, so one call covers them all.
@@ -70,7 +70,7 @@ void PreparedRange::run(const RangeRun& run) const {
     for (unsigned part = 0; part < partCount; ++part) {
       TunedVariant* variant = variants_[part];
       if (!variant) continue;
-      const Box groups = *selectPart(launch, part);
+      const Box groups = *selectPart(launch_, part, launch.localSize);
       const bool countsItems = variant->best().unit == Variant::Unit::workItem;
       const Box box = countsItems ? Box{{}, launch_.globalSize} : groups;
       runTuned(run.executor, *variant, {codeOf(variant), run.arguments, launch, box, run.sharing},

@@ -45,13 +45,11 @@ void MemoryUse::removeDuplicates() {
   makeUnique(glMemories_);
 }
 
-// A kernel may count back from the end.
-bool MemoryUse::includes(const SvmAllocation& allocation) const {
-  const auto isWithin = [bytes = allocation.bytes](const void* address) {
-    return address >= bytes.data() && address <= bytes.data() + bytes.size();
-  };
-  return (types_ & bitOf(allocation.unifiedType)) ||
-         std::ranges::any_of(firstAddresses(), isWithin) || std::ranges::any_of(further_, isWithin);
+void MemoryUse::forEach(FunctionRef<void(cl_uint, const void*)> visit) const {
+  for (const void* address : firstAddresses()) visit(0, address);
+  for (const void* address : further_) visit(0, address);
+  for (cl_uint type = CL_MEM_TYPE_HOST_INTEL; type <= CL_MEM_TYPE_SHARED_INTEL; ++type)
+    if (types_ & bitOf(type)) visit(type, nullptr);
 }
 
 }  // namespace weft

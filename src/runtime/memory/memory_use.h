@@ -6,8 +6,8 @@
 #include <span>
 #include <vector>
 
+#include "exec/function_ref.h"
 #include "runtime/memory/memory.h"
-#include "runtime/memory/svm_allocations.h"
 
 namespace weft {
 
@@ -26,7 +26,8 @@ class MemoryUse {
   void add(const MemoryUse& other);
   void removeDuplicates();
 
-  bool includes(const SvmAllocation& allocation) const;
+  // Calls `visit` for each address, with a type of zero, and for each type, with a null address.
+  void forEach(FunctionRef<void(cl_uint type, const void* address)> visit) const;
   std::span<gl::SharedMemory* const> glMemories() const { return glMemories_; }
 
  private:

@@ -75,8 +75,18 @@ class Counted {
   Counted& operator=(const Counted&) = delete;
 
   void addReference() { counts_.fetch_add(1, std::memory_order_relaxed); }
+  // For a caller who holds a reference, to an object that no thread without one can find. If it is
+  // the only one, this saves an atomic operation, as dropping the last does.
+  void shareReference() {
+    if (counts_.load(std::memory_order_acquire) == 1)
+      counts_.store(2, std::memory_order_relaxed);
+    else
+      addReference();
+  }
   void dropReference() {
-    if (counts_.fetch_sub(1, std::memory_order_acq_rel) == 1) delete this;
+    if (counts_.load(std::memory_order_acquire) == 1 ||
+        counts_.fetch_sub(1, std::memory_order_acq_rel) == 1)
+      delete this;
   }
 
   cl_uint applicationCount() const { return counts_.load(std::memory_order_relaxed) >> 32; }

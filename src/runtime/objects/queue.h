@@ -50,6 +50,7 @@ class Queue final : public QueueDescription {
   Chain<Command> ready_;
   Command* barrier_ = nullptr;  // The newest unfinished one, in an out-of-order queue.
   uint64_t commandCount_ = 0;
+  uint64_t indexedCount_ = 0;  // Commands up to this number are among the MemoryUsers.
   Link<Queue> inBusyQueues_;
 
   // The processGeneration() of a task that the executor has yet to start, or zero.

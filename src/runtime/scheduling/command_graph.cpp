@@ -1,8 +1,16 @@
 #include "runtime/scheduling/command_graph.h"
 
+#include <algorithm>
+
 #include "runtime/commands/command.h"
 
 namespace weft {
+namespace {
+
+// Bounds the search for a ready command, both in depth and along each wait list.
+constexpr size_t mostSearchSteps = 8;
+
+}  // namespace
 
 void CommandGraph::add(Command& command) {
   Queue& queue = command.queue();
@@ -21,7 +29,7 @@ void CommandGraph::add(Command& command) {
   if (queue.barrier_) dependOn(*queue.barrier_, command.onBarrier_);
   if (isBarrier && !queue.isInOrder()) queue.barrier_ = &command;
 
-  command.addReference();
+  command.shareReference();
   command.number_ = ++queue.commandCount_;
   if (queue.unfinished_.empty()) busyQueues_.append(queue, queue.inBusyQueues_);
   queue.isIdle_.store(false, std::memory_order_relaxed);
@@ -46,6 +54,7 @@ void CommandGraph::finish(Event& event, cl_int status, FunctionRef<void(Queue&)>
   const bool wasOldest = queue.unfinished_.front() == command;
   running_.remove(command->inStage_);
   queue.unfinished_.remove(command->inQueue_);
+  if (command->number_ <= queue.indexedCount_) memoryUsers_.remove(*command);
   if (queue.barrier_ == command) queue.barrier_ = nullptr;
 
   Command* oldest = queue.unfinished_.front();
@@ -56,10 +65,36 @@ void CommandGraph::finish(Event& event, cl_int status, FunctionRef<void(Queue&)>
     onReady(queue);
 }
 
+Command* CommandGraph::firstAwaitedBy(const Command& command) {
+  const std::span all = command.waitList_;
+  for (const Dependency& dependency : all.first(std::min(all.size(), mostSearchSteps)))
+    if (Command* awaited = dependency.event->command(); awaited && !awaited->isFinished())
+      return awaited;
+  return nullptr;
+}
+
 Command* CommandGraph::nextStepTowards(Command& target) {
-  const Queue& queue = target.queue();
-  Command* next = target.followsAll_ ? queue.unfinished_.front() : &target;
-  return next->blockers_ == 0 && next->status() == CL_SUBMITTED ? next : nullptr;
+  Command* next = &target;
+  for (size_t step = 0; next && step < mostSearchSteps; ++step) {
+    if (next->followsAll_) next = next->queue().unfinished_.front();
+    if (next->blockers_ == 0) return next->status() == CL_SUBMITTED ? next : nullptr;
+    next = firstAwaitedBy(*next);
+  }
+  return nullptr;
+}
+
+std::vector<Ref<Command>> CommandGraph::usersOf(const SvmAllocation& allocation) {
+  for (Queue& queue : busyQueues_) {
+    Link<Command>* oldestNew = nullptr;
+    for (Link<Command>* link = &queue.unfinished_.back()->inQueue_;
+         link && link->owner->number_ > queue.indexedCount_; link = link->previous)
+      oldestNew = link;
+    for (Link<Command>* link = oldestNew; link; link = link->next) {
+      memoryUsers_.add(*link->owner);
+      queue.indexedCount_ = link->owner->number_;
+    }
+  }
+  return memoryUsers_.of(allocation);
 }
 
 bool CommandGraph::isStalled() const {

@@ -1,9 +1,11 @@
-// Which of a context's commands wait for which. It runs nothing, takes no lock and never allocates.
+// Which of a context's commands wait for which. It runs nothing and takes no lock, and only
+// usersOf allocates.
 #pragma once
 
 #include "exec/function_ref.h"
 #include "runtime/objects/object.h"
 #include "runtime/scheduling/chain.h"
+#include "runtime/scheduling/memory_users.h"
 
 namespace weft {
 
@@ -21,8 +23,12 @@ class CommandGraph {
   // with the queue of each command that thereby becomes ready.
   void finish(Event& event, cl_int status, FunctionRef<void(Queue&)> onReady);
 
-  // A ready command that `target` is or must wait for, if one is known without a search.
+  // A ready command that `target` is or must wait for, if one is found in a few steps.
   static Command* nextStepTowards(Command& target);
+
+  // The unfinished commands that were given the allocation. Each is indexed by the first call that
+  // meets it, so a program that never asks pays nothing.
+  std::vector<Ref<Command>> usersOf(const SvmAllocation& allocation);
 
   // Whether no command is running or ready.
   bool isStalled() const;
@@ -34,9 +40,12 @@ class CommandGraph {
  private:
   // True if the command has become ready.
   static bool unblock(Command& command);
+  // An unfinished command among the first few of its wait list, or null.
+  static Command* firstAwaitedBy(const Command& command);
 
   Chain<Queue> busyQueues_;
   Chain<Command> running_;
+  MemoryUsers memoryUsers_;
 };
 
 }  // namespace weft

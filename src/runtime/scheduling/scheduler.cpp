@@ -15,6 +15,8 @@ using namespace std::chrono_literals;
 // enqueuing. Two threads at either end of a queue of short commands mostly trade cache lines.
 constexpr unsigned maxDeferrals = 6;
 constexpr auto deferral = 40us;
+// About twice what it costs to move a thread to other CPUs and back.
+constexpr auto handOverTime = 10us;
 // How often a waiter with limited patience looks whether the context has stalled.
 constexpr auto stallCheckPeriod = 1ms;
 
@@ -72,8 +74,7 @@ void Scheduler::enqueue(Command& command) {
   command.stamp(command.times_.submitted);
   Turn turn(*this);
   graph_.add(command);
-  if (command.isBrief_ && command.blockers_ == 0) run(command, turn);
-  offer(command.queue());
+  offer(command.isBrief_ && command.blockers_ == 0 ? run(command, turn) : command.queue());
 }
 
 void Scheduler::enqueueAndWait(Command& command) {
@@ -81,20 +82,17 @@ void Scheduler::enqueueAndWait(Command& command) {
   Turn turn(*this);
   graph_.add(command);
   await(command, turn);
-  offer(command.queue());
 }
 
 void Scheduler::wait(Event& event) {
   if (event.isFinished()) return;
   Turn turn(*this);
   await(event, turn);
-  if (Command* command = event.command()) offer(command->queue());
 }
 
 bool Scheduler::waitUnlessStalled(Command& command, std::chrono::milliseconds patience) {
   Turn turn(*this);
   await(command, turn, &patience);
-  offer(command.queue());
   return command.isFinished();
 }
 
@@ -113,12 +111,16 @@ void Scheduler::finish(Queue& queue) {
   offer(queue);
 }
 
-std::vector<Ref<Command>> Scheduler::unfinishedCommands() {
-  std::vector<Ref<Command>> commands;
+std::vector<Ref<Command>> Scheduler::usersOf(const SvmAllocation& allocation) {
   const Turn turn(*this);
-  for (const Queue& queue : graph_.busyQueues())
-    for (Command& command : queue.unfinished_) commands.emplace_back(command);
-  return commands;
+  return graph_.usersOf(allocation);
+}
+
+std::vector<Ref<Queue>> Scheduler::busyQueues() {
+  std::vector<Ref<Queue>> queues;
+  const Turn turn(*this);
+  for (Queue& queue : graph_.busyQueues()) queues.emplace_back(queue);
+  return queues;
 }
 
 void Scheduler::flush(Queue& queue) {
@@ -130,16 +132,16 @@ void Scheduler::flush(Queue& queue) {
 }
 
 void Scheduler::ensureProgress() {
-  if (!mayHaveUnattended_.load(std::memory_order_relaxed) && !ProcessWatch::isExiting()) return;
+  if (!mayHaveUnattended()) return;
   Turn turn(*this);
   mayHaveUnattended_ = false;
-  while (Command* command = findUnattended()) run(*command, turn);
+  while (Command* command = findUnattended()) offer(run(*command, turn));
 }
 
 bool Scheduler::setUserEvent(Event& event, cl_int status) {
   Turn turn(*this);
   if (event.isFinished()) return false;
-  conclude(event, status, turn);
+  std::ignore = conclude(event, status, turn);
   return true;
 }
 
@@ -160,11 +162,19 @@ void Scheduler::addCallback(EventCallback callback) {
 void Scheduler::await(Event& event, Turn& turn, std::chrono::milliseconds* patience) {
   Command* target = event.command();
   bool shouldHelp = target != nullptr;
+  bool mayHandOver = true;
+  // The queue that may have a ready command for which no thread will come.
+  Queue* unoffered = target ? &target->queue() : nullptr;
   while (!event.isFinished()) {
     Command* next = target ? CommandGraph::nextStepTowards(*target) : nullptr;
-    if (!next) next = findUnattended();
-    if (next) {
-      run(*next, turn);
+    if (unoffered && (!next || &next->queue() != unoffered)) offer(*unoffered);
+    unoffered = nullptr;
+    if (!next && mayHaveUnattended()) next = findUnattended();
+    if (next && mayHandOver && !next->isBrief_ &&
+        next->queue().device().executor().wouldMoveCaller()) {
+      mayHandOver = handOver(*next, turn);
+    } else if (next) {
+      unoffered = &run(*next, turn);
     } else if (std::exchange(shouldHelp, false)) {
       turn.unlocked([&] {
         target->queue().device().executor().helpUntil(clientOf(*target),
@@ -178,18 +188,35 @@ void Scheduler::await(Event& event, Turn& turn, std::chrono::milliseconds* patie
       sleep(event, turn, patience != nullptr);
     }
   }
+  if (unoffered) offer(*unoffered);
 }
 
 void Scheduler::sleep(Event& event, Turn& turn, bool isTimed) {
   event.hasSleeper_ = true;
   Sleeper sleeper{event};
   sleepers_.append(sleeper, sleeper.link);
-  turn.sleepOn(sleeper.bell, isTimed);
+  turn.sleepOn(sleeper.wakeUp, isTimed);
   sleepers_.remove(sleeper.link);
 }
 
-// Leaves the next command of the same queue for the caller to run or to offer.
-void Scheduler::run(Command& command, Turn& turn) {
+// Lets a sub-device's worker start a ready command, which is quicker than moving this thread to its
+// CPUs. False if none has come in time.
+bool Scheduler::handOver(Command& command, Turn& turn) {
+  if (!offer(command.queue())) return false;
+  Ref<Command> kept(command);
+  bool hasStarted = false;
+  turn.unlocked([&] {
+    hasStarted = spinUntil([&] { return command.status() < CL_SUBMITTED; }, handOverTime);
+    // Were this thread to come for the lock now, it would be in the way of a short command's end.
+    if (hasStarted) spinUntil([&] { return command.isFinished(); }, handOverTime);
+    kept = {};
+  });
+  return hasStarted;
+}
+
+// Returns the queue with the command that should come next, for the caller to run or to offer.
+// It lives until the lock is next let go.
+Queue& Scheduler::run(Command& command, Turn& turn) {
   graph_.start(command);
   command.queue().deferrals_ = 0;
   offer(command.queue());
@@ -200,25 +227,37 @@ void Scheduler::run(Command& command, Turn& turn) {
     const ScopedClient client(clientOf(command));
     status = command.execute();
   });
-  conclude(command, status, turn);
+  Queue* next = conclude(command, status, turn);
   turn.retire(command);
+  return *next;
 }
 
-void Scheduler::conclude(Event& event, cl_int status, Turn& turn) {
+// Offers every queue with a newly ready command, but for the one that it returns. That is the
+// command's own queue, or if that has nothing ready, another of its device.
+Queue* Scheduler::conclude(Event& event, cl_int status, Turn& turn) {
   Queue* own = event.command() ? &event.command()->queue() : nullptr;
+  Queue* other = nullptr;
   graph_.finish(event, status, [&](Queue& queue) {
-    if (&queue != own) offer(queue);
+    if (&queue == own || &queue == other) return;
+    if (!other && own && &queue.device() == &own->device())
+      other = &queue;
+    else
+      offer(queue);
   });
   if (event.hasSleeper_)
     for (Sleeper& sleeper : sleepers_)
-      if (&sleeper.event == &event) sleeper.bell.notify_one();
+      if (&sleeper.event == &event) sleeper.wakeUp.notify_one();
 
   // A user event skips the running state.
-  if (event.whenFinished_.empty() && event.whenRunning_.empty()) return;
+  const bool hasCallbacks = !event.whenFinished_.empty() || !event.whenRunning_.empty();
+  if (other && !hasCallbacks && own->ready_.empty()) return other;
+  if (other) offer(*other);
+  if (!hasCallbacks) return own;
   EventCallbacks due = std::exchange(event.whenRunning_, {});
   due.splice_after(due.before_begin(), event.whenFinished_);
   if (own) offer(*own);
   turn.unlocked([&] { callAll(due); });
+  return own;
 }
 
 bool Scheduler::isPosted(const Queue& queue) { return queue.postedIn_ == processGeneration(); }
@@ -240,12 +279,13 @@ bool Scheduler::offer(Queue& queue) {
       mayHaveUnattended_ = true;
     }
   }
-  for (Sleeper& sleeper : sleepers_) sleeper.bell.notify_one();
+  for (Sleeper& sleeper : sleepers_) sleeper.wakeUp.notify_one();
   return false;
 }
 
 bool Scheduler::isFilling(const Queue& queue) {
-  return !queue.ready_.empty() && queue.commandCount_ != queue.countWhenSeen_;
+  return !queue.ready_.empty() && queue.commandCount_ != queue.countWhenSeen_ &&
+         !queue.device().executor().isPinned();
 }
 
 // The task that offer() posts.
@@ -259,12 +299,17 @@ void Scheduler::serve(Queue& queue) {
   }
   queue.postedIn_ = 0;
   --postedQueues_;
-  while (!queue.ready_.empty() && !ProcessWatch::isExiting()) {
-    run(*queue.ready_.front(), turn);
+  Queue* next = &queue;
+  while (!next->ready_.empty() && !ProcessWatch::isExiting()) {
+    next = &run(*next->ready_.front(), turn);
     // Queues take turns when there are more of them than threads.
-    if (postedQueues_ > (isPosted(queue) ? 1 : 0)) break;
+    if (postedQueues_ > (isPosted(*next) ? 1 : 0)) break;
   }
-  offer(queue);
+  offer(*next);
+}
+
+bool Scheduler::mayHaveUnattended() const {
+  return mayHaveUnattended_.load(std::memory_order_relaxed) || ProcessWatch::isExiting();
 }
 
 Command* Scheduler::findUnattended() {

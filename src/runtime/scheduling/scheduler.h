@@ -27,8 +27,9 @@ class Scheduler {
   bool waitUnlessStalled(Command& command, std::chrono::milliseconds patience);
   // Waits for the commands that the queue holds now.
   void finish(Queue& queue);
-  // Queue by queue, and oldest first.
-  std::vector<Ref<Command>> unfinishedCommands();
+  // As in CommandGraph.
+  std::vector<Ref<Command>> usersOf(const SvmAllocation& allocation);
+  std::vector<Ref<Queue>> busyQueues();
   // Has the queue's commands start without delay.
   void flush(Queue& queue);
   // For a caller who polls instead of waiting.
@@ -45,19 +46,21 @@ class Scheduler {
   // A thread that sleeps until an event has finished. Each is woken alone, since there may be many.
   struct Sleeper {
     const Event& event;
-    std::condition_variable bell;
+    std::condition_variable wakeUp;
     Link<Sleeper> link;
   };
 
   void await(Event& event, Turn& turn, std::chrono::milliseconds* patience = nullptr);
   void sleep(Event& event, Turn& turn, bool isTimed);
-  void run(Command& command, Turn& turn);
-  void conclude(Event& event, cl_int status, Turn& turn);
+  bool handOver(Command& command, Turn& turn);
+  [[nodiscard]] Queue& run(Command& command, Turn& turn);
+  [[nodiscard]] Queue* conclude(Event& event, cl_int status, Turn& turn);
 
   static bool isPosted(const Queue& queue);
   static bool isFilling(const Queue& queue);
   bool offer(Queue& queue);
   void serve(Queue& queue);
+  bool mayHaveUnattended() const;
   Command* findUnattended();
   void recoverFromFork();
 

@@ -1,4 +1,4 @@
-#include "exec/residents.h"
+#include "exec/own_threads.h"
 
 #include <pthread.h>
 #include <sys/mman.h>
@@ -43,14 +43,14 @@ class RoomForVariables {
 
 }  // namespace
 
-bool Residents::tryWake() {
-  if (!tryDecrement(resting_)) return false;
+bool OwnThreads::tryWake() {
+  if (!tryDecrement(sleeping_)) return false;
   ++calls_;
-  sem_post(&bell_);
+  sem_post(&wakeUp_);
   return true;
 }
 
-void Residents::start(std::function<void()> life) {
+void OwnThreads::start(std::function<void()> life) {
   const ScopedSignalBlock block;
   // A thread inherits the mask of its creator, which the application or OpenMP may have bound.
   std::thread([room = RoomForVariables(), mask = CpuMask(cpuTopology().cpus),
@@ -62,18 +62,18 @@ void Residents::start(std::function<void()> life) {
   }).detach();
 }
 
-bool Residents::rest(FunctionRef<void()> beforeSleep) {
-  ++resting_;
+bool OwnThreads::sleep(FunctionRef<void()> beforeSleep) {
+  ++sleeping_;
   beforeSleep();
-  if (isDismissed_) dismiss();
-  while (sem_wait(&bell_) != 0) {  // A signal has interrupted it.
+  if (isStopped_) stop();
+  while (sem_wait(&wakeUp_) != 0) {  // A signal has interrupted it.
   }
   return tryDecrement(calls_);
 }
 
-void Residents::dismiss() {
-  isDismissed_ = true;
-  while (tryDecrement(resting_)) sem_post(&bell_);
+void OwnThreads::stop() {
+  isStopped_ = true;
+  while (tryDecrement(sleeping_)) sem_post(&wakeUp_);
 }
 
 }  // namespace weft
