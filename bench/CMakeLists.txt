@@ -16,3 +16,10 @@ add_library(kerneltime MODULE kerneltime.cpp)
 target_link_libraries(kerneltime PRIVATE ${CMAKE_DL_LIBS})
 target_include_directories(kerneltime SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
 set_target_properties(kerneltime PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+add_executable(host-calls host_calls.cpp)
+target_link_libraries(host-calls PRIVATE OpenCL::OpenCL weft_opencl_headers TBB::tbb)
+target_include_directories(host-calls PRIVATE ${PROJECT_SOURCE_DIR}/src)
+
+add_executable(thread-pool thread_pool.cpp)
+target_link_libraries(thread-pool PRIVATE weft_exec TBB::tbb)
