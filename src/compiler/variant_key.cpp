@@ -12,7 +12,7 @@ namespace weft {
 
 namespace {
 
-// Few classes, since each can cost a compilation.
+// Lengths are rounded to a few values, since each distinct key costs a compilation.
 std::array<unsigned, 3> extentOf(const Size3& size, bool hasLoop) {
   const auto classOf = [](size_t length) {
     unsigned extent = VariantKey::longExtent;
@@ -43,7 +43,7 @@ VariantKey keyFor(const KernelInfo& kernel, const VariantRequest& request, bool 
   VariantKey key;
   key.hasSmallBuffers = request.hasSmallBuffers;
   key.hasDistinctBuffers = request.hasDistinctBuffers;
-  key.vastBuffers = request.vastBuffers;
+  key.streamableBuffers = request.streamableBuffers;
   if (!request.imageWords.empty())
     key.imageWords.assign(request.imageWords.begin(), request.imageWords.end());
   for (unsigned i = 0; i < 3; ++i)
@@ -69,14 +69,14 @@ bool canStandIn(const VariantKey& made, const VariantKey& wanted) {
   if (!std::ranges::equal(made.extent, wanted.extent, std::greater_equal())) return false;
   VariantKey enlarged = wanted;
   enlarged.extent = made.extent;
-  enlarged.vastBuffers |= made.vastBuffers;
+  enlarged.streamableBuffers |= made.streamableBuffers;
   return enlarged == made;
 }
 
 VariantKey generalized(VariantKey key) {
   key.localSize.reset();
   key.hasDistinctBuffers = false;
-  key.vastBuffers = 0;
+  key.streamableBuffers = 0;
   key.groupCapacity = std::bit_ceil(key.groupCapacity);
   key.imageWords.clear();
   return key;

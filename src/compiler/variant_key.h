@@ -23,7 +23,7 @@ struct VariantRequest {
   std::span<const uint32_t> imageWords;
   // As in VariantKey.
   bool hasDistinctBuffers = false;
-  uint64_t vastBuffers = 0;
+  uint64_t streamableBuffers = 0;
   // How long the launch may be expected to take.
   uint64_t nanoseconds = UINT32_MAX;
 };
@@ -45,7 +45,7 @@ struct VariantKey {
   bool hasDistinctBuffers = false;
   // A bit for each of the first arguments whose buffer the launch may well fill, and that is larger
   // than the caches.
-  uint64_t vastBuffers = 0;
+  uint64_t streamableBuffers = 0;
   // Although the kernel asks about its groups, they are so small that it runs by work-item.
   bool fusesGroups = false;
   // For a kernel that runs by work-item, roughly how long each dimension is: at least 4, 16, 64 or

@@ -80,7 +80,7 @@ class Watcher {
   ~Watcher() = default;
 };
 
-// Each passes on to the launch's Watcher. Lanes call them in turn, with the fields as arguments.
+// Each passes on to the launch's Watcher. Lanes call them one by one, with the fields as arguments.
 const MemoryRange* checkLookUp(const Launch* launch, uintptr_t address);
 void checkRefused(const Launch* launch, const CheckSite* site, uint64_t first, uint64_t inGroup,
                   const char* name, MemoryKind memory, int64_t offset, uint64_t bytes,

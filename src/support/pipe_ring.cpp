@@ -1,5 +1,5 @@
-// Each place counts its commits. In lap n of the ring it is the writer's turn at 2n, and the
-// reader's at 2n + 1.
+// Each place counts its commits. In lap n of the ring, it is ready for the writer when the count
+// is 2n, and for the reader when it is 2n + 1.
 #include "support/pipe_ring.h"
 
 #include <algorithm>
@@ -42,20 +42,21 @@ size_t PipeRing::bytesFor(uint32_t packetBytes, uint32_t capacity) {
 
 PipeRing::PipeRing(uint32_t packetBytes, uint32_t capacity)
     : packetBytes_(packetBytes), capacity_(capacity) {
-  std::uninitialized_value_construct_n(turns(), capacity);
+  std::uninitialized_value_construct_n(commitCounts(), capacity);
 }
 
-uint64_t PipeRing::reserve(std::atomic<uint64_t>& end, uint32_t count, uint32_t turnInLap) {
-  const auto haveTheirTurn = [&](uint64_t first) {
+uint64_t PipeRing::reserve(std::atomic<uint64_t>& end, uint32_t count, uint32_t commitsInLap) {
+  const auto areReady = [&](uint64_t first) {
     for (uint64_t position = first; position < first + count; ++position) {
-      const uint32_t turn = 2 * (position / capacity_) + turnInLap;
-      if (turns()[position % capacity_].load(std::memory_order_acquire) != turn) return false;
+      const uint32_t commits = 2 * (position / capacity_) + commitsInLap;
+      if (commitCounts()[position % capacity_].load(std::memory_order_acquire) != commits)
+        return false;
     }
     return true;
   };
   for (;; standBack()) {
     uint64_t first = end;
-    if (haveTheirTurn(first)) {
+    if (areReady(first)) {
       if (end.compare_exchange_strong(first, first + count))
         return Reservation{first % capacity_, count}.number();
     } else if (end == first) {
@@ -83,8 +84,9 @@ void PipeRing::commit(PipeRing* ring, uint64_t reservation) {
   const Reservation packets = Reservation::of(reservation);
   if (!packets.fits(ring->capacity_)) return;
   for (uint64_t index = 0; index < packets.count; ++index) {
-    std::atomic<uint32_t>& turn = ring->turns()[(packets.first + index) % ring->capacity_];
-    turn.store(turn.load(std::memory_order_relaxed) + 1, std::memory_order_release);
+    std::atomic<uint32_t>& commits =
+        ring->commitCounts()[(packets.first + index) % ring->capacity_];
+    commits.store(commits.load(std::memory_order_relaxed) + 1, std::memory_order_release);
   }
 }
 

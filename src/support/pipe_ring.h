@@ -30,8 +30,10 @@ class PipeRing {
   uint32_t packetBytes() const { return packetBytes_; }
 
  private:
-  uint64_t reserve(std::atomic<uint64_t>& end, uint32_t count, uint32_t turnInLap);
-  std::atomic<uint32_t>* turns() { return reinterpret_cast<std::atomic<uint32_t>*>(this + 1); }
+  uint64_t reserve(std::atomic<uint64_t>& end, uint32_t count, uint32_t commitsInLap);
+  std::atomic<uint32_t>* commitCounts() {
+    return reinterpret_cast<std::atomic<uint32_t>*>(this + 1);
+  }
 
   uint32_t packetBytes_;
   uint32_t capacity_;

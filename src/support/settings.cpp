@@ -112,7 +112,8 @@ constexpr Setting table[] = {
        into.writesPerfMap = value == "1";
        return into.writesPerfMap || value == "0";
      }},
-    {"WEFT_VERIFY", "Runs LLVM's verifier after each step of the kernel compiler.", "0 or 1",
+    {"WEFT_VERIFY", "Verifies the IR and the contract of each step of the kernel compiler.",
+     "0 or 1",
      [](std::string_view value, Settings& into) {
        into.verifiesSteps = value == "1";
        return into.verifiesSteps || value == "0";

@@ -36,8 +36,8 @@ cl::list<unsigned> imageWords("image-words", cl::CommaSeparated, cl::desc("Forma
                               own);
 cl::opt<bool> largeBuffers("large-buffers", cl::desc("Assume nothing of buffers' sizes or overlap"),
                            own);
-cl::opt<uint64_t> vastBuffers("vast-buffers", cl::desc("A bit for each argument beyond the caches"),
-                              own);
+cl::opt<uint64_t> streamableBuffers("streamable-buffers",
+                                    cl::desc("A bit for each argument beyond the caches"), own);
 cl::opt<bool> assembly("asm", cl::desc("Print assembly"), own);
 cl::opt<bool> plans("plans", cl::desc("Print each plan that is tried to stderr"), own);
 cl::opt<bool> times("times", cl::desc("Print each step's time to stderr"), own);
@@ -57,9 +57,9 @@ Size3 sizeOf(const cl::list<size_t>& given, size_t otherwise) {
 }
 
 VariantKey keyOf(const KernelInfo& kernel) {
-  return keyFor(kernel,
-                SupposedLaunch{sizeOf(globalSize, SupposedLaunch::usualGlobalSize[0]),
-                               sizeOf(localSize, 256), imageWords, vastBuffers, largeBuffers});
+  return keyFor(
+      kernel, SupposedLaunch{sizeOf(globalSize, SupposedLaunch::usualGlobalSize[0]),
+                             sizeOf(localSize, 256), imageWords, streamableBuffers, largeBuffers});
 }
 
 void timed(const char* name, llvm::function_ref<void()> work) {

@@ -3,11 +3,11 @@
 // DISTINCT: phi float
 // DISTINCT-NOT: store float
 // DISTINCT: br i1
-// A vast buffer that is only written is streamed past the caches.
-// RUN STREAM --kernel=copy --vast-buffers=3 --asm
+// A buffer that outgrows the caches and is only written is streamed past them.
+// RUN STREAM --kernel=copy --streamable-buffers=3 --asm
 // STREAM: vmovnt
 // STREAM: sfence
-// RUN UPDATE --kernel=sum --vast-buffers=3 --asm
+// RUN UPDATE --kernel=sum --streamable-buffers=3 --asm
 // UPDATE: weft.entry
 // UPDATE-NOT: vmovnt
 kernel void sum(global float* out, global const float* in, int n) {
@@ -23,7 +23,7 @@ kernel void tiled(global float* a, int n) {
   a[get_global_id(1) * n + get_group_id(0) * 16 + get_local_id(0)] += 1;
 }
 // A signal to the host or to another group could overtake streamed stores.
-// RUN SIGNAL --kernel=signal --vast-buffers=1 --local=64 --asm
+// RUN SIGNAL --kernel=signal --streamable-buffers=1 --local=64 --asm
 // SIGNAL: weft.entry
 // SIGNAL-NOT: vmovnt
 kernel void signal(global float* out, global int* flags) {

@@ -66,14 +66,14 @@ bool holdsAny(const Module& module, bool (*isWanted)(const Instruction&)) {
 }  // namespace
 
 void describeBuffers(Function& kernel, const KernelInfo& info, const VariantKey& key) {
-  const bool mayStream = key.vastBuffers != 0 && !holdsAny(*kernel.getParent(), maySignal);
+  const bool mayStream = key.streamableBuffers != 0 && !holdsAny(*kernel.getParent(), maySignal);
   for (auto [index, argument] : enumerate(info.arguments)) {
     Argument& parameter = *kernel.getArg(index);
     if (parameter.getType()->isPointerTy())
       parameter.addAttr(Attribute::get(kernel.getContext(), bufferAttribute));
     if (argument.kind != ArgumentKind::globalPointer || !key.hasDistinctBuffers) continue;
     parameter.addAttr(Attribute::get(kernel.getContext(), distinctAttribute));
-    if (mayStream && index < 64 && (key.vastBuffers >> index & 1) && isOnlyWritten(parameter))
+    if (mayStream && index < 64 && (key.streamableBuffers >> index & 1) && isOnlyWritten(parameter))
       parameter.addAttr(Attribute::get(kernel.getContext(), streamedAttribute));
   }
 }

@@ -40,7 +40,7 @@ bool isRetryLoop(BasicBlock& block) {
          isFresh(exchange->getCompareOperand(), *exchange) && none_of(block, callsOut);
 }
 
-// They are needed only to find variables in scratch. Lanes take turns, so all can pass as the
+// They are needed only to find variables in scratch. Lanes run one by one, so all can pass as the
 // first.
 void addItemParameters(Function& outlined) {
   auto& call = *cast<CallInst>(outlined.user_back());

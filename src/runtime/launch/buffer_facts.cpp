@@ -33,7 +33,7 @@ Reach reachOf(const Kernel& kernel, size_t index) {
   return allocation.empty() ? anywhere : Reach::of(allocation);
 }
 
-bool isVast(size_t bytes, size_t workItems) {
+bool isStreamable(size_t bytes, size_t workItems) {
   constexpr size_t leastBytes = size_t{8} << 20;
   constexpr size_t mostBytesPerItem = 256;
   if (settings().streamedBytes != 0) return bytes >= settings().streamedBytes;
@@ -51,7 +51,8 @@ BufferFacts examineBuffers(const Kernel& kernel, size_t workItems) {
     const Reach reach = reachOf(kernel, index);
     if (reach.size() == 0) continue;
     facts.areSmall &= reach.size() < smallIndexLimit;
-    if (index < 64 && isVast(reach.size(), workItems)) facts.vast |= uint64_t{1} << index;
+    if (index < 64 && isStreamable(reach.size(), workItems))
+      facts.streamable |= uint64_t{1} << index;
     facts.areDistinct = facts.areDistinct && count < earlier.size() &&
                         std::none_of(
                             earlier.begin(), earlier.begin() + count,

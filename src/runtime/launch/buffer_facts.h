@@ -10,7 +10,7 @@ namespace weft {
 struct BufferFacts {
   bool areSmall = true;
   bool areDistinct = true;
-  uint64_t vast = 0;
+  uint64_t streamable = 0;
 };
 
 BufferFacts examineBuffers(const Kernel& kernel, size_t workItems);

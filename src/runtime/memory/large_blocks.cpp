@@ -35,8 +35,8 @@ constinit std::atomic<uint64_t> lastSerial = 0;
 constinit std::atomic<uint64_t> lastKey = 0;
 constinit std::atomic<size_t> spareBytes = 0;
 
-// Of the spares that suit, takes the one whose serial comes first by `isBefore`. Empty if none
-// does.
+// Of the spares that suit, takes the one whose serial number comes first by `isBefore`. Empty if
+// none does.
 template <class Suits, class Order>
 Block takeSpare(Suits suits, Order isBefore) {
   while (true) {

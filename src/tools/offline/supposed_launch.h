@@ -13,7 +13,7 @@ struct SupposedLaunch {
   Size3 localSize;
   // As in VariantRequest.
   std::vector<uint32_t> imageWords;
-  uint64_t vastBuffers = 0;
+  uint64_t streamableBuffers = 0;
   // Otherwise they are small, and do not overlap.
   bool hasLargeBuffers = false;
 };

@@ -200,7 +200,7 @@ void EntryBuilder::runPacket(const RegionCode& code, ArrayRef<Value*> state, Val
 }
 
 void EntryBuilder::finish() {
-  if (key_.vastBuffers != 0) fenceStreamedStores(builder_);
+  if (key_.streamableBuffers != 0) fenceStreamedStores(builder_);
   builder_.CreateRetVoid();
   for (CallInst* call : calls_) {
     InlineFunctionInfo info;

@@ -61,10 +61,10 @@ class GroupRunner {
     builder_.CreateStore(builder_.getInt32(0), state_[nextRegionState]);
     builder_.CreateStore(builder_.getInt32(INT32_MAX), state_[boundState]);
     Value* size = builder_.CreateTrunc(entry_.launch().groupSize(), builder_.getInt32Ty());
-    if (region.opening) entry_.call(*region.opening, {entry_.item(scratchParameter), size});
+    if (region.prologue) entry_.call(*region.prologue, {entry_.item(scratchParameter), size});
 
     if (frames_.users.contains(code.fallback ? code.fallback : code.fast))
-      return runInTurns(code, state, size);
+      return runRoundRobin(code, state, size);
     forEachPacket(size, [&](Position packet) { runPacket(code, state, packet); });
   }
 
@@ -89,7 +89,7 @@ class GroupRunner {
   }
 
   // Goes round the packets until all have come to the end of the region.
-  void runInTurns(const RegionCode& code, SmallVector<Value*> state, Value* groupSize) {
+  void runRoundRobin(const RegionCode& code, SmallVector<Value*> state, Value* groupSize) {
     const auto frameOf = [&](Position packet) {
       Value* first = builder_.CreateInBoundsPtrAdd(entry_.item(scratchParameter),
                                                    builder_.getInt64(frames_.offset));
@@ -150,7 +150,7 @@ class GroupRunner {
 Frames addFrames(MutableArrayRef<RegionCode> code, uint64_t packets, ScratchLayout& scratch) {
   Frames frames;
   for (RegionCode& region : code) {
-    // Such a plan has a single form, which is the fast one if a packet has one lane.
+    // A plan that yields has only one form of the region: `fast` if it is scalar, else `fallback`.
     Function*& form = region.fallback ? region.fallback : region.fast;
     const Resumable resumable = makeResumable(*form);
     if (!resumable.function) continue;

@@ -6,7 +6,7 @@
 
 namespace weft {
 
-// Where the packets of a region keep their places while they take turns.
+// Where each packet of a region saves its values while it is suspended at a yield.
 struct Frames {
   uint64_t offset = 0;  // In scratch.
   uint64_t bytes = 0;   // Of one.

@@ -1,5 +1,5 @@
 // One thread owns a work-group's local memory, so atomics there become plain loads and stores.
-// Needs: the code is vectorised, with the lanes of each atomic taking turns.
+// Needs: vectorised code, in which each atomic runs one lane at a time.
 #pragma once
 
 #include <llvm/IR/Module.h>

@@ -57,7 +57,7 @@ class Bounder {
     const bool idComesFirst = isId(test.getOperand(0));
     Value* limit = test.getOperand(idComesFirst ? 1 : 0);
     if (!isId(test.getOperand(idComesFirst ? 0 : 1)) || !isShared(limit)) return;
-    // What an id beyond the limit makes of the test.
+    // The test's result for an id that is beyond the limit.
     const CmpInst::Predicate predicate =
         idComesFirst ? test.getPredicate() : test.getSwappedPredicate();
     const auto outcome = [&](unsigned id) {

@@ -19,9 +19,9 @@ constexpr unsigned mostTotals = 32;
 constexpr unsigned scanLength = 16;
 
 // Writes the function that runs between two regions.
-class Opening {
+class Prologue {
  public:
-  Opening(Function& function, FoldOperator op, Type* type, const VariantKey& key)
+  Prologue(Function& function, FoldOperator op, Type* type, const VariantKey& key)
       : function_(function),
         builder_(BasicBlock::Create(function.getContext(), "", &function)),
         fold_(builder_, op),
@@ -33,7 +33,7 @@ class Opening {
     Value* total = totalOf(quick.value_or(fold_), slots);
     builder_.CreateStore(total, address(result));
     if (quick) {
-      // An infinite result may stand for nothing but NaNs.
+      // The fold that ignores NaNs also gives infinity if every operand is NaN, so check that case.
       BasicBlock* again = newBlock("fold.again");
       BasicBlock* end = newBlock("fold.end");
       builder_.CreateCondBr(builder_.CreateFCmpOEQ(total, fold_.identity(type_)), again, end,
@@ -119,16 +119,16 @@ void lower(Function& primitive, uint64_t slots, const VariantKey& key, ScratchLa
   Type* type = primitive.getReturnType();
   const Primitive kind = primitiveOf(primitive);
   const FoldOperator op = foldOperatorOf(primitive);
-  Function& opening = *Function::Create(
+  Function& prologue = *Function::Create(
       FunctionType::get(builder.getVoidTy(), {builder.getPtrTy(), builder.getInt32Ty()}, false),
       Function::InternalLinkage, primitive.getName().split("_and_").second, module);
   // A scan leaves its results in the slots.
   std::optional<uint64_t> result;
   if (kind == Primitive::groupReduce) {
     result = scratch.reserve(sizeof(uint64_t), Align(8));
-    Opening(opening, op, type, key).reduce(slots, *result);
+    Prologue(prologue, op, type, key).reduce(slots, *result);
   } else {
-    Opening(opening, op, type, key).scan(slots, kind == Primitive::groupScanInclusive);
+    Prologue(prologue, op, type, key).scan(slots, kind == Primitive::groupScanInclusive);
   }
 
   const FunctionCallee barrier = module.getOrInsertFunction(
@@ -141,7 +141,7 @@ void lower(Function& primitive, uint64_t slots, const VariantKey& key, ScratchLa
     Value* slot =
         builder.CreateInBoundsGEP(type, array, builder.CreateZExt(id, builder.getInt64Ty()));
     builder.CreateStore(call->getArgOperand(0), slot);
-    builder.CreateCall(barrier, &opening);
+    builder.CreateCall(barrier, &prologue);
     LoadInst* folded =
         builder.CreateLoad(type, result ? scratchAddress(builder, *result, localSpace) : slot);
     if (result) markSteady(*folded);

@@ -2,7 +2,7 @@
 // and loads its result after it. In between, a function folds the stored values once for the group,
 // in whole vectors and in an order that does not depend on the width of a packet.
 // Needs: item parameters; no pass that splits vectors is still to run.
-// Leaves: barriers whose operand is that function, which becomes a region's `opening`.
+// Leaves: barriers whose operand is that function, which becomes a region's `prologue`.
 #pragma once
 
 #include <llvm/IR/Module.h>

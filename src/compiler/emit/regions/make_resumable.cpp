@@ -14,7 +14,7 @@ using namespace llvm;
 namespace {
 
 // Most loops that might wait do not, and end before they have to save anything.
-constexpr unsigned yieldsPerTurn = 32;
+constexpr unsigned yieldsBeforeSuspending = 32;
 constexpr Align frameAlignment = Align::Constant<4>();
 
 Function& withFrameParameter(Function& region) {
@@ -70,7 +70,7 @@ class Coroutine {
         builder_.Insert(&instruction);
       }
     yieldsLeft_ = builder_.CreateAlloca(builder_.getInt32Ty());
-    builder_.CreateStore(builder_.getInt32(yieldsPerTurn), yieldsLeft_);
+    builder_.CreateStore(builder_.getInt32(yieldsBeforeSuspending), yieldsLeft_);
     BasicBlock* finished = newBlock("finished");
     ReturnInst::Create(start.getContext(), finished);
     SwitchInst* dispatch =
@@ -97,7 +97,7 @@ class Coroutine {
     BranchInst::Create(rest, stop.resume);
   }
 
-  // Those with a use that a resumption reaches without passing them.
+  // The values to save: those that resumed code may use before it has computed them again.
   SmallVector<Instruction*> valuesCutOff() const {
     const DominatorTree now(function_);
     SmallVector<Instruction*> values;

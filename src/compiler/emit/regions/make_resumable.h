@@ -1,6 +1,6 @@
 // Turns the widened code of a region into a coroutine. A packet that keeps passing a yield saves
-// its values in a frame of its own and returns, and the next call goes on from there. Needs: no
-// variable whose contents outlive a yield.  Leaves: no yield.
+// its values in a frame of its own and returns, and the next call goes on from there.
+// Needs: no variable whose contents outlive a yield.  Leaves: no yield.
 #pragma once
 
 #include <llvm/IR/Function.h>

@@ -17,7 +17,7 @@ using namespace llvm;
 namespace {
 
 // Where each region starts: the entry, and then the block after each barrier.
-std::vector<BasicBlock*> cutAtBarriers(Function& kernel, SmallVector<Function*>& openings) {
+std::vector<BasicBlock*> cutAtBarriers(Function& kernel, SmallVector<Function*>& prologues) {
   SmallVector<CallInst*> barriers;
   for (Instruction& instruction : instructions(kernel))
     if (callsPrimitive(instruction, Primitive::anyBarrier))
@@ -25,7 +25,7 @@ std::vector<BasicBlock*> cutAtBarriers(Function& kernel, SmallVector<Function*>&
   std::vector<BasicBlock*> starts = {&kernel.getEntryBlock()};
   for (CallInst* barrier : barriers) {
     starts.push_back(barrier->getParent()->splitBasicBlock(barrier, "after.barrier"));
-    openings.push_back(barrier->arg_empty() ? nullptr : cast<Function>(barrier->getArgOperand(0)));
+    prologues.push_back(barrier->arg_empty() ? nullptr : cast<Function>(barrier->getArgOperand(0)));
     barrier->eraseFromParent();
   }
   return starts;
@@ -57,7 +57,7 @@ void cutSharedCode(Function& kernel, std::vector<BasicBlock*>& starts) {
   SmallVector<BasicBlock*> cuts;
   for (BasicBlock* block : shapes.schedule().order()) {
     auto& own = regions[block];
-    // Those that return before a barrier would come to a later cut while the others still wait.
+    // Work-items that return early would reach an added barrier while the others wait at this one.
     if (!own.empty() && !shapes.schedule().hasAllLanes(*block)) break;
     if (!own.empty()) continue;
     for (const BasicBlock* from : predecessors(block))
@@ -221,7 +221,7 @@ class Splitter {
     if (aliveFlags_ && (!next || blocks_[0]->isEntryBlock()))
       builder_.CreateStore(builder_.getInt32(next != 0),
                            itemSlot(*aliveFlags_, builder_.getInt32Ty()));
-    // With nothing left of the state before, no packet's result has to wait for another's.
+    // Poison replaces the old state, so that no packet's result depends on the packet before it.
     if (next || !aliveFlags_)
       for (const unsigned state : drop_begin(region.outputs, 2))
         builder_.CreateStore(PoisonValue::get(result_.state[state]), region.output(state));
@@ -298,8 +298,8 @@ class Splitter {
 
 Regions splitAtBarriers(Function& kernel, const Plan& plan, const VariantKey& key,
                         ScratchLayout& scratch) {
-  SmallVector<Function*> openings = {nullptr};
-  std::vector<BasicBlock*> starts = cutAtBarriers(kernel, openings);
+  SmallVector<Function*> prologues = {nullptr};
+  std::vector<BasicBlock*> starts = cutAtBarriers(kernel, prologues);
   if (starts.size() == 1) {
     kernel.setName("region0");
     kernel.setLinkage(Function::InternalLinkage);
@@ -307,9 +307,9 @@ Regions splitAtBarriers(Function& kernel, const Plan& plan, const VariantKey& ke
   }
   // A packet might stop at an added barrier with a lock that another is waiting for.
   if (!plan.yields) cutSharedCode(kernel, starts);
-  openings.resize(starts.size());
+  prologues.resize(starts.size());
   Regions regions = Splitter(kernel, std::move(starts), plan, key, scratch).run();
-  for (auto [region, opening] : zip(regions.regions, openings)) region.opening = opening;
+  for (auto [region, prologue] : zip(regions.regions, prologues)) region.prologue = prologue;
   kernel.eraseFromParent();
   return regions;
 }

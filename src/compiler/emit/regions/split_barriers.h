@@ -29,7 +29,7 @@ struct Region {
   // but leaves the state alone at the end, since other work-items may still go on.
   std::vector<unsigned> successors;
   // If not null, runs once for the group before the region. Takes scratch and the group's size.
-  llvm::Function* opening = nullptr;
+  llvm::Function* prologue = nullptr;
 };
 
 struct Regions {

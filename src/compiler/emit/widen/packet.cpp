@@ -146,7 +146,7 @@ Value* Packet::harmlessUnless(Value* isActive, Value* address) {
                                           builder_.getInt64(scratchMargin));
   harmless = builder_.CreatePointerBitCastOrAddrSpaceCast(harmless, address->getType());
   Value* choice = builder_.CreateSelect(isActive, address, harmless);
-  // Or the backend would branch.
+  // Without this, the backend would make a branch of it.
   if (auto* select = dyn_cast<SelectInst>(choice))
     select->setMetadata(LLVMContext::MD_unpredictable, MDNode::get(select->getContext(), {}));
   return choice;

@@ -12,7 +12,7 @@ using namespace llvm;
 
 namespace {
 
-// Makes the changes that buy speed with more code, and returns the shapes of the result.
+// Applies the rewrites that make code faster but larger, and returns the shapes of the result.
 std::unique_ptr<ShapeAnalysis> prepare(Function& function, const ShapeOptions& options,
                                        CpuLevel level) {
   auto shapes = std::make_unique<ShapeAnalysis>(function, options);

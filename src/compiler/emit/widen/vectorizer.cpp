@@ -163,7 +163,7 @@ class FunctionWidener {
 
   void checkGuesses() {
     if (uncheckedGuesses_.empty()) return;
-    // A test may read what an earlier wrong guess has spoilt, and then counts for nothing.
+    // After one guess has failed, later tests may read poison, so their results must be ignored.
     Value* allHold = uncheckedGuesses_[0];
     for (Value* test : drop_begin(uncheckedGuesses_))
       allHold = builder_.CreateLogicalAnd(allHold, test);

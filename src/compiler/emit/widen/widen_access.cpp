@@ -39,7 +39,7 @@ class AccessWidener {
     return access_.store(packet_.item(access_.original.getOperand(0), lane), address);
   }
 
-  // Which of several racing stores wins is open; the last one does, as if items ran in turn.
+  // Which of several racing stores wins is open; the last one does, as if items ran in order.
   Value* storeOneLane() {
     return one(packet_.base(access_.pointer),
                lastSetBit(builder_, laneBits(builder_, packet_.mask())));
@@ -54,7 +54,7 @@ class AccessWidener {
     const auto rowStart = [&](unsigned row) {
       return addresses.of(builder_.getInt64(row * layout_.columns));
     };
-    // The rare side is the shortest code, not the fastest.
+    // This path seldom runs, so it gets the shortest code rather than the fastest.
     return packet_.either(
         addresses.follow(stride), [&] { return inRuns(layout_.rows, stride, rowStart); },
         [&] {
@@ -122,7 +122,7 @@ class AccessWidener {
     return access_.stored ? nullptr : concatenate(builder_, rows);
   }
 
-  // A short vector travels as one integer.
+  // A short vector is loaded or stored as one integer.
   Type* carrier() const {
     const Item& item = access_.item;
     const bool isShort = item.isPlain && isPowerOf2_64(item.bytes()) && item.bytes() <= 8;

@@ -59,7 +59,7 @@ Value* combine(Packet& packet, AtomicRMWInst& atomic, const APInt& identity) {
 }
 
 // In a full packet, each lane takes what the one before it left, so only the last value is stored.
-Value* exchangeInTurn(Packet& packet, AtomicRMWInst& atomic) {
+Value* exchangeLaneByLane(Packet& packet, AtomicRMWInst& atomic) {
   IRBuilder<>& builder = packet.builder();
   Value* values = packet.wide(atomic.getValOperand());
   Instruction* single = atomic.clone();
@@ -96,9 +96,10 @@ Value* widenAtomic(Packet& packet, Instruction& atomic) {
     return combine(packet, *update, *identity);
   if (update->getOperation() != AtomicRMWInst::Xchg || update->use_empty())
     return updateInEachLane(packet, *update);
-  if (packet.isFull()) return exchangeInTurn(packet, *update);
+  if (packet.isFull()) return exchangeLaneByLane(packet, *update);
   return packet.either(
-      allLanes(packet.builder(), packet.mask()), [&] { return exchangeInTurn(packet, *update); },
+      allLanes(packet.builder(), packet.mask()),
+      [&] { return exchangeLaneByLane(packet, *update); },
       [&] { return updateInEachLane(packet, *update); });
 }
 

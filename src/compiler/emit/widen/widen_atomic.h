@@ -1,4 +1,4 @@
-// Widens atomic operations: lanes take turns, or on one address are combined into one operation.
+// Widens atomic operations: one lane at a time, or as one operation if all lanes share an address.
 #pragma once
 
 #include "compiler/emit/widen/packet.h"

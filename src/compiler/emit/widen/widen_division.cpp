@@ -17,7 +17,7 @@ bool isRemainder(unsigned opcode) {
   return opcode == Instruction::SRem || opcode == Instruction::URem;
 }
 
-// Arithmetic in reals that hold the integers exactly.
+// Divides in a floating-point type that holds the integers exactly.
 class RealDivision {
  public:
   RealDivision(IRBuilder<>& builder, Type* integers, bool isSigned)
