@@ -37,9 +37,9 @@ void stepBack(Queue& queue) {
 
 // A thread's hold on the scheduler's lock. Dropping a command can destroy its queue and context and
 // call the application, so the last command to finish is kept here until the lock is next let go.
-class Scheduler::Turn {
+class Scheduler::HeldLock {
  public:
-  explicit Turn(Scheduler& scheduler) : lock_(scheduler.mutex_, std::defer_lock) { lock(); }
+  explicit HeldLock(Scheduler& scheduler) : lock_(scheduler.mutex_, std::defer_lock) { lock(); }
 
   // The lock is only ever held briefly, so a short spin saves both threads a system call.
   void lock() {
@@ -72,60 +72,60 @@ class Scheduler::Turn {
 
 void Scheduler::enqueue(Command& command) {
   command.stamp(command.times_.submitted);
-  Turn turn(*this);
+  HeldLock held(*this);
   graph_.add(command);
-  offer(command.isBrief_ && command.blockers_ == 0 ? run(command, turn) : command.queue());
+  offer(command.isBrief_ && command.blockers_ == 0 ? run(command, held) : command.queue());
 }
 
 void Scheduler::enqueueAndWait(Command& command) {
   command.stamp(command.times_.submitted);
-  Turn turn(*this);
+  HeldLock held(*this);
   graph_.add(command);
-  await(command, turn);
+  await(command, held);
 }
 
 void Scheduler::wait(Event& event) {
   if (event.isFinished()) return;
-  Turn turn(*this);
-  await(event, turn);
+  HeldLock held(*this);
+  await(event, held);
 }
 
 bool Scheduler::waitUnlessStalled(Command& command, std::chrono::milliseconds patience) {
-  Turn turn(*this);
-  await(command, turn, &patience);
+  HeldLock held(*this);
+  await(command, held, &patience);
   return command.isFinished();
 }
 
 void Scheduler::finish(Queue& queue) {
   Ref<Command> target;
-  Turn turn(*this);
+  HeldLock held(*this);
   const uint64_t last = queue.commandCount_;
   while (!queue.unfinished_.empty() && queue.unfinished_.front()->number_ <= last) {
     if (target) {
-      turn.unlocked([&] { target = {}; });
+      held.unlocked([&] { target = {}; });
       continue;
     }
     target = queue.isInOrder() ? queue.unfinished_.back() : queue.unfinished_.front();
-    await(*target, turn);
+    await(*target, held);
   }
   offer(queue);
 }
 
 std::vector<Ref<Command>> Scheduler::usersOf(const SvmAllocation& allocation) {
-  const Turn turn(*this);
+  const HeldLock held(*this);
   return graph_.usersOf(allocation);
 }
 
 std::vector<Ref<Queue>> Scheduler::busyQueues() {
   std::vector<Ref<Queue>> queues;
-  const Turn turn(*this);
+  const HeldLock held(*this);
   for (Queue& queue : graph_.busyQueues()) queues.emplace_back(queue);
   return queues;
 }
 
 void Scheduler::flush(Queue& queue) {
   {
-    const Turn turn(*this);
+    const HeldLock held(*this);
     if (!queue.ready_.empty()) queue.deferrals_ = maxDeferrals;
   }
   ensureProgress();
@@ -133,15 +133,15 @@ void Scheduler::flush(Queue& queue) {
 
 void Scheduler::ensureProgress() {
   if (!mayHaveUnattended()) return;
-  Turn turn(*this);
+  HeldLock held(*this);
   mayHaveUnattended_ = false;
-  while (Command* command = findUnattended()) offer(run(*command, turn));
+  while (Command* command = findUnattended()) offer(run(*command, held));
 }
 
 bool Scheduler::setUserEvent(Event& event, cl_int status) {
-  Turn turn(*this);
+  HeldLock held(*this);
   if (event.isFinished()) return false;
-  std::ignore = conclude(event, status, turn);
+  std::ignore = conclude(event, status, held);
   return true;
 }
 
@@ -151,7 +151,7 @@ void Scheduler::addCallback(EventCallback callback) {
   EventCallbacks added;
   added.push_front(std::move(callback));
   {
-    const Turn turn(*this);
+    const HeldLock held(*this);
     EventCallbacks& later = trigger == CL_RUNNING ? event.whenRunning_ : event.whenFinished_;
     if (event.status() > trigger) later.splice_after(later.before_begin(), added);
   }
@@ -159,7 +159,7 @@ void Scheduler::addCallback(EventCallback callback) {
 }
 
 // Only work that the event needs is run here: anything else might take longer, or never end.
-void Scheduler::await(Event& event, Turn& turn, std::chrono::milliseconds* patience) {
+void Scheduler::await(Event& event, HeldLock& held, std::chrono::milliseconds* patience) {
   Command* target = event.command();
   bool shouldHelp = target != nullptr;
   bool mayHandOver = true;
@@ -172,11 +172,11 @@ void Scheduler::await(Event& event, Turn& turn, std::chrono::milliseconds* patie
     if (!next && mayHaveUnattended()) next = findUnattended();
     if (next && mayHandOver && !next->isBrief_ &&
         next->queue().device().executor().wouldMoveCaller()) {
-      mayHandOver = handOver(*next, turn);
+      mayHandOver = handOver(*next, held);
     } else if (next) {
-      unoffered = &run(*next, turn);
+      unoffered = &run(*next, held);
     } else if (std::exchange(shouldHelp, false)) {
-      turn.unlocked([&] {
+      held.unlocked([&] {
         target->queue().device().executor().helpUntil(clientOf(*target),
                                                       [&] { return event.isFinished(); });
       });
@@ -185,27 +185,27 @@ void Scheduler::await(Event& event, Turn& turn, std::chrono::milliseconds* patie
         if (*patience <= 0ms) return;
         *patience -= stallCheckPeriod;
       }
-      sleep(event, turn, patience != nullptr);
+      sleep(event, held, patience != nullptr);
     }
   }
   if (unoffered) offer(*unoffered);
 }
 
-void Scheduler::sleep(Event& event, Turn& turn, bool isTimed) {
+void Scheduler::sleep(Event& event, HeldLock& held, bool isTimed) {
   event.hasSleeper_ = true;
   Sleeper sleeper{event};
   sleepers_.append(sleeper, sleeper.link);
-  turn.sleepOn(sleeper.wakeUp, isTimed);
+  held.sleepOn(sleeper.wakeUp, isTimed);
   sleepers_.remove(sleeper.link);
 }
 
 // Lets a sub-device's worker start a ready command, which is quicker than moving this thread to its
 // CPUs. False if none has come in time.
-bool Scheduler::handOver(Command& command, Turn& turn) {
+bool Scheduler::handOver(Command& command, HeldLock& held) {
   if (!offer(command.queue())) return false;
   Ref<Command> kept(command);
   bool hasStarted = false;
-  turn.unlocked([&] {
+  held.unlocked([&] {
     hasStarted = spinUntil([&] { return command.status() < CL_SUBMITTED; }, handOverTime);
     // Were this thread to come for the lock now, it would be in the way of a short command's end.
     if (hasStarted) spinUntil([&] { return command.isFinished(); }, handOverTime);
@@ -216,25 +216,25 @@ bool Scheduler::handOver(Command& command, Turn& turn) {
 
 // Returns the queue with the command that should come next, for the caller to run or to offer.
 // It lives until the lock is next let go.
-Queue& Scheduler::run(Command& command, Turn& turn) {
+Queue& Scheduler::run(Command& command, HeldLock& held) {
   graph_.start(command);
   command.queue().deferrals_ = 0;
   offer(command.queue());
   EventCallbacks due = std::exchange(command.whenRunning_, {});
   cl_int status = CL_COMPLETE;
-  turn.unlocked([&] {
+  held.unlocked([&] {
     callAll(due);
     const ScopedClient client(clientOf(command));
     status = command.execute();
   });
-  Queue* next = conclude(command, status, turn);
-  turn.retire(command);
+  Queue* next = conclude(command, status, held);
+  held.retire(command);
   return *next;
 }
 
 // Offers every queue with a newly ready command, but for the one that it returns. That is the
 // command's own queue, or if that has nothing ready, another of its device.
-Queue* Scheduler::conclude(Event& event, cl_int status, Turn& turn) {
+Queue* Scheduler::conclude(Event& event, cl_int status, HeldLock& held) {
   Queue* own = event.command() ? &event.command()->queue() : nullptr;
   Queue* other = nullptr;
   graph_.finish(event, status, [&](Queue& queue) {
@@ -256,7 +256,7 @@ Queue* Scheduler::conclude(Event& event, cl_int status, Turn& turn) {
   EventCallbacks due = std::exchange(event.whenRunning_, {});
   due.splice_after(due.before_begin(), event.whenFinished_);
   if (own) offer(*own);
-  turn.unlocked([&] { callAll(due); });
+  held.unlocked([&] { callAll(due); });
   return own;
 }
 
@@ -292,16 +292,16 @@ bool Scheduler::isFilling(const Queue& queue) {
 void Scheduler::serve(Queue& queue) {
   const ProcessWatch::Task task;
   const auto reference = Ref<Queue>::adopt(&queue);
-  Turn turn(*this);
+  HeldLock held(*this);
   while (isFilling(queue) && queue.deferrals_++ < maxDeferrals) {
     queue.countWhenSeen_ = queue.commandCount_;
-    turn.unlocked([&] { stepBack(queue); });
+    held.unlocked([&] { stepBack(queue); });
   }
   queue.postedIn_ = 0;
   --postedQueues_;
   Queue* next = &queue;
   while (!next->ready_.empty() && !ProcessWatch::isExiting()) {
-    next = &run(*next->ready_.front(), turn);
+    next = &run(*next->ready_.front(), held);
     // Queues take turns when there are more of them than threads.
     if (postedQueues_ > (isPosted(*next) ? 1 : 0)) break;
   }

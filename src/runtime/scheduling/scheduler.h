@@ -42,7 +42,7 @@ class Scheduler {
 
  private:
   friend class ProcessWatch;
-  class Turn;
+  class HeldLock;
   // A thread that sleeps until an event has finished. Each is woken alone, since there may be many.
   struct Sleeper {
     const Event& event;
@@ -50,11 +50,11 @@ class Scheduler {
     Link<Sleeper> link;
   };
 
-  void await(Event& event, Turn& turn, std::chrono::milliseconds* patience = nullptr);
-  void sleep(Event& event, Turn& turn, bool isTimed);
-  bool handOver(Command& command, Turn& turn);
-  [[nodiscard]] Queue& run(Command& command, Turn& turn);
-  [[nodiscard]] Queue* conclude(Event& event, cl_int status, Turn& turn);
+  void await(Event& event, HeldLock& held, std::chrono::milliseconds* patience = nullptr);
+  void sleep(Event& event, HeldLock& held, bool isTimed);
+  bool handOver(Command& command, HeldLock& held);
+  [[nodiscard]] Queue& run(Command& command, HeldLock& held);
+  [[nodiscard]] Queue* conclude(Event& event, cl_int status, HeldLock& held);
 
   static bool isPosted(const Queue& queue);
   static bool isFilling(const Queue& queue);
