@@ -25,8 +25,9 @@ std::array<unsigned, 3> extentOf(const Size3& size, bool hasLoop) {
   if (sole == size.end()) return extent;
   // A few long work-items are better spread over cores than over lanes.
   const size_t share = volume(size) / cpuTopology().concurrency;
-  extent[sole - size.begin()] =
-      hasLoop && share < 4 ? std::clamp<size_t>(share, 1, 2) : VariantKey::soleExtent;
+  unsigned& packed = extent[sole - size.begin()];
+  packed = VariantKey::soleExtent;
+  if (hasLoop && share < 64) packed = share < 4 ? std::clamp<size_t>(share, 1, 2) : classOf(share);
   return extent;
 }
 

@@ -39,7 +39,9 @@ cl::opt<bool> largeBuffers("large-buffers", cl::desc("Assume nothing of buffers'
 cl::opt<uint64_t> streamableBuffers("streamable-buffers",
                                     cl::desc("A bit for each argument beyond the caches"), own);
 cl::opt<bool> assembly("asm", cl::desc("Print assembly"), own);
-cl::opt<bool> plans("plans", cl::desc("Print each plan that is tried to stderr"), own);
+cl::opt<bool> plans("plans", cl::desc("Print the plans that are judged and proposed to stderr"),
+                    own);
+cl::opt<bool> terms("terms", cl::desc("Print the terms of every plan's estimate to stderr"), own);
 cl::opt<bool> times("times", cl::desc("Print each step's time to stderr"), own);
 
 PortableProgram buildProgram() {
@@ -96,6 +98,22 @@ Plan runChosenSteps(Compilation& job) {
   return plan;
 }
 
+void printScore(const JudgedPlan& judged) {
+  fmt::print(stderr, "{:56}{:10.2f} cycles, score {:.2f}\n", describe(judged.plan), judged.cycles,
+             judged.score);
+}
+
+// As a line of JSON, for bench/fit-model.
+void printTerms(const JudgedPlan& judged) {
+  std::string text;
+  for (auto [name, cycles] : llvm::zip(termNames, judged.terms.values))
+    text += fmt::format(R"({}"{}": {})", text.empty() ? "" : ", ", name, cycles);
+  fmt::print(stderr, R"({{"plan": "{}", "cycles": {}, "score": {}, "terms": {{{}}}}}{})",
+             describe(judged.plan), judged.cycles, judged.score, text, '\n');
+}
+
+void printProposal(const Plan& plan) { fmt::print(stderr, "proposed: {}\n", describe(plan)); }
+
 void run() {
   const std::optional<CpuLevel> level = cpuLevelNamed(cpu);
   require(level.has_value(), CL_INVALID_VALUE, "'{}' is no level of --cpu", cpu.getValue());
@@ -120,10 +138,8 @@ void run() {
   const std::unique_ptr<llvm::TargetMachine> machine = createTargetMachine(*level);
   Compilation job{*module, *machine, *level, program, kernel, keyOf(program.kernels[kernel]),
                   *packet};
-  if (plans)
-    job.planNotice = [](const Plan& plan, float cycles, float score) {
-      fmt::print(stderr, "{:56}{:10.2f} cycles, score {:.2f}\n", describe(plan), cycles, score);
-    };
+  if (plans) job.planNotice = {printScore, printProposal};
+  if (terms) job.planNotice = {printTerms, printProposal, true};
   const Plan plan = runChosenSteps(job);
   if (assembly) {
     timed("backend", [&] { printAssembly(job, plan, llvm::outs()); });

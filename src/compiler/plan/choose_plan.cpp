@@ -1,11 +1,10 @@
 #include "compiler/plan/choose_plan.h"
 
-#include <llvm/IR/InstIterator.h>
-
 #include <numeric>
 
 #include "compiler/analysis/derive_ids.h"
 #include "compiler/plan/estimate.h"
+#include "compiler/plan/rank_plans.h"
 #include "support/limits.h"
 
 namespace weft {
@@ -14,24 +13,32 @@ using namespace llvm;
 
 namespace {
 
-uint64_t privateBytes(const Module& module) {
-  uint64_t bytes = 0;
-  for (const Function& function : module)
-    for (const Instruction& instruction : instructions(function))
-      if (const auto* variable = dyn_cast<AllocaInst>(&instruction))
-        bytes += *variable->getAllocationSize(module.getDataLayout());
-  return bytes;
-}
+constexpr unsigned mostRows = 8;
+// What the classes of VariantKey::extent are taken to stand for.
+constexpr unsigned shortExtent = 16;
+constexpr float usualLongExtent = 1024;
+constexpr float usualSoleExtent = 16384;
+// In instructions.
+constexpr float smallSize = 300;
+constexpr float largeSize = 2000;
+// The fallback is like the narrowest plan, but its masks make it this many times as slow.
+constexpr float fallbackSlowdown = 2;
+// One masked form is half the code of two, so it may be this many times as slow.
+constexpr float singleFormSlack = 1.04;
+// Programs mostly lay out their data along the first dimension, in more ways than are seen.
+constexpr float otherDimensionRisk = 1.1;
+// For each doubling: a wider packet suffers more from what the model does not see.
+constexpr float widthRisk = 0.01;
 
-// Zero if there is none.
-unsigned widestVectorBytes(const Module& module) {
-  unsigned bytes = 0;
-  for (const Function& function : module)
-    for (const Instruction& instruction : instructions(function))
-      if (instruction.getType()->isVectorTy())
-        bytes = std::max<unsigned>(bytes,
-                                   module.getDataLayout().getTypeStoreSize(instruction.getType()));
-  return bytes;
+// The time to compile `size` instructions, as a share of the time that the kernel is expected to
+// run. The longer a work-item takes, the longer that is.
+float compileShare(float size, float itemCycles) {
+  // The sizes that take as long to compile as the shortest and the longest kernels take to run.
+  constexpr float leastEarned = 2500;
+  constexpr float mostEarned = 25000;
+  // At this size, each instruction takes twice as long as in a small kernel.
+  constexpr float doublingSize = 10000;
+  return size * (1 + size / doublingSize) / std::clamp(itemCycles, leastEarned, mostEarned);
 }
 
 // A row must not run past the end of the first dimension in which the group has several items.
@@ -45,14 +52,17 @@ Layout layoutInGroup(unsigned lanes, const VariantKey& key) {
 
 class Search {
  public:
-  Search(Function& kernel, const VariantKey& key, const PlanRequest& request)
+  Search(Function& kernel, const CodeSummary& summary, const VariantKey& key,
+         const PlanRequest& request)
       : kernel_(kernel),
+        summary_(summary),
+        machine_(machineFor(request.level)),
         key_(key),
         request_(request),
         native_(registerBytes(request.level) / 4),
-        vectorBytes_(widestVectorBytes(*kernel.getParent())) {
+        vectorBytes_(summary.widestVectorBytes) {
     constexpr uint64_t privateBudget = 1 << 20;
-    const uint64_t laneBytes = privateBytes(*kernel.getParent()) + request.localBytesOfLane;
+    const uint64_t laneBytes = summary.privateBytes + request.localBytesOfLane;
     while (mostLanes_ > 1 && mostLanes_ * laneBytes > privateBudget) mostLanes_ /= 2;
     if (request.runsByGroup)
       mostLanes_ = std::min<size_t>(mostLanes_, std::bit_ceil(key.groupCapacity));
@@ -64,44 +74,93 @@ class Search {
   }
 
   std::vector<Plan> propose() {
-    std::vector<Plan> plans = {choose()};
-    if (fewestLanes_ == mostLanes_) return plans;
-    for (const Plan& start : startingPlans())
-      for (const unsigned lanes : {start.layout.lanes(), 1U, 4 * start.layout.lanes()}) {
-        const Plan plan = withLayout(start, {1, std::min(lanes, mostLanes_)});
-        if (!is_contained(plans, plan)) plans.push_back(plan);
-      }
+    const Plan choice = choose();
+    std::vector<Plan> plans = {choice};
+    if (fewestLanes_ < mostLanes_ && !summary_.mayNeedLockstep)
+      plans = rankPlans(choice, rivalsOf(choice));
+    if (request_.notice.hearProposal) for_each(plans, request_.notice.hearProposal);
+    if (request_.notice.wantsEveryPlan) judgeEveryPlan();
     return plans;
-  }
-
-  Plan choose() {
-    const std::vector<Plan> starts = startingPlans();
-    if (mostLanes_ == 1) return judge(starts[0], 0).plan;
-    if (starts.size() == 1 && fewestLanes_ == mostLanes_ && request_.runsByGroup) return starts[0];
-    Candidate best;
-    // Growing the packet seldom makes up for the wrong dimension, and a large kernel grows little.
-    std::array<float, 2> bestStarts = {INFINITY, INFINITY};
-    for (const Plan& plan : starts) {
-      const Candidate start = judge(plan, 0);
-      float& bestStart = bestStarts[plan.splitsVectors];
-      const float slack = start.estimate.size < 300 ? 1.2F : 1;
-      if (start.score < slack * bestStart) best = std::min(best, climb(start));
-      bestStart = std::min(bestStart, start.score);
-    }
-    if (fewestLanes_ == 1) best = std::min(best, judge(withLayout(starts[0], {1, 1}), 0));
-    if (best.estimate.looksUp && vectorBytes_ == 0) best = std::min(best, bestInTurns(starts[0]));
-    return best.plan.layout.lanes() > 1 && !best.plan.takesTurns ? withFewestForms(best)
-                                                                 : best.plan;
   }
 
  private:
   struct Candidate {
     Plan plan;
     Estimate estimate;
+    float cycles = INFINITY;  // For one work-item.
     float score = INFINITY;
 
     bool operator<(const Candidate& other) const { return score < other.score; }
   };
+
+  Plan choose() {
+    const std::vector<Plan> starts = startingPlans();
+    if (mostLanes_ == 1) return judge(starts[0]).plan;
+    if (starts.size() == 1 && fewestLanes_ == mostLanes_ && request_.runsByGroup) return starts[0];
+    Candidate best;
+    std::array<float, 2> bestStarts = {INFINITY, INFINITY};  // Whole vectors, and split ones.
+    bool scatters = false;
+    for (const Plan& plan : starts) {
+      const bool isFirstDimension = plan.dimensions == starts[0].dimensions;
+      if (!isFirstDimension && !scatters) continue;
+      const Candidate start = judge(plan);
+      if (isFirstDimension)
+        scatters = start.estimate.scatters || key_.extent[plan.dimensions[0]] < 64;
+      // Growing the packet seldom makes up for the wrong dimension, and a large kernel grows
+      // little.
+      float& bestStart = bestStarts[plan.splitsVectors];
+      const float toBeat = start.estimate.size < smallSize   ? 1.2F * bestStart
+                           : start.estimate.size < largeSize ? bestStart
+                                                             : best.score;
+      if (start.score < toBeat) best = std::min(best, climb(start));
+      bestStart = std::min(bestStart, start.score);
+    }
+    if (fewestLanes_ == 1) best = std::min(best, judge(withLayout(starts[0], {1, 1})));
+    if (best.estimate.looksUp && vectorBytes_ == 0) best = std::min(best, bestInTurns(starts[0]));
+    return best.plan.layout.lanes() > 1 && !best.plan.takesTurns ? withFewestForms(best)
+                                                                 : best.plan;
+  }
+
+  // Every plan that was judged, and the neighbours of the best packet, which need not have been.
+  std::vector<Rival> rivalsOf(const Plan& choice) const {
+    std::vector<Rival> rivals;
+    Candidate packet;
+    for (const Candidate& candidate : judged_) {
+      const Plan& plan = candidate.plan;
+      rivals.push_back({plan, candidate.cycles});
+      if (plan.layout.lanes() > 1 && !plan.takesTurns && !plan.isSingleForm)
+        packet = std::min(packet, candidate);
+    }
+    if (packet.plan.layout.lanes() == 1) return rivals;
+    const auto [rows, columns] = packet.plan.layout;
+    for (const Layout layout :
+         {Layout{rows, columns / 2}, Layout{rows, 2 * columns}, Layout{rows, columns / 4},
+          Layout{rows, 4 * columns}, Layout{2 * rows, columns}, Layout{4 * rows, columns / 2}}) {
+      if (!allows(packet.plan, layout)) continue;
+      const Plan plan = withLayout(packet.plan, layout);
+      if (plan != choice && none_of(rivals, [&](const Rival& rival) { return rival.plan == plan; }))
+        rivals.push_back({plan, packet.cycles, true});
+    }
+    return rivals;
+  }
+
+  void judgeEveryPlan() {
+    for (const Plan& start : startingPlans()) {
+      for (unsigned rows = 1; rows <= (start.runsByGroup ? 1 : mostRows); rows *= 2)
+        for (unsigned columns = 1; rows * columns <= mostLanes_; columns *= 2)
+          if (rows == 1 || (columns >= 4 && key_.extent[start.dimensions[1]] > 1))
+            judge(withLayout(start, {rows, columns}));
+      if (vectorBytes_ == 0) bestInTurns(start);
+    }
+  }
+
+  // Whether a packet of `layout` fits the range, with the dimensions of `plan`.
+  bool allows(const Plan& plan, Layout layout) const {
+    if (layout.columns < 2 || layout.lanes() < fewestLanes_ || layout.lanes() > mostLanes_)
+      return false;
+    return plan.runsByGroup || (layout.columns <= key_.extent[plan.dimensions[0]] &&
+                                layout.rows <= std::min(key_.extent[plan.dimensions[1]], mostRows));
+  }
 
   unsigned longestExtent() const { return *max_element(key_.extent); }
   bool isTiny() const { return longestExtent() < 4; }
@@ -115,6 +174,7 @@ class Search {
   Plan withLayout(Plan plan, Layout layout) const {
     plan.layout = plan.runsByGroup ? layoutInGroup(layout.lanes(), key_) : layout;
     plan.splitsVectors &= layout.lanes() > 1;
+    plan.vectorizesLoops = false;
     const unsigned narrow = narrowLanes(plan.splitsVectors);
     const unsigned lanes =
         request_.subGroupLanes != 0 ? layout.lanes() : std::min(layout.lanes(), narrow);
@@ -146,31 +206,37 @@ class Search {
     return plans;
   }
 
-  // Doubles the packet in one direction or the other for as long as that pays.
-  Candidate climb(Candidate best) const {
-    const Plan start = best.plan;
-    // A row's ends go through the fallback, which is like the narrowest plan but for its masks.
-    const float edgeCycles = 2 * best.estimate.cycles / start.layout.lanes();
-    while (best.plan.layout.lanes() < mostLanes_) {
-      const Layout layout = best.plan.layout;
-      Candidate next;
-      if (start.runsByGroup || layout.columns < key_.extent[start.dimensions[0]])
-        next = judge(withLayout(start, {layout.rows, 2 * layout.columns}), edgeCycles);
-      if (!start.runsByGroup && layout.rows < std::min(key_.extent[start.dimensions[1]], 8U))
-        next =
-            std::min(next, judge(withLayout(start, {2 * layout.rows, layout.columns}), edgeCycles));
+  // Doubles the packet in one direction or the other for as long as that pays, or else halves it.
+  Candidate climb(const Candidate& start) {
+    Candidate best = start;
+    const auto improves = [&](std::initializer_list<Layout> layouts) {
+      const float before = best.score;
+      for (const Layout layout : layouts)
+        if (allows(start.plan, layout))
+          best = std::min(best, judge(withLayout(start.plan, layout)));
+      return best.score < before;
+    };
+    for (bool goesOn = true; goesOn;) {
+      const auto [rows, columns] = best.plan.layout;
       // From four rows on, a scattered access may become a transposition.
-      if (!start.runsByGroup && layout.rows == 1 && best.estimate.scatters &&
-          key_.extent[start.dimensions[1]] >= 4 && 4 * layout.columns <= mostLanes_)
-        next = std::min(next, judge(withLayout(start, {4, layout.columns}), edgeCycles));
-      if (!(next < best)) break;
-      best = next;
+      const bool mayTranspose = rows == 1 && best.estimate.scatters;
+      goesOn =
+          start.plan.runsByGroup
+              ? improves({{rows, 2 * columns}})
+              : improves(
+                    {{rows, 2 * columns}, {2 * rows, columns}, {4, mayTranspose ? columns : 0}});
     }
+    // Less than a register only pays where it spares the caches, gathers or spills.
+    if (best.plan == start.plan &&
+        (start.estimate.scatters ||
+         start.estimate.cycles[Term::spills] + start.estimate.cycles[Term::loopSpills] > 0))
+      while (best.plan.layout.lanes() > 4 && improves({{1, best.plan.layout.lanes() / 2}})) {
+      }
     return best;
   }
 
   // More than four would not fit in the scalar registers.
-  Candidate bestInTurns(Plan plan) const {
+  Candidate bestInTurns(Plan plan) {
     plan.takesTurns = true;
     plan.splitsVectors = false;
     plan.fallbackLayout = {1, 1};
@@ -178,68 +244,95 @@ class Search {
     for (const unsigned lanes : {2U, 4U}) {
       if (lanes < fewestLanes_ || lanes > mostLanes_) continue;
       plan.layout = {1, lanes};
-      best = std::min(best, judge(plan, 0));
+      best = std::min(best, judge(plan));
     }
     return best;
   }
 
-  // The share of the work-items that lie in partial packets, or in those whose guesses fail.
-  float edgeShare(const Plan& plan, const Estimate& found) const {
+  // The shares of the work-items that run the fallback.
+  Terms edgeShares(const Plan& plan, bool hasGuesses) const {
     const Layout layout = plan.layout;
+    Terms shares;
     if (plan.runsByGroup) {
       const float left = key_.localSize ? key_.groupCapacity % layout.lanes() : layout.lanes() / 2;
-      return left / key_.groupCapacity;
+      shares[Term::edges] = left / key_.groupCapacity;
+      return shares;
     }
-    const auto share = [&](unsigned axis, unsigned size) {
-      const unsigned extent = key_.extent[plan.dimensions[axis]];
-      if (extent == VariantKey::soleExtent || isTiny()) return (size - 1) / 16384.0F;
-      return (size - 1) / (extent == VariantKey::longExtent ? 1024.0F : 2.0F * extent);
-    };
-    return std::min(
-        (found.hasGuesses ? 1.5F : 0.5F) * (share(0, layout.columns) + share(1, layout.rows)),
-        1.0F);
+    for (const auto& [dimension, size] :
+         zip(plan.dimensions, std::array{layout.columns, layout.rows})) {
+      const unsigned extent = key_.extent[dimension];
+      float length = extent == VariantKey::longExtent ? usualLongExtent : 2.0F * extent;
+      if (extent == VariantKey::soleExtent || isTiny()) length = usualSoleExtent;
+      // Half a packet is left over on average, and guesses fail in about one packet of each row.
+      const float share = std::min((size - 1) / length, 1.0F);
+      shares[extent <= shortExtent ? Term::shortEdges : Term::edges] += share / 2;
+      if (hasGuesses) shares[Term::failedGuesses] += share;
+    }
+    return shares;
   }
 
-  Candidate judge(Plan plan, float edgeCycles) const {
-    const Estimate found = estimate(kernel_, plan, key_, request_.level);
+  // For one work-item in the fallback of `plan`, whose own fast form takes `cycles`.
+  float fallbackCycles(const Plan& plan, float cycles) const {
+    for (const Candidate& narrow : judged_)
+      if (narrow.plan.layout == plan.fallbackLayout && narrow.plan.dimensions == plan.dimensions &&
+          narrow.plan.splitsVectors == plan.splitsVectors && !plan.takesTurns)
+        cycles = std::max(
+            cycles, narrow.estimate.cycles.weighted(machine_.weights) / narrow.plan.layout.lanes());
+    return fallbackSlowdown * cycles;
+  }
+
+  Candidate judge(Plan plan) {
+    for (const Candidate& known : judged_)
+      if (known.plan == plan) return known;
+    const Estimate found = estimate(kernel_, summary_, plan, key_, machine_);
     plan.vectorizesLoops = found.vectorizesLoops;
     const unsigned lanes = plan.layout.lanes();
-    const float cycles = found.cycles / lanes;
-    float score = std::lerp(cycles, std::max(edgeCycles, 2 * cycles), edgeShare(plan, found));
-    // More code has to earn its compile time, which a long kernel soon does.
-    score *= (1 + 0.02F * Log2_32(lanes)) * (1 + found.size / std::clamp(cycles, 2500.F, 25000.F));
-    // Programs mostly lay out their data along the first dimension, in more ways than are seen.
-    if (plan.dimensions[0] != 0) score *= 1.1F;
-    if (request_.notice) request_.notice(plan, cycles, score);
-    return {plan, found, score};
+    Terms terms;
+    terms.add(found.cycles, 1.0F / lanes);
+    const float whole = terms.weighted(machine_.weights);
+    terms.add(edgeShares(plan, found.hasGuesses), fallbackCycles(plan, whole) - whole);
+    const float cycles = terms.weighted(machine_.weights);
+    const float risk =
+        (1 + widthRisk * Log2_32(lanes)) * (plan.dimensions[0] != 0 ? otherDimensionRisk : 1);
+    const float score = cycles * risk * (1 + compileShare(found.size, cycles));
+    if (request_.notice.hear) request_.notice.hear({plan, terms, cycles, score});
+    return judged_.emplace_back(Candidate{plan, found, cycles, score});
   }
 
-  Plan withFewestForms(const Candidate& twoForms) const {
+  Plan withFewestForms(const Candidate& twoForms) {
     Plan plan = twoForms.plan;
     plan.isSingleForm = true;
     plan.fallbackLayout = plan.layout;
-    return judge(plan, 0).estimate.cycles < 1.04 * twoForms.estimate.cycles ? plan : twoForms.plan;
+    // The weights would count masks where none is needed, so the comparison does without them.
+    const Terms unweighted = weightsOf({});
+    const float masked = judge(plan).estimate.cycles.weighted(unweighted);
+    return masked < singleFormSlack * twoForms.estimate.cycles.weighted(unweighted) ? plan
+                                                                                    : twoForms.plan;
   }
 
   Function& kernel_;
+  const CodeSummary& summary_;
+  const Machine& machine_;
   const VariantKey& key_;
   const PlanRequest& request_;
   unsigned native_;
   unsigned vectorBytes_;
   unsigned fewestLanes_ = 1;
   unsigned mostLanes_ = limits::mostLanes;
+  std::vector<Candidate> judged_;
 };
 
 }  // namespace
 
 std::vector<Plan> proposePlans(Function& kernel, const VariantKey& key,
                                const PlanRequest& request) {
-  if (!request.runsByGroup) return Search(kernel, key, request).propose();
+  if (!request.runsByGroup) return Search(kernel, summarize(kernel), key, request).propose();
   // Shapes in a group come from its derived ids, which the optimiser must not see yet.
   ValueToValueMapTy copies;
   Function& copy = *CloneFunction(&kernel, copies);
+  const CodeSummary summary = summarize(copy);
   deriveIds(copy, key);
-  std::vector<Plan> plans = Search(copy, key, request).propose();
+  std::vector<Plan> plans = Search(copy, summary, key, request).propose();
   copy.eraseFromParent();
   return plans;
 }

@@ -4,12 +4,23 @@
 #pragma once
 
 #include "compiler/analysis/parameter_shapes.h"
+#include "compiler/plan/terms.h"
 #include "support/settings.h"
 
 namespace weft {
 
-// Hears of each plan that is tried, with its cycles for one work-item and its score, lowest best.
-using PlanNotice = std::function<void(const Plan&, float cycles, float score)>;
+struct JudgedPlan {
+  Plan plan;
+  Terms terms;   // For one work-item.
+  float cycles;  // Their weighted sum.
+  float score;   // The same with the cost of compiling and the risk of being wrong. Lowest is best.
+};
+
+struct PlanNotice {
+  std::function<void(const JudgedPlan&)> hear;  // Of each plan that is judged.
+  std::function<void(const Plan&)> hearProposal;
+  bool wantsEveryPlan = false;  // Even those that the search would pass over.
+};
 
 struct PlanRequest {
   CpuLevel level;

@@ -1,6 +1,5 @@
 #include "compiler/plan/core_model.h"
 
-#include "compiler/ir/primitives.h"
 #include "compiler/versions/llvm.h"
 
 namespace weft {
@@ -8,9 +7,6 @@ namespace weft {
 using namespace llvm;
 
 namespace {
-
-// How much work, in cycles, a core looks past a waiting instruction for something else to do.
-constexpr float window = 22;
 
 DenseMap<const Value*, size_t> placesOf(ArrayRef<TimedStep> steps) {
   DenseMap<const Value*, size_t> places;
@@ -61,14 +57,10 @@ float spillCycles(ArrayRef<TimedStep> steps, float standing, const OperationCost
   return std::max(cycles, 2.5F * peak);
 }
 
-float cyclesInTurn(ArrayRef<TimedStep> steps, float busy, const Loop* loop) {
+float cyclesInTurn(ArrayRef<TimedStep> steps, float busy, bool isCarried, float window) {
   float total = 0;
   for (const TimedStep& step : steps) total += step.frequency * step.cost.cycles;
   if (total == 0) return busy;
-  // Across a barrier, other packets fill the wait.
-  const bool isCarried = loop && none_of(steps, [](const TimedStep& step) {
-                           return callsPrimitive(*step.instruction, Primitive::anyBarrier);
-                         });
   const DenseMap<const Value*, size_t> places = placesOf(steps);
   std::vector<float> ready(steps.size());
   struct Started {

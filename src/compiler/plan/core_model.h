@@ -17,7 +17,7 @@ float busyCycles(llvm::ArrayRef<TimedStep> steps, bool isScalar);
 // What the lack of registers adds, when `standing` of them are taken throughout.
 float spillCycles(llvm::ArrayRef<TimedStep> steps, float standing, const OperationCosts& costs);
 
-// From one pass to the next, with waiting. `loop` is null for a packet.
-float cyclesInTurn(llvm::ArrayRef<TimedStep> steps, float busy, const llvm::Loop* loop);
+// From one pass to the next, with waiting. `isCarried` if a pass needs the results of the last.
+float cyclesInTurn(llvm::ArrayRef<TimedStep> steps, float busy, bool isCarried, float window);
 
 }  // namespace weft

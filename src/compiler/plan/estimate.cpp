@@ -1,90 +1,137 @@
 #include "compiler/plan/estimate.h"
 
-#include <llvm/IR/ProfDataUtils.h>
-
 #include "compiler/emit/widen/combine_accesses.h"
 #include "compiler/emit/widen/peel_full_trips.h"
 #include "compiler/emit/widen/share_out_sums.h"
 #include "compiler/ir/primitives.h"
-#include "compiler/plan/core_model.h"
+#include "compiler/plan/cache_model.h"
 #include "compiler/versions/llvm.h"
 
 namespace weft {
 
 using namespace llvm;
-using namespace llvm::PatternMatch;
 
 namespace {
 
 constexpr float unknownTrips = 48;
 // A loop around a work-group's reduction mostly goes over the few results that are wanted.
 constexpr float tripsAroundFold = 2;
-constexpr float misprediction = 15;
-constexpr float packetOverhead = 3;
+// Beyond this many trips, the code around a loop no longer counts.
+constexpr float mostTrips = 512;
+// The share of its bound that a loop makes.
+constexpr float shareOfBound = 0.6;
+constexpr float packetStartCycles = 3;
+constexpr float callCycles = 5;
+// Neighbours mostly agree. This is the share of them that goes another way at a divergent branch,
+// for each doubling of the packet.
+constexpr float disagreement = 0.35;
+// The share of the visits to a divergent branch's rarer side that scalar code mispredicts.
+constexpr float mispredictedShare = 0.4;
+// The share of trips that a divergent loop gains for each doubling of the packet's longer and
+// shorter side: it runs as long as its slowest lane, and a square tile is most alike.
+constexpr float idleAlongLongSide = 0.12;
+constexpr float idleAlongShortSide = 0.05;
+// How much of that is left in a counted loop.
+constexpr float idleWhenCounted = 0.2;
+// With lower odds, a packet takes a side about as seldom as a work-item does.
+constexpr float rareOdds = 0.015;
 
-bool hasGroupFold(const BasicBlock* block) {
-  return any_of(*block, [](const Instruction& step) {
-    return callsPrimitive(step, Primitive::anyGroupFold);
+float tripsOf(const LoopSummary& loop) {
+  switch (loop.kind) {
+    case LoopSummary::Trips::constant: return std::min<float>(loop.trips, mostTrips);
+    case LoopSummary::Trips::bounded: return std::clamp(shareOfBound * loop.trips, 1.0F, mostTrips);
+    default: return loop.hasGroupFold ? tripsAroundFold : unknownTrips;
+  }
+}
+
+// Whether a trip loads what one of the last few stored.
+bool carriesThroughMemory(const BasicBlock& body, const CodeSummary& summary) {
+  constexpr int64_t fewTrips = 16;
+  SmallDenseMap<uint64_t, int64_t> stored;
+  for (const Instruction& instruction : body)
+    if (const auto store = summary.accesses.find(&instruction);
+        store != summary.accesses.end() && isa<StoreInst>(instruction))
+      stored[store->second.base] = store->second.offset;
+  return any_of(body, [&](const Instruction& instruction) {
+    if (!isa<LoadInst>(instruction)) return false;
+    const AccessSummary& load = summary.accesses.at(&instruction);
+    const int64_t step = load.alongLoop.front().bytes;
+    if (step == 0 || !stored.contains(load.base)) return false;
+    const int64_t trips = (stored[load.base] - load.offset) / step;
+    return trips > 0 && trips < fewTrips;
   });
 }
 
-float tripsOf(const Loop& loop) {
-  const auto* branch = dyn_cast<BranchInst>(loop.getLoopLatch()->getTerminator());
-  const APInt* limit = nullptr;
-  const bool countsUp =
-      branch->isConditional() && match(branch->getCondition(), m_ICmp(m_Value(), m_APInt(limit)));
-  if (countsUp && limit->sgt(1)) return limit->getLimitedValue(256);
-  return any_of(loop.blocks(), hasGroupFold) ? tripsAroundFold : unknownTrips;
+// Whether the iterations of a loop can go side by side with no gather and no change of results.
+bool suitsLoopVectorizer(const Loop& loop, const CodeSummary& summary) {
+  const BasicBlock& body = *loop.getHeader();
+  const auto suits = [&](const Instruction& instruction) {
+    if (const auto* phi = dyn_cast<PHINode>(&instruction)) {
+      const auto* next = dyn_cast<Instruction>(phi->getIncomingValueForBlock(&body));
+      if (!next || !is_contained(next->operands(), phi)) return false;
+      return phi->getType()->isFloatingPointTy()
+                 ? isa<FPMathOperator>(next) && next->hasAllowReassoc()
+                 : next->isAssociative() || isa<GetElementPtrInst>(next);
+    }
+    if (instruction.getType()->isVectorTy() || instruction.isAtomic()) return false;
+    if (const auto* call = dyn_cast<CallInst>(&instruction))
+      return isTriviallyVectorizable(call->getIntrinsicID());
+    if (!isa<LoadInst, StoreInst>(instruction)) return true;
+    const Stride step = summary.accesses.at(&instruction).alongLoop.front();
+    return std::abs(step.bytes) == Item(accessedType(instruction), body.getDataLayout()).bytes() ||
+           (step.isZero() && isa<LoadInst>(instruction));
+  };
+  return loop.getNumBlocks() == 1 && all_of(body, suits) && !carriesThroughMemory(body, summary);
 }
 
-// Whether the iterations of a loop can go side by side with no gather and no change of results.
-bool suitsLoopVectorizer(const Loop& loop) {
-  return loop.getNumBlocks() == 1 && all_of(*loop.getHeader(), [&](Instruction& instruction) {
-           if (const auto* phi = dyn_cast<PHINode>(&instruction)) {
-             const auto* next =
-                 dyn_cast<Instruction>(phi->getIncomingValueForBlock(loop.getHeader()));
-             if (!next || !is_contained(next->operands(), phi)) return false;
-             return phi->getType()->isFloatingPointTy()
-                        ? isa<FPMathOperator>(next) && next->hasAllowReassoc()
-                        : next->isAssociative() || isa<GetElementPtrInst>(next);
-           }
-           if (instruction.getType()->isVectorTy() || instruction.isAtomic()) return false;
-           if (const auto* call = dyn_cast<CallInst>(&instruction))
-             return isTriviallyVectorizable(call->getIntrinsicID());
-           Value* pointer = getLoadStorePointerOperand(&instruction);
-           if (!pointer) return true;
-           const std::optional<int32_t> step = linearAddress(pointer, true).stepIn(loop);
-           return step ==
-                      Item(getLoadStoreType(&instruction), instruction.getDataLayout()).bytes() ||
-                  (step == 0 && isa<LoadInst>(instruction));
-         });
+// How many of its iterations fit in a register.
+float iterationsInRegister(const Loop& loop, CpuLevel level) {
+  unsigned bits = 32;
+  for (const Instruction& instruction : *loop.getHeader())
+    if (isa<LoadInst, StoreInst>(instruction))
+      bits = std::max(bits, accessedType(instruction)->getScalarSizeInBits());
+  return 8.0F * registerBytes(level) / bits;
 }
+
+// What the estimates of a kernel and of the functions that it calls have in common.
+struct Context {
+  const CodeSummary& summary;
+  const Plan& plan;
+  const Machine& machine;
+  PacketAxes axes;
+  Estimate total{};
+  DenseMap<const Function*, Terms> callees{};
+};
 
 class Estimator {
  public:
-  using Callees = DenseMap<const Function*, float>;
-
-  Estimator(Function& function, const ShapeOptions& options, const Plan& plan, CpuLevel level,
-            Estimate& total, Callees& callees)
+  Estimator(Function& function, const ShapeOptions& options, Context& context)
       : shapes_(function, options),
         schedule_(shapes_.schedule()),
-        plan_(plan),
-        level_(level),
-        costs_(shapes_, plan, level),
-        total_(total),
-        callees_(callees) {}
+        context_(context),
+        summary_(context.summary),
+        plan_(context.plan),
+        machine_(context.machine),
+        costs_(shapes_, plan_, machine_),
+        total_(context.total) {}
 
-  float run() {
+  Terms run() {
     total_.hasGuesses |= shapes_.hasGuesses();
-    frequencies_[schedule_.order()[0]] = 1;
+    visits_[schedule_.order()[0]] = {1, 1};
     for (BasicBlock* block : schedule_.order()) {
-      passOnFrequency(*block);
+      passOnVisits(*block);
       blocks_[schedule_.loops().getLoopFor(block)].push_back(block);
     }
     return ofBody(nullptr);
   }
 
  private:
+  // How often a block runs, for each iteration of the loop around it.
+  struct Visits {
+    float ofItem = 0;
+    float ofPacket = 0;
+  };
+
   bool isScalar() const { return costs_.isScalar(); }
   bool isFull(const BasicBlock& block) const {
     const Loop* loop = schedule_.loops().getLoopFor(&block);
@@ -92,62 +139,83 @@ class Estimator {
            (schedule_.hasAllLanes(block) || (loop && isWorthPeeling(*loop, shapes_)));
   }
 
-  // A frequency counts visits for each iteration of the loop around the block.
-  void passOnFrequency(const BasicBlock& block) {
-    float& own = frequencies_[&block];
-    own = schedule_.loops().isLoopHeader(&block) ? 1 : std::min(own, 1.0F);
-    if (const BasicBlock* anchor = schedule_.anchor(block);
-        anchor && !schedule_.loops().isLoopHeader(&block) &&
-        schedule_.loops().getLoopFor(anchor) == schedule_.loops().getLoopFor(&block))
-      own = schedule_.hasLanesOfAnchor(block) ? frequencies_.lookup(anchor)
-                                              : std::min(own, frequencies_.lookup(anchor));
-    const float frequency = own;
-    const Loop* loop = schedule_.loops().getLoopFor(&block);
-    SmallVector<uint32_t, 2> weights;
-    extractBranchWeights(*block.getTerminator(), weights);
+  float frequencyOf(const BasicBlock& block) const {
+    const Visits visits = visits_.lookup(&block);
+    return isScalar() ? visits.ofItem : visits.ofPacket;
+  }
+
+  void passOnVisits(const BasicBlock& block) {
+    const LoopInfo& loops = schedule_.loops();
+    const Loop* loop = loops.getLoopFor(&block);
+    Visits own = visits_.lookup(&block);
+    Visits most = {1, 1};
+    if (loops.isLoopHeader(&block)) {
+      own = most;
+    } else if (const BasicBlock* anchor = schedule_.anchor(block);
+               anchor && loops.getLoopFor(anchor) == loop) {
+      most = visits_.lookup(anchor);
+      if (schedule_.hasLanesOfAnchor(block)) own = most;
+    }
+    own.ofItem = std::min(own.ofItem, most.ofItem);
+    const float ways = 1 + disagreement * Log2_32(plan_.layout.lanes());
+    own.ofPacket = std::min({own.ofPacket, most.ofPacket, ways * own.ofItem});
+    visits_[&block] = own;
+
+    const float firstOdds =
+        lookUpOr(summary_.odds, &block, 1.0F / std::max<size_t>(succ_size(&block), 1));
     for (auto [side, to] : enumerate(successors(&block))) {
-      float share = weights.size() == 2 ? weights[side] / (1.0F + weights[0] + weights[1])
-                                        : 1.0F / succ_size(&block);
-      const bool isRare = share < 0.01;
-      if (!isRare &&
-          ((schedule_.isDivergent(block) && !isScalar()) || (loop && loop->isLoopExiting(&block))))
-        share = 1;
-      frequencies_[to] += share * frequency;
+      float odds = side == 0 ? firstOdds : 1 - firstOdds;
+      const bool isRare = odds < rareOdds;
+      if (!isRare && loop && loop->isLoopExiting(&block)) odds = 1;
+      Visits& next = visits_[to];
+      next.ofItem += odds * own.ofItem;
+      next.ofPacket += (schedule_.isDivergent(block) && !isRare ? 1 : odds) * own.ofPacket;
     }
   }
 
-  float ofBranch(const BranchInst& branch) const {
-    if (branch.isUnconditional()) return 0;
-    if (!schedule_.isDivergent(*branch.getParent())) return 0.5;
+  Cost ofBranch(const BranchInst& branch) const {
+    if (branch.isUnconditional()) return {};
+    const Cost predicted = {machine_.costs.branch, 0,
+                            isScalar() ? Term::scalarWork : Term::uniformWork};
+    if (!schedule_.isDivergent(*branch.getParent())) return predicted;
     // The masks of such lanes would be scalars too.
-    if (plan_.takesTurns) return 50.0F * plan_.layout.lanes();
-    if (!isScalar()) return 1.5F + 0.7F * std::max(costs_.maskRegisters(), 1.0F);
+    if (plan_.takesTurns) return {50.0F * plan_.layout.lanes(), 0, Term::turns};
+    if (!isScalar()) return {1.5F + 0.7F * std::max(costs_.maskRegisters(), 1.0F), 0, Term::masks};
     const Loop* loop = schedule_.loops().getLoopFor(branch.getParent());
-    return loop && loop->isLoopExiting(branch.getParent()) ? 0.5F : misprediction / 5;
+    if (loop && loop->isLoopExiting(branch.getParent())) return predicted;
+    const float odds = lookUpOr(summary_.odds, branch.getParent(), 0.5F);
+    const float share = mispredictedShare * std::min(odds, 1 - odds);
+    return {predicted.cycles + share * machine_.costs.misprediction, 0, Term::mispredictions};
   }
 
-  float ofCallee(Function& callee) {
-    if (const auto known = callees_.find(&callee); known != callees_.end()) return known->second;
+  Terms ofCallee(Function& callee) {
+    if (const auto known = context_.callees.find(&callee); known != context_.callees.end())
+      return known->second;
     const ShapeOptions options{shapes_.layout(), std::vector(callee.arg_size(), Shape::varying()),
                                shapes_.options().hasSmallBuffers};
-    const float cycles = 5 + Estimator(callee, options, plan_, level_, total_, callees_).run();
-    return callees_[&callee] = cycles;
+    Terms cycles = Estimator(callee, options, context_).run();
+    cycles[Term::packetStarts] += callCycles;
+    return context_.callees[&callee] = cycles;
   }
 
   void count(const Instruction& instruction, Cost cost) {
     const BasicBlock* block = instruction.getParent();
     const bool isScattered =
         isa<LoadInst, StoreInst>(instruction) &&
-        accessForm(instruction, shapes_, level_, true) == AccessForm::scattered;
+        accessForm(instruction, shapes_, machine_.level, true) == AccessForm::scattered;
     total_.scatters |= isScattered;
     total_.looksUp |=
         isScattered && isa<LoadInst>(instruction) && schedule_.loops().getLoopFor(block);
-    // A slow operation is few instructions, but a scattered access is some for each lane.
-    if (!isScattered) cost.cycles = std::min(cost.cycles, 2 * costs_.registersOf(instruction) + 4);
-    total_.size += std::max(frequencies_[block], 0.25F) * cost.cycles;
+    // A slow operation is few instructions, but a scattered access is some for each lane, unless
+    // the machine has a masked instruction for it.
+    if (!isScattered || (machine_.hasMasks && !isFull(*block)))
+      cost.cycles = std::min(cost.cycles, 2 * costs_.registersOf(instruction) + 4);
+    total_.size += std::max(frequencyOf(*block), 0.25F) * cost.cycles;
   }
 
-  void addSteps(BasicBlock& block, std::vector<TimedStep>& steps) {
+  // The functions that it calls are added to `cycles`.
+  void addSteps(BasicBlock& block, std::vector<TimedStep>& steps, Terms& cycles) {
+    const float frequency = frequencyOf(block);
     DenseMap<const Instruction*, unsigned> sharers;
     if (!isScalar())
       for (const Neighbours& neighbours : findNeighbours(block, shapes_))
@@ -157,19 +225,18 @@ class Estimator {
     for (Instruction& instruction : block) {
       Cost cost;
       if (const auto* branch = dyn_cast<BranchInst>(&instruction)) {
-        cost.cycles = ofBranch(*branch);
+        cost = ofBranch(*branch);
       } else if (callsPrimitive(instruction, Primitive::anyBarrier)) {
-        cost.cycles = packetOverhead;
+        cost = {packetStartCycles, 0, Term::packetStarts};
       } else if (Function* callee = widenedCallee(instruction)) {
-        steps.push_back({&instruction, frequencies_[&block], {ofCallee(*callee), 0}});
-        continue;
+        cycles.add(ofCallee(*callee), frequency);
       } else if (!instruction.isTerminator() && !instruction.isLifetimeStartOrEnd()) {
         const bool walks = !isScalar() && walksAlongRow(instruction, shapes_);
         cost = costs_.of(instruction, isFull,
                          walks ? mostCombined : lookUpOr(sharers, &instruction, 1));
       }
       count(instruction, cost);
-      steps.push_back({&instruction, frequencies_[&block], cost});
+      steps.push_back({&instruction, frequency, cost});
     }
   }
 
@@ -183,59 +250,112 @@ class Estimator {
     return registers;
   }
 
-  // One iteration of a loop, or with none the whole function.
-  float ofBody(const Loop* loop) {
-    std::vector<TimedStep> steps;
-    for (BasicBlock* block : blocks_.lookup(loop)) addSteps(*block, steps);
+  // What the core alone takes for one pass through `steps`.
+  Terms ofCore(ArrayRef<TimedStep> steps, const Loop* loop, bool repeatsInLoop) {
+    Terms cycles;
+    float busy = busyCycles(steps, isScalar());
+    if (loop && plan_.layout.lanes() == 1 && suitsLoopVectorizer(*loop, summary_)) {
+      total_.vectorizesLoops = true;
+      // A short loop spends much of its time on the iterations that are left over.
+      const float trips = tripsOf(summary_.loops.lookup(loop->getHeader()));
+      cycles[Term::vectorLoops] =
+          busy / std::clamp(trips / 4, 1.0F, iterationsInRegister(*loop, machine_.level));
+      return cycles;
+    }
+    // The terms share the time in proportion to their work.
+    float work = 0;
+    for (const TimedStep& step : steps) work += step.frequency * step.cost.cycles;
+    if (work > 0)
+      for (const TimedStep& step : steps)
+        cycles[step.cost.term] += step.frequency * step.cost.cycles * busy / work;
+
     const bool isDivergent = loop && schedule_.isDivergent(*loop) && !isScalar();
     const float results = isDivergent ? resultRegisters(*loop) : 0;
     const float standing = isDivergent ? costs_.maskRegisters() + 0.5F * results : 0;
-    float busy = busyCycles(steps, isScalar()) + 0.5F * results;
+    const float blends = machine_.costs.select.cycles * results;
+    cycles[Term::masks] += blends;
+    busy += blends;
     // A loop that is shared out spills nothing, but each run reads the same memory again.
-    const unsigned shares =
-        loop && !plan_.takesTurns ? countShares(*loop, shapes_, plan_.layout.lanes(), level_) : 1;
-    busy += shares > 1 ? 0.6F * (shares - 1) * busy : spillCycles(steps, standing, costs_);
-    float cycles = cyclesInTurn(steps, busy, loop);
-    if (loop && plan_.layout.lanes() == 1 && suitsLoopVectorizer(*loop)) {
-      total_.vectorizesLoops = true;
-      cycles = 4 * busy / registerBytes(level_);
-    }
-    for (const Loop* inner : loop ? loop->getSubLoops() : schedule_.loops().getTopLevelLoops())
-      cycles += frequencies_.lookup(inner->getLoopPreheader()) * ofLoop(*inner);
-    return std::min(cycles, 1e12F);
+    const unsigned shares = loop && !plan_.takesTurns
+                                ? countShares(*loop, shapes_, plan_.layout.lanes(), machine_.level)
+                                : 1;
+    const float extra =
+        shares > 1 ? 0.6F * (shares - 1) * busy : spillCycles(steps, standing, costs_);
+    const Term spills = loop ? Term::loopSpills : Term::spills;
+    cycles[shares > 1 ? Term::sharedSums : (isScalar() ? Term::scalarSpills : spills)] = extra;
+    busy += extra;
+    cycles[isScalar() ? Term::scalarStalls : Term::stalls] =
+        cyclesInTurn(steps, busy, repeatsInLoop, machine_.window) - busy;
+    return cycles;
   }
 
-  // A packet stays in a divergent loop as long as its slowest lane. A square tile is most alike.
-  float ofLoop(const Loop& loop) {
-    const float cycles = tripsOf(loop) * ofBody(&loop);
+  // One iteration of a loop, or with none the whole function.
+  Terms ofBody(const Loop* loop) {
+    Terms cycles;
+    std::vector<TimedStep> steps;
+    for (BasicBlock* block : blocks_.lookup(loop)) addSteps(*block, steps, cycles);
+    // Across a barrier, the next packet runs before the next trip.
+    const bool repeatsInLoop = loop && none_of(steps, [](const TimedStep& step) {
+                                 return callsPrimitive(*step.instruction, Primitive::anyBarrier);
+                               });
+    cycles.add(ofCore(steps, loop, repeatsInLoop));
+    cycles.add(cacheCycles(steps, repeatsInLoop, context_.axes, summary_, machine_.caches));
+    for (const Loop* inner : loop ? loop->getSubLoops() : schedule_.loops().getTopLevelLoops())
+      cycles.add(ofLoop(*inner), frequencyOf(*inner->getLoopPreheader()));
+    // Deep nests must not overflow.
+    for (float& term : cycles.values) term = std::min(term, 1e18F);
+    return cycles;
+  }
+
+  Terms ofLoop(const Loop& loop) {
+    const LoopSummary summary = summary_.loops.lookup(loop.getHeader());
+    Terms cycles;
+    cycles.add(ofBody(&loop), tripsOf(summary));
     if (!schedule_.isDivergent(loop)) return cycles;
+    // The lanes that are slow in an inner loop are mostly those that are slow in this one.
+    const float innerIdle = std::exchange(cycles[Term::idleLanes], 0);
     const auto [narrow, wide] = std::minmax(plan_.layout.rows, plan_.layout.columns);
-    return cycles * (1 + 0.12F * Log2_32(wide) + 0.05F * Log2_32(narrow)) + misprediction;
+    const float idleShare =
+        (summary.isCounted ? idleWhenCounted : 1) *
+        (idleAlongLongSide * Log2_32(wide) + idleAlongShortSide * Log2_32(narrow));
+    cycles[Term::idleLanes] = std::max(innerIdle, idleShare * cycles.weighted(weightsOf({})));
+    if (!summary.isCounted) cycles[Term::mispredictions] += machine_.costs.misprediction;
+    return cycles;
   }
 
   ShapeAnalysis shapes_;
   const Schedule& schedule_;
+  Context& context_;
+  const CodeSummary& summary_;
   const Plan& plan_;
-  CpuLevel level_;
+  const Machine& machine_;
   OperationCosts costs_;
   Estimate& total_;
-  Callees& callees_;
-  DenseMap<const BasicBlock*, float> frequencies_;
+  DenseMap<const BasicBlock*, Visits> visits_;
   DenseMap<const Loop*, SmallVector<BasicBlock*>> blocks_;
 };
 
+// In a group, a row runs along the first dimension that has several work-items.
+PacketAxes axesOf(const Plan& plan, const VariantKey& key) {
+  if (!plan.runsByGroup) return {plan.layout, plan.dimensions[0], plan.dimensions[1]};
+  unsigned along = 0;
+  while (key.localSize && along < 2 && (*key.localSize)[along] == 1) ++along;
+  return {plan.layout, along, std::min(along + 1, 2U)};
+}
+
 }  // namespace
 
-Estimate estimate(Function& kernel, const Plan& plan, const VariantKey& key, CpuLevel level) {
+Estimate estimate(Function& kernel, const CodeSummary& summary, const Plan& plan,
+                  const VariantKey& key, const Machine& machine) {
   // Scalar code has no shapes, but those of a packet tell which branches depend on data.
   ShapeOptions options =
       shapeOptions(kernel, plan, plan.layout.lanes() > 1 ? plan.layout : Layout{1, 4}, key);
   options.mayGuess = !plan.isSingleForm;
   options.ownsPrivateMemory = true;
-  Estimate total;
-  Estimator::Callees callees;
-  total.cycles = packetOverhead + Estimator(kernel, options, plan, level, total, callees).run();
-  return total;
+  Context context{summary, plan, machine, axesOf(plan, key)};
+  context.total.cycles = Estimator(kernel, options, context).run();
+  context.total.cycles[Term::packetStarts] += packetStartCycles;
+  return context.total;
 }
 
 }  // namespace weft

@@ -1,16 +1,19 @@
 // The cost model: how long a packet would take under a plan, and how much code it would need.
-// A stretch of code is bound by throughput, by a chain of latencies, or by a lack of registers.
+// A stretch of code is bound by throughput, by a chain of latencies, or by a lack of registers, and
+// the caches add to that.
 // Needs: normalised code with derived ids.
 #pragma once
 
-#include "compiler/analysis/parameter_shapes.h"
-#include "support/cpu_level.h"
+#include "compiler/analysis/code_summary.h"
+#include "compiler/kernel_plan.h"
+#include "compiler/plan/machine.h"
+#include "compiler/variant_key.h"
 
 namespace weft {
 
 struct Estimate {
-  float cycles = 0;
-  float size = 0;  // In the cycles of running each instruction once.
+  Terms cycles;
+  float size = 0;  // About the number of machine instructions.
   bool hasGuesses = false;
   // Some access goes lane by lane; and such a load is in a loop.
   bool scatters = false;
@@ -19,6 +22,7 @@ struct Estimate {
   bool vectorizesLoops = false;
 };
 
-Estimate estimate(llvm::Function& kernel, const Plan& plan, const VariantKey& key, CpuLevel level);
+Estimate estimate(llvm::Function& kernel, const CodeSummary& summary, const Plan& plan,
+                  const VariantKey& key, const Machine& machine);
 
 }  // namespace weft

@@ -1,12 +1,10 @@
 #include "compiler/plan/operation_costs.h"
 
-#include "compiler/analysis/linear_address.h"
 #include "compiler/analysis/shape_rules.h"
 #include "compiler/ir/address_space.h"
 #include "compiler/ir/primitives.h"
 #include "compiler/ir/wide_values.h"
 #include "compiler/versions/llvm.h"
-#include "support/limits.h"
 
 namespace weft {
 
@@ -14,55 +12,51 @@ using namespace llvm;
 
 namespace {
 
-constexpr Cost simple = {0.35, 1};
-constexpr Cost floating = {0.5, 4.5};
-constexpr Cost shuffle = {0.7, 2};
-constexpr Cost load = {0.45, 6};
-constexpr Cost store = {1, 0};
-
-Cost ofCall(const CallInst& call, bool isVector, CpuLevel level) {
+Cost ofCall(const CallInst& call, bool isVector, const OperationTable& table) {
+  const Cost simple = isVector ? table.simple : table.scalarSimple;
   const bool isDouble = call.getType()->getScalarType()->isDoubleTy();
   switch (call.getIntrinsicID()) {
-    case Intrinsic::sqrt: return isDouble ? Cost{8, 20} : Cost{5, 14};
+    case Intrinsic::sqrt: return isDouble ? table.rootDouble : table.rootFloat;
     case Intrinsic::fshl:
-    case Intrinsic::fshr: return isVector && level < CpuLevel::avx512 ? Cost{1, 2} : simple;
+    case Intrinsic::fshr: return isVector ? table.rotate : simple;
     case Intrinsic::ctlz:
     case Intrinsic::cttz:
-    case Intrinsic::ctpop: return isVector ? Cost{4, 10} : simple;
+    case Intrinsic::ctpop: return isVector ? table.countBits : simple;
     case Intrinsic::not_intrinsic: break;
-    default: return call.getType()->isFPOrFPVectorTy() ? floating : simple;
+    default: return call.getType()->isFPOrFPVectorTy() ? table.floating : simple;
   }
-  if (callsPrimitive(call, Primitive::rsqrtEstimate)) return {1, 4};
-  return callsPrimitive(call, Primitive::anyElementWise) ? Cost{30, 80} : Cost{2, 6};
+  if (callsPrimitive(call, Primitive::rsqrtEstimate)) return table.reciprocalEstimate;
+  return callsPrimitive(call, Primitive::anyElementWise) ? table.mathCall : table.otherCall;
 }
 
 // On one register.
-Cost ofOperation(const Instruction& instruction, bool isVector, CpuLevel level) {
+Cost ofOperation(const Instruction& instruction, bool isVector, const OperationTable& table) {
+  const Cost simple = isVector ? table.simple : table.scalarSimple;
   const bool isLong = instruction.getType()->getScalarSizeInBits() == 64;
-  if (const auto* call = dyn_cast<CallInst>(&instruction)) return ofCall(*call, isVector, level);
+  if (const auto* call = dyn_cast<CallInst>(&instruction)) return ofCall(*call, isVector, table);
   if (instruction.isIntDivRem())
-    return isa<Constant>(instruction.getOperand(1)) ? Cost{3, 12} : Cost{5, 22};
+    return isa<Constant>(instruction.getOperand(1)) ? table.divideByConstant : table.divideInteger;
   switch (instruction.getOpcode()) {
     case Instruction::PHI:
     case Instruction::Alloca:
     case Instruction::BitCast:
     case Instruction::AddrSpaceCast:
     case Instruction::Freeze: return {};
-    case Instruction::Load: return load;
-    case Instruction::Store: return store;
-    case Instruction::FDiv: return isLong ? Cost{5, 14} : Cost{3.5, 11};
+    case Instruction::Load: return table.load;
+    case Instruction::Store: return table.store;
+    case Instruction::FDiv: return isLong ? table.divideDouble : table.divideFloat;
     case Instruction::Mul:
-      if (!isVector) return {0.7, 3};
-      return isLong && level < CpuLevel::avx512 ? Cost{3.5, 9} : Cost{1, 6};
-    case Instruction::GetElementPtr: return {0.15, 0};
+      if (!isVector) return table.scalarMultiply;
+      return isLong ? table.multiplyLong : table.multiply;
+    case Instruction::GetElementPtr: return table.address;
     case Instruction::SExt:
     case Instruction::ZExt:
-    case Instruction::Trunc: return isVector ? shuffle : Cost{0.1, 0};
-    case Instruction::Select: return {0.5, 1.5};
+    case Instruction::Trunc: return isVector ? table.shuffle : table.scalarResize;
+    case Instruction::Select: return table.select;
     default: break;
   }
-  if (isa<CastInst>(instruction)) return {0.8, 4};
-  return isa<FPMathOperator>(instruction) ? floating : simple;
+  if (isa<CastInst>(instruction)) return table.convert;
+  return isa<FPMathOperator>(instruction) ? table.floating : simple;
 }
 
 bool onlyAddresses(const Value& value) {
@@ -107,7 +101,7 @@ unsigned OperationCosts::distinctLanes(const Value& value) const {
 }
 
 float OperationCosts::maskRegisters() const {
-  return level_ == CpuLevel::avx512 ? 0 : divideCeil(4 * layout_.lanes(), registerBytes(level_));
+  return machine_.hasMasks ? 0 : divideCeil(4 * layout_.lanes(), registerBytes(level_));
 }
 
 float OperationCosts::registersOf(const Value& value) const {
@@ -124,6 +118,17 @@ float OperationCosts::registersOf(const Value& value) const {
 }
 
 Cost OperationCosts::of(const Instruction& instruction, bool isFull, unsigned sharers) const {
+  Cost cost = ofAnyPlan(instruction, isFull, sharers);
+  if (plan_.takesTurns) {
+    cost.term = Term::turns;
+  } else if (isScalar() && cost.term != Term::divisions) {
+    cost.term = instruction.mayReadOrWriteMemory() ? Term::scalarAccesses : Term::scalarWork;
+  }
+  return cost;
+}
+
+Cost OperationCosts::ofAnyPlan(const Instruction& instruction, bool isFull,
+                               unsigned sharers) const {
   if (isa<LoadInst, StoreInst>(instruction) && !instruction.isAtomic() && !isScalar() &&
       !provenShape(instruction, shapes_).isUniformInRows())
     return ofAccess(instruction, isFull, sharers);
@@ -132,14 +137,15 @@ Cost OperationCosts::of(const Instruction& instruction, bool isFull, unsigned sh
     return ofScalars(instruction);
   if (isa<MemIntrinsic>(instruction) ||
       (runsInEachLane(instruction) && !callsPrimitive(instruction, Primitive::anySubGroup)))
-    return {3.0F * layout_.lanes() + (isFull ? 0 : 10), 10};
+    return {3.0F * layout_.lanes() + (isFull ? 0 : 10), 10, Term::laneCalls};
   if (onlyAddresses(instruction)) return {};
   if (isa<ShuffleVectorInst, ExtractElementInst, InsertElementInst>(instruction))
     return ofRearranging(instruction);
-  Cost cost = ofOperation(instruction, true, level_);
+  Cost cost = ofOperation(instruction, true, table_);
   if (const auto* phi = dyn_cast<PHINode>(&instruction);
       phi && shapes_.schedule().isJoin(*phi->getParent()))
-    cost = {0.5F * (phi->getNumIncomingValues() - 1), 1.5};
+    cost = {table_.select.cycles * (phi->getNumIncomingValues() - 1), table_.select.latency,
+            Term::masks};
   cost.cycles *= registersFor(workingType(instruction), distinctLanes(instruction));
   return cost;
 }
@@ -150,11 +156,9 @@ Cost OperationCosts::ofScalars(const Instruction& instruction) const {
       (isa<InsertElementInst>(instruction) && isa<LoadInst>(instruction.getOperand(1))))
     return {};
   Type* type = workingType(instruction);
-  Cost cost = ofOperation(instruction, type->isVectorTy(), level_);
+  Cost cost = ofOperation(instruction, type->isVectorTy(), table_);
   if (type->isVectorTy()) cost.cycles *= registersFor(type, 1);
-  if (isa<LoadInst, StoreInst>(instruction) && isScalar())
-    cost.cycles += ofStartingRun(instruction);
-  if (instruction.isAtomic()) cost.cycles += 2.5;
+  if (instruction.isAtomic()) cost.cycles += table_.atomic;
   // A loop's counters stand in for the sums that would make its addresses.
   const bool isIndex =
       onlyAddresses(instruction) ||
@@ -165,6 +169,7 @@ Cost OperationCosts::ofScalars(const Instruction& instruction) const {
   // Independent chains keep more ports busy than one does.
   if (plan_.takesTurns) cost.cycles *= 0.65F * turnsOf(instruction);
   if (isScalar()) return cost;
+  cost.term = Term::uniformWork;
   // Beside vector work, scalar arithmetic has ports of its own.
   if (!instruction.mayReadOrWriteMemory() && !instruction.isIntDivRem()) cost.cycles /= 3;
   const Shape shape = shapes_.of(&instruction);
@@ -186,22 +191,23 @@ float OperationCosts::ofSpreading(const Instruction& instruction) const {
   if (!meetsVector || onlyAddresses(instruction)) return 0;
   const Shape shape = shapes_.of(&instruction);
   const float pieces = plan_.splitsVectors ? elementCount(instruction.getType()) : 1;
-  const float broadcasts = isa<LoadInst>(instruction) ? 0.1 : shuffle.cycles;
+  const float broadcasts = isa<LoadInst>(instruction) ? 0.1 : table_.shuffle.cycles;
   const bool isSplat = shape.stride == 0 && shape.rowStep.value_or(0) == 0;
   const bool rowsFillRegisters =
       registersFor(instruction.getType(), layout_.lanes()) >= layout_.rows * pieces;
   return pieces * shape.baseCount(layout_) *
-             (broadcasts + (rowsFillRegisters ? 0 : shuffle.cycles)) +
-         (isSplat
-              ? 0
-              : simple.cycles * registersFor(instruction.getType(), distinctLanes(instruction)));
+             (broadcasts + (rowsFillRegisters ? 0 : table_.shuffle.cycles)) +
+         (isSplat ? 0
+                  : table_.simple.cycles *
+                        registersFor(instruction.getType(), distinctLanes(instruction)));
 }
 
 Cost OperationCosts::ofRearranging(const Instruction& instruction) const {
   if (plan_.splitsVectors) return {};
   Type* vector = isa<ExtractElementInst>(instruction) ? instruction.getOperand(0)->getType()
                                                       : instruction.getType();
-  return {shuffle.cycles * registersFor(vector, distinctLanes(instruction)), 3};
+  return {table_.shuffle.cycles * registersFor(vector, distinctLanes(instruction)), 3,
+          Term::shuffles};
 }
 
 float OperationCosts::ofRuns(const Instruction& access, int64_t stride, bool isFull) const {
@@ -213,27 +219,13 @@ float OperationCosts::ofRuns(const Instruction& access, int64_t stride, bool isF
       shape.isRegular() && shape.runsThrough(layout_) ? 1 : lanes / layout_.columns;
   const float bytes = 1.0F * std::abs(stride) * lanes / runs;
   const float pieces = runs * std::ceil(bytes / registerBytes(level_));
-  float each = (isStore ? store : load).cycles;
-  if (bytes < registerBytes(level_) && runs > 1) each += shuffle.cycles;
+  float each = (isStore ? table_.store : table_.load).cycles;
+  if (bytes < registerBytes(level_) && runs > 1) each += table_.shuffle.cycles;
   if (stride != Item(accessedType(access), access.getDataLayout()).bytes())
-    each += 1.5 * shuffle.cycles;
-  float cycles = pieces * each * (isFull ? 1 : 1.3) + (isFull ? 0 : 1);
-
-  return cycles + runs * ofStartingRun(access);
-}
-
-// Memory delivers long runs best, above all where each iteration of a loop starts a new one.
-float OperationCosts::ofStartingRun(const Instruction& access) const {
-  auto* pointer = const_cast<Value*>(getLoadStorePointerOperand(&access));
-  if (pointer->getType()->getPointerAddressSpace() != globalSpace) return 0;
-  const Loop* loop = shapes_.schedule().loops().getLoopFor(access.getParent());
-  const std::optional<int32_t> step = loop ? linearAddress(pointer, true).stepIn(*loop) : 0;
-  if (step && std::abs(*step) < limits::cacheLine) return isScalar() ? 0 : 1;
-  if (!isScalar()) return 3;
-  // Scalar code comes back to the same line for the next work-item, long after.
-  const Shape shape = shapes_.of(pointer);
-  if (!shape.hasStride() || shape.stride == 0) return 0;
-  return std::abs(shape.stride) < limits::cacheLine ? 8 : 3;
+    each += 1.5 * table_.shuffle.cycles;
+  // Each run in a buffer has an address to work out, and mostly straddles one more line.
+  const bool isGlobal = pointer->getType()->getPointerAddressSpace() == globalSpace;
+  return pieces * each * (isFull ? 1 : 1.3) + (isFull ? 0 : 1) + (isGlobal ? runs : 0);
 }
 
 Cost OperationCosts::ofAccess(const Instruction& access, bool isFull, unsigned sharers) const {
@@ -243,40 +235,46 @@ Cost OperationCosts::ofAccess(const Instruction& access, bool isFull, unsigned s
   const bool isStore = isa<StoreInst>(access);
   const unsigned lanes = distinctLanes(*pointer);
   const float registers = registersFor(item.type, lanes);
-  const float plain = (isStore ? store : load).cycles * registers;
+  const Term inRuns = isFull ? Term::runs : Term::maskedRuns;
+  const Term byLane = isStore ? Term::scatters : Term::gathers;
+  const float plain = (isStore ? table_.store : table_.load).cycles * registers;
 
   // A private variable will have its lanes side by side.
   if (const auto* variable = dyn_cast<AllocaInst>(getUnderlyingObject(pointer));
       variable && shape.isRegular() && shape.stride == shapes_.of(variable).stride)
-    return {plain * (isFull || !isStore ? 1 : 2), load.latency};
+    return {plain * (isFull || !isStore ? 1 : 2), table_.load.latency, inRuns};
 
-  // Before AVX-512 there is no masked access to narrow elements, and vectors of odd lengths go
+  // Without masks there is no masked access to narrow elements, and vectors of odd lengths go
   // through its branches one element at a time.
-  const bool isAwkward = !isFull && level_ < CpuLevel::avx512 && item.elementBytes < 4 &&
+  const bool isAwkward = !isFull && !machine_.hasMasks && item.elementBytes < 4 &&
                          !isPowerOf2_32(item.count * sharers);
-  if (isAwkward) return {static_cast<float>(lanes * item.count), 20};
+  if (isAwkward) return {static_cast<float>(lanes * item.count), 20, byLane};
   const float transposing = (item.count > 1 && plan_.splitsVectors) || sharers > 1
-                                ? 1.2F * shuffle.cycles * registers
+                                ? 1.2F * table_.shuffle.cycles * registers
                                 : 0;
   if (shape.isRegular() && shape.stride == item.bytes() * sharers && sharers > 1)
-    return {ofRuns(access, item.bytes(), isFull) + transposing, 10};
+    return {ofRuns(access, item.bytes(), isFull) + transposing, 10, inRuns};
   switch (accessForm(access, shapes_, level_, isFull)) {
-    case AccessForm::oneAddress: return {3, 0};
+    case AccessForm::oneAddress: return {3, 0, Term::uniformWork};
     case AccessForm::runs:
-      return {ofRuns(access, shape.stride, isFull) + transposing, load.latency};
+      return {ofRuns(access, shape.stride, isFull) + transposing, table_.load.latency, inRuns};
     case AccessForm::likelyRuns:
-      return {ofRuns(access, shape.stride, isFull) + transposing + 2 + 0.1F * lanes, 8};
-    case AccessForm::swappedRuns: return {3 * plain + 1, 10};
-    case AccessForm::columns: return {lanes * 0.4F + 2 * shuffle.cycles * registers, 12};
+      return {ofRuns(access, shape.stride, isFull) + transposing + 2 + 0.1F * lanes, 8, inRuns};
+    case AccessForm::swappedRuns: return {3 * plain + 1, 10, Term::shuffles};
+    case AccessForm::columns:
+      return {lanes * 0.4F + 2 * table_.shuffle.cycles * registers, 12, Term::shuffles};
     default: break;
   }
   const float pieces = std::ceil(1.0F * item.bytes() / registerBytes(level_));
   float each =
-      (shape.isRegular() || item.bytes() >= 16 ? 0.9F : 1.4F) * pieces + (isStore ? 0.6F : 0);
+      (shape.isRegular() || item.bytes() >= 16 ? table_.regularLane : table_.gatheredLane) *
+          pieces +
+      (isStore ? table_.scatteredLane : 0);
   if (isStore && !isFull) each += 1;
   // A narrower packet would more often have no active lane, and skip the access.
   if (!isFull) each *= 1 + lanes / 128.0F;
-  return {each * lanes / sharers + transposing + (isFull ? 0 : 6), 20};
+  return {each * lanes / sharers + transposing + (isFull ? 0 : 6),
+          shape.isRegular() || sharers > 1 ? 20 : table_.gatherLatency, byLane};
 }
 
 }  // namespace weft

@@ -21,12 +21,12 @@ std::string finalText(const KernelChoice& choice, auto print) {
 
 // What the cost model made of the plans that it tried.
 struct Estimates {
-  void hear(const Plan& plan, float cycles, float score) {
-    if (plan.layout.lanes() == 1) {
-      scalarCycles = cycles;
-    } else if (score < bestScore) {
-      bestScore = score;
-      packetCycles = cycles;
+  void hear(const JudgedPlan& judged) {
+    if (judged.plan.layout.lanes() == 1) {
+      scalarCycles = judged.cycles;
+    } else if (judged.score < bestScore) {
+      bestScore = judged.score;
+      packetCycles = judged.cycles;
     }
   }
 
@@ -69,7 +69,7 @@ std::string explanationOf(const KernelChoice& choice) {
   std::string text;
   withCompilation(choice, [&](Compilation& job) {
     Estimates estimates;
-    job.planNotice = std::bind_front(&Estimates::hear, &estimates);
+    job.planNotice.hear = std::bind_front(&Estimates::hear, &estimates);
     // The regions are then as the vectoriser would get them, but still know their lines.
     job.step.isWanted = [isPast = false](const Step& step) mutable {
       const std::string_view name = step.name;
