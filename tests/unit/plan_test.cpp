@@ -112,7 +112,8 @@ TEST(Trips, AreConstantBoundedOrUnknown) {
   EXPECT_EQ(constant.kind, LoopSummary::Trips::constant);
   EXPECT_EQ(constant.trips, 999);
 
-  const LoopSummary search = loopOf("int i = 0; while (in[x + i] > 0 && ++i < 999); out[x] = i;");
+  const LoopSummary search =
+      loopOf("for (int i = 0; i < 999; i++) { if (in[i] < x) break; out[x + i] = i; }");
   EXPECT_EQ(search.kind, LoopSummary::Trips::bounded);
   EXPECT_EQ(search.trips, 999);
   EXPECT_FALSE(search.isCounted);

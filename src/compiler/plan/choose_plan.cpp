@@ -105,7 +105,7 @@ class Search {
       if (!isFirstDimension && !scatters) continue;
       const Candidate start = judge(plan);
       if (isFirstDimension)
-        scatters = start.estimate.scatters || key_.extent[plan.dimensions[0]] < 64;
+        scatters = start.estimate.scatters || key_.extent[plan.dimensions[0]] <= shortExtent;
       // Growing the packet seldom makes up for the wrong dimension, and a large kernel grows
       // little.
       float& bestStart = bestStarts[plan.splitsVectors];
@@ -218,13 +218,13 @@ class Search {
     };
     for (bool goesOn = true; goesOn;) {
       const auto [rows, columns] = best.plan.layout;
-      // From four rows on, a scattered access may become a transposition.
-      const bool mayTranspose = rows == 1 && best.estimate.scatters;
+      // From four rows on, a scattered access may become a transposition, and lanes are more alike.
+      const bool triesTile =
+          rows == 1 && (best.estimate.scatters || best.estimate.cycles[Term::idleLanes] > 0);
       goesOn =
           start.plan.runsByGroup
               ? improves({{rows, 2 * columns}})
-              : improves(
-                    {{rows, 2 * columns}, {2 * rows, columns}, {4, mayTranspose ? columns : 0}});
+              : improves({{rows, 2 * columns}, {2 * rows, columns}, {4, triesTile ? columns : 0}});
     }
     // Less than a register only pays where it spares the caches, gathers or spills.
     if (best.plan == start.plan &&
@@ -305,9 +305,10 @@ class Search {
     plan.fallbackLayout = plan.layout;
     // The weights would count masks where none is needed, so the comparison does without them.
     const Terms unweighted = weightsOf({});
-    const float masked = judge(plan).estimate.cycles.weighted(unweighted);
-    return masked < singleFormSlack * twoForms.estimate.cycles.weighted(unweighted) ? plan
-                                                                                    : twoForms.plan;
+    const float slowdown = judge(plan).estimate.cycles.weighted(unweighted) /
+                           twoForms.estimate.cycles.weighted(unweighted);
+    judged_.back().cycles = slowdown * twoForms.cycles;
+    return slowdown < singleFormSlack ? plan : twoForms.plan;
   }
 
   Function& kernel_;

@@ -284,7 +284,8 @@ class Estimator {
     const Term spills = loop ? Term::loopSpills : Term::spills;
     cycles[shares > 1 ? Term::sharedSums : (isScalar() ? Term::scalarSpills : spills)] = extra;
     busy += extra;
-    cycles[isScalar() ? Term::scalarStalls : Term::stalls] =
+    const Term stalls = cycles[Term::gathers] > 0 ? Term::gatherStalls : Term::stalls;
+    cycles[isScalar() ? Term::scalarStalls : stalls] =
         cyclesInTurn(steps, busy, repeatsInLoop, machine_.window) - busy;
     return cycles;
   }

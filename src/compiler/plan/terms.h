@@ -29,8 +29,9 @@ enum class Term {
   laneCalls,  // Atomics and calls that go lane by lane.
   masks,
   stalls,
-  idleLanes,  // Lanes that have left a divergent loop.
-  edges,      // Partial packets, at the ends of long rows and of short ones.
+  gatherStalls,  // The same in code that gathers.
+  idleLanes,     // Lanes that have left a divergent loop.
+  edges,         // Partial packets, at the ends of long rows and of short ones.
   shortEdges,
   failedGuesses,
   spills,  // Outside loops, and in them.
@@ -50,13 +51,13 @@ enum class Term {
 };
 
 inline constexpr auto termNames = std::to_array<std::string_view>(
-    {"scalarWork",    "scalarAccesses", "scalarStalls",   "scalarSpills", "mispredictions",
-     "vectorLoops",   "turns",          "uniformWork",    "arithmetic",   "shuffles",
-     "runs",          "maskedRuns",     "gathers",        "scatters",     "laneCalls",
-     "masks",         "stalls",         "idleLanes",      "edges",        "shortEdges",
-     "failedGuesses", "spills",         "loopSpills",     "divisions",    "sharedSums",
-     "packetStarts",  "lines",          "jumps",          "aliasedJumps", "lostStreams",
-     "conflicts",     "storeConflicts", "privateOverflow"});
+    {"scalarWork",  "scalarAccesses", "scalarStalls",   "scalarSpills",   "mispredictions",
+     "vectorLoops", "turns",          "uniformWork",    "arithmetic",     "shuffles",
+     "runs",        "maskedRuns",     "gathers",        "scatters",       "laneCalls",
+     "masks",       "stalls",         "gatherStalls",   "idleLanes",      "edges",
+     "shortEdges",  "failedGuesses",  "spills",         "loopSpills",     "divisions",
+     "sharedSums",  "packetStarts",   "lines",          "jumps",          "aliasedJumps",
+     "lostStreams", "conflicts",      "storeConflicts", "privateOverflow"});
 static_assert(termNames.size() == static_cast<size_t>(Term::privateOverflow) + 1);
 
 // A number for each term: its cycles, or its weight.
