@@ -17,6 +17,7 @@ MemoryUse memoryUseOf(std::span<const Ref<Command>> steps) {
 
 void LaunchRecipe::keepArgumentsAlive() {
   std::vector<Ref<Memory>> kept;
+  kept.reserve(kernel->arguments().objects().size());
   for (Memory* object : kernel->arguments().objects())
     if (object && object->isLive()) kept.emplace_back(object);
   arguments = std::move(kept);

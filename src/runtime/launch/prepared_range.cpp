@@ -75,6 +75,7 @@ void PreparedRange::run(const RangeRun& run) const {
       const Box box = countsItems ? Box{{}, launch_.globalSize} : groups;
       runTuned(run.executor, *variant, {codeOf(variant), run.arguments, launch, box, run.sharing},
                run.pace);
+      if (countsItems) break;
     }
   }
   if (usesPrintf_) flushKernelPrintf();

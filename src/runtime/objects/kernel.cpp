@@ -11,26 +11,26 @@ bool isSameArgument(const ArgumentInfo& a, const ArgumentInfo& b) {
 }
 
 Ref<KernelCode> findCode(const Program::Attachment& attachment, std::string_view name) {
-  std::vector executables = {attachment.executable()};
-  for (const Ref<Device>& device : attachment.program().context().devices())
-    if (const auto& own = attachment.executableFor(*device);
-        std::ranges::count(executables, own) == 0)
-      executables.push_back(own);
   std::vector<KernelCode::Definition> definitions;
-  for (const std::shared_ptr<Executable>& executable : executables) {
+  bool isInAll = true;
+  const auto lookIn = [&](const std::shared_ptr<Executable>& executable) {
+    if (std::ranges::count(definitions, executable, &KernelCode::Definition::executable)) return;
     const std::vector<KernelInfo>& kernels = executable->program().kernels;
     const size_t index = std::ranges::find(kernels, name, &KernelInfo::name) - kernels.begin();
+    isInAll &= index < kernels.size();
     if (index < kernels.size()) definitions.push_back({executable, index});
-  }
+  };
+  lookIn(attachment.executable());
+  for (const Ref<Device>& device : attachment.program().context().devices())
+    lookIn(attachment.executableFor(*device));
   require(!definitions.empty(), CL_INVALID_KERNEL_NAME,
           "kernel_name is \"{}\", and the program has no such kernel", name);
   const auto matchesFirst = [&](const KernelCode::Definition& definition) {
     return std::ranges::equal(definition.info().arguments, definitions.front().info().arguments,
                               isSameArgument);
   };
-  require(
-      definitions.size() == executables.size() && std::ranges::all_of(definitions, matchesFirst),
-      CL_INVALID_KERNEL_DEFINITION, "kernel {} is not declared alike for all devices", name);
+  require(isInAll && std::all_of(definitions.begin() + 1, definitions.end(), matchesFirst),
+          CL_INVALID_KERNEL_DEFINITION, "kernel {} is not declared alike for all devices", name);
   return make<KernelCode>(std::move(definitions));
 }
 
