@@ -47,7 +47,7 @@ Work chainOverTwoQueues(Session& s, cl_kernel kernel) {
   return [kernel, queues = std::array{s.queue, s.newQueue()}] {
     cl_event last = nullptr;
     for (int hop = 0; hop < 1000; ++hop) {
-      const cl_event before = last;
+      cl_event before = last;
       launch(queues[hop % 2], kernel, 64, before, &last);
       if (before) check(clReleaseEvent(before));
     }
@@ -103,7 +103,8 @@ void timeTransfers() {
   report("read 2 million rows of 16 bytes", 1, [](Session& s) {
     constexpr size_t rows = 2'000'000;
     return [&s, buffer = s.newBuffer(32 * rows), host = std::vector<char>(16 * rows)]() mutable {
-      const size_t origin[3] = {}, region[3] = {16, rows, 1};
+      const size_t origin[3] = {};
+      const size_t region[3] = {16, rows, 1};
       check(clEnqueueReadBufferRect(s.queue, buffer, CL_TRUE, origin, origin, region, 32, 0, 16, 0,
                                     host.data(), 0, nullptr, nullptr));
     };
@@ -118,7 +119,7 @@ void timeTransfers() {
                                      nullptr, nullptr));
         }
         check(clFinish(s.queue));
-        for (const cl_mem buffer : buffers) check(clReleaseMemObject(buffer));
+        for (cl_mem buffer : buffers) check(clReleaseMemObject(buffer));
       };
     });
 }
@@ -129,7 +130,7 @@ void* map(const Session& s, cl_mem buffer, size_t offset) {
 }
 
 Work mapAndUnmap(Session& s, size_t live) {
-  const cl_mem buffer = s.newBuffer(64 * (live + 1));
+  cl_mem buffer = s.newBuffer(64 * (live + 1));
   for (size_t i = 0; i <= live; ++i)
     if (i != live / 2) map(s, buffer, 64 * i);
   return hundredTimes(s, [&s, buffer, live] {
@@ -172,13 +173,13 @@ Work useSvm(Session& s, size_t live) {
 
 Work useEvent(Session& s, size_t live) {
   const auto make = [&s] {
-    const cl_event event = create(clCreateUserEvent, s.context);
+    cl_event event = create(clCreateUserEvent, s.context);
     check(clSetEventCallback(event, CL_COMPLETE, [](cl_event, cl_int, void*) {}, nullptr));
     return event;
   };
   for (size_t i = 0; i < live; ++i) make();
   return hundredTimes(s, [=] {
-    const cl_event event = make();
+    cl_event event = make();
     check(clSetUserEventStatus(event, CL_COMPLETE));
     check(clReleaseEvent(event));
   });
@@ -186,8 +187,8 @@ Work useEvent(Session& s, size_t live) {
 
 // Leaves commands in a queue of their own, behind an event that is never set.
 void holdCommands(Session& s, size_t count) {
-  const cl_event gate = create(clCreateUserEvent, s.context);
-  const cl_command_queue queue = s.newQueue();
+  cl_event gate = create(clCreateUserEvent, s.context);
+  cl_command_queue queue = s.newQueue();
   for (size_t i = 0; i < count; ++i) check(clEnqueueMarkerWithWaitList(queue, 1, &gate, nullptr));
 }
 
@@ -215,7 +216,7 @@ Work updateLaunch(Session& s, size_t live, bool replays) {
   const auto commands = LOOK_UP(s, clCreateCommandBufferKHR)(1, &s.queue, properties, nullptr);
   if (!commands) return {};
   const auto record = LOOK_UP(s, clCommandNDRangeKernelKHR);
-  const cl_kernel kernel = s.counter(64);
+  cl_kernel kernel = s.counter(64);
   const size_t items = 64;
   const cl_ulong fields[] = {CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR,
                              CL_MUTABLE_DISPATCH_ARGUMENTS_KHR, 0};

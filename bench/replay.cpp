@@ -7,11 +7,11 @@ int main() {
   constexpr int kernelCount = 1000;
   constexpr size_t items = 64;
   const Session session;
-  const cl_command_queue queue = session.queue;
+  cl_command_queue queue = session.queue;
   std::vector<int> counts(items);
   const size_t bytes = items * sizeof(int);
-  const cl_mem buffer = session.newBuffer(bytes);
-  const cl_kernel kernel = session.newKernel("count", buffer);
+  cl_mem buffer = session.newBuffer(bytes);
+  cl_kernel kernel = session.newKernel("count", buffer);
 
   int launches = 0;
   const auto report = [&](const char* name, const auto& enqueueAll) {

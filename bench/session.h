@@ -102,13 +102,13 @@ struct Session {
         for (int i = 0; i < trips; ++i) x = x * x + i;
         a[get_global_id(0)] = x;
       })";
-    const cl_program built = create(clCreateProgramWithSource, context, 1, &source, nullptr);
+    cl_program built = create(clCreateProgramWithSource, context, 1, &source, nullptr);
     check(clBuildProgram(built, 0, nullptr, "", nullptr, nullptr));
     return built;
   }
 
   cl_kernel newKernel(const char* name, cl_mem buffer) const {
-    const cl_kernel kernel = create(clCreateKernel, program(), name);
+    cl_kernel kernel = create(clCreateKernel, program(), name);
     check(clSetKernelArg(kernel, 0, sizeof(cl_mem), &buffer));
     return kernel;
   }
@@ -116,7 +116,7 @@ struct Session {
   // These two have their arguments set for so many work-items.
   cl_kernel counter(size_t items) const { return newKernel("count", newBuffer(4 * items)); }
   cl_kernel looper(size_t items, cl_int trips) const {
-    const cl_kernel kernel = newKernel("loop", newBuffer(4 * items));
+    cl_kernel kernel = newKernel("loop", newBuffer(4 * items));
     check(clSetKernelArg(kernel, 1, sizeof trips, &trips));
     return kernel;
   }

@@ -50,8 +50,7 @@ void compareLoops(weft::Executor& executor, tbb::task_arena& arena, float length
   const size_t count = length / timeOf(0, [&] { sample.run(0); }) * sample.values.size();
   // As a launch is cut: into chunks of 2.5 microseconds, and at least one for each thread.
   const uint32_t threads = executor.concurrency();
-  Loop loop = {std::vector<float>(count),
-               threads * std::max(uint32_t(length / 2.5F / threads), 1U)};
+  Loop loop = {std::vector<float>(count), threads * std::max<uint32_t>(length / 2.5F / threads, 1)};
   const auto body = [&](uint32_t chunk) { loop.run(chunk); };
   const auto onTbb = [&](auto&& partitioner) {
     return timeOf(pause, [&] {
