@@ -4,7 +4,7 @@
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/SourceMgr.h>
 
-#include <chrono>
+#include <ctime>
 
 #include "compiler/frontend/frontend.h"
 #include "compiler/target/target_machine.h"
@@ -42,7 +42,7 @@ cl::opt<bool> assembly("asm", cl::desc("Print assembly"), own);
 cl::opt<bool> plans("plans", cl::desc("Print the plans that are judged and proposed to stderr"),
                     own);
 cl::opt<bool> terms("terms", cl::desc("Print the terms of every plan's estimate to stderr"), own);
-cl::opt<bool> times("times", cl::desc("Print each step's time to stderr"), own);
+cl::opt<bool> times("times", cl::desc("Print each step's processor time to stderr"), own);
 
 PortableProgram buildProgram() {
   const BuildResult result = buildSource(readUnit(input, buildOptions));
@@ -65,10 +65,11 @@ VariantKey keyOf(const KernelInfo& kernel) {
 }
 
 void timed(const char* name, llvm::function_ref<void()> work) {
-  const auto start = std::chrono::steady_clock::now();
+  const std::clock_t start = std::clock();
   work();
-  const std::chrono::duration<double, std::milli> taken = std::chrono::steady_clock::now() - start;
-  if (times) fmt::print(stderr, "{:28}{:8.2f} ms\n", name, taken.count());
+  if (times)
+    fmt::print(stderr, "{:28}{:8.2f} ms\n", name,
+               1e3 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
 }
 
 // Runs the steps that --passes and --until choose.

@@ -139,6 +139,19 @@ TEST(Limits, OnCalls) {
   });
 }
 
+TEST(Limits, OnTheCodeOfAKernel) {
+  underACap([](const Builder& builder) {
+    const auto doubled = [](const std::string& body) {
+      return chain("void f0(global int* a) {" + body + "}",
+                   "void f{0}(global int* a) {{ f{1}(a); f{1}(a); }}", 40);
+    };
+    builder.runs(doubled("*a = 7;") + kernel("*out = 7; if (i > 5) f40(out);"));
+    builder.refuses(doubled("barrier(CLK_GLOBAL_MEM_FENCE);") + kernel("f40(out);"),
+                    "more than a million instructions");
+    builder.refuses(kernel(repeated("if (out[i]) ++i;", 26'000)), "more than 50,000 basic blocks");
+  });
+}
+
 TEST(Limits, OnVariables) {
   underACap([](const Builder& builder) {
     builder.refuses(kernel("char own[1L << 60]; own[i] = 1;"), "more than 256 MiB");

@@ -120,6 +120,54 @@ TEST_F(Barriers, ManyConditionalOnes) {
   });
 }
 
+// Regions would share too much code, so these get added barriers or run as coroutines.
+TEST_F(Barriers, ManyConditionalOnesAmongReturnsWaitsAndConditionsThatLookDivergent) {
+  constexpr cl_uint count = 40;
+  const std::string wait = "while (atomic_or(out, 0) == 0xdeadbeef) {}";
+  const std::string hidden = "(n + group + (uint)(sqrt((float)id) > 1000))";
+  const std::string plain = "(n + group)";
+  for (const auto& [start, each, base] : std::vector<std::array<std::string, 3>>{
+           {"if (id > 9000 * n) return;", "", plain},
+           {"", "if (id + v / 2 == 0xfffffff0) return;", plain},
+           {wait, "", plain},
+           {"", wait, plain},
+           {"", "", hidden},
+           {"v += sub_group_reduce_add(id) > 1000000;" + wait, "", hidden}}) {
+    std::string body = start;
+    for (cl_uint i = 0; i < count; ++i)
+      body += fmt::format("{1} if ({2} * {0} & 4) PASS(v); v += id * {0};\n", i, each, base);
+    expectSame(body, [](Group group) {
+      for (cl_uint i = 0; i < count; ++i) {
+        if ((5 + group.id) * i & 4) group.pass();
+        group.each([&](cl_uint v, cl_uint id) { return v + id * i; });
+      }
+    });
+  }
+}
+
+// Half of the group goes round the barriers, or leaves before them.
+TEST_F(Barriers, ManyConditionalOnesThatSomeWorkItemsNeverReach) {
+  for (const auto& [start, guard] : {std::pair("if (id >= 32) { out[id] = 7; return; }", "1"),
+                                     std::pair("if (id >= 32) v = 7;", "id < 32")}) {
+    std::string chain;
+    for (int i = 0; i < 60; ++i)
+      chain += fmt::format(R"(
+          if ({} && n >> {} % 7 & 1) {{
+            ring[id] = v; barrier(CLK_LOCAL_MEM_FENCE);
+            v = ring[(id + 1) % 32]; barrier(CLK_LOCAL_MEM_FENCE);
+          }})",
+                           guard, i);
+    Values out(64);
+    run(fmt::format(R"(kernel void test(global uint* out, uint n) {{
+          local uint ring[32];
+          uint id = get_local_id(0), v = id; {} {} out[id] = v;
+        }})",
+                    start, chain),
+        {64, 64}, out, 5U);
+    for (cl_uint id = 0; id < 64; ++id) EXPECT_EQ(out[id], id < 32 ? (id + 18) % 32 : 7) << start;
+  }
+}
+
 // At some length of the chain, the kernel's last block is the one that too many regions share.
 TEST_F(Barriers, ManyConditionalOnesAndThenAReturnBeforeAnother) {
   std::string chain;

@@ -32,6 +32,7 @@ random_kernels_test(checked 40 WEFT_CHECK=bounds,races,uninitialized)
 random_kernels_test(streamed 120 WEFT_STREAM_SIZE=64)
 # Every launch is cut into slices, each of which runs another of its plans.
 random_kernels_test(rotating 40 WEFT_TUNE=rotate)
+random_kernels_test(low_effort 80 WEFT_EFFORT=low)
 foreach(level ${lower_cpu_levels})
   random_kernels_test(${level} 80 WEFT_CPU=${level})
 endforeach()

@@ -30,4 +30,11 @@ ShapeOptions shapeOptionsInGroup(llvm::Function& kernel) {
   return options;
 }
 
+ShapeOptions shapeOptionsBetweenBarriers(llvm::Function& kernel) {
+  ShapeOptions options = shapeOptionsInGroup(kernel);
+  options.spansGroup = true;
+  options.runsInParts = true;
+  return options;
+}
+
 }  // namespace weft

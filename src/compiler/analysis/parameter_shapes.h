@@ -14,5 +14,7 @@ ShapeOptions shapeOptions(llvm::Function& function, const Plan& plan, Layout lay
 
 // The same for any two work-items of one group, whatever the plan.
 ShapeOptions shapeOptionsInGroup(llvm::Function& kernel);
+// And for any two times between the same barriers.
+ShapeOptions shapeOptionsBetweenBarriers(llvm::Function& kernel);
 
 }  // namespace weft

@@ -40,6 +40,10 @@ class Schedule {
   bool isJoin(const llvm::BasicBlock& block) const { return at(block).isJoin; }
   // Whether it runs with every lane that entered the function.
   bool hasAllLanes(const llvm::BasicBlock& block) const { return at(block).waiting.empty(); }
+  // The blocks at which the other lanes may be waiting while it runs.
+  auto waitingAt(const llvm::BasicBlock& block) const {
+    return llvm::map_range(at(block).waiting, [this](unsigned place) { return order_[place]; });
+  }
   // Whether the packet may come here although no lane does.
   bool mayBeEmpty(const llvm::BasicBlock& block) const;
   // The nearest dominator that runs once for each visit to `block`, or for each entry to its loop.

@@ -7,6 +7,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 
+#include "compiler/frontend/code_size.h"
 #include "compiler/frontend/unsupported_features.h"
 #include "compiler/ir/address_space.h"
 #include "compiler/ir/annotations.h"
@@ -111,6 +112,20 @@ void checkCallGraph(Module& module, Errors& errors) {
   }
 }
 
+// Beyond these, even the cheapest plan takes minutes.
+void checkCodeSizes(Module& module, Errors& errors) {
+  CodeSizes sizes;
+  for (Function* kernel : kernelsOf(module)) {
+    const CodeSize size = sizes.ofKernel(*kernel);
+    if (size.instructions > 1'000'000)
+      errors.insert("kernel " + quoted(*kernel) +
+                    " is too large to compile: it has more than a million instructions");
+    if (size.blocks > 50'000)
+      errors.insert("kernel " + quoted(*kernel) +
+                    " is too large to compile: it has more than 50,000 basic blocks");
+  }
+}
+
 void checkCall(CallBase& call, Errors& errors) {
   const Function& caller = *call.getFunction();
   auto* callee = dyn_cast<Function>(call.getCalledOperand()->stripPointerCasts());
@@ -146,6 +161,7 @@ bool checkProgram(Module& module, raw_ostream& log) {
   for (Function& function : module) checkBody(function, errors);
   for (const Function* kernel : kernelsOf(module)) checkSubGroupSize(*kernel, errors);
   checkCallGraph(module, errors);
+  if (errors.empty()) checkCodeSizes(module, errors);
   for (const std::string& error : errors) log << "error: " << error << "\n";
   return errors.empty();
 }

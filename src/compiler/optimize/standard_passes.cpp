@@ -74,11 +74,32 @@ void run(Functions&& targets, TargetMachine* machine, Aliasing aliasing, Passes&
     if (!function.isDeclaration()) pipeline.run(function, functions);
 }
 
+// A change to one loop makes ScalarEvolution forget all that follows from it, so loop passes grow
+// with the square of a function's loops. A function with very many goes without them.
+struct UnlessTooManyLoops : PassInfoMixin<UnlessTooManyLoops> {
+  template <class Pass>
+  static UnlessTooManyLoops of(Pass pass) {
+    UnlessTooManyLoops guard;
+    guard.passes.addPass(std::move(pass));
+    return guard;
+  }
+
+  PreservedAnalyses run(Function& function, FunctionAnalysisManager& analyses) {
+    constexpr size_t mostLoops = 320;
+    if (analyses.getResult<LoopAnalysis>(function).getLoopsInPreorder().size() > mostLoops)
+      return PreservedAnalyses::all();
+    return passes.run(function, analyses);
+  }
+
+  FunctionPassManager passes;
+};
+
 template <class... Passes>
-FunctionToLoopPassAdaptor onLoops(bool needsMemorySsa, Passes&&... passes) {
+UnlessTooManyLoops onLoops(bool needsMemorySsa, Passes&&... passes) {
   LoopPassManager pipeline;
   (pipeline.addPass(std::forward<Passes>(passes)), ...);
-  return createFunctionToLoopPassAdaptor(std::move(pipeline), needsMemorySsa);
+  return UnlessTooManyLoops::of(
+      createFunctionToLoopPassAdaptor(std::move(pipeline), needsMemorySsa));
 }
 
 SROAPass splitVariables() { return SROAPass(SROAOptions::ModifyCFG); }
@@ -122,7 +143,7 @@ void simplify(Module& module, TargetMachine& machine) {
   run(module, &machine, Aliasing::byAddressSpace, promote(), EarlyCSEPass(), SimplifyCFGPass(),
       InferAddressSpacesPass(genericSpace), InstCombinePass(), promote(), SimplifyCFGPass(),
       onLoops(true, LoopRotatePass(), LICMPass(LICMOptions())), SimplifyCFGPass(),
-      InstCombinePass(), ChooseUnrolling(),
+      InstCombinePass(), UnlessTooManyLoops::of(ChooseUnrolling()),
       onLoops(false, LoopDeletionPass(), LoopFullUnrollPass()), promote(),
       InferAddressSpacesPass(genericSpace), GVNPass(GVNOptions().setPRE(false).setLoadPRE(false)),
       ZeroUnsetVariables(), AggressiveInstCombinePass(), InstCombinePass(),
@@ -161,8 +182,13 @@ void vectorizeLoops(Module& module, TargetMachine& machine) {
 void cleanUp(Module& module, TargetMachine& machine) {
   run(module, &machine, Aliasing::flat, splitVariables(), ADCEPass(), EarlyCSEPass(true),
       SimplifyCFGPass(), onLoops(true, LICMPass(LICMOptions())),
-      onLoops(false, OnHotLoops<IndVarSimplifyPass>(), LoopDeletionPass()), EarlyCSEPass(),
+      onLoops(false, OnHotLoops<IndVarSimplifyPass, 12'000>(), LoopDeletionPass()), EarlyCSEPass(),
       ADCEPass(), SimplifyCFGPass());
+}
+
+void cleanUpBriefly(Module& module, TargetMachine& machine) {
+  run(module, &machine, Aliasing::flat, splitVariables(), EarlyCSEPass(), ADCEPass(),
+      SimplifyCFGPass());
 }
 
 // In a long loop, vector work hides the arithmetic on addresses.

@@ -29,6 +29,8 @@ void vectorizeLoops(llvm::Module& module, llvm::TargetMachine& machine);
 
 // A brief pass over the finished code.
 void cleanUp(llvm::Module& module, llvm::TargetMachine& machine);
+// The least of it: the vectoriser's variables become registers, and what is unused goes.
+void cleanUpBriefly(llvm::Module& module, llvm::TargetMachine& machine);
 
 // Fits the counters of short loops to addressing modes. The backend leaves this out.
 void reduceStrength(llvm::Module& module, llvm::TargetMachine& machine);

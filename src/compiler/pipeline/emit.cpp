@@ -102,7 +102,8 @@ class Emitter {
     step_({"expand-operations"}, [&] { expandOperations(module_, job_.level); });
     step_({.name = "split-lanes", .applies = plan_.takesTurns},
           [&] { splitLanes(module_, job_.machine); });
-    step_({"clean-up"}, [&] { cleanUp(module_, job_.machine); });
+    const bool isThorough = plan_.effort == Effort::full;
+    step_({"clean-up"}, [&] { (isThorough ? cleanUp : cleanUpBriefly)(module_, job_.machine); });
     step_({"divide-by-reciprocals"}, [&] { divideByReciprocals(module_); });
     step_({"lower-dot-products"}, [&] { lowerDotProducts(module_); });
     step_({.name = "lower-masks", .applies = job_.level != CpuLevel::avx512},
@@ -110,7 +111,8 @@ class Emitter {
     step_({"sink-odd-vectors"}, [&] { sinkOddVectors(module_); });
     step_({.name = "bind-math", .leaves = primitivesLowered},
           [&] { bindVectorMath(module_, job_.level); });
-    step_({"reduce-strength"}, [&] { reduceStrength(module_, job_.machine); });
+    step_({.name = "reduce-strength", .applies = isThorough},
+          [&] { reduceStrength(module_, job_.machine); });
     step_({"lower-debug-points"}, [&] { lowerDebugPoints(module_); });
   }
 

@@ -1,5 +1,6 @@
 // The second stage. It asks the cost model for plans, and changes no code.
 #include "compiler/pipeline/stages.h"
+#include "compiler/plan/budget.h"
 
 namespace weft {
 namespace {
@@ -21,15 +22,18 @@ std::vector<Plan> propose(const Compilation& job, const KernelSummary& summary) 
   using namespace property;
   std::vector<Plan> plans;
   job.step({.name = "plan", .needs = isolatedKernel | itemParameters | normalized}, [&] {
-    plans = proposePlans(job.function(), summary.trustedPartOf(job.key), requestFor(job, summary));
+    const VariantKey key = summary.trustedPartOf(job.key);
+    const PlanRequest request = requestFor(job, summary);
+    plans = proposePlans(job.function(), key, limitSearch(job.function(), request));
+    for (Plan& plan : plans) {
+      plan.yields = summary.yields;
+      // A packet must resume in the code that it left.
+      plan.isSingleForm |= plan.yields;
+    }
+    plans = fitToBudget(std::move(plans), job.function(), key, request);
   });
   // A tool has skipped the step.
-  if (plans.empty()) plans.emplace_back();
-  for (Plan& plan : plans) {
-    plan.yields = summary.yields;
-    // A packet must resume in the code that it left.
-    plan.isSingleForm |= plan.yields;
-  }
+  if (plans.empty()) plans.push_back({.isSingleForm = summary.yields, .yields = summary.yields});
   return plans;
 }
 

@@ -8,6 +8,7 @@
 
 #include <atomic>
 
+#include "compiler/target/split_long_blocks.h"
 #include "compiler/target/target_machine.h"
 #include "support/error.h"
 
@@ -91,13 +92,20 @@ void prepareForLoading(Module& module) {
 }  // namespace
 
 BackendPasses::BackendPasses(TargetMachine& machine, raw_pwrite_stream& output,
-                             CodeGenFileType type) {
+                             CodeGenFileType type, Effort effort)
+    : effort_(effort) {
+  if (effort == Effort::low) machine.setOptLevel(CodeGenOptLevel::None);
   require(!machine.addPassesToEmitFile(*this, output, nullptr, type), CL_BUILD_PROGRAM_FAILURE,
           "LLVM cannot write code for this processor");
+  // One instruction selector serves both efforts, so that they give the same bits.
+  machine.setFastISel(false);
 }
 
 void BackendPasses::add(Pass* pass) {
   const PassInfo* info = Pass::lookupPassInfo(pass->getPassID());
+  // The last pass on the IR.
+  if (info && info->getPassArgument() == "stack-protector")
+    legacy::PassManager::add(createSplitLongBlocksPass(effort_));
   if (info && is_contained(needlessPasses, info->getPassArgument()))
     delete pass;
   else
@@ -121,7 +129,7 @@ void Backend::GiveBack::operator()(Backend* backend) const {
   delete backend;
 }
 
-MachineCode Backend::generateCode(Module& module) {
+MachineCode Backend::generateCode(Module& module, Effort effort) {
   prepareForLoading(module);
   wear_ += wearPerModule + module.getInstructionCount();
 
@@ -130,7 +138,13 @@ MachineCode Backend::generateCode(Module& module) {
   LLVMContext& context = module.getContext();
   std::unique_ptr<DiagnosticHandler> previousHandler = context.getDiagnosticHandler();
   context.setDiagnosticHandler(std::make_unique<Diagnostics>(errors, stackBytes));
-  passes_.run(module);
+  if (effort == Effort::full) {
+    passes_.run(module);
+  } else {
+    // Only huge kernels come here, so a backend of their own adds little.
+    const std::unique_ptr<TargetMachine> machine = createTargetMachine(cpuLevel());
+    BackendPasses(*machine, stream_, CodeGenFileType::ObjectFile, effort).run(module);
+  }
   context.setDiagnosticHandler(std::move(previousHandler));
 
   require(errors.empty(), CL_BUILD_PROGRAM_FAILURE, "code generation failed: {}", errors);

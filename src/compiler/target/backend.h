@@ -9,16 +9,21 @@
 
 #include <string>
 
+#include "compiler/kernel_plan.h"
 #include "support/cpu_level.h"
 
 namespace weft {
 
-// The passes of LLVM's backend, less those that do nothing for a kernel.
+// The passes of LLVM's backend, less those that do nothing for a kernel. Sets the machine's
+// level of optimisation to that of `effort`.
 class BackendPasses : public llvm::legacy::PassManager {
  public:
   BackendPasses(llvm::TargetMachine& machine, llvm::raw_pwrite_stream& output,
-                llvm::CodeGenFileType type);
+                llvm::CodeGenFileType type, Effort effort = Effort::full);
   void add(llvm::Pass* pass) override;
+
+ private:
+  Effort effort_;
 };
 
 struct MachineCode {
@@ -43,7 +48,7 @@ class Backend {
   llvm::TargetMachine& machine() const { return *machine_; }
 
   // Changes `module` as it works. Fails with CL_BUILD_PROGRAM_FAILURE.
-  MachineCode generateCode(llvm::Module& module);
+  MachineCode generateCode(llvm::Module& module, Effort effort = Effort::full);
 
  private:
   std::unique_ptr<llvm::TargetMachine> machine_;

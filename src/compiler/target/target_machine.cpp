@@ -4,6 +4,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/MC/TargetRegistry.h>
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/TargetSelect.h>
 
 #include <mutex>
@@ -30,6 +31,18 @@ Processor processorFor(CpuLevel level) {
   return {"x86-64-v2", ""};
 }
 
+// LLVM has cheaper ways for huge functions, but its thresholds suit code that is far less branchy.
+void lowerThresholds() {
+  constexpr std::pair<StringRef, StringRef> thresholds[] = {
+      // In blocks. Below it, CodeGenPrepare starts over after each change to the control flow.
+      {"cgpp-huge-func", "600"},
+      // The edges that the register allocator visits to split one live range.
+      {"grow-region-complexity-budget", "2000"}};
+  for (const auto& [name, value] : thresholds)
+    if (cl::Option* option = cl::getRegisteredOptions().lookup(name))
+      option->addOccurrence(0, name, value);
+}
+
 const Target& findTarget(const Triple& triple) {
   static std::once_flag registered;
   std::call_once(registered, [] {
@@ -37,6 +50,7 @@ const Target& findTarget(const Triple& triple) {
     InitializeNativeTargetAsmPrinter();
     // LLVM aborts if it meets inline assembly and has no parser for it.
     InitializeNativeTargetAsmParser();
+    lowerThresholds();
   });
   std::string problem;
   const Target* target = TargetRegistry::lookupTarget(asArgument(triple), problem);

@@ -15,9 +15,11 @@
 namespace weft {
 namespace {
 
-// Runs `prepare` on the program's module, and makes machine code of the result unless that says no.
-MachineCode generate(const PortableProgram& program,
-                     llvm::function_ref<bool(llvm::Module&, llvm::TargetMachine&)> prepare) {
+// Runs `prepare` on the program's module, and makes machine code of the result with the effort
+// that it returns, if any.
+MachineCode generate(
+    const PortableProgram& program,
+    llvm::function_ref<std::optional<Effort>(llvm::Module&, llvm::TargetMachine&)> prepare) {
   MachineCode code;
   withLlvm([&] {
     const Backend::Loan backend = Backend::borrow();
@@ -25,7 +27,8 @@ MachineCode generate(const PortableProgram& program,
     // Reports name private variables.
     context.setDiscardValueNames(!settings().checks.any());
     const std::unique_ptr<llvm::Module> module = openProgram(program, context);
-    if (prepare(*module, backend->machine())) code = backend->generateCode(*module);
+    if (const std::optional<Effort> effort = prepare(*module, backend->machine()))
+      code = backend->generateCode(*module, *effort);
   });
   return code;
 }
@@ -43,7 +46,7 @@ KernelObject generateKernel(const PortableProgram& program, size_t kernel, const
     if (job.info().name == initializerName) job.checks = {};
     const KernelSummary summary = analyse(job);
     result.needsGroups = summary.waits() && !key.runsByGroup;
-    if (result.needsGroups) return false;
+    if (result.needsGroups) return std::optional<Effort>();
     result.plans = given ? std::vector{*given} : propose(job, summary);
     const Plan& plan = result.plans.front();
     result.scratchBytes = emit(job, summary, plan).scratchBytes;
@@ -56,7 +59,7 @@ KernelObject generateKernel(const PortableProgram& program, size_t kernel, const
       result.grain[plan.dimensions[0]] = plan.layout.columns;
       result.grain[plan.dimensions[1]] = plan.layout.rows;
     }
-    return true;
+    return std::optional(plan.effort);
   });
   result.object = std::move(code.object);
   result.stackBytes = code.stackBytes;
@@ -70,7 +73,7 @@ VariablesObject generateVariables(const PortableProgram& program) {
                     result.names = keepOnlyVariables(module);
                     llvm::StripDebugInfo(module);
                     retarget(module, machine);
-                    return true;
+                    return Effort::full;
                   }).object;
   return result;
 }

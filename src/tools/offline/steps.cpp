@@ -29,7 +29,8 @@ void printIr(const Compilation& job, const Plan& plan, llvm::raw_ostream& output
 
 void printAssembly(const Compilation& job, const Plan& plan, llvm::raw_pwrite_stream& output) {
   output << "# packet: " << describe(plan) << '\n';
-  BackendPasses(job.machine, output, llvm::CodeGenFileType::AssemblyFile).run(job.module);
+  BackendPasses(job.machine, output, llvm::CodeGenFileType::AssemblyFile, plan.effort)
+      .run(job.module);
 }
 
 }  // namespace weft

@@ -106,16 +106,35 @@ class GroupRunner {
     const auto isUnfinished = [&] {
       return builder_.CreateLoad(builder_.getInt1Ty(), isUnfinished_);
     };
+    const auto placeIn = [&](Value* frame) {
+      return builder_.CreateLoad(builder_.getInt32Ty(), frame);
+    };
+    const auto noteUnfinished = [&](Value* goesOn) {
+      builder_.CreateStore(builder_.CreateOr(goesOn, isUnfinished()), isUnfinished_);
+    };
+    const auto repeatIfUnfinished = [&] {
+      BasicBlock* done = entry_.newBlock("rounds.done");
+      builder_.CreateCondBr(isUnfinished(), round, done);
+      builder_.SetInsertPoint(done);
+    };
     forEachPacket(groupSize, [&](Position packet) {
       Value* frame = *state.insert(state.begin(), frameOf(packet));
       runPacket(code, state, packet);
-      Value* goesOn = builder_.CreateICmpNE(builder_.CreateLoad(builder_.getInt32Ty(), frame),
-                                            builder_.getInt32(packetAtEnd));
-      builder_.CreateStore(builder_.CreateOr(goesOn, isUnfinished()), isUnfinished_);
+      noteUnfinished(builder_.CreateICmpSGT(placeIn(frame), builder_.getInt32(packetAtEnd)));
     });
-    BasicBlock* done = entry_.newBlock("rounds.done");
-    builder_.CreateCondBr(isUnfinished(), round, done);
-    builder_.SetInsertPoint(done);
+    repeatIfUnfinished();
+    if (!frames_.stopsAtBarriers) return;
+
+    // Each packet is at a barrier or at the end, so those at a barrier may go on.
+    forEachPacket(groupSize, [&](Position packet) {
+      Value* frame = frameOf(packet);
+      Value* place = placeIn(frame);
+      Value* isAtBarrier = builder_.CreateICmpSLT(place, builder_.getInt32(packetAtEnd));
+      builder_.CreateStore(builder_.CreateSelect(isAtBarrier, builder_.CreateNot(place), place),
+                           frame);
+      noteUnfinished(isAtBarrier);
+    });
+    repeatIfUnfinished();
   }
 
   void fallBack(Function& fallback, ArrayRef<Value*> state, Position packet) {
@@ -156,6 +175,7 @@ Frames addFrames(MutableArrayRef<RegionCode> code, uint64_t packets, ScratchLayo
     if (!resumable.function) continue;
     form = resumable.function;
     frames.users.insert(resumable.function);
+    frames.stopsAtBarriers |= resumable.stopsAtBarriers;
     frames.bytes = std::max(frames.bytes, resumable.frameBytes);
   }
   frames.offset = scratch.reserve(frames.bytes * packets, Align(limits::cacheLine));

@@ -11,6 +11,7 @@ struct Frames {
   uint64_t offset = 0;  // In scratch.
   uint64_t bytes = 0;   // Of one.
   llvm::SmallPtrSet<const llvm::Function*, 4> users;
+  bool stopsAtBarriers = false;
 };
 
 // Makes the regions that yield resumable, and reserves a frame for each packet.

@@ -16,6 +16,13 @@ namespace {
 // Most loops that might wait do not, and end before they have to save anything.
 constexpr unsigned yieldsBeforeSuspending = 32;
 constexpr Align frameAlignment = Align::Constant<4>();
+// With more stops, a value is not saved at each of them, but lives in the frame.
+constexpr size_t mostSavingStops = 8;
+constexpr StringLiteral barrierMark = "weft-barrier";
+
+bool isBarrierStop(const Instruction* yield) {
+  return cast<CallInst>(yield)->hasFnAttr(barrierMark);
+}
 
 Function& withFrameParameter(Function& region) {
   SmallVector<Type*> types = {PointerType::getUnqual(region.getContext())};
@@ -45,7 +52,13 @@ class Coroutine {
     const DominatorTree before(function_);
     for (auto [index, stop] : enumerate(stops_))
       dispatch.addCase(builder_.getInt32(index + 1), stop.resume);
-    for (Instruction* value : valuesCutOff()) keepInFrame(*value, before);
+    for (Instruction* value : valuesCutOff()) {
+      if (stops_.size() > mostSavingStops) {
+        moveToFrame(*value);
+      } else {
+        keepInFrame(*value, before);
+      }
+    }
     return alignTo(frameBytes_, frameAlignment);
   }
 
@@ -80,6 +93,7 @@ class Coroutine {
   }
 
   void addStop(Instruction& yield) {
+    const bool isBarrier = isBarrierStop(&yield);
     BasicBlock* head = yield.getParent();
     BasicBlock* rest = head->splitBasicBlock(&yield, "after.yield");
     yield.eraseFromParent();
@@ -87,12 +101,17 @@ class Coroutine {
     const Stop stop = stops_.emplace_back(Stop{newBlock("suspend"), newBlock("resume")});
 
     builder_.SetInsertPoint(head);
-    Value* left = builder_.CreateSub(builder_.CreateLoad(builder_.getInt32Ty(), yieldsLeft_),
-                                     builder_.getInt32(1));
-    builder_.CreateStore(left, yieldsLeft_);
-    builder_.CreateCondBr(builder_.CreateIsNull(left), stop.suspend, rest);
+    if (isBarrier) {
+      builder_.CreateCondBr(builder_.getTrue(), stop.suspend, rest);
+    } else {
+      Value* left = builder_.CreateSub(builder_.CreateLoad(builder_.getInt32Ty(), yieldsLeft_),
+                                       builder_.getInt32(1));
+      builder_.CreateStore(left, yieldsLeft_);
+      builder_.CreateCondBr(builder_.CreateIsNull(left), stop.suspend, rest);
+    }
     builder_.SetInsertPoint(stop.suspend);
-    setPlace(stops_.size());
+    const int number = stops_.size();
+    setPlace(isBarrier ? ~number : number);
     builder_.CreateRetVoid();
     BranchInst::Create(rest, stop.resume);
   }
@@ -107,9 +126,26 @@ class Coroutine {
     return values;
   }
 
-  void keepInFrame(Instruction& value, const DominatorTree& before) {
+  uint64_t reserveFor(const Value& value) {
     const uint64_t offset = alignTo(frameBytes_, frameAlignment);
     frameBytes_ = offset + function_.getDataLayout().getTypeStoreSize(value.getType());
+    return offset;
+  }
+
+  void moveToFrame(Instruction& value) {
+    AllocaInst* variable = DemoteRegToStack(value);
+    for (User* access : variable->users()) {
+      if (auto* load = dyn_cast<LoadInst>(access)) load->setAlignment(frameAlignment);
+      if (auto* store = dyn_cast<StoreInst>(access)) store->setAlignment(frameAlignment);
+    }
+    builder_.SetInsertPoint(variable);
+    variable->replaceAllUsesWith(
+        builder_.CreateInBoundsPtrAdd(frame(), builder_.getInt64(reserveFor(value))));
+    variable->eraseFromParent();
+  }
+
+  void keepInFrame(Instruction& value, const DominatorTree& before) {
+    const uint64_t offset = reserveFor(value);
     const auto slotIn = [&](BasicBlock* block) {
       builder_.SetInsertPoint(block->getTerminator());
       return builder_.CreateInBoundsPtrAdd(frame(), builder_.getInt64(offset));
@@ -136,13 +172,22 @@ class Coroutine {
 
 }  // namespace
 
+void addBarrierStop(Instruction& before) {
+  IRBuilder<> builder(&before);
+  CallInst* yield = builder.CreateCall(
+      before.getModule()->getOrInsertFunction(nameOf(Primitive::yield), builder.getVoidTy()));
+  yield->setConvergent();
+  yield->addFnAttr(Attribute::get(before.getContext(), barrierMark));
+}
+
 Resumable makeResumable(Function& region) {
   SmallVector<Instruction*> yields;
   for (Instruction& instruction : instructions(region))
     if (callsPrimitive(instruction, Primitive::yield)) yields.push_back(&instruction);
   if (yields.empty()) return {};
   Function& function = withFrameParameter(region);
-  return {&function, Coroutine(function).build(yields)};
+  const bool stopsAtBarriers = any_of(yields, isBarrierStop);
+  return {&function, Coroutine(function).build(yields), stopsAtBarriers};
 }
 
 }  // namespace weft

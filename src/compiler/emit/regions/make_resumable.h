@@ -10,11 +10,16 @@ namespace weft {
 // A frame starts with an i32, which is one of these or the number of a yield.
 inline constexpr int packetAtStart = 0;
 inline constexpr int packetAtEnd = -1;
+// At a barrier it is the complement of that number, and a call does nothing until it is flipped.
 
 struct Resumable {
   llvm::Function* function = nullptr;  // Takes the frame, and then the parameters of the region.
   uint64_t frameBytes = 0;
+  bool stopsAtBarriers = false;
 };
+
+// Adds a yield at which a packet always stops, until all others have stopped or ended too.
+void addBarrierStop(llvm::Instruction& before);
 
 // The function is null if the region has no yield. Otherwise it takes the region's body.
 Resumable makeResumable(llvm::Function& region);

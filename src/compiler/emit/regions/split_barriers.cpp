@@ -5,7 +5,9 @@
 #include <llvm/Transforms/Utils/SSAUpdater.h>
 
 #include "compiler/analysis/shape_rules.h"
+#include "compiler/analysis/shared_code.h"
 #include "compiler/emit/regions/crossing_values.h"
+#include "compiler/emit/regions/make_resumable.h"
 #include "compiler/ir/primitives.h"
 #include "compiler/ir/rewriting.h"
 #include "compiler/versions/llvm.h"
@@ -31,13 +33,6 @@ std::vector<BasicBlock*> cutAtBarriers(Function& kernel, SmallVector<Function*>&
   return starts;
 }
 
-ShapeOptions groupOptions(Function& kernel) {
-  ShapeOptions options = shapeOptionsInGroup(kernel);
-  options.spansGroup = true;
-  options.runsInParts = true;
-  return options;
-}
-
 // The fallback may have run a packet in parts before the barrier, and the fast form as one after
 // it.
 ShapeOptions packetOptions(Function& kernel, const Plan& plan, const VariantKey& key) {
@@ -46,28 +41,13 @@ ShapeOptions packetOptions(Function& kernel, const Plan& plan, const VariantKey&
   return options;
 }
 
-// What follows a conditional barrier belongs to the regions on both sides of it, so a chain of
-// them would grow with its square. One more barrier, where the group is together anyway, ends that.
-void cutSharedCode(Function& kernel, std::vector<BasicBlock*>& starts) {
-  constexpr size_t mostCopies = 6;
-  if (starts.size() <= mostCopies) return;
-  const ShapeAnalysis shapes(kernel, groupOptions(kernel));
-  std::map<const BasicBlock*, SmallPtrSet<const BasicBlock*, 8>> regions;
-  for (const BasicBlock* start : starts) regions[start] = {start};
-  SmallVector<BasicBlock*> cuts;
-  for (BasicBlock* block : shapes.schedule().order()) {
-    auto& own = regions[block];
-    // Work-items that return early would reach an added barrier while the others wait at this one.
-    if (!own.empty() && !shapes.schedule().hasAllLanes(*block)) break;
-    if (!own.empty()) continue;
-    for (const BasicBlock* from : predecessors(block))
-      if (from != block) insertAll(own, regions[from]);
-    if (own.size() <= mostCopies || !shapes.schedule().hasAllLanes(*block)) continue;
-    cuts.push_back(block);
-    own = {block};
-  }
-  for (BasicBlock* block : cuts)
-    starts.push_back(block->splitBasicBlock(block->getFirstNonPHIIt(), "after.cut"));
+// Those that need no code for the whole group.
+void stopAtBarriers(Function& kernel) {
+  for (Instruction& barrier : make_early_inc_range(instructions(kernel)))
+    if (callsPrimitive(barrier, Primitive::barrier) && cast<CallInst>(barrier).arg_empty()) {
+      addBarrierStop(barrier);
+      barrier.eraseFromParent();
+    }
 }
 
 class Splitter {
@@ -76,7 +56,7 @@ class Splitter {
            const VariantKey& key, ScratchLayout& scratch)
       : kernel_(kernel),
         starts_(std::move(starts)),
-        groupShapes_(kernel, groupOptions(kernel)),
+        groupShapes_(kernel, shapeOptionsBetweenBarriers(kernel)),
         crossing_(ArrayRef(starts_).drop_front(), groupShapes_),
         capacity_(alignTo(key.groupCapacity, plan.layout.lanes())),
         scratch_(scratch),
@@ -184,6 +164,12 @@ class Splitter {
     return region;
   }
 
+  bool onlyPassesThrough(Instruction& value) const {
+    return !blocks_.contains(value.getParent()) && none_of(value.users(), [&](User* user) {
+      return blocks_.contains(cast<Instruction>(user)->getParent());
+    });
+  }
+
   // Brings back what crosses the barrier before `start`. Returns the block that it ends in.
   BasicBlock* restore(const Region& region, const BasicBlock& start) {
     const auto newBlock = [&](StringRef name) {
@@ -204,7 +190,10 @@ class Splitter {
       Value* restored = nullptr;
       switch (crossing_.of(value)) {
         case Crossing::keptOnce: restored = input++; break;
-        case Crossing::keptPerItem: restored = load(*value); break;
+        case Crossing::keptPerItem:
+          if (onlyPassesThrough(*value)) continue;
+          restored = load(*value);
+          break;
         case Crossing::recomputed:
           restored = builder_.Insert(value->clone(), value->getName());
           RemapInstruction(cast<Instruction>(restored), copies_, RF_NoModuleLevelChanges);
@@ -298,6 +287,12 @@ class Splitter {
 
 Regions splitAtBarriers(Function& kernel, const Plan& plan, const VariantKey& key,
                         ScratchLayout& scratch) {
+  SharedCode shared = findSharedCode(kernel);
+  // A packet might stop at an added barrier with a lock that another is waiting for.
+  if (plan.yields && (shared.isExcessive || !shared.cuts.empty())) {
+    stopAtBarriers(kernel);
+    shared = {};
+  }
   SmallVector<Function*> prologues = {nullptr};
   std::vector<BasicBlock*> starts = cutAtBarriers(kernel, prologues);
   if (starts.size() == 1) {
@@ -305,8 +300,8 @@ Regions splitAtBarriers(Function& kernel, const Plan& plan, const VariantKey& ke
     kernel.setLinkage(Function::InternalLinkage);
     return {{{&kernel, {}, {}, {0}}}, std::vector<Type*>(2, Type::getInt32Ty(kernel.getContext()))};
   }
-  // A packet might stop at an added barrier with a lock that another is waiting for.
-  if (!plan.yields) cutSharedCode(kernel, starts);
+  for (BasicBlock* block : shared.cuts)
+    starts.push_back(block->splitBasicBlock(block->getFirstNonPHIIt(), "after.cut"));
   prologues.resize(starts.size());
   Regions regions = Splitter(kernel, std::move(starts), plan, key, scratch).run();
   for (auto [region, prologue] : zip(regions.regions, prologues)) region.prologue = prologue;

@@ -1,5 +1,6 @@
 // Splits a kernel at its barriers into regions that each run for the whole work-group. A region
 // goes from the start or a barrier to whichever barriers it reaches, so any control flow will do.
+// A plan that yields stops its coroutines at the barriers, where regions would share much code.
 // Needs: normalised control flow, no alloca, and every barrier in the kernel itself.
 // Leaves: a function for each region, in place of the kernel.
 #pragma once
