@@ -48,9 +48,8 @@ class Slices {
 };
 
 bool isWorthTiming(const KernelCall& call, const Pace& pace) {
-  return call.sharing == Sharing::asNeeded &&
-         (pace.picosecondsPerItem.load(std::memory_order_relaxed) == 0 ||
-          expectedNanoseconds(pace, volume(call.launch.globalSize)) >= shortestTunedLaunch);
+  return pace.picosecondsPerItem.load(std::memory_order_relaxed) == 0 ||
+         expectedNanoseconds(pace, volume(call.launch.globalSize)) >= shortestTunedLaunch;
 }
 
 // On a worker, which the kernel then does without. An exit waits a moment for it, or a short
@@ -79,10 +78,11 @@ void runInRotation(Executor& executor, TunedVariant& variant, const KernelCall& 
 }  // namespace
 
 void runTuned(Executor& executor, TunedVariant& variant, const KernelCall& call, Pace& pace) {
-  if (variant.isSettled()) return runKernel(executor, call, pace);
+  const bool rotates = settings().tuning == TuningMode::rotating;
+  if (variant.isSettled() || (!rotates && call.sharing != Sharing::asNeeded))
+    return runKernel(executor, call, pace);
   const DefaultFloatState floatState;
-  if (settings().tuning == TuningMode::rotating)
-    return runInRotation(executor, variant, call, pace);
+  if (rotates) return runInRotation(executor, variant, call, pace);
   const unsigned threads = executor.concurrency();
   Slices slices(call.box);
   // Each thread needs several cells of a slice, or the others would idle through its last.
