@@ -27,6 +27,10 @@ constexpr float fallbackSlowdown = 2;
 constexpr float singleFormSlack = 1.04;
 // Programs mostly lay out their data along the first dimension, in more ways than are seen.
 constexpr float otherDimensionRisk = 1.1;
+// LLVM makes poor code of packets that fill less than a register.
+constexpr float narrowRisk = 1.12;
+// The addresses of the most rows may not fit in the scalar registers.
+constexpr float tallRisk = 1.15;
 // For each doubling: a wider packet suffers more from what the model does not see.
 constexpr float widthRisk = 0.01;
 
@@ -226,10 +230,8 @@ class Search {
               ? improves({{rows, 2 * columns}})
               : improves({{rows, 2 * columns}, {2 * rows, columns}, {4, triesTile ? columns : 0}});
     }
-    // Less than a register only pays where it spares the caches, gathers or spills.
-    if (best.plan == start.plan &&
-        (start.estimate.scatters ||
-         start.estimate.cycles[Term::spills] + start.estimate.cycles[Term::loopSpills] > 0))
+    // Less than a register only pays where the lanes lie far apart.
+    if (best.plan == start.plan && start.estimate.scatters)
       while (best.plan.layout.lanes() > 4 && improves({{1, best.plan.layout.lanes() / 2}})) {
       }
     return best;
@@ -281,6 +283,17 @@ class Search {
     return fallbackSlowdown * cycles;
   }
 
+  // For what the estimate does not see.
+  float riskOf(const Plan& plan) const {
+    const unsigned lanes = plan.layout.lanes();
+    float risk = 1 + widthRisk * Log2_32(lanes);
+    if (lanes > 1 && !plan.takesTurns && lanes < narrowLanes(plan.splitsVectors))
+      risk *= narrowRisk;
+    if (!plan.runsByGroup && plan.layout.rows == mostRows) risk *= tallRisk;
+    if (plan.dimensions[0] != 0) risk *= otherDimensionRisk;
+    return risk;
+  }
+
   Candidate judge(Plan plan) {
     for (const Candidate& known : judged_)
       if (known.plan == plan) return known;
@@ -292,9 +305,7 @@ class Search {
     const float whole = terms.weighted(machine_.weights);
     terms.add(edgeShares(plan, found.hasGuesses), fallbackCycles(plan, whole) - whole);
     const float cycles = terms.weighted(machine_.weights);
-    const float risk =
-        (1 + widthRisk * Log2_32(lanes)) * (plan.dimensions[0] != 0 ? otherDimensionRisk : 1);
-    const float score = cycles * risk * (1 + compileShare(found.size, cycles));
+    const float score = cycles * riskOf(plan) * (1 + compileShare(found.size, cycles));
     if (request_.notice.hear) request_.notice.hear({plan, terms, cycles, score});
     return judged_.emplace_back(Candidate{plan, found, cycles, score});
   }
