@@ -113,9 +113,8 @@ class Search {
       // Growing the packet seldom makes up for the wrong dimension, and a large kernel grows
       // little.
       float& bestStart = bestStarts[plan.splitsVectors];
-      const float toBeat = start.estimate.size < smallSize   ? 1.2F * bestStart
-                           : start.estimate.size < largeSize ? bestStart
-                                                             : best.score;
+      const float slack = start.estimate.size < smallSize ? 1.2F : 1;
+      const float toBeat = start.estimate.size < largeSize ? slack * bestStart : best.score;
       if (start.score < toBeat) best = std::min(best, climb(start));
       bestStart = std::min(bestStart, start.score);
     }

@@ -281,8 +281,9 @@ class Estimator {
                                 : 1;
     const float extra =
         shares > 1 ? 0.6F * (shares - 1) * busy : spillCycles(steps, standing, costs_);
-    const Term spills = loop ? Term::loopSpills : Term::spills;
-    cycles[shares > 1 ? Term::sharedSums : (isScalar() ? Term::scalarSpills : spills)] = extra;
+    Term spills = loop ? Term::loopSpills : Term::spills;
+    if (isScalar()) spills = Term::scalarSpills;
+    cycles[shares > 1 ? Term::sharedSums : spills] = extra;
     busy += extra;
     const Term stalls = cycles[Term::gathers] > 0 ? Term::gatherStalls : Term::stalls;
     cycles[isScalar() ? Term::scalarStalls : stalls] =
