@@ -15,6 +15,9 @@
 // RUN STOPS --kernel=after_wait --options=-DTIMES=X16 --until=split-barriers
 // STOPS: @region0(
 // STOPS-NOT: @region1(
+// Hundreds of loops go without ScalarEvolution, and still get a plan.
+// RUN LOOPS --kernel=loops --options=-DTIMES=X1024 --until=plan
+// LOOPS: packet: scalar, low effort
 #define X4(s) s s s s
 #define X16(s) X4(X4(s))
 #define X256(s) X16(X16(s))
@@ -42,6 +45,11 @@ kernel void sub_groups(global uint* a) {
   uint x = a[get_global_id(0)], y = 1;
   DIVISIONS
   a[get_global_id(0)] = sub_group_reduce_add(y);
+}
+kernel void loops(global uint* a, uint n) {
+  uint i = get_global_id(0), y = i;
+  TIMES(for (uint j = y & 3; j < n; j++) y = y * 3 + a[i + j];)
+  a[i] = y;
 }
 kernel void after_return(global uint* a, uint n) {
   if (get_global_id(0) >= n) return;

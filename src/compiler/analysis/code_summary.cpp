@@ -6,6 +6,7 @@
 
 #include "compiler/analysis/address_strides.h"
 #include "compiler/ir/address_space.h"
+#include "compiler/ir/many_loops.h"
 #include "compiler/ir/primitives.h"
 #include "compiler/versions/llvm.h"
 
@@ -47,7 +48,9 @@ class Summarizer {
 
   void run() {
     for (const Loop* loop : loops_.getLoopsInPreorder()) {
-      LoopSummary& summary = summary_.loops[loop->getHeader()] = countTrips(*loop, evolution_);
+      LoopSummary& summary = summary_.loops[loop->getHeader()];
+      if (hasTooManyLoops_) continue;
+      summary = countTrips(*loop, evolution_);
       summary.isCounted = isCounted(*loop);
     }
     for (BasicBlock* block : ReversePostOrderTraversal<Function*>(&function_)) {
@@ -67,8 +70,18 @@ class Summarizer {
     });
   }
 
+  AccessSummary irregularAccess(const Instruction& instruction) const {
+    constexpr Stride irregular = {Stride::Kind::irregular};
+    AccessSummary access;
+    access.alongId.fill(irregular);
+    access.alongLoop.assign(loops_.getLoopDepth(instruction.getParent()), irregular);
+    access.base = summary_.accesses.size();
+    return access;
+  }
+
   void noteAccess(Instruction& instruction) {
-    const AccessSummary& access = summary_.accesses[&instruction] = strides_.of(instruction);
+    const AccessSummary& access = summary_.accesses[&instruction] =
+        hasTooManyLoops_ ? irregularAccess(instruction) : strides_.of(instruction);
     summary_.mayNeedLockstep |= instruction.isVolatile() && !instruction.isAtomic() &&
                                 getLoadStoreAddressSpace(&instruction) == localSpace &&
                                 !all_of(access.alongId, std::mem_fn(&Stride::isZero));
@@ -136,6 +149,7 @@ class Summarizer {
   Function& function_;
   DominatorTree dominators_;
   LoopInfo loops_;
+  bool hasTooManyLoops_ = hasTooManyLoops(loops_);
   AssumptionCache assumptions_;
   ScalarEvolution evolution_;
   AddressStrides strides_;

@@ -32,6 +32,7 @@
 #include <llvm/Transforms/Vectorize/LoopVectorize.h>
 
 #include "compiler/ir/address_space.h"
+#include "compiler/ir/many_loops.h"
 #include "compiler/optimize/address_space_aliasing.h"
 #include "compiler/optimize/choose_unrolling.h"
 #include "compiler/optimize/hot_loops.h"
@@ -74,8 +75,6 @@ void run(Functions&& targets, TargetMachine* machine, Aliasing aliasing, Passes&
     if (!function.isDeclaration()) pipeline.run(function, functions);
 }
 
-// A change to one loop makes ScalarEvolution forget all that follows from it, so loop passes grow
-// with the square of a function's loops. A function with very many goes without them.
 struct UnlessTooManyLoops : PassInfoMixin<UnlessTooManyLoops> {
   template <class Pass>
   static UnlessTooManyLoops of(Pass pass) {
@@ -85,8 +84,7 @@ struct UnlessTooManyLoops : PassInfoMixin<UnlessTooManyLoops> {
   }
 
   PreservedAnalyses run(Function& function, FunctionAnalysisManager& analyses) {
-    constexpr size_t mostLoops = 320;
-    if (analyses.getResult<LoopAnalysis>(function).getLoopsInPreorder().size() > mostLoops)
+    if (hasTooManyLoops(analyses.getResult<LoopAnalysis>(function)))
       return PreservedAnalyses::all();
     return passes.run(function, analyses);
   }
