@@ -49,6 +49,7 @@ size_t mutexesSoFar(const Rig& rig, cl_kernel kernel) {
 TEST(Launches, TakeOnlyTheLockOfTheirContext) {
   inFreshProcess(
       [] {
+        setenv("WEFT_TUNE", "0", 1);  // A further plan is compiled and loaded as the first one is.
         const std::array<Rig, 2> rigs = {Rig(), Rig()};
         std::vector<KernelHandle> kernels;
         for (const Rig& rig : rigs) {
