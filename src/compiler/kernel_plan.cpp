@@ -8,7 +8,7 @@ namespace {
 std::string describePacket(const Plan& plan) {
   if (plan.layout.lanes() == 1)
     return plan.vectorizesLoops ? "scalar, with vector loops" : "scalar";
-  if (plan.takesTurns)
+  if (plan.interleavesLanes)
     return fmt::format("{} in turn along dimension {}", plan.layout.lanes(), plan.dimensions[0]);
   return fmt::format("{}x{} along dimension {}, {}{}", plan.layout.rows, plan.layout.columns,
                      plan.dimensions[0], plan.splitsVectors ? "split" : "side by side",

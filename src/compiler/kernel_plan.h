@@ -30,7 +30,7 @@ struct Plan {
   bool splitsVectors = false;
   // Each lane keeps to scalar registers, and the lanes' instructions take turns. This hides the
   // latency of table look-ups, with no gather. The fallback is the scalar code.
-  bool takesTurns = false;
+  bool interleavesLanes = false;
   // A scalar kernel runs the iterations of its own loops side by side.
   bool vectorizesLoops = false;
   bool runsByGroup = false;

@@ -26,7 +26,7 @@ std::array<unsigned, 3> extentOf(const Size3& size, bool hasLoop) {
   // A few long work-items are better spread over cores than over lanes.
   const size_t share = volume(size) / cpuTopology().concurrency;
   unsigned& packed = extent[sole - size.begin()];
-  packed = VariantKey::soleExtent;
+  packed = VariantKey::linearExtent;
   if (hasLoop && share < 64) packed = share < 4 ? std::clamp<size_t>(share, 1, 2) : classOf(share);
   return extent;
 }

@@ -30,7 +30,7 @@ struct VariantRequest {
 
 struct VariantKey {
   static constexpr unsigned longExtent = 256;
-  static constexpr unsigned soleExtent = 1024;
+  static constexpr unsigned linearExtent = 1024;
 
   // Both the enqueued and the actual size of every group.
   std::optional<Size3> localSize;
@@ -49,9 +49,9 @@ struct VariantKey {
   // Although the kernel asks about its groups, they are so small that it runs by work-item.
   bool fusesGroups = false;
   // For a kernel that runs by work-item, roughly how long each dimension is: at least 4, 16, 64 or
-  // longExtent; soleExtent if it is the only one worth packing, or 2, 4 or 16 if the kernel has a
+  // longExtent; linearExtent if it is the only one worth packing, or 2, 4 or 16 if the kernel has a
   // loop and so few work-items for each core; else 1.
-  std::array<unsigned, 3> extent = {soleExtent, 1, 1};
+  std::array<unsigned, 3> extent = {linearExtent, 1, 1};
   // As in VariantRequest; empty in the variant that reads formats and samplers at run time.
   std::vector<uint32_t> imageWords;
 

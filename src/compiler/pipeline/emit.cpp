@@ -91,7 +91,7 @@ class Emitter {
     step_({.name = "vectorize-loops", .applies = plan_.vectorizesLoops},
           [&] { vectorizeLoops(module_, job_.machine); });
     // The baseline has no gather or masked access, which split-lanes could not take apart again.
-    const CpuLevel level = plan_.takesTurns ? baselineLevel : job_.level;
+    const CpuLevel level = plan_.interleavesLanes ? baselineLevel : job_.level;
     step_({.name = "vectorize",
            .needs = noAlloca | noBarrier | noSpaceTest | (plan_.vectorizesLoops ? 0U : normalized)},
           [&] { emitEntry(regions_, job_.info(), plan_, key_, scratch_, level); });
@@ -100,7 +100,7 @@ class Emitter {
 
   void fitToTarget() {
     step_({"expand-operations"}, [&] { expandOperations(module_, job_.level); });
-    step_({.name = "split-lanes", .applies = plan_.takesTurns},
+    step_({.name = "split-lanes", .applies = plan_.interleavesLanes},
           [&] { splitLanes(module_, job_.machine); });
     const bool isThorough = plan_.effort == Effort::full;
     step_({"clean-up"}, [&] { (isThorough ? cleanUp : cleanUpBriefly)(module_, job_.machine); });

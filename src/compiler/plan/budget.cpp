@@ -44,7 +44,7 @@ bool hasExcessiveRegions(Function& kernel) {
 Plan inSingleForm(Plan plan) {
   plan.fallbackLayout = plan.layout;
   plan.isSingleForm = true;
-  plan.takesTurns = false;
+  plan.interleavesLanes = false;
   return plan;
 }
 
@@ -62,7 +62,7 @@ Plan withLowEffort(Plan plan) {
 
 // From the fastest code to the slowest.
 std::vector<Plan> cheaperThan(const Plan& best, bool keepsPacket, unsigned registerLanes) {
-  if (best.layout.lanes() == 1 || (best.takesTurns && !keepsPacket))
+  if (best.layout.lanes() == 1 || (best.interleavesLanes && !keepsPacket))
     return {scalar(best), withLowEffort(scalar(best))};
   if (keepsPacket) return {inSingleForm(best), withLowEffort(inSingleForm(best))};
   Plan narrow = best;
@@ -88,7 +88,7 @@ std::vector<Plan> fitToBudget(std::vector<Plan> ranked, Function& kernel, const 
                               const PlanRequest& request) {
   if (request.runsByGroup && hasExcessiveRegions(kernel))
     for (Plan& plan : ranked) {
-      plan = inSingleForm(plan.takesTurns ? scalar(plan) : plan);
+      plan = inSingleForm(plan.interleavesLanes ? scalar(plan) : plan);
       plan.yields = true;
     }
   const std::optional<bool> forcedLow = settings().hasLowEffort;

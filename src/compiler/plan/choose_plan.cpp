@@ -17,7 +17,7 @@ constexpr unsigned mostRows = 8;
 // What the classes of VariantKey::extent are taken to stand for.
 constexpr unsigned shortExtent = 16;
 constexpr float usualLongExtent = 1024;
-constexpr float usualSoleExtent = 16384;
+constexpr float usualLinearExtent = 16384;
 // In instructions.
 constexpr float smallSize = 300;
 constexpr float largeSize = 2000;
@@ -119,9 +119,10 @@ class Search {
       bestStart = std::min(bestStart, start.score);
     }
     if (fewestLanes_ == 1) best = std::min(best, judge(withLayout(starts[0], {1, 1})));
-    if (best.estimate.looksUp && vectorBytes_ == 0) best = std::min(best, bestInTurns(starts[0]));
-    return best.plan.layout.lanes() > 1 && !best.plan.takesTurns ? withFewestForms(best)
-                                                                 : best.plan;
+    if (best.estimate.looksUp && vectorBytes_ == 0)
+      best = std::min(best, bestInterleaved(starts[0]));
+    return best.plan.layout.lanes() > 1 && !best.plan.interleavesLanes ? withFewestForms(best)
+                                                                       : best.plan;
   }
 
   // Every plan that was judged, and the neighbours of the best packet, which need not have been.
@@ -131,7 +132,7 @@ class Search {
     for (const Candidate& candidate : judged_) {
       const Plan& plan = candidate.plan;
       rivals.push_back({plan, candidate.cycles});
-      if (plan.layout.lanes() > 1 && !plan.takesTurns && !plan.isSingleForm)
+      if (plan.layout.lanes() > 1 && !plan.interleavesLanes && !plan.isSingleForm)
         packet = std::min(packet, candidate);
     }
     if (packet.plan.layout.lanes() == 1) return rivals;
@@ -153,7 +154,7 @@ class Search {
         for (unsigned columns = 1; rows * columns <= mostLanes_; columns *= 2)
           if (rows == 1 || (columns >= 4 && key_.extent[start.dimensions[1]] > 1))
             judge(withLayout(start, {rows, columns}));
-      if (vectorBytes_ == 0) bestInTurns(start);
+      if (vectorBytes_ == 0) bestInterleaved(start);
     }
   }
 
@@ -237,8 +238,8 @@ class Search {
   }
 
   // More than four would not fit in the scalar registers.
-  Candidate bestInTurns(Plan plan) {
-    plan.takesTurns = true;
+  Candidate bestInterleaved(Plan plan) {
+    plan.interleavesLanes = true;
     plan.splitsVectors = false;
     plan.fallbackLayout = {1, 1};
     Candidate best;
@@ -263,7 +264,7 @@ class Search {
          zip(plan.dimensions, std::array{layout.columns, layout.rows})) {
       const unsigned extent = key_.extent[dimension];
       float length = extent == VariantKey::longExtent ? usualLongExtent : 2.0F * extent;
-      if (extent == VariantKey::soleExtent || isTiny()) length = usualSoleExtent;
+      if (extent == VariantKey::linearExtent || isTiny()) length = usualLinearExtent;
       // Half a packet is left over on average, and guesses fail in about one packet of each row.
       const float share = std::min((size - 1) / length, 1.0F);
       shares[extent <= shortExtent ? Term::shortEdges : Term::edges] += share / 2;
@@ -276,7 +277,7 @@ class Search {
   float fallbackCycles(const Plan& plan, float cycles) const {
     for (const Candidate& narrow : judged_)
       if (narrow.plan.layout == plan.fallbackLayout && narrow.plan.dimensions == plan.dimensions &&
-          narrow.plan.splitsVectors == plan.splitsVectors && !plan.takesTurns)
+          narrow.plan.splitsVectors == plan.splitsVectors && !plan.interleavesLanes)
         cycles = std::max(
             cycles, narrow.estimate.cycles.weighted(machine_.weights) / narrow.plan.layout.lanes());
     return fallbackSlowdown * cycles;
@@ -286,7 +287,7 @@ class Search {
   float riskOf(const Plan& plan) const {
     const unsigned lanes = plan.layout.lanes();
     float risk = 1 + widthRisk * Log2_32(lanes);
-    if (lanes > 1 && !plan.takesTurns && lanes < narrowLanes(plan.splitsVectors))
+    if (lanes > 1 && !plan.interleavesLanes && lanes < narrowLanes(plan.splitsVectors))
       risk *= narrowRisk;
     if (!plan.runsByGroup && plan.layout.rows == mostRows) risk *= tallRisk;
     if (plan.dimensions[0] != 0) risk *= otherDimensionRisk;

@@ -57,7 +57,7 @@ float spillCycles(ArrayRef<TimedStep> steps, float standing, const OperationCost
   return std::max(cycles, 2.5F * peak);
 }
 
-float cyclesInTurn(ArrayRef<TimedStep> steps, float busy, bool isCarried, float window) {
+float cyclesInOrder(ArrayRef<TimedStep> steps, float busy, bool isCarried, float window) {
   float total = 0;
   for (const TimedStep& step : steps) total += step.frequency * step.cost.cycles;
   if (total == 0) return busy;

@@ -18,6 +18,6 @@ float busyCycles(llvm::ArrayRef<TimedStep> steps, bool isScalar);
 float spillCycles(llvm::ArrayRef<TimedStep> steps, float standing, const OperationCosts& costs);
 
 // From one pass to the next, with waiting. `isCarried` if a pass needs the results of the last.
-float cyclesInTurn(llvm::ArrayRef<TimedStep> steps, float busy, bool isCarried, float window);
+float cyclesInOrder(llvm::ArrayRef<TimedStep> steps, float busy, bool isCarried, float window);
 
 }  // namespace weft

@@ -179,7 +179,7 @@ class Estimator {
                             isScalar() ? Term::scalarWork : Term::uniformWork};
     if (!schedule_.isDivergent(*branch.getParent())) return predicted;
     // The masks of such lanes would be scalars too.
-    if (plan_.takesTurns) return {50.0F * plan_.layout.lanes(), 0, Term::turns};
+    if (plan_.interleavesLanes) return {50.0F * plan_.layout.lanes(), 0, Term::turns};
     if (!isScalar()) return {1.5F + 0.7F * std::max(costs_.maskRegisters(), 1.0F), 0, Term::masks};
     const Loop* loop = schedule_.loops().getLoopFor(branch.getParent());
     if (loop && loop->isLoopExiting(branch.getParent())) return predicted;
@@ -276,7 +276,7 @@ class Estimator {
     cycles[Term::masks] += blends;
     busy += blends;
     // A loop that is shared out spills nothing, but each run reads the same memory again.
-    const unsigned shares = loop && !plan_.takesTurns
+    const unsigned shares = loop && !plan_.interleavesLanes
                                 ? countShares(*loop, shapes_, plan_.layout.lanes(), machine_.level)
                                 : 1;
     const float extra =
@@ -287,7 +287,7 @@ class Estimator {
     busy += extra;
     const Term stalls = cycles[Term::gathers] > 0 ? Term::gatherStalls : Term::stalls;
     cycles[isScalar() ? Term::scalarStalls : stalls] =
-        cyclesInTurn(steps, busy, repeatsInLoop, machine_.window) - busy;
+        cyclesInOrder(steps, busy, repeatsInLoop, machine_.window) - busy;
     return cycles;
   }
 

@@ -107,7 +107,7 @@ float OperationCosts::maskRegisters() const {
 float OperationCosts::registersOf(const Value& value) const {
   Type* type = value.getType();
   if (type->isVoidTy() || onlyAddresses(value)) return 0;
-  if (plan_.takesTurns) return shapes_.of(&value).isRegular() ? 1 : layout_.lanes();
+  if (plan_.interleavesLanes) return shapes_.of(&value).isRegular() ? 1 : layout_.lanes();
   if (isScalar())
     return type->isVectorTy() || type->isFloatingPointTy() ? registersFor(type, 1) : 0;
   if (staysScalar(value)) return 0;
@@ -119,7 +119,7 @@ float OperationCosts::registersOf(const Value& value) const {
 
 Cost OperationCosts::of(const Instruction& instruction, bool isFull, unsigned sharers) const {
   Cost cost = ofAnyPlan(instruction, isFull, sharers);
-  if (plan_.takesTurns) {
+  if (plan_.interleavesLanes) {
     cost.term = Term::turns;
   } else if (isScalar() && cost.term != Term::divisions) {
     cost.term = instruction.mayReadOrWriteMemory() ? Term::scalarAccesses : Term::scalarWork;
@@ -167,7 +167,7 @@ Cost OperationCosts::ofScalars(const Instruction& instruction) const {
       shapes_.schedule().loops().getLoopFor(instruction.getParent()) && isScalar())
     return {};
   // Independent chains keep more ports busy than one does.
-  if (plan_.takesTurns) cost.cycles *= 0.65F * turnsOf(instruction);
+  if (plan_.interleavesLanes) cost.cycles *= 0.65F * turnsOf(instruction);
   if (isScalar()) return cost;
   cost.term = Term::uniformWork;
   // Beside vector work, scalar arithmetic has ports of its own.

@@ -23,11 +23,11 @@ class OperationCosts {
   Cost of(const llvm::Instruction& instruction, bool isFull, unsigned sharers) const;
   // Vector registers, unless the lanes take turns: how many there are, and how many hold a value.
   unsigned registers() const {
-    return plan_.takesTurns ? machine_.scalarRegisters : registerCount(level_);
+    return plan_.interleavesLanes ? machine_.scalarRegisters : registerCount(level_);
   }
   float registersOf(const llvm::Value& value) const;
   float maskRegisters() const;
-  bool isScalar() const { return layout_.lanes() == 1 || plan_.takesTurns; }
+  bool isScalar() const { return layout_.lanes() == 1 || plan_.interleavesLanes; }
 
  private:
   unsigned turnsOf(const llvm::Value& value) const;

@@ -26,7 +26,7 @@ float doublings(unsigned a, unsigned b) { return std::abs(std::log2(1.0F * a / b
 
 float errorBetween(const Plan& a, const Plan& b) {
   const bool isScalar = a.layout.lanes() == 1 || b.layout.lanes() == 1;
-  const bool differsInKind = isScalar || a.takesTurns != b.takesTurns ||
+  const bool differsInKind = isScalar || a.interleavesLanes != b.interleavesLanes ||
                              a.splitsVectors != b.splitsVectors || a.dimensions != b.dimensions;
   return std::hypot(errorForDoubling * std::sqrt(doublings(a.layout.lanes(), b.layout.lanes())) +
                         errorForRows * doublings(a.layout.rows, b.layout.rows),

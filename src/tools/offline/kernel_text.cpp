@@ -41,7 +41,7 @@ std::string describeWidth(const Plan& plan) {
     return plan.vectorizesLoops ? "one work-item at a time, with vector loops"
                                 : "one work-item at a time";
   std::string text = fmt::format("{} work-items at a time", layout.lanes());
-  if (plan.takesTurns) return text + ", which take turns in scalar registers";
+  if (plan.interleavesLanes) return text + ", which take turns in scalar registers";
   if (layout.rows > 1) text += fmt::format(", in {} rows of {}", layout.rows, layout.columns);
   return plan.runsByGroup ? text : text + fmt::format(", along dimension {}", plan.dimensions[0]);
 }

@@ -102,7 +102,7 @@ class Remarker {
   }
 
   void note(const Instruction& instruction, const Remark& remark) {
-    if (plan_.layout.lanes() == 1 || plan_.takesTurns) {
+    if (plan_.layout.lanes() == 1 || plan_.interleavesLanes) {
       if (remark.isObstacle) listing_.remark(instruction, "(if packed) " + remark.text);
     } else if (remark.isObstacle || placeOf(instruction)) {
       listing_.remark(instruction, remark.text);

@@ -50,13 +50,13 @@ bool hasPartialPackets(const Plan& plan, unsigned lanes, const VariantKey& key) 
 std::unique_ptr<ShapeAnalysis> prepareMainForm(Function& region, const Plan& plan,
                                                const VariantKey& key, CpuLevel level,
                                                bool isWholeKernel) {
-  if (!plan.takesTurns && !hasFastForm(plan, key))
+  if (!plan.interleavesLanes && !hasFastForm(plan, key))
     return prepare(region, shapeOptions(region, plan, plan.fallbackLayout, key), level);
   ShapeOptions options = shapeOptions(region, plan, plan.layout, key);
   options.mayGuess = true;
   options.ownsPrivateMemory = isWholeKernel;
-  return plan.takesTurns ? std::make_unique<ShapeAnalysis>(region, options)
-                         : prepare(region, options, level);
+  return plan.interleavesLanes ? std::make_unique<ShapeAnalysis>(region, options)
+                               : prepare(region, options, level);
 }
 
 RegionCode vectorizeRegion(Vectorizer& vectorizer, Function& region, const Plan& plan,
@@ -66,7 +66,7 @@ RegionCode vectorizeRegion(Vectorizer& vectorizer, Function& region, const Plan&
                  vectorizer.level());
     return {&region, nullptr};
   }
-  if (plan.takesTurns)
+  if (plan.interleavesLanes)
     return {&widenFast(vectorizer, region, plan, key, isWholeKernel).code, &region};
   const bool isMasked = hasPartialPackets(plan, plan.fallbackLayout.lanes(), key);
   if (!hasFastForm(plan, key)) {
