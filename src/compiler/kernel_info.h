@@ -57,8 +57,6 @@ struct KernelInfo {
   // It has an atomic, a fence, a pipe or a volatile access, by which a work-item may hear of
   // others.
   bool synchronizes = false;
-  // To memory that is not private. Such code often counts on work-items that run in lockstep.
-  bool hasVolatileStore = false;
   bool usesPrintf = false;
   bool enqueues = false;       // Or asks about a block, a device queue or its events.
   bool isForDebugger = false;  // Built with -g.

@@ -82,9 +82,6 @@ class Summarizer {
   void noteAccess(Instruction& instruction) {
     const AccessSummary& access = summary_.accesses[&instruction] =
         hasTooManyLoops_ ? irregularAccess(instruction) : strides_.of(instruction);
-    summary_.mayNeedLockstep |= instruction.isVolatile() && !instruction.isAtomic() &&
-                                getLoadStoreAddressSpace(&instruction) == localSpace &&
-                                !all_of(access.alongId, std::mem_fn(&Stride::isZero));
 
     // A loop that walks through a private array ends within it.
     const auto* array =

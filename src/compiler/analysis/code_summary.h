@@ -54,8 +54,6 @@ struct CodeSummary {
   llvm::DenseMap<const llvm::BasicBlock*, float> odds;
   uint64_t privateBytes = 0;
   unsigned widestVectorBytes = 0;  // Zero if there is no vector.
-  // It has volatile accesses to local memory, as code does that counts on running in lockstep.
-  bool mayNeedLockstep = false;
 };
 
 // Covers the functions that the kernel calls, too.

@@ -12,6 +12,8 @@ struct KernelSummary {
   bool waitsOnGlobalMemory = false;
   // Packets may wait for each other, so the loops that spin make way for the next packet.
   bool yields = false;
+  // Its results may depend on its packet. See countsOnLockstep.
+  bool countsOnLockstep = false;
   bool hasBarrier = false;
   bool hasDebugPoints = false;
   // Zero unless the kernel uses sub-groups, each of which is a packet.

@@ -17,4 +17,8 @@ struct Waits {
 
 Waits findWaits(llvm::Module& module);
 
+// Whether work-items may pass values to their neighbours through a volatile local array, with no
+// wait and no barrier, as programs for GPUs do within a warp.
+bool countsOnLockstep(const llvm::Module& module);
+
 }  // namespace weft

@@ -135,11 +135,6 @@ bool synchronizes(const Instruction& instruction) {
   return instruction.isAtomic() || instruction.isVolatile();
 }
 
-bool isVolatileStore(const Instruction& instruction) {
-  const auto* store = dyn_cast<StoreInst>(&instruction);
-  return store && store->isVolatile() && store->getPointerAddressSpace() != privateSpace;
-}
-
 bool hasLoop(const Function& function) {
   SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> backEdges;
   FindFunctionBackedges(function, backEdges);
@@ -220,7 +215,6 @@ KernelInfo describeKernel(Function& kernel, const Globals& reached) {
       noteBuiltin(builtinOf(*global), info);
     } else if (auto* function = dyn_cast<Function>(global)) {
       info.hasLoop |= hasLoop(*function);
-      info.hasVolatileStore |= any_of(instructions(*function), isVolatileStore);
       info.synchronizes |= any_of(instructions(*function), synchronizes);
     }
     if (auto* variable = dyn_cast<GlobalVariable>(global);

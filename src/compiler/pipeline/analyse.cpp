@@ -135,6 +135,7 @@ void summarize(const Compilation& job, KernelSummary& summary) {
   constexpr Properties ready = isolatedKernel | itemParameters | normalized;
   job.step({.name = "summarize", .needs = ready}, [&] {
     summary.hasBarrier = declaresPrimitive(job.module, Primitive::anyBarrier);
+    summary.countsOnLockstep = countsOnLockstep(job.module);
     summary.localBytesOfLane = localBytesOfLane(job.module);
     summary.mayLeaveItsBuffers = mayLeaveItsBuffers(job.module);
   });

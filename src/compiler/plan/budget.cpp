@@ -2,7 +2,6 @@
 
 #include "compiler/analysis/shared_code.h"
 #include "compiler/analysis/steady_loads.h"
-#include "compiler/ir/address_space.h"
 #include "compiler/plan/compile_time.h"
 
 namespace weft {
@@ -18,16 +17,6 @@ constexpr unsigned fallbackMilliseconds = 400;
 constexpr unsigned longestMilliseconds = 60'000;
 // In instructions. The search for a larger kernel tries one width.
 constexpr unsigned largestSearched = 20'000;
-
-// Programs for GPUs pass values between neighbouring work-items through volatile local memory.
-bool countsOnLockstep(const Module& module) {
-  return any_of(module, [](const Function& function) {
-    return any_of(instructions(function), [](const Instruction& access) {
-      const auto* store = dyn_cast<StoreInst>(&access);
-      return store && store->isVolatile() && store->getPointerAddressSpace() == localSpace;
-    });
-  });
-}
 
 // Whether its barriers are better run as stops of a coroutine than as the ends of regions.
 bool hasExcessiveRegions(Function& kernel) {
@@ -79,7 +68,7 @@ std::vector<Plan> cheaperThan(const Plan& best, bool keepsPacket, unsigned regis
 
 PlanRequest limitSearch(const Function& kernel, PlanRequest request) {
   if (request.forced.columns == 0 && kernel.getParent()->getInstructionCount() > largestSearched &&
-      !countsOnLockstep(*kernel.getParent()))
+      !request.countsOnLockstep)
     request.forced = {1, registerBytes(request.level) / 4};
   return request;
 }
@@ -99,8 +88,8 @@ std::vector<Plan> fitToBudget(std::vector<Plan> ranked, Function& kernel, const 
   }
   if (forcedLow || ranked.front().compileMilliseconds <= budgetMilliseconds) return ranked;
 
-  const bool keepsPacket = request.subGroupLanes != 0 || request.forced.columns != 0 ||
-                           countsOnLockstep(*kernel.getParent());
+  const bool keepsPacket =
+      request.subGroupLanes != 0 || request.forced.columns != 0 || request.countsOnLockstep;
   std::vector<Plan> cheaper =
       cheaperThan(ranked.front(), keepsPacket, registerBytes(request.level) / 4);
   for (Plan& plan : cheaper) plan.compileMilliseconds = time.milliseconds(plan);

@@ -80,7 +80,7 @@ class Search {
   std::vector<Plan> propose() {
     const Plan choice = choose();
     std::vector<Plan> plans = {choice};
-    if (fewestLanes_ < mostLanes_ && !summary_.mayNeedLockstep)
+    if (fewestLanes_ < mostLanes_ && !request_.countsOnLockstep)
       plans = rankPlans(choice, rivalsOf(choice));
     if (request_.notice.hearProposal) for_each(plans, request_.notice.hearProposal);
     if (request_.notice.wantsEveryPlan) judgeEveryPlan();

@@ -26,6 +26,7 @@ struct PlanRequest {
   CpuLevel level;
   bool runsByGroup;
   bool spins;  // A work-item may wait for another, which in lockstep it would do for ever.
+  bool countsOnLockstep;      // As in KernelSummary: every plan must have the same packet.
   unsigned subGroupLanes;     // Zero unless the kernel uses sub-groups, each of which is a packet.
   uint64_t localBytesOfLane;  // Zero unless each lane is a group of its own.
   PacketSize forced;

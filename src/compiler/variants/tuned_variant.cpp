@@ -46,11 +46,10 @@ Unsettled& unsettled() {
   return all;
 }
 
-// The other kernels might show which plan ran them, or are not run for their speed.
+// The other kernels are not run for their speed.
 bool mayBeTuned(const KernelInfo& kernel) {
   return settings().tuning != TuningMode::off && settings().packet.columns == 0 &&
-         !settings().checks.any() && !kernel.isForDebugger && !kernel.usesPrintf &&
-         !kernel.hasVolatileStore;
+         !settings().checks.any() && !kernel.isForDebugger && !kernel.usesPrintf;
 }
 
 Tuning freshTuning(const KernelObject& first, bool mayBeTuned) {
