@@ -25,6 +25,8 @@ struct KernelCall {
   const Launch& launch;
   Box box;  // In the variant's unit, and not empty.
   Sharing sharing = Sharing::asNeeded;
+  // As runGroupsInOrder describes, and with a box and a variant that suit it.
+  bool keepsOrderOfGroups = false;
 };
 
 }  // namespace weft

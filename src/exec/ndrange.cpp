@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "exec/grid.h"
+#include "exec/ordered_groups.h"
 #include "exec/scratch.h"
 #include "exec/stopwatch.h"
 #include "support/default_float_state.h"
@@ -158,6 +159,7 @@ bool isBrief(const Pace& pace, size_t items) {
 }
 
 void runKernel(Executor& executor, const KernelCall& call, Pace& pace) {
+  if (call.keepsOrderOfGroups) return runGroupsInOrder(executor, call);
   // The estimates below must not trap either.
   const DefaultFloatState floatState;
   KernelRun run(executor, call);

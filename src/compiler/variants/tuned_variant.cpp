@@ -49,7 +49,7 @@ Unsettled& unsettled() {
 // The other kernels are not run for their speed.
 bool mayBeTuned(const KernelInfo& kernel) {
   return settings().tuning != TuningMode::off && settings().packet.columns == 0 &&
-         !settings().checks.any() && !kernel.isForDebugger && !kernel.usesPrintf;
+         !settings().checks.any() && !kernel.isForDebugger;
 }
 
 Tuning freshTuning(const KernelObject& first, bool mayBeTuned) {
@@ -58,7 +58,7 @@ Tuning freshTuning(const KernelObject& first, bool mayBeTuned) {
     const float relative = std::max(plan.compileMilliseconds, 1U) /
                            std::max<float>(first.plans.front().compileMilliseconds, 1);
     tuning.candidates.push_back({plan, relative * first.compileNanoseconds});
-    if (!mayBeTuned || first.waits) break;
+    if (!mayBeTuned) break;
   }
   tuning.candidates.front().runTime = 1;
   return tuning;

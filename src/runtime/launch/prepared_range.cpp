@@ -1,6 +1,5 @@
 #include "runtime/launch/prepared_range.h"
 
-#include "exec/ordered_groups.h"
 #include "runtime/checks/launch_checker.h"
 #include "runtime/launch/tuned_run.h"
 #include "support/kernel_printf.h"
@@ -63,9 +62,12 @@ void PreparedRange::run(const RangeRun& run) const {
   };
   if (waits_) {
     // The order of groups runs across the parts. The code for an edge serves groups of any size.
-    const TunedVariant* last = *std::find_if(variants_.rbegin(), variants_.rend(), std::identity());
-    runGroupsInOrder(run.executor,
-                     {codeOf(last), run.arguments, launch, {{}, launch.groupCount}, run.sharing});
+    TunedVariant* last = *std::find_if(variants_.rbegin(), variants_.rend(), std::identity());
+    const Box groups = {{}, launch.groupCount};
+    runTuned(
+        run.executor, *last,
+        {codeOf(last), run.arguments, launch, groups, run.sharing, /*keepsOrderOfGroups=*/true},
+        run.pace);
   } else {
     for (unsigned part = 0; part < partCount; ++part) {
       TunedVariant* variant = variants_[part];

@@ -47,6 +47,17 @@ class Slices {
   Box rest_;
 };
 
+// Each thread needs several cells of a slice, or the others would idle through its last. Groups
+// that wait for each other stay in one.
+size_t fewestCellsFor(const KernelCall& call, unsigned threads) {
+  if (call.keepsOrderOfGroups) return volume(extentOf(call.box));
+  return threads == 1 ? 1 : 4 * threads;
+}
+
+KernelCall sliceOf(const KernelCall& call, const Variant& code, const Box& box) {
+  return {code, call.arguments, call.launch, box, call.sharing, call.keepsOrderOfGroups};
+}
+
 bool isWorthTiming(const KernelCall& call, const Pace& pace) {
   return pace.picosecondsPerItem.load(std::memory_order_relaxed) == 0 ||
          expectedNanoseconds(pace, volume(call.launch.globalSize)) >= shortestTunedLaunch;
@@ -70,8 +81,8 @@ void runInRotation(Executor& executor, TunedVariant& variant, const KernelCall& 
   Slices slices(call.box);
   for (const double units = slices.unitsLeft() / sliceCount; slices.unitsLeft() > 0;)
     runKernel(executor,
-              {variant.nextInRotation(), call.arguments, call.launch,
-               slices.take({1, 1, 1}, units, 1), call.sharing},
+              sliceOf(call, variant.nextInRotation(),
+                      slices.take({1, 1, 1}, units, fewestCellsFor(call, 1))),
               pace);
 }
 
@@ -85,8 +96,7 @@ void runTuned(Executor& executor, TunedVariant& variant, const KernelCall& call,
   if (rotates) return runInRotation(executor, variant, call, pace);
   const unsigned threads = executor.concurrency();
   Slices slices(call.box);
-  // Each thread needs several cells of a slice, or the others would idle through its last.
-  const size_t fewestCells = threads == 1 ? 1 : 4 * threads;
+  const size_t fewestCells = fewestCellsFor(call, threads);
   std::optional<TunedVariant::Session> session;
   if (isWorthTiming(call, pace))
     session = TunedVariant::Session::tryOpen(variant, {threads, slices.unitsLeft(), fewestCells});
@@ -100,7 +110,7 @@ void runTuned(Executor& executor, TunedVariant& variant, const KernelCall& call,
     const double units = std::min(slice.nanoseconds / session->nanosecondsPerUnit(), mostUnits);
     const Box box = slices.take(slice.grain, units, fewestCells);
     const Stopwatch stopwatch;
-    runKernel(executor, {slice.code, call.arguments, call.launch, box}, pace);
+    runKernel(executor, sliceOf(call, slice.code, box), pace);
     session->record(stopwatch.nanoseconds(), volume(extentOf(box)));
     mostUnits *= 8;
   }
