@@ -27,6 +27,13 @@ std::string unescaped(std::string path) {
   return path;
 }
 
+// What the kernel says of this process.
+struct Tables {
+  std::string root;
+  std::vector<std::string> cgroups = linesOf(root + "/proc/self/cgroup");
+  std::vector<std::string> mounts = linesOf(root + "/proc/self/mountinfo");
+};
+
 struct Mount {
   std::string group;  // The cgroup that it shows at its top. Empty for the root.
   std::string folder;
@@ -34,10 +41,9 @@ struct Mount {
 
 // Those of the hierarchy of version 1 that has `controller`, or without one, of version 2. A line
 // is "id parent device group folder options [tags] - type source controllers".
-std::vector<Mount> mountsOf(const std::string& root, std::string_view controller) {
+std::vector<Mount> mountsOf(const Tables& tables, std::string_view controller) {
   std::vector<Mount> mounts;
-  std::ifstream file(root + "/proc/self/mountinfo");
-  for (std::string line; std::getline(file, line);) {
+  for (const std::string& line : tables.mounts) {
     const size_t separator = line.find(controller.empty() ? " - cgroup2 " : " - cgroup ");
     if (separator == std::string::npos) continue;
     if (!controller.empty() && !isListed(controller, line.substr(line.rfind(' ') + 1))) continue;
@@ -51,10 +57,9 @@ std::vector<Mount> mountsOf(const std::string& root, std::string_view controller
 
 // The folders of this process's cgroup and its ancestors, any of which may set a limit. A line of
 // the list is "id:controllers:path", with no controllers in version 2.
-std::vector<std::string> cgroupFolders(const std::string& root, std::string_view controller) {
+std::vector<std::string> cgroupFolders(const Tables& tables, std::string_view controller) {
   std::vector<std::string> folders;
-  std::ifstream file(root + "/proc/self/cgroup");
-  for (std::string line; std::getline(file, line);) {
+  for (const std::string& line : tables.cgroups) {
     const size_t first = line.find(':');
     const size_t second = line.find(':', first + 1);
     if (second == std::string::npos) continue;
@@ -62,15 +67,16 @@ std::vector<std::string> cgroupFolders(const std::string& root, std::string_view
     if (!controllers.empty() && !isListed(controller, controllers)) continue;
     const std::string group = line.substr(second + 1);
 
-    std::vector<Mount> mounts = mountsOf(root, controllers.empty() ? "" : controller);
+    std::vector<Mount> mounts = mountsOf(tables, controllers.empty() ? "" : controller);
     // Where a sandbox hides its mounts, the usual place is the best guess.
     if (mounts.empty()) mounts.push_back({"", "/sys/fs/cgroup/" + controllers});
     for (const Mount& mount : mounts) {
       if (!(group + '/').starts_with(mount.group + '/')) continue;
       std::string path = group.substr(mount.group.size());
+      if (path == "/") path.clear();
       for (size_t end = path.size(); end != std::string::npos; end = path.rfind('/')) {
         path.resize(end);
-        folders.push_back(fmt::format("{}{}{}", root, mount.folder, path));
+        folders.push_back(fmt::format("{}{}{}", tables.root, mount.folder, path));
       }
     }
   }
@@ -84,8 +90,9 @@ size_t cpusPaidBy(std::optional<size_t> quota, std::optional<size_t> period) {
 }  // namespace
 
 CgroupLimits readCgroupLimits(const std::string& root) {
+  const Tables tables = {root};
   CgroupLimits limits;
-  for (const std::string& folder : cgroupFolders(root, "cpu")) {
+  for (const std::string& folder : cgroupFolders(tables, "cpu")) {
     const std::string both = firstLine(folder + "/cpu.max");
     limits.cpus =
         std::min({limits.cpus,
@@ -93,7 +100,7 @@ CgroupLimits readCgroupLimits(const std::string& root) {
                   cpusPaidBy(numberIn(folder + "/cpu.cfs_quota_us"),
                              numberIn(folder + "/cpu.cfs_period_us"))});
   }
-  for (const std::string& folder : cgroupFolders(root, "memory"))
+  for (const std::string& folder : cgroupFolders(tables, "memory"))
     for (const char* file : {"/memory.max", "/memory.limit_in_bytes"})
       limits.memoryBytes = std::min(limits.memoryBytes, numberIn(folder + file).value_or(SIZE_MAX));
   return limits;

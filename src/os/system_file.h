@@ -1,10 +1,11 @@
-// Reads the one-line files of /proc and /sys.
+// Reads the small files of /proc and /sys.
 #pragma once
 
 #include <charconv>
 #include <fstream>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace weft {
 
@@ -14,6 +15,13 @@ inline std::string firstLine(const std::string& path) {
   std::ifstream file(path);
   std::getline(file, line);
   return line;
+}
+
+inline std::vector<std::string> linesOf(const std::string& path) {
+  std::vector<std::string> lines;
+  std::ifstream file(path);
+  for (std::string line; std::getline(file, line);) lines.push_back(line);
+  return lines;
 }
 
 inline std::optional<size_t> leadingNumber(std::string_view text) {
