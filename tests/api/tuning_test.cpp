@@ -93,7 +93,9 @@ TEST(Tuning, AddsUpTheTimeOfShortRuns) {
     const Surroundings surroundings;
     const auto shortRun = []() -> bool {
       static const Orbits& neverReleased = *new Orbits;
-      std::exit(neverReleased.givesTheSameBits() ? 0 : 1);
+      for (int launch = 0; launch < 4; ++launch)
+        if (!neverReleased.givesTheSameBits()) std::exit(1);
+      std::exit(0);
     };
     while (!surroundings.takeComparison())
       if (!inForkedChild(shortRun)) return false;

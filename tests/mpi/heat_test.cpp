@@ -90,6 +90,7 @@ TEST_F(Heat, KeepsEachRankToItsOwnCpu) {
 
 // An entry comes into the cache by a rename, also where it replaces one.
 TEST_F(Heat, CompilesOnceForAllRanks) {
+  setenv("WEFT_TUNE", "0", 1);  // Its records would be entries too.
   const std::string cache = path() + "/weft";
   ASSERT_EQ(mkdir(cache.c_str(), S_IRWXU), 0);
   const int watcher = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);

@@ -20,9 +20,12 @@ namespace {
 constexpr double trialSliceTime = 200'000;
 // Other slices only let a long launch look up now and then.
 constexpr double shortestPlainSlice = 5'000'000;
+// What a process runs of a kernel before it compiles or tries a challenger, which would slow its
+// start.
+constexpr double timeBeforeTrials = 2'000'000;
 // Time that has been earned is saved at the end if it is much more than saving takes, and
 // meanwhile as often as a process that is killed can spare.
-constexpr double worthSavingAtEnd = 1'000'000;
+constexpr double worthSavingAtEnd = timeBeforeTrials;
 constexpr double worthSavingMeanwhile = 1'000'000'000;
 
 // One challenger is compiled at a time, so exploring never takes more than one thread. This holds
@@ -213,8 +216,9 @@ std::optional<TunedVariant::Session> TunedVariant::Session::tryOpen(TunedVariant
 
 std::function<void()> TunedVariant::Session::takeCompilation() {
   Tuning& tuning = variant_->tuning_;
-  if (tuning.isSettled() || tuning.timeUntilCompilation(launch_.threads) > 0 ||
-      variant_->challenger() || tuning.isSettled())
+  if (tuning.isSettled() || variant_->earnedHere_ < timeBeforeTrials ||
+      tuning.timeUntilCompilation(launch_.threads) > 0 || variant_->challenger() ||
+      tuning.isSettled())
     return nullptr;
   Code& code = variant_->code_[tuning.challenger];
   if (code.status != Code::Status::absent || !tryToClaim(compilingIn)) return nullptr;
@@ -230,7 +234,8 @@ std::optional<TunedVariant::Slice> TunedVariant::Session::sliceOfTrial() {
   const Tuning& tuning = variant_->tuning_;
   const bool isFree = settings().tuning == TuningMode::full;
   // No code can be waiting in the cache until some has been paid for.
-  const Variant* challenger = isFree || tuning.spent > 0 ? variant_->challenger() : nullptr;
+  const bool isDue = tuning.spent > 0 && variant_->earnedHere_ >= timeBeforeTrials;
+  const Variant* challenger = isFree || isDue ? variant_->challenger() : nullptr;
   if (!challenger || nanosecondsPerUnit() == 0) return std::nullopt;
   const Variant& best = variant_->best();
   const Size3 grain = commonGrain(best, *challenger);
@@ -256,6 +261,7 @@ void TunedVariant::Session::record(float nanoseconds, float units) {
   TunedVariant& variant = *variant_;
   variant.nanosecondsPerUnit_ = std::max(nanoseconds, 1.0F) / units;
   variant.tuning_.earned += nanoseconds;
+  variant.earnedHere_ += nanoseconds;
   if (isInTrial_ && variant.tuning_.record(nanoseconds, units))
     variant.conclude();
   else if (variant.tuning_.earned - variant.earnedWhenSaved_ >= worthSavingMeanwhile)

@@ -104,6 +104,7 @@ class TunedVariant : public std::enable_shared_from_this<TunedVariant> {
   std::atomic<unsigned> holder_ = 0;
   Tuning tuning_;
   double earnedWhenSaved_;
+  double earnedHere_ = 0;  // In this process.
   float nanosecondsPerUnit_ = 0;
 
   ForkSafeMutex rotating_;
