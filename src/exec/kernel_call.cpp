@@ -42,6 +42,10 @@ WEFT_CALLS_GENERATED_CODE bool KernelCall::run(const Box& part) const {
   return true;
 }
 
+void KernelCall::releaseMemory() const {
+  if (bytesFor(*this) > largestKeptScratch) freeThreadScratch();
+}
+
 void KernelCall::failForMemory() const {
   fail(CL_OUT_OF_RESOURCES, "there is no memory for {} bytes of local and private variables",
        bytesFor(*this));

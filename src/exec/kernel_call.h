@@ -2,6 +2,7 @@
 #pragma once
 
 #include "support/kernel_abi.h"
+#include "support/processor.h"
 
 namespace weft {
 
@@ -17,6 +18,12 @@ struct KernelCall {
   // These two return false if there is no memory. After the first, the second cannot fail.
   bool reserveMemory() const;
   bool run(const Box& part) const;
+  // Ends a series of runs on this thread.
+  void releaseMemory() const;
+  // Those whose state matters to the code.
+  processor::FloatUnits floatUnits() const {
+    return variant.isSelfContained ? processor::FloatUnits::vector : processor::FloatUnits::all;
+  }
   // Fails with CL_OUT_OF_RESOURCES.
   [[noreturn]] void failForMemory() const;
 

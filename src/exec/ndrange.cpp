@@ -5,7 +5,6 @@
 
 #include "exec/grid.h"
 #include "exec/ordered_groups.h"
-#include "exec/scratch.h"
 #include "exec/stopwatch.h"
 #include "support/default_float_state.h"
 
@@ -51,9 +50,9 @@ class KernelRun {
 };
 
 void KernelRun::runCells(const Grid& grid, size_t begin, size_t end) {
-  const DefaultFloatState floatState;
+  const DefaultFloatState floatState(call_.floatUnits());
   grid.forEachBox(begin, end, [&](const Box& box) { runBox(box); });
-  trimThreadScratch();
+  call_.releaseMemory();
 }
 
 size_t KernelRun::threadsFor(float estimate) const {
@@ -161,12 +160,12 @@ bool isBrief(const Pace& pace, size_t items) {
 void runKernel(Executor& executor, const KernelCall& call, Pace& pace) {
   if (call.keepsOrderOfGroups) return runGroupsInOrder(executor, call);
   // The estimates below must not trap either.
-  const DefaultFloatState floatState;
+  const DefaultFloatState floatState(call.floatUnits());
   KernelRun run(executor, call);
   if (call.sharing == Sharing::never ||
       (call.sharing == Sharing::unlikely && !isDueForTiming(pace))) {
     run.runBox(call.box);
-    trimThreadScratch();
+    call.releaseMemory();
     return run.checkScratch();
   }
 

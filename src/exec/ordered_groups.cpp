@@ -1,7 +1,6 @@
 #include "exec/ordered_groups.h"
 
 #include "exec/grid.h"
-#include "exec/scratch.h"
 #include "exec/stopwatch.h"
 #include "support/default_float_state.h"
 
@@ -25,14 +24,14 @@ class OrderedGroups {
   void takePart() {
     // A group that was taken and not run would leave the later ones waiting for ever.
     if (areAllTaken() || !call_.reserveMemory()) return;
-    const DefaultFloatState floatState;
+    const DefaultFloatState floatState(call_.floatUnits());
     for (size_t count = 1, begin = 0; (begin = next_.fetch_add(count)) < grid_.cells();) {
       const Stopwatch stopwatch;
       run(begin, std::min(begin + count, grid_.cells()));
       const bool isShort = stopwatch.nanoseconds() < shortestRun;
       count = std::max<size_t>(std::min(isShort ? 2 * count : count / 2, longestRun_), 1);
     }
-    trimThreadScratch();
+    call_.releaseMemory();
   }
 
  private:

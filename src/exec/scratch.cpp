@@ -11,7 +11,6 @@ namespace weft {
 namespace {
 
 constexpr size_t smallestMapping = size_t{512} << 10;
-constexpr size_t largestKept = size_t{64} << 20;
 
 // Trivial, so that a kernel may still run from a static or thread-local destructor.
 struct Mapping {
@@ -43,7 +42,7 @@ std::byte* threadScratch(size_t size, uint64_t context) noexcept {
   if (needed > mapping.size) [[unlikely]] {
     unmap();
     const size_t rounded =
-        needed > largestKept ? needed : std::max(std::bit_ceil(needed), smallestMapping);
+        needed > largestKeptScratch ? needed : std::max(std::bit_ceil(needed), smallestMapping);
     const std::span<std::byte> block = mapMemory(rounded);
     if (block.empty()) return nullptr;
     mapping = {block.data(), block.size()};
@@ -54,8 +53,6 @@ std::byte* threadScratch(size_t size, uint64_t context) noexcept {
   return mapping.start + scratchMargin;
 }
 
-void trimThreadScratch() noexcept {
-  if (mapping.size > largestKept) unmap();
-}
+void freeThreadScratch() noexcept { unmap(); }
 
 }  // namespace weft

@@ -11,7 +11,8 @@ namespace weft {
 // another context left there.
 std::byte* threadScratch(size_t size, uint64_t context) noexcept;
 
-// Frees the thread's scratch if it is too large to keep between launches.
-void trimThreadScratch() noexcept;
+// More than this is not worth keeping between launches.
+inline constexpr size_t largestKeptScratch = size_t{64} << 20;
+void freeThreadScratch() noexcept;
 
 }  // namespace weft

@@ -9,17 +9,19 @@ namespace weft {
 // the modes and the status flags are as they were.
 class DefaultFloatState {
  public:
-  DefaultFloatState() {
-    if (!host_.hasDefaultModes()) processor::setFloatState({});
+  explicit DefaultFloatState(processor::FloatUnits units = processor::FloatUnits::all)
+      : units_(units) {
+    if (!host_.hasDefaultModes()) processor::setFloatState({}, units_);
   }
   ~DefaultFloatState() {
-    if (processor::floatState() != host_) processor::setFloatState(host_);
+    if (processor::floatState(units_) != host_) processor::setFloatState(host_, units_);
   }
   DefaultFloatState(const DefaultFloatState&) = delete;
   DefaultFloatState& operator=(const DefaultFloatState&) = delete;
 
  private:
-  processor::FloatState host_ = processor::floatState();
+  processor::FloatUnits units_;
+  processor::FloatState host_ = processor::floatState(units_);
 };
 
 }  // namespace weft

@@ -53,6 +53,8 @@ struct Variant {
   size_t stackBytes;    // The most that its own frames take, which is mostly spilled registers.
   // A work-group may wait for an earlier one, for another kernel or for the host.
   bool waits;
+  // It refers to nothing outside itself, so it calls no function of the driver or of a library.
+  bool isSelfContained;
 };
 
 }  // namespace weft

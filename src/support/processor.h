@@ -22,8 +22,11 @@ inline void seeNewCode();
 
 // The calling thread's floating-point modes and status flags.
 struct FloatState;
-inline FloatState floatState();
-inline void setFloatState(FloatState state);
+// Generated code and the driver's own arithmetic use only the vector unit. The C library also uses
+// the x87 unit, whose state is slow to read.
+enum class FloatUnits { vector, all };
+inline FloatState floatState(FloatUnits units = FloatUnits::all);
+inline void setFloatState(FloatState state, FloatUnits units = FloatUnits::all);
 
 // A copy that does not read its target into the cache, where that gains anything. Other threads
 // see it only after fenceStreams.

@@ -21,6 +21,7 @@ struct LoadedObject::Image {
   JITLinkMemoryManager::FinalizedAlloc pages;
   StringMap<void*> symbols;
   StringMap<std::span<const std::byte>> sections;
+  bool isSelfContained = true;
   bool isKept = false;
 
   ~Image() {
@@ -42,6 +43,7 @@ class LoadedObject::Linker : public JITLinkContext {
 
   void lookup(const LookupMap& names,
               std::unique_ptr<JITLinkAsyncLookupContinuation> next) override {
+    image_.isSelfContained &= names.empty();
     next->run(resolve(names));
   }
 
@@ -103,6 +105,8 @@ void* LoadedObject::address(std::string_view name) const { return image_->symbol
 std::span<const std::byte> LoadedObject::section(std::string_view name) const {
   return image_->sections.lookup(name);
 }
+
+bool LoadedObject::isSelfContained() const { return image_->isSelfContained; }
 
 void LoadedObject::keepMapped() { image_->isKept = true; }
 

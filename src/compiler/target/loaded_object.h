@@ -23,6 +23,8 @@ class LoadedObject {
   void* address(std::string_view name) const;
   // Where a section of the object lies. Empty if it was not loaded.
   std::span<const std::byte> section(std::string_view name) const;
+  // Whether it has no undefined symbol.
+  bool isSelfContained() const;
 
   // Leaves the code mapped until the process ends, so that no other code takes its addresses.
   void keepMapped();

@@ -22,7 +22,8 @@ std::unique_ptr<LoadedVariant> CodeLoader::load(size_t kernel, const KernelObjec
                         made.unit,
                         made.grain,
                         made.stackBytes,
-                        made.waits};
+                        made.waits,
+                        code.isSelfContained()};
   writeSourceCopies(made.sourceCopies);
   auto entry = made.hasDebugInfo ? std::make_unique<DebuggerEntry>(made.object, code) : nullptr;
   return std::make_unique<LoadedVariant>(std::move(code), variant, std::move(entry));

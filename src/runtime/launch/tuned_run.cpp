@@ -89,17 +89,16 @@ void runInRotation(Executor& executor, TunedVariant& variant, const KernelCall& 
 }  // namespace
 
 void runTuned(Executor& executor, TunedVariant& variant, const KernelCall& call, Pace& pace) {
-  const bool rotates = settings().tuning == TuningMode::rotating;
-  if (variant.isSettled() || (!rotates && call.sharing != Sharing::asNeeded))
+  static const bool rotates = settings().tuning == TuningMode::rotating;
+  if (variant.isSettled() || (!rotates && !isWorthTiming(call, pace)))
     return runKernel(executor, call, pace);
   const DefaultFloatState floatState;
   if (rotates) return runInRotation(executor, variant, call, pace);
   const unsigned threads = executor.concurrency();
   Slices slices(call.box);
   const size_t fewestCells = fewestCellsFor(call, threads);
-  std::optional<TunedVariant::Session> session;
-  if (isWorthTiming(call, pace))
-    session = TunedVariant::Session::tryOpen(variant, {threads, slices.unitsLeft(), fewestCells});
+  std::optional<TunedVariant::Session> session =
+      TunedVariant::Session::tryOpen(variant, {threads, slices.unitsLeft(), fewestCells});
   if (!session) return runKernel(executor, call, pace);
 
   // The first launch may take any time at all, and its first work-items may be no guide.

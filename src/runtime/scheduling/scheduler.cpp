@@ -224,7 +224,9 @@ Queue& Scheduler::run(Command& command, HeldLock& held) {
   cl_int status = CL_COMPLETE;
   held.unlocked([&] {
     callAll(due);
-    const ScopedClient client(clientOf(command));
+    // Nobody needs to help with a brief command.
+    std::optional<ScopedClient> client;
+    if (!command.isBrief_) client.emplace(clientOf(command));
     status = command.execute();
   });
   Queue* next = conclude(command, status, held);

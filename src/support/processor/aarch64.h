@@ -29,13 +29,13 @@ struct FloatState {
   uint64_t fpsr = 0;
 };
 
-inline FloatState floatState() {
+inline FloatState floatState(FloatUnits) {
   FloatState state;
   asm volatile("mrs %0, fpcr\n\tmrs %1, fpsr" : "=r"(state.fpcr), "=r"(state.fpsr)::"memory");
   return state;
 }
 
-inline void setFloatState(FloatState state) {
+inline void setFloatState(FloatState state, FloatUnits) {
   // To write the modes drains the pipeline, and mostly only the flags differ.
   if (state.fpcr != floatState().fpcr) asm volatile("msr fpcr, %0" ::"r"(state.fpcr) : "memory");
   asm volatile("msr fpsr, %0" ::"r"(state.fpsr) : "memory");

@@ -46,16 +46,17 @@ struct FloatState {
   uint16_t x87Flags = 0;
 };
 
-inline FloatState floatState() {
+inline FloatState floatState(FloatUnits units) {
+  if (units == FloatUnits::vector) return {_mm_getcsr()};
   uint16_t control = 0;
   uint16_t status = 0;
   asm volatile("fnstcw %0\n\tfnstsw %1" : "=m"(control), "=a"(status)::"memory");
   return {_mm_getcsr(), control, static_cast<uint16_t>(status & FloatState::x87FlagBits)};
 }
 
-inline void setFloatState(FloatState state) {
+inline void setFloatState(FloatState state, FloatUnits units) {
   _mm_setcsr(state.mxcsr);
-  if (floatState() == state) return;
+  if (units == FloatUnits::vector || floatState() == state) return;
   // The x87 flags can be written only with the unit's whole environment, which is slow.
   struct {
     uint32_t control, status, rest[5];
