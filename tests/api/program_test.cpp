@@ -115,6 +115,26 @@ TEST_F(Programs, WithManyKernelsShareFunctionsAndVariables) {
   EXPECT_THAT(resultsOf(program), ElementsAre(119 + 12 + 12 + 1));
 }
 
+TEST_F(Programs, GiveAConstantOneAddressInAllKernels) {
+  for (const char* keep :
+       {"*number = (ulong)&table[2]", "constant int* p = table; *number = (ulong)(p + 2)",
+        "*(constant int* global*)number = table + 2",
+        "Note note = {&table[2]}; *(global Note*)number = note"}) {
+    const ProgramHandle program = buildProgram(fmt::format(R"(
+      constant int table[] = {{5, 6, 7}};
+      typedef struct {{ constant int* entry; }} Note;
+      kernel void keep(global ulong* number) {{ {}; }}
+      kernel void compare(global Note* note) {{
+        *(global ulong*)note = note->entry == &table[2] ? *note->entry : 0;
+      }})",
+                                                           keep));
+    std::vector<cl_ulong> number(1);
+    for (const char* name : {"keep", "compare"})
+      run(KernelHandle(create(clCreateKernel, program, name)).get(), {1}, number);
+    EXPECT_THAT(number, ElementsAre(7)) << keep;
+  }
+}
+
 TEST_F(Programs, KeepTheSpecialValuesThatTheyNameUnderRelaxedMaths) {
   for (const char* test : {"*out + 1.0f < INFINITY", "isinf(1.0f / *out)", "isnan(0.0f / *out)",
                            "(*out ? 1.0f : limits[1].y) > MAXFLOAT"}) {

@@ -5,6 +5,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 
+#include "compiler/frontend/constant_addresses.h"
 #include "compiler/ir/address_space.h"
 #include "compiler/ir/annotations.h"
 #include "compiler/ir/blocks.h"
@@ -243,8 +244,11 @@ void describeProgram(Module& module, PortableProgram& program) {
     else
       (isBlockKernel(*kernel) ? program.blocks : program.kernels).push_back(std::move(info));
   }
+  // Constant memory is a part of global memory, where such constants live as the variables do.
+  const bool sharesConstants = mayExposeConstantAddresses(module);
   for (const GlobalVariable& variable : module.globals())
-    if (variable.getAddressSpace() == globalSpace)
+    if (variable.getAddressSpace() == globalSpace ||
+        (sharesConstants && variable.getAddressSpace() == constantSpace))
       program.variableBytes = SaturatingAdd(program.variableBytes, bytesOf(variable));
 }
 
