@@ -185,6 +185,7 @@ const Variant* TunedVariant::challenger() {
     const Code::Status status = code.status;
     if (status == Code::Status::loaded) return &code.loaded->variant;
     if (status != Code::Status::failed) break;
+    const ScopedForkDelay delay;
     tuning_.dropChallenger();
     isSettled_ = tuning_.isSettled();
   }
@@ -262,7 +263,12 @@ void TunedVariant::Session::record(float nanoseconds, float units) {
   variant.nanosecondsPerUnit_ = std::max(nanoseconds, 1.0F) / units;
   variant.tuning_.earned += nanoseconds;
   variant.earnedHere_ += nanoseconds;
-  if (isInTrial_ && variant.tuning_.record(nanoseconds, units))
+  // A fork's child takes over the search, and must not find the list of rounds half changed.
+  const auto decidesTrial = [&] {
+    const ScopedForkDelay delay;
+    return variant.tuning_.record(nanoseconds, units);
+  };
+  if (isInTrial_ && decidesTrial())
     variant.conclude();
   else if (variant.tuning_.earned - variant.earnedWhenSaved_ >= worthSavingMeanwhile)
     variant.save();
