@@ -103,6 +103,17 @@ TEST(Tuning, AddsUpTheTimeOfShortRuns) {
   });
 }
 
+TEST(Tuning, TriesPlansThatAnotherProcessHasCompiled) {
+  inFreshProcess([] {
+    const Surroundings surroundings;
+    const auto compileEveryPlan = [] {
+      setenv("WEFT_TUNE", "rotate", 1);
+      return Orbits().givesTheSameBits();
+    };
+    return inForkedChild(compileEveryPlan) && keepsItsBitsThroughTwoComparisons(surroundings);
+  });
+}
+
 TEST(Tuning, IsSharedByManyProcessesAndCanBeTurnedOff) {
   inFreshProcess([] {
     const Surroundings surroundings;

@@ -94,9 +94,10 @@ std::shared_ptr<TunedVariant> TunedVariant::create(std::shared_ptr<const CodeLoa
   span.setLanes(made.plans.front().layout.lanes());
   if (!tuning) tuning = freshTuning(made, mayBeTuned(kernel));
 
-  std::shared_ptr<TunedVariant> variant(new TunedVariant(loader, name, std::move(*tuning)));
+  std::shared_ptr<TunedVariant> variant(
+      new TunedVariant(std::move(loader), name, std::move(*tuning)));
   Code& code = variant->code_[variant->tuning_.best];
-  code.loaded = loader->load(name.kernel, made);
+  code.loaded = variant->loader_->load(name.kernel, made);
   code.status = Code::Status::loaded;
   variant->best_ = &code.loaded->variant;
   variant->addToProfile();
@@ -233,9 +234,11 @@ std::function<void()> TunedVariant::Session::takeCompilation() {
 
 std::optional<TunedVariant::Slice> TunedVariant::Session::sliceOfTrial() {
   const Tuning& tuning = variant_->tuning_;
+  if (tuning.isSettled()) return std::nullopt;
   const bool isFree = settings().tuning == TuningMode::full;
-  // No code can be waiting in the cache until some has been paid for.
-  const bool isDue = tuning.spent > 0 && variant_->earnedHere_ >= timeBeforeTrials;
+  // If another process has compiled the first challenger, it is earned but never paid for.
+  const bool hasBegun = tuning.spent > 0 || tuning.timeUntilCompilation(launch_.threads) <= 0;
+  const bool isDue = hasBegun && variant_->earnedHere_ >= timeBeforeTrials;
   const Variant* challenger = isFree || isDue ? variant_->challenger() : nullptr;
   if (!challenger || nanosecondsPerUnit() == 0) return std::nullopt;
   const Variant& best = variant_->best();
