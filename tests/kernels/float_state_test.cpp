@@ -89,7 +89,7 @@ TEST_F(HostFloatState, DoesNotReachASamplersLimits) {
     run(R"(kernel void k(global int* out, image2d_t in, sampler_t s) {
              *out = read_imagef(in, s, (float2)0, 3.0f).x;
            })",
-        {1}, out, pyramid, create(clCreateSamplerWithProperties, context, list));
+        {1}, out, pyramid, SamplerHandle(create(clCreateSamplerWithProperties, context, list)));
     EXPECT_EQ(out[0], 100);
   });
 }
