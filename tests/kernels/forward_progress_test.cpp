@@ -141,6 +141,26 @@ TEST_F(ForwardProgress, LetsSubGroupsTakeTurnsFromTheLast) {
   }
 }
 
+// The loop could be a wait, but never goes round. Programs for GPUs settle collisions in this way.
+TEST_F(ForwardProgress, KeepsTheOrderOfWorkItemsThatNeverWait) {
+  std::vector<int> places(size_t{8} * 100);
+  run(R"(kernel void k(global int* places, int bin) {
+           volatile local uint counts[4];
+           uint id = get_local_id(0), count;
+           if (id == 0) counts[bin] = 0;
+           barrier(CLK_LOCAL_MEM_FENCE);
+           for (int i = 0; i < 100; ++i) {
+             do counts[bin] = count = id << 27 | ((counts[bin] & 0xffff) + 1);
+             while (counts[bin] != count);
+             places[100 * id + i] = count & 0xffff;
+           }
+         })",
+      {8, 8}, places, 2);
+  std::vector<int> expected(places.size());
+  std::iota(expected.begin(), expected.end(), 1);
+  EXPECT_EQ(places, expected);
+}
+
 TEST_F(ForwardProgress, HoldsUnderALockAmongBarriersThatAreSkipped) {
   std::vector<int> count(1);
   run(R"(#define SKIPPED(n) if (one & 1 << n) barrier(CLK_GLOBAL_MEM_FENCE);

@@ -159,7 +159,8 @@ class WaitFinder {
   void addTo(Waits& waits) {
     for (const Loop* nest : loops_) {
       for (const Loop* loop : waitingLoops(*nest, Scope::group))
-        if (!passesBarrierOnEveryTrip(*loop)) waits.spinLoops.push_back(loop->getHeader());
+        if (!passesBarrierOnEveryTrip(*loop))
+          waits.spinLoops.push_back({loop->getLoopLatch(), loop->getHeader()});
       waits.isOnGlobalMemory |= !waitingLoops(*nest, Scope::device).empty();
     }
   }

@@ -7,10 +7,15 @@
 
 namespace weft {
 
+struct BackEdge {
+  llvm::BasicBlock* latch;
+  llvm::BasicBlock* header;
+};
+
 struct Waits {
-  // The headers of those that can go round without passing a barrier. In them, a work-item keeps
+  // Those that can go round without passing a barrier. In them, a work-item keeps
   // the rest of its group from running: the other lanes of its packet, and the other packets.
-  llvm::SmallVector<llvm::BasicBlock*, 2> spinLoops;
+  llvm::SmallVector<BackEdge, 2> spinLoops;
   // Some loop, with or without a barrier, may be waiting for another work-group.
   bool isOnGlobalMemory = false;
 };

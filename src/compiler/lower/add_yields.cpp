@@ -1,5 +1,7 @@
 #include "compiler/lower/add_yields.h"
 
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
 #include "compiler/ir/primitives.h"
 #include "compiler/lower/inline_calls.h"
 #include "compiler/optimize/standard_passes.h"
@@ -8,10 +10,11 @@ namespace weft {
 
 using namespace llvm;
 
-void addYields(Function& kernel, ArrayRef<BasicBlock*> headers) {
+void addYields(Function& kernel, ArrayRef<BackEdge> loops) {
   Module& module = *kernel.getParent();
-  for (BasicBlock* header : headers) {
-    IRBuilder<> builder(header, header->getFirstInsertionPt());
+  // A loop that ends in its first trip has waited for no one, so work-items keep their order there.
+  for (const auto& [latch, header] : loops) {
+    IRBuilder<> builder(SplitEdge(latch, header)->getTerminator());
     builder.CreateCall(module.getOrInsertFunction(nameOf(Primitive::yield), builder.getVoidTy()))
         ->setConvergent();
   }

@@ -3,10 +3,10 @@
 // Needs: normalised control flow.  Leaves: the same, and all such loops in the kernel itself.
 #pragma once
 
-#include <llvm/IR/Function.h>
+#include "compiler/analysis/waits.h"
 
 namespace weft {
 
-void addYields(llvm::Function& kernel, llvm::ArrayRef<llvm::BasicBlock*> headers);
+void addYields(llvm::Function& kernel, llvm::ArrayRef<BackEdge> loops);
 
 }  // namespace weft
