@@ -20,7 +20,8 @@ struct PortableProgram {
   // Unoptimised spir64 bitcode. Whatever it only declares is a built-in, and no recursion is left.
   std::string bitcode;
   std::vector<KernelInfo> kernels;
-  size_t variableBytes = 0;  // Of the program-scope variables in the global address space.
+  // Of the program-scope variables in the global address space, and of exposed constants.
+  size_t variableBytes = 0;
   // A kernel that runs the constructors of those variables.
   std::optional<KernelInfo> initializer;
   std::vector<KernelInfo> blocks;  // Those that kernels can enqueue: see blocks.h.

@@ -189,6 +189,17 @@ TEST_F(SmallKernels, MayReuseNamesOfTheCLibrary) {
             47U);
 }
 
+// Four work-items side by side, or one of sixteen elements, meet a fault of LLVM's with AVX-512.
+TEST_F(SmallKernels, RepeatAPaddedVectorOfOneValue) {
+  std::vector<int> out(size_t{16} * 5);
+  run(R"(kernel void k(global int16* out, int x) {
+           int4 padded = (int4)((int3)(x), 0);
+           out[get_global_id(0)] = (int16)(padded, padded, padded, padded);
+         })",
+      {1}, out, 7);
+  for (size_t i = 0; i < 16; ++i) EXPECT_EQ(out[i], i % 4 == 3 ? 0 : 7) << i;
+}
+
 TEST_F(SmallKernels, SeeBuiltInsAsFunctionsNotMacros) {
   EXPECT_EQ(resultOf(R"(
     #undef popcount

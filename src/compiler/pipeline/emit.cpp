@@ -14,6 +14,7 @@
 #include "compiler/pipeline/stages.h"
 #include "compiler/target/bind_vector_math.h"
 #include "compiler/target/expand_operations.h"
+#include "compiler/target/fence_odd_splats.h"
 #include "compiler/target/lower_dot_products.h"
 #include "compiler/target/lower_masks.h"
 #include "compiler/target/sink_odd_vectors.h"
@@ -88,12 +89,13 @@ class Emitter {
   }
 
   void vectorize() {
-    step_({.name = "vectorize-loops", .applies = plan_.vectorizesLoops},
-          [&] { vectorizeLoops(module_, job_.machine); });
+    step_({.name = "vectorize-loops", .leaves = normalized, .applies = plan_.vectorizesLoops}, [&] {
+      vectorizeLoops(module_, job_.machine);
+      normalize(module_);
+    });
     // The baseline has no gather or masked access, which split-lanes could not take apart again.
     const CpuLevel level = plan_.interleavesLanes ? baselineLevel : job_.level;
-    step_({.name = "vectorize",
-           .needs = noAlloca | noBarrier | noSpaceTest | (plan_.vectorizesLoops ? 0U : normalized)},
+    step_({.name = "vectorize", .needs = noAlloca | noBarrier | noSpaceTest | normalized},
           [&] { emitEntry(regions_, job_.info(), plan_, key_, scratch_, level); });
     step_({"unlock-local-atomics"}, [&] { unlockLocalAtomics(module_); });
   }
@@ -113,6 +115,8 @@ class Emitter {
           [&] { bindVectorMath(module_, job_.level); });
     step_({.name = "reduce-strength", .applies = isThorough},
           [&] { reduceStrength(module_, job_.machine); });
+    step_({.name = "fence-odd-splats", .applies = job_.level == CpuLevel::avx512},
+          [&] { fenceOddSplats(module_); });
     step_({"lower-debug-points"}, [&] { lowerDebugPoints(module_); });
   }
 
