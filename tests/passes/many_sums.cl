@@ -10,16 +10,17 @@ kernel void block(global float16* c, global const float* a, global const float16
     for (int r = 0; r < 8; r++) sum[r] = fma((float16)a[(y + r) * n + k], b[k * 64 + x], sum[r]);
   for (int r = 0; r < 8; r++) c[(y + r) * 64 + x] = sum[r];
 }
-// LLVM's loop vectoriser may take away the preheader that the copies go in.
+// The clean-up after LLVM's loop vectoriser takes away the preheader that the copies go in.
 // RUN BOTH --kernel=both --width=1 --until=vectorize
-// BOTH: vector.body
+// BOTH: with vector loops
 // BOTH: .share
-kernel void both(global float* out, global const float* in, int n) {
-  for (int k = 0; k < n; k++) out[k] = 1;
-  float sums[16] = {};
+kernel void both(global float* out, global const float* in, int n, int m) {
+  float sums[16] = {}, total = 0;
+  int first = get_global_id(0);
   for (int k = 0; k < n; k++)
 #pragma unroll
-    for (int i = 0; i < 16; i++) sums[i] = fma(in[get_global_id(0) + k], i + 2.0f, sums[i]);
+    for (int i = 0; i < 16; i++) sums[i] = fma(in[first + k], i + 2.0f, sums[i]);
 #pragma unroll
-  for (int i = 0; i < 16; i++) out[n + 16 * get_global_id(0) + i] = sums[i];
+  for (int i = 0; i < 16; i++) total += sums[i];
+  for (int k = 0; k < m; k++) out[k] = total;
 }
