@@ -16,8 +16,10 @@ kernel void run(global float* depths, int folds, int steps) {
       z = 2 * clamp(z, -1.0f, 1.0f) - z;
       float square = dot(z, z);
       if (square > 1000) break;
-      if (square < 0.25f) z *= 4, slope *= 4;
-      else if (square < 1) z /= square, slope /= square;
+      if (square < 0.25f)
+        z *= 4, slope *= 4;
+      else if (square < 1)
+        z /= square, slope /= square;
       z = 2 * z + start, slope = 2 * slope + 1;
     }
     float gap = length(z) / slope;

@@ -7,6 +7,8 @@
 kernel void run(global const float* in, global float* out, int n) {
   int first = get_global_id(0) * 2 * n, left = first, right = first + n;
   for (int i = first; i < first + 2 * n; i++)
-    if (right == first + 2 * n || (left < first + n && in[left] < in[right])) out[i] = in[left++];
-    else out[i] = in[right++];
+    if (right == first + 2 * n || (left < first + n && in[left] < in[right]))
+      out[i] = in[left++];
+    else
+      out[i] = in[right++];
 }

@@ -6,7 +6,9 @@
 // arg: value int 128
 // tolerance: 1e-8
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
-typedef struct { double re, im; } Pair;
+typedef struct {
+  double re, im;
+} Pair;
 kernel void run(global Pair* grid, global const Pair* turns, int n) {
   global Pair* line = grid + get_global_id(1) * n * n + get_global_id(0);
   Pair work[128];

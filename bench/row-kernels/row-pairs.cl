@@ -9,5 +9,6 @@
 kernel void run(global float* samples, global float* likeness, int rows, int n) {
   int x = get_global_id(0), y = get_global_id(1);
   if (x >= rows || y >= rows) return;
-  for (int k = 0; k < n; k++) likeness[y * rows + x] += 0.5f * samples[y * n + k] * samples[x * n + k];
+  for (int k = 0; k < n; k++)
+    likeness[y * rows + x] += 0.5f * samples[y * n + k] * samples[x * n + k];
 }

@@ -261,6 +261,7 @@ TEST_F(Queues, PassAChainBackAndForthAndGoOnBeyondIt) {
     const EventHandle start = userEvent();
     std::vector<int> order;
     std::vector<EventHandle> hops;
+    hops.reserve(100);
     for (int hop = 0; hop < 100; ++hop)
       hops.push_back(enqueue(hop % 2 ? queue : other, [&order, hop] { order.push_back(hop); },
                              {hops.empty() ? start : hops.back()}));

@@ -194,7 +194,7 @@ TEST_F(ForwardProgress, LetsAGroupWaitForTheOneBefore) {
              seen = shared;
              barrier(CLK_LOCAL_MEM_FENCE);
            })"}) {
-    const KernelHandle kernel = buildKernel(start + wait + end);
+    const KernelHandle kernel = buildKernel(fmt::format("{}{}{}", start, wait, end));
     for (const auto& [range, groups] : {std::pair<Range, int>{{512, 64}, 8},
                                         {{4096, 2}, 2048},
                                         {{{70, 25}, {16, 4}}, 35},

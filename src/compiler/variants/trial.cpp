@@ -34,8 +34,10 @@ float medianOf(Rounds rounds) {
   std::vector sorted(rounds.begin(), rounds.end());
   std::ranges::sort(sorted, {}, &Trial::Round::logRatio);
   float left = totalWeight(rounds) / 2;
-  for (const Trial::Round& round : sorted)
-    if ((left -= round.weight) <= 0) return round.logRatio;
+  for (const Trial::Round& round : sorted) {
+    left -= round.weight;
+    if (left <= 0) return round.logRatio;
+  }
   return sorted.back().logRatio;
 }
 

@@ -40,7 +40,7 @@ cl_int RunningKernel::attempt(const char* function, Work work) noexcept {
 }
 
 std::optional<NDRange> RunningKernel::checkedRange(const KernelInfo& block,
-                                                   const BlockRange& range) const {
+                                                   const BlockRange& range) {
   return checkedNDRange(block, range.dimensions, range.globalOffset.data(), range.globalSize.data(),
                         range.localSize == Size3{} ? nullptr : range.localSize.data());
 }

@@ -23,7 +23,7 @@ class RunningKernel final : public KernelInstance {
  private:
   template <class Work>
   cl_int attempt(const char* function, Work work) noexcept;
-  std::optional<NDRange> checkedRange(const KernelInfo& block, const BlockRange& range) const;
+  static std::optional<NDRange> checkedRange(const KernelInfo& block, const BlockRange& range);
   std::optional<ChildLaunch> checkedLaunch(const ChildKernel& kernel) const;
 
   Family& family_;

@@ -62,7 +62,9 @@ void PreparedRange::run(const RangeRun& run) const {
   };
   if (waits_) {
     // The order of groups runs across the parts. The code for an edge serves groups of any size.
-    TunedVariant* last = *std::find_if(variants_.rbegin(), variants_.rend(), std::identity());
+    TunedVariant* last = nullptr;
+    for (TunedVariant* variant : variants_)
+      if (variant) last = variant;
     const Box groups = {{}, launch.groupCount};
     runTuned(
         run.executor, *last,
