@@ -15,3 +15,13 @@ kernel void scale(global float* a, int n) {
   int i = get_global_id(0);
   if (i < n) a[i] *= 3;
 }
+// vpmaddwd reads its whole operand whatever the mask, so a masked load must not be folded into it.
+// RUN FOLDED --kernel=before --cpu=avx512 --width=4x4 --global=16,3 --local=16,3 --asm
+// FOLDED-NOT: vpmaddwd {{.*\(.*[{]%k}}
+// FOLDED: vpmaddwd
+// FOLDED-NOT: vpmaddwd {{.*\(.*[{]%k}}
+kernel void before(global uint* out, global const uint* in) {
+  int i = get_global_id(0);
+  short previous = i >= 1 ? in[i - 1] : 3544707947u;
+  out[i] = previous * 3u;
+}

@@ -12,9 +12,9 @@
 #include "compiler/instrument/debug_points.h"
 #include "compiler/optimize/standard_passes.h"
 #include "compiler/pipeline/stages.h"
+#include "compiler/target/avoid_backend_faults.h"
 #include "compiler/target/bind_vector_math.h"
 #include "compiler/target/expand_operations.h"
-#include "compiler/target/fence_odd_splats.h"
 #include "compiler/target/lower_dot_products.h"
 #include "compiler/target/lower_masks.h"
 #include "compiler/target/sink_odd_vectors.h"
@@ -115,8 +115,8 @@ class Emitter {
           [&] { bindVectorMath(module_, job_.level); });
     step_({.name = "reduce-strength", .applies = isThorough},
           [&] { reduceStrength(module_, job_.machine); });
-    step_({.name = "fence-odd-splats", .applies = job_.level == CpuLevel::avx512},
-          [&] { fenceOddSplats(module_); });
+    step_({.name = "avoid-backend-faults", .applies = job_.level == CpuLevel::avx512},
+          [&] { avoidBackendFaults(module_); });
     step_({"lower-debug-points"}, [&] { lowerDebugPoints(module_); });
   }
 
