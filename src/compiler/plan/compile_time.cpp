@@ -87,7 +87,7 @@ float CompileTime::ofForm(unsigned lanes, bool yields) const {
                        perCall * calls_ * divideCeil(4 * lanes, registerBytes(level_));
   if (lanes == 1) return scalar;
   float registers = 0;
-  for (const auto [bytes, count] : varying_)
+  for (const auto& [bytes, count] : varying_)
     registers += count * divideCeil(bytes * lanes, registerBytes(level_));
   return scalar + perRegister * registers + perDivergentBranch * divergentBranches_ +
          lanes * (perLaneOfDivision * divisions_ + perLaneOfAtomic * atomics_ +
