@@ -32,14 +32,16 @@ bool takesGuard(const CallInst& call) {
 Value* tryToLock(IRBuilder<>& builder, CallInst& acquire) {
   BasicBlock* end = takesGuard(acquire) ? endOfStatement(acquire) : nullptr;
   if (!end) return nullptr;
+  const BasicBlock* firstTest = acquire.getParent()->getSinglePredecessor();
+  // Clang 19 makes no first test, so other code may share the call's block, and must not repeat.
+  BasicBlock* start = acquire.getParent()->splitBasicBlock(&acquire);
+  builder.SetInsertPoint(&acquire);
   Value* guard = acquire.getArgOperand(0);
   Value* exchange = builder.CreateAtomicCmpXchg(
       builder.CreateInBoundsPtrAdd(guard, builder.getInt64(lockOffset)), builder.getInt32(0),
       builder.getInt32(1), Align(4), AtomicOrdering::Monotonic, AtomicOrdering::Monotonic);
   Value* hasWon = builder.CreateZExt(builder.CreateExtractValue(exchange, 1), acquire.getType());
 
-  BasicBlock* start = acquire.getParent();
-  const BasicBlock* firstTest = start->getSinglePredecessor();
   BasicBlock* wait = BasicBlock::Create(acquire.getContext(), "", acquire.getFunction(), end);
   for (BasicBlock* before : to_vector(predecessors(end)))
     if (before != firstTest) before->getTerminator()->replaceSuccessorWith(end, wait);
