@@ -39,7 +39,7 @@ cl_int clIcdSetPlatformDispatchDataKHR(cl_platform_id platformHandle, void* data
     else if (data != platform.loaderData)
       data = ownLoaderData();
     platform.loaderData = data;
-    Device::root().loaderData = data;
+    for (Device* device : Device::roots()) device->loaderData = data;
     Handle::loaderDataOfPlatform = data;
   });
 }

@@ -55,8 +55,11 @@ cl_context clCreateContextFromType(const cl_context_properties* properties, cl_d
                                    ErrorSink::Callback notify, void* userData, cl_int* errorCode) {
   const ErrorSink errors{notify, userData};
   return apiCreate(errors, errorCode, [&] {
-    return createContext(properties, errors,
-                         [&] { return std::vector<Ref<Device>>{deviceOfType(type)}; });
+    return createContext(properties, errors, [&] {
+      std::vector<Ref<Device>> devices;
+      for (Device* device : devicesOfType(type)) devices.emplace_back(*device);
+      return devices;
+    });
   });
 }
 

@@ -1,4 +1,5 @@
 // clGetDeviceInfo.
+#include <cctype>
 #include <random>
 
 #include "api/answer.h"
@@ -6,6 +7,7 @@
 #include "api/command_buffer_calls.h"
 #include "api/handles.h"
 #include "api/identity.h"
+#include "api/platform.h"
 #include "compiler/features.h"
 #include "compiler/spirv/offered.h"
 #include "os/cpu_topology.h"
@@ -15,6 +17,7 @@
 #include "support/image_limits.h"
 #include "support/kernel_abi.h"
 #include "support/processor.h"
+#include "support/settings.h"
 #include "weft/cl_newer.h"
 
 using namespace weft;
@@ -45,6 +48,23 @@ Uuid uuidOf(std::string_view text) {
   Uuid result;
   std::seed_seq(text.begin(), text.end()).generate(result.begin(), result.end());
   return result;
+}
+
+// Programs tell devices apart by it, so only the first root has that of the processor alone.
+Uuid uuidOf(const Device& device) {
+  const size_t index = device.rootIndex();
+  return uuidOf(cpuTopology().name + (index == 0 ? "" : fmt::format(" #{}", index)));
+}
+
+// Programs that test for a vendor go by its name or by its PCI number, so the two must agree.
+cl_uint vendorIdOf(std::string vendor) {
+  constexpr std::pair<std::string_view, cl_uint> gpuMakers[] = {
+      {"nvidia", 0x10DE}, {"amd", 0x1002},      {"advanced micro devices", 0x1002},
+      {"intel", 0x8086},  {"qualcomm", 0x5143}, {"arm", 0x13B5}};
+  for (char& letter : vendor) letter = std::tolower(static_cast<unsigned char>(letter));
+  for (const auto& [name, id] : gpuMakers)
+    if (vendor.starts_with(name)) return id;
+  return processor::vendorId();
 }
 
 cl_uint nativeWidth(size_t elementBytes) { return registerBytes(cpuLevel()) / elementBytes; }
@@ -96,20 +116,23 @@ std::string spirvVersionNames() {
 
 void answerDeviceQuery(const Device& device, cl_device_info name, const Answer& answer) {
   const CpuTopology& host = cpuTopology();
+  const DeviceSettings& chosen = settings().device;
+  const size_t groupSize = chosen.maxWorkGroupSize();
   switch (name) {
     // Identity.
-    case CL_DEVICE_TYPE: return answer.set<cl_device_type>(CL_DEVICE_TYPE_CPU);
+    case CL_DEVICE_TYPE: return answer.set<cl_device_type>(deviceType());
     case CL_DEVICE_PLATFORM: return answer.set<cl_platform_id>(&Platform::instance());
-    case CL_DEVICE_NAME: return answer.setString(host.name);
-    case CL_DEVICE_VENDOR: return answer.setString(vendorName);
-    case CL_DEVICE_VENDOR_ID: return answer.set<cl_uint>(processor::vendorId());
+    case CL_DEVICE_NAME: return answer.setString(chosen.name.empty() ? host.name : chosen.name);
+    case CL_DEVICE_VENDOR:
+      return answer.setString(chosen.vendor.empty() ? vendorName : chosen.vendor);
+    case CL_DEVICE_VENDOR_ID: return answer.set<cl_uint>(vendorIdOf(chosen.vendor));
     case CL_DEVICE_PROFILE: return answer.setString(profileName);
     case CL_DEVICE_VERSION: return answer.setString(versionName);
     case CL_DEVICE_NUMERIC_VERSION: return answer.set<cl_version>(numericVersion);
     case CL_DRIVER_VERSION: return answer.setString(WEFT_VERSION);
     case CL_DEVICE_EXTENSIONS: return answer.setString(extensionNames());
     case CL_DEVICE_EXTENSIONS_WITH_VERSION: return answer.setArray(extensionsWithVersion());
-    case CL_DEVICE_UUID_KHR: return answer.set<Uuid>(uuidOf(host.name));
+    case CL_DEVICE_UUID_KHR: return answer.set<Uuid>(uuidOf(device));
     case CL_DRIVER_UUID_KHR: return answer.set<Uuid>(uuidOf(versionName));
     case CL_DEVICE_LUID_VALID_KHR: return answer.set<cl_bool>(CL_FALSE);
     case CL_DEVICE_LUID_KHR: return answer.set<std::array<cl_uchar, CL_LUID_SIZE_KHR>>({});
@@ -161,15 +184,13 @@ void answerDeviceQuery(const Device& device, cl_device_info name, const Answer& 
     case CL_DEVICE_EXECUTION_CAPABILITIES:
       return answer.set<cl_device_exec_capabilities>(CL_EXEC_KERNEL | CL_EXEC_NATIVE_KERNEL);
     case CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS: return answer.set<cl_uint>(3);
-    case CL_DEVICE_MAX_WORK_GROUP_SIZE: return answer.set<size_t>(limits::workGroupSize);
-    case CL_DEVICE_MAX_WORK_ITEM_SIZES:
-      return answer.set<Size3>(
-          {limits::workGroupSize, limits::workGroupSize, limits::workGroupSize});
+    case CL_DEVICE_MAX_WORK_GROUP_SIZE: return answer.set<size_t>(groupSize);
+    case CL_DEVICE_MAX_WORK_ITEM_SIZES: return answer.set<Size3>({groupSize, groupSize, groupSize});
     case CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
-      return answer.set<size_t>(limits::subGroupSize);
+      return answer.set<size_t>(settings().subGroupSize);
     case CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT: return answer.set<cl_bool>(CL_TRUE);
     case CL_DEVICE_MAX_NUM_SUB_GROUPS:
-      return answer.set<cl_uint>(limits::workGroupSize / limits::subGroupSizes[0]);
+      return answer.set<cl_uint>(groupSize / limits::subGroupSizes[0]);
     case CL_DEVICE_SUB_GROUP_SIZES_INTEL: return answer.setArray(limits::subGroupSizes);
     case CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS: return answer.set<cl_bool>(CL_TRUE);
     case CL_DEVICE_MAX_PARAMETER_SIZE: return answer.set<size_t>(limits::argumentBytes);
@@ -195,8 +216,9 @@ void answerDeviceQuery(const Device& device, cl_device_info name, const Answer& 
       return answer.set<cl_device_mem_cache_type>(CL_READ_WRITE_CACHE);
     case CL_DEVICE_GLOBAL_MEM_CACHE_SIZE: return answer.set<cl_ulong>(host.cacheBytes);
     case CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE: return answer.set<cl_uint>(host.cacheLineBytes);
-    case CL_DEVICE_LOCAL_MEM_TYPE: return answer.set<cl_device_local_mem_type>(CL_GLOBAL);
-    case CL_DEVICE_LOCAL_MEM_SIZE: return answer.set<cl_ulong>(limits::localBytes);
+    case CL_DEVICE_LOCAL_MEM_TYPE:
+      return answer.set<cl_device_local_mem_type>(chosen.isGpu ? CL_LOCAL : CL_GLOBAL);
+    case CL_DEVICE_LOCAL_MEM_SIZE: return answer.set<cl_ulong>(chosen.localBytes());
     case CL_DEVICE_MEM_BASE_ADDR_ALIGN: return answer.set<cl_uint>(limits::alignment * 8);
     case CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE: return answer.set<cl_uint>(limits::alignment);
     case CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE:

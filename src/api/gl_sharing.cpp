@@ -96,7 +96,9 @@ cl_int clGetGLContextInfoKHR(const cl_context_properties* properties, cl_gl_cont
             gl::invalidShareGroup, "properties lacks CL_GL_CONTEXT_KHR");
     if (name != CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR && name != CL_DEVICES_FOR_GL_CONTEXT_KHR)
       rejectQuery(name);
-    Answer(capacity, value, sizeResult).set<cl_device_id>(&Device::root());
+    std::vector<cl_device_id> devices(Device::roots().begin(), Device::roots().end());
+    if (name == CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR) devices.resize(1);
+    Answer(capacity, value, sizeResult).setArray(devices);
   });
 }
 

@@ -1,7 +1,10 @@
-// Finding the platform and its device.
+// Finding the platform and its devices.
 #include "api/platform.h"
 
 #include <CL/cl_ext.h>
+
+#include <algorithm>
+#include <array>
 
 #include "api/answer.h"
 #include "api/boundary.h"
@@ -9,17 +12,30 @@
 #include "api/identity.h"
 #include "os/timer.h"
 #include "runtime/objects/platform.h"
+#include "support/log.h"
 
 namespace weft {
 
-Device& deviceOfType(cl_device_type type) {
-  constexpr cl_device_type matching = CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_DEFAULT;
-  constexpr cl_device_type known =
-      matching | CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_ACCELERATOR | CL_DEVICE_TYPE_CUSTOM;
+cl_device_type deviceType() {
+  return settings().device.isGpu ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU;
+}
+
+std::span<Device* const> devicesOfType(cl_device_type type) {
+  constexpr cl_device_type known = CL_DEVICE_TYPE_DEFAULT | CL_DEVICE_TYPE_CPU |
+                                   CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_ACCELERATOR |
+                                   CL_DEVICE_TYPE_CUSTOM;
   require(type & known, CL_INVALID_DEVICE_TYPE, "device_type {:#x} names no type of device", type);
-  require(type & matching, CL_DEVICE_NOT_FOUND,
-          "device_type {:#x} leaves out the CPU, which is Weft's only device", type);
-  return Device::root();
+  if (type & deviceType()) return Device::roots();
+  if (type & CL_DEVICE_TYPE_DEFAULT) return Device::roots().first(1);
+  require(!settings().device.isGpu, CL_DEVICE_NOT_FOUND,
+          "device_type {:#x} leaves out the GPU, which WEFT_DEVICE_TYPE makes Weft answer as",
+          type);
+  if (type & CL_DEVICE_TYPE_GPU)
+    logLine(LogLevel::hints,
+            "the program asks for a GPU; WEFT_DEVICE_TYPE=gpu or `weft run --as gpu` makes Weft "
+            "answer as one");
+  fail(CL_DEVICE_NOT_FOUND, "device_type {:#x} leaves out the CPU, which is Weft's only device",
+       type);
 }
 
 namespace {
@@ -29,14 +45,14 @@ void checkPlatform(cl_platform_id handle) {
   if (handle) checked<Platform>(handle);
 }
 
-template <class HandleType>
-void listOne(HandleType only, const char* listName, cl_uint capacity, HandleType* list,
-             cl_uint* count) {
+template <class Objects, class HandleType>
+void listObjects(const Objects& objects, const char* listName, cl_uint capacity, HandleType* list,
+                 cl_uint* count) {
   require(list || count, CL_INVALID_VALUE, "{0} and num_{0} are both NULL", listName);
   require(!list || capacity > 0, CL_INVALID_VALUE, "num_entries is 0, but {} is not NULL",
           listName);
-  if (list) *list = only;
-  if (count) *count = 1;
+  if (list) std::copy_n(objects.begin(), std::min<size_t>(objects.size(), capacity), list);
+  if (count) *count = objects.size();
 }
 
 void answerPlatformQuery(cl_platform_info name, const Answer& answer) {
@@ -62,7 +78,7 @@ using namespace weft;
 
 cl_int clGetPlatformIDs(cl_uint capacity, cl_platform_id* platforms, cl_uint* count) {
   return apiCall(nullptr, [&] {
-    listOne(Platform::instance().handle(), "platforms", capacity, platforms, count);
+    listObjects(std::array{&Platform::instance()}, "platforms", capacity, platforms, count);
   });
 }
 
@@ -84,6 +100,6 @@ cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint capa
     checkPlatform(platform);
     // Many programs read the count without looking at the error code.
     if (count) *count = 0;
-    listOne(deviceOfType(type).handle(), "devices", capacity, devices, count);
+    listObjects(devicesOfType(type), "devices", capacity, devices, count);
   });
 }

@@ -10,8 +10,6 @@
 #include <cstdlib>
 #include <string>
 
-#include "support/limits.h"
-
 namespace weft {
 namespace {
 
@@ -46,12 +44,62 @@ std::optional<Checks> checksIn(std::string_view list) {
   return checks;
 }
 
+// Zero if `digits` is no number.
+uint64_t numberIn(std::string_view digits) {
+  uint64_t number = 0;
+  return std::from_chars(digits.begin(), digits.end(), number).ptr == digits.end() ? number : 0;
+}
+
 constexpr Setting table[] = {
-    {"WEFT_LOG", "Prints why each call or command failed to stderr.", "errors or none",
+    {"WEFT_LOG", "Prints why each call or command failed to stderr, or only hints at settings.",
+     "errors, hints or none",
      [](std::string_view value, Settings& into) {
-       into.logErrors = value == "errors";
-       return into.logErrors || value == "none";
+       if (value == "errors") into.log = LogLevel::errors;
+       if (value == "hints") into.log = LogLevel::hints;
+       return into.log != LogLevel::none || value == "none";
      }},
+    {"WEFT_DEVICE_TYPE", "Makes the device answer as a GPU, with a typical one's limits.",
+     "cpu or gpu",
+     [](std::string_view value, Settings& into) {
+       into.device.isGpu = value == "gpu";
+       return into.device.isGpu || value == "cpu";
+     }},
+    {"WEFT_DEVICE_NAME", "Gives the device a name in place of the processor's.", "any text",
+     [](std::string_view value, Settings& into) {
+       into.device.name = value;
+       return true;
+     },
+     /*keepsCase=*/true},
+    {"WEFT_DEVICE_VENDOR", "Names the device's vendor. A maker of GPUs brings its vendor ID along.",
+     "any text",
+     [](std::string_view value, Settings& into) {
+       into.device.vendor = value;
+       return true;
+     },
+     /*keepsCase=*/true},
+    {"WEFT_DEVICES", "Sets the number of devices, among which the cores are divided.",
+     "a number from 1 to 256",
+     [](std::string_view value, Settings& into) {
+       const uint64_t count = numberIn(value);
+       if (count < 1 || count > 256) return false;
+       into.device.count = count;
+       return true;
+     }},
+    {"WEFT_SUB_GROUP_SIZE", "Sets the size of sub-groups for kernels that require none.",
+     "4, 8, 16, 32 or 64",
+     [](std::string_view value, Settings& into) {
+       const uint64_t size = numberIn(value);
+       if (std::ranges::count(limits::subGroupSizes, size) == 0) return false;
+       into.subGroupSize = size;
+       return true;
+     }},
+    {"WEFT_BUILD_OPTIONS", "Adds options to every compilation, after the program's own.",
+     "options of clBuildProgram",
+     [](std::string_view value, Settings& into) {
+       into.buildOptions = value;
+       return true;
+     },
+     /*keepsCase=*/true},
     {"WEFT_CPU", "Caps the instruction set of kernels.",
      isAArch64 ? "neon" : "avx512, avx2, sse4.2 or sse2",
      [](std::string_view value, Settings& into) {
@@ -121,8 +169,7 @@ constexpr Setting table[] = {
     {"WEFT_STREAM_SIZE", "Sets the size from which a buffer counts as larger than the caches.",
      "a positive number of bytes",
      [](std::string_view value, Settings& into) {
-       const auto [end, error] = std::from_chars(value.begin(), value.end(), into.streamedBytes);
-       if (end != value.end()) into.streamedBytes = 0;
+       into.streamedBytes = numberIn(value);
        return into.streamedBytes != 0;
      }},
 };
@@ -150,6 +197,10 @@ std::optional<std::string> Setting::apply(std::string_view value, Settings& into
 }
 
 std::span<const Setting> allSettings() { return table; }
+
+const Setting& settingNamed(std::string_view name) {
+  return *std::ranges::find(table, name, &Setting::name);
+}
 
 std::optional<PacketSize> packetSizeIn(std::string_view text) {
   const auto read = [](std::string_view digits, unsigned& number) {

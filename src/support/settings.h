@@ -6,6 +6,7 @@
 #include <string>
 
 #include "support/cpu_level.h"
+#include "support/limits.h"
 
 namespace weft {
 
@@ -34,8 +35,26 @@ enum class TuningMode {
   rotating,  // For tests: every launch is shared among all plans, and none is measured.
 };
 
+// Each level includes those before it.
+enum class LogLevel { none, hints, errors };
+
+// What the devices say of themselves. None of it changes generated code.
+struct DeviceSettings {
+  // Those of a GPU are what most GPUs have.
+  size_t maxWorkGroupSize() const { return isGpu ? 1024 : limits::workGroupSize; }
+  size_t localBytes() const { return isGpu ? size_t{64} << 10 : limits::localBytes; }
+
+  bool isGpu = false;
+  unsigned count = 1;
+  std::string name;    // Empty for the processor's.
+  std::string vendor;  // Empty for Weft's.
+};
+
 struct Settings {
-  bool logErrors = false;
+  LogLevel log = LogLevel::none;
+  DeviceSettings device;
+  unsigned subGroupSize = limits::subGroupSize;  // Of a kernel that requires none.
+  std::string buildOptions;
   CpuLevel cpuCap = CpuLevel::avx512;
   PacketSize packet;
   TuningMode tuning = TuningMode::asEarned;
@@ -56,7 +75,7 @@ struct Setting {
   const char* accepted;
   // Returns false, and leaves `into` at its default, for a value that it does not accept.
   bool (*read)(std::string_view value, Settings& into);
-  // A path, which `read` gets as it was written. Any other value comes in lower case.
+  // A path or a name, which `read` gets as it was written. Any other value comes in lower case.
   bool keepsCase = false;
 
   // What is wrong with `value`, if anything.
@@ -64,6 +83,8 @@ struct Setting {
 };
 
 std::span<const Setting> allSettings();
+// The name must be that of a setting.
+const Setting& settingNamed(std::string_view name);
 
 // Read once, at first use. A setuid program gets the defaults.
 const Settings& settings();

@@ -63,9 +63,9 @@ TEST(Process, GetsErrorsOnStderrWithWeftLog) {
   inFreshProcess(
       [] {
         setenv("WEFT_LOG", "errors", 1);
-        return attemptContext(CL_DEVICE_TYPE_GPU) == CL_DEVICE_NOT_FOUND;
+        return attemptContext(CL_DEVICE_TYPE_CUSTOM) == CL_DEVICE_NOT_FOUND;
       },
-      "^weft: clCreateContextFromType failed with CL_DEVICE_NOT_FOUND: device_type 0x4 [^\n]*\n$");
+      "^weft: clCreateContextFromType failed with CL_DEVICE_NOT_FOUND: device_type 0x10 [^\n]*\n$");
 }
 
 TEST(Process, FindsTheDeviceUnavailableBelowTheBaseline) {

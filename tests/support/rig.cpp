@@ -16,7 +16,7 @@ Rig::Rig(unsigned platformIndex) {
   std::vector<cl_platform_id> platforms(platformIndex + 1);
   check(clGetPlatformIDs(platforms.size(), platforms.data(), nullptr));
   platform = platforms.back();
-  check(clGetDeviceIDs(platform, CL_DEVICE_TYPE_CPU, 1, &device, nullptr));
+  check(clGetDeviceIDs(platform, CL_DEVICE_TYPE_DEFAULT, 1, &device, nullptr));
   const auto collect = [](const char* message, const void*, size_t, void* self) {
     auto& rig = *static_cast<Rig*>(self);
     const std::scoped_lock lock(rig.messagesMutex_);

@@ -42,6 +42,23 @@ TEST_F(Command, RunsAProgramWithNoRegistration) {
   EXPECT_EQ(run("weft run echo --help me"), "--help me\n");
 }
 
+TEST_F(Command, RunsAProgramAsOnAGpu) {
+  EXPECT_EQ(run("weft run --as gpu printenv WEFT_DEVICE_TYPE WEFT_LOG"), "gpu\nhints\n");
+  EXPECT_EQ(run("weft check --as=gpu launch twice.cl"), "sum 4032\n");
+  EXPECT_THAT(run("weft run --as fpga true", 2), HasSubstr("--as takes cpu or gpu"));
+}
+
+// The runs share a disk cache.
+TEST_F(Command, CompilesAnewWhenASettingChangesTheCode) {
+  write("size.cl",
+        "kernel void k(global int* a) { a[get_global_id(0)] = N * get_max_sub_group_size(); }");
+  const std::string launch = " weft run launch size.cl -DN=1";
+  EXPECT_EQ(run(launch), "sum 1024\n");
+  EXPECT_EQ(run("WEFT_SUB_GROUP_SIZE=8" + launch), "sum 512\n");
+  EXPECT_EQ(run("WEFT_BUILD_OPTIONS='-D N=3'" + launch), "sum 3072\n");
+  EXPECT_THAT(run("WEFT_BUILD_OPTIONS=-quick" + launch, 7), HasSubstr("in WEFT_BUILD_OPTIONS"));
+}
+
 TEST_F(Command, PassesOnHowTheProgramEnded) {
   for (const std::string subcommand : {"weft run", "weft check", "weft profile"}) {
     run(subcommand + " sh -c 'exit 42'", 42);

@@ -16,6 +16,7 @@
 #include "compiler/ir/variable_size.h"
 #include "support/image_abi.h"
 #include "support/limits.h"
+#include "support/settings.h"
 
 namespace weft {
 
@@ -187,10 +188,11 @@ unsigned defaultSubGroupSize(const KernelInfo& kernel, const Globals& reached) {
   const auto isIntels = [](const GlobalValue* global) {
     return builtinOf(*global).has(Builtin::fromIntel);
   };
-  if (!kernel.requiredLocalSize || none_of(reached, isIntels)) return limits::subGroupSize;
+  const unsigned usual = settings().subGroupSize;
+  if (!kernel.requiredLocalSize || none_of(reached, isIntels)) return usual;
   const size_t row = kernel.requiredLocalSize->front();
-  const bool isNarrow = row < limits::subGroupSize && is_contained(limits::subGroupSizes, row);
-  return isNarrow ? row : limits::subGroupSize;
+  const bool isNarrow = row < usual && is_contained(limits::subGroupSizes, row);
+  return isNarrow ? row : usual;
 }
 
 KernelInfo describeKernel(Function& kernel, const Globals& reached) {

@@ -35,6 +35,23 @@ void logDiagnostic(const llvm::DiagnosticInfo* diagnostic, void* log) {
 
 bool needsLines() { return settings().checks.any(); }
 
+// The settings that change what a job makes of its inputs.
+std::string relevantSettings() { return serialize(needsLines(), settings().subGroupSize); }
+
+// They become a part of the unit, so that its binary means the same without the setting.
+void addOptionsOfSetting(SourceUnit& unit, cl_int invalidCode) {
+  const std::string& extra = settings().buildOptions;
+  if (extra.empty()) return;
+  // Each half must be valid by itself, or the end of one could swallow the start of the other.
+  parseCompileOptions(unit.options, invalidCode);
+  try {
+    parseCompileOptions(extra, invalidCode);
+  } catch (const Error& error) {
+    fail(invalidCode, "in WEFT_BUILD_OPTIONS, {}", error.what());
+  }
+  unit.options += "\n" + extra;
+}
+
 // What a job makes, as the cache holds it.
 struct Outcome {
   std::optional<PortableProgram> code;  // Absent if the log has an error.
@@ -139,8 +156,9 @@ BuildResult complete(Binary& binary, const DiskCache& cache, const Digest& key,
 
 BuildResult fromSource(SourceUnit unit, cl_program_binary_type type, cl_int invalidOptionsCode,
                        const DiskCache& cache) {
+  addOptionsOfSetting(unit, invalidOptionsCode);
   const CompileOptions options = parseCompileOptions(unit.options, invalidOptionsCode);
-  const Digest key = cacheKey("source", needsLines(), type, unit);
+  const Digest key = cacheKey("source", relevantSettings(), type, unit);
   Binary binary{type};
   binary.units.push_back(std::move(unit));
   return complete(binary, cache, key,
@@ -155,9 +173,10 @@ BuildResult fromBinaries(std::span<const Binary* const> inputs, cl_program_binar
     llvm::append_range(binary.units, input->units);
     digests.push_back(digestOf(serialize(input->type, input->code.bitcode, input->units)));
   }
-  return complete(binary, cache, cacheKey("link", needsLines(), type, digests), [&](Job& job) {
-    for (const Binary* input : inputs) job.add(*input, inputs.size() == 1);
-  });
+  return complete(binary, cache, cacheKey("link", relevantSettings(), type, digests),
+                  [&](Job& job) {
+                    for (const Binary* input : inputs) job.add(*input, inputs.size() == 1);
+                  });
 }
 
 }  // namespace

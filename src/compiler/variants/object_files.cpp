@@ -11,7 +11,9 @@ namespace {
 // A setting counts as one that changes code, unless it is cleared here.
 Digest digestOfInputs(const PortableProgram& program) {
   Settings relevant = settings();
-  relevant.logErrors = false;
+  relevant.log = {};
+  relevant.device = {};
+  relevant.buildOptions.clear();  // What they change shows in the bitcode.
   relevant.cacheBytes = 0;
   relevant.checkLog.clear();
   relevant.profileFile.clear();

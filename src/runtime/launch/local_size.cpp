@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "support/limits.h"
+#include "support/settings.h"
 #include "support/sizes.h"
 
 namespace weft {
@@ -34,7 +35,7 @@ size_t chooseWidth(const KernelInfo& kernel, size_t size, size_t target, size_t 
 }  // namespace
 
 size_t maxWorkGroupSize(const KernelInfo& kernel) {
-  size_t size = limits::workGroupSize;
+  size_t size = settings().device.maxWorkGroupSize();
   // Where work-items wait for each other, the private memory of all is in use at once.
   const bool mayWait = kernel.sharesInGroups || (kernel.synchronizes && kernel.hasLoop);
   if (mayWait && kernel.privateBytes * size > limits::privateBytes) {

@@ -4,18 +4,19 @@
 
 #include "runtime/launch/local_size.h"
 #include "support/error.h"
-#include "support/limits.h"
+#include "support/settings.h"
 
 namespace weft {
 namespace {
 
 void checkLocalSize(const KernelInfo& kernel, const NDRange& range) {
   const auto [x, y, z] = range.localSize;
+  const size_t deviceLimit = settings().device.maxWorkGroupSize();
   for (cl_uint d = 0; d < range.dimensions; ++d) {
     const size_t local = range.localSize[d];
     require(local > 0, CL_INVALID_WORK_GROUP_SIZE, "local_work_size[{}] is 0", d);
-    require(local <= limits::workGroupSize, CL_INVALID_WORK_ITEM_SIZE,
-            "local_work_size[{}] is {}, and the device allows {}", d, local, limits::workGroupSize);
+    require(local <= deviceLimit, CL_INVALID_WORK_ITEM_SIZE,
+            "local_work_size[{}] is {}, and the device allows {}", d, local, deviceLimit);
     require(kernel.allowsNonUniformGroups || range.globalSize[d] % local == 0,
             CL_INVALID_WORK_GROUP_SIZE,
             "local_work_size[{0}], {1}, does not divide global_work_size[{0}], {2}, and {3} was "

@@ -4,6 +4,7 @@
 
 #include "os/cpu_topology.h"
 #include "support/cpu_level.h"
+#include "support/settings.h"
 
 namespace weft {
 namespace {
@@ -16,23 +17,46 @@ constexpr std::pair<cl_device_affinity_domain, CpuDomain> domains[] = {
     {CL_DEVICE_AFFINITY_DOMAIN_L1_CACHE, CpuDomain::level1Cache},
 };
 
+// Under a quota a sole device's threads run anywhere, but only so many CPUs can be given out.
+// They are picked evenly, so that they lie on every node and share as few cores as can be.
+Cpus usableCpus() {
+  const Cpus& all = cpuTopology().cpus;
+  const size_t units = cpuTopology().concurrency;
+  Cpus cpus;
+  for (size_t unit = 0; unit < units; ++unit) cpus.push_back(all[unit * all.size() / units]);
+  return cpus;
+}
+
+// One of `count` runs of neighbours. If the CPUs are too few, several runs hold the same one.
+Cpus shareOf(const Cpus& cpus, size_t index, size_t count) {
+  const size_t first = index * cpus.size() / count;
+  const size_t end = std::max(first + 1, (index + 1) * cpus.size() / count);
+  return {cpus.begin() + first, cpus.begin() + end};
+}
+
 }  // namespace
 
-Device& Device::root() {
-  static auto* const device = new Device;
-  return *device;
+std::span<Device* const> Device::roots() {
+  static const auto* const devices = [] {
+    const size_t count = settings().device.count;
+    auto made = std::make_unique<std::vector<Device*>>(count);
+    for (size_t index = 0; index < count; ++index)
+      (*made)[index] = count == 1 ? new Device : new Device(shareOf(usableCpus(), index, count));
+    return made.release();
+  }();
+  return *devices;
 }
 
-// Under a quota the root device's threads run anywhere, but only so many CPUs can be given out.
-// They are picked evenly, so that they lie on every node and share as few cores as can be.
-Device::Device() {
-  const Cpus& all = cpuTopology().cpus;
-  const size_t units = executor_.concurrency();
-  for (size_t unit = 0; unit < units; ++unit) cpus_.push_back(all[unit * all.size() / units]);
-}
+Device::Device() : cpus_(usableCpus()) {}
+
+Device::Device(const Cpus& cpus) : cpus_(cpus), executor_(cpus) {}
 
 Device::Device(Device& parent, const Cpus& cpus, PartitionType partitionType)
     : parent_(parent), cpus_(cpus), partitionType_(std::move(partitionType)), executor_(cpus) {}
+
+size_t Device::rootIndex() const {
+  return parent_ ? parent_->rootIndex() : std::ranges::find(roots(), this) - roots().begin();
+}
 
 std::vector<Cpus> Device::splitBy(cl_device_affinity_domain domain) const {
   for (const auto& [bit, shared] : domains)

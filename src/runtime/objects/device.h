@@ -1,6 +1,8 @@
-// The processor as an OpenCL device: the root device has every permitted CPU, a sub-device some.
+// The processor as an OpenCL device: root devices share the permitted CPUs, and a sub-device has
+// some of its parent's.
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "exec/executor.h"
@@ -12,12 +14,16 @@ class Device final : public Object<_cl_device_id> {
  public:
   using PartitionType = std::vector<cl_device_partition_property>;
 
-  // Never destroyed. Starts no thread.
-  static Device& root();
+  // One, unless WEFT_DEVICES asks for more. Never destroyed. Starts no thread.
+  static std::span<Device* const> roots();
+  // The default device.
+  static Device& root() { return *roots().front(); }
 
   Device(Device& parent, const Cpus& cpus, PartitionType partitionType);
 
   Device* parent() const { return parent_.get(); }
+  // The place among the roots of this device, or of the one that it is a part of.
+  size_t rootIndex() const;
   unsigned computeUnits() const { return cpus_.size(); }
   // One for each compute unit.
   const Cpus& cpus() const { return cpus_; }
@@ -36,6 +42,7 @@ class Device final : public Object<_cl_device_id> {
 
  private:
   Device();
+  explicit Device(const Cpus& cpus);
 
   Ref<Device> parent_;
   Cpus cpus_;

@@ -6,16 +6,15 @@
 
 #include "support/error.h"
 #include "support/error_names.h"
-#include "support/settings.h"
+#include "support/log.h"
 
 namespace weft {
 
 void ErrorSink::report(const char* action, cl_int code, const char* cause) const noexcept {
-  const bool isLogged = settings().logErrors;
-  if (!callback && !isLogged) return;
+  if (!callback && !isLogged(LogLevel::errors)) return;
   char sentence[1024];
   std::snprintf(sentence, sizeof sentence, "%s failed with %s: %s", action, errorName(code), cause);
-  if (isLogged) std::fprintf(stderr, "weft: %s\n", sentence);
+  logLine(LogLevel::errors, sentence);
   if (callback) callback(sentence, nullptr, 0, userData);
 }
 

@@ -86,9 +86,10 @@ void KernelArguments::checkComplete() const {
 
 void KernelArguments::checkLocalMemory(const KernelInfo& definition) const {
   const size_t bytes = definition.localBytes + localBytes_;
-  require(bytes <= limits::localBytes, CL_OUT_OF_RESOURCES,
+  const size_t limit = settings().device.localBytes();
+  require(bytes <= limit, CL_OUT_OF_RESOURCES,
           "kernel {} needs {} bytes of local memory, and the device has {}", definition.name, bytes,
-          limits::localBytes);
+          limit);
 }
 
 }  // namespace weft

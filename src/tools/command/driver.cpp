@@ -18,7 +18,7 @@ cl_device_id availableDevice(const OpenClLibrary& driver) {
   cl_device_id device = nullptr;
   cl_bool isAvailable = CL_FALSE;
   WEFT_ENTRY(driver, clGetPlatformIDs)(1, &platform, nullptr);
-  WEFT_ENTRY(driver, clGetDeviceIDs)(platform, CL_DEVICE_TYPE_CPU, 1, &device, nullptr);
+  WEFT_ENTRY(driver, clGetDeviceIDs)(platform, CL_DEVICE_TYPE_DEFAULT, 1, &device, nullptr);
   const auto getInfo = WEFT_ENTRY(driver, clGetDeviceInfo);
   getInfo(device, CL_DEVICE_AVAILABLE, sizeof(isAvailable), &isAvailable, nullptr);
   require(isAvailable, CL_DEVICE_NOT_AVAILABLE, "the driver's device is not available");

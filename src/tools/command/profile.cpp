@@ -28,7 +28,7 @@ int profile(const Arguments& arguments) {
   // A path that cannot be written is better found before a long run than after it.
   if (arguments.has(timeline) && !arguments.operands.empty()) writeOutput(*arguments[timeline], "");
   const DriverLog log("WEFT_PROFILE");
-  const int status = runProgram(arguments.operands);
+  const int status = runProgram(arguments);
   report(log.path(), arguments);
   return status;
 }
@@ -42,7 +42,7 @@ const Subcommand profileCommand = {
     .details =
         "The table goes to stderr, and covers the program's children too. The exit code is\n"
         "the program's.",
-    .options = {timeline, from},
+    .options = {timeline, from, asOption},
     .runsProgram = true,
     .run = profile,
 };

@@ -8,8 +8,9 @@ const Subcommand runCommand = {
     .operands = "[--] PROGRAM [ARGUMENT...]",
     .summary = "Runs a program with Weft as its only OpenCL platform",
     .details = "Weft need not be registered. The exit code is the program's.",
+    .options = {asOption},
     .runsProgram = true,
-    .run = [](const Arguments& arguments) -> int { becomeProgram(arguments.operands); },
+    .run = [](const Arguments& arguments) -> int { becomeProgram(arguments); },
 };
 
 }  // namespace weft

@@ -17,7 +17,7 @@ int tune(const Arguments& arguments) {
     throw Stop(exitCannotPrepare, "WEFT_CACHE_SIZE=0 leaves nowhere to keep what is found");
   setenv("WEFT_TUNE", "full", 1);
   const DriverLog log("WEFT_PROFILE");
-  const int status = runProgram(arguments.operands);
+  const int status = runProgram(arguments);
   const std::string plans = plansOf(readProfile(readFile(log.path())));
   fmt::print(stderr, "{}",
              plans.empty() ? "No kernel ran for long enough to compare two plans.\n" : plans);
@@ -33,6 +33,7 @@ const Subcommand tuneCommand = {
     .details =
         "The winners are kept in the disk cache, for later runs to start from. If some plans\n"
         "are left untried, run it again. The exit code is the program's.",
+    .options = {asOption},
     .runsProgram = true,
     .run = tune,
 };

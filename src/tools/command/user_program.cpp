@@ -9,15 +9,27 @@
 #include <csignal>
 #include <cstring>
 
-#include "tools/command/command_line.h"
+#include "support/settings.h"
 #include "tools/command/driver.h"
 
 namespace weft {
 namespace {
 
+// The driver would ignore a mistyped one.
+void setDeviceType(const std::string& type) {
+  const Setting& setting = settingNamed("WEFT_DEVICE_TYPE");
+  if (Settings unused; setting.apply(type, unused))
+    throw Stop(exitBadUsage,
+               fmt::format("{} takes {}, not '{}'", asOption.name, setting.accepted, type));
+  setenv(setting.name, type.c_str(), 1);
+}
+
 // Sets up the environment, and returns the program's argv.
-std::vector<char*> prepare(std::vector<std::string>& words) {
+std::vector<char*> prepare(const Arguments& arguments) {
+  const std::vector<std::string>& words = arguments.operands;
   if (words.empty()) throw Stop(exitBadUsage, "no program is given");
+  if (const std::optional<std::string> type = arguments[asOption]) setDeviceType(*type);
+  setenv("WEFT_LOG", "hints", /*overwrite=*/0);
   const std::filesystem::path driver = findDriver();
   // ocl-icd takes a library in the first. Khronos's loader finds no folder there, and takes the
   // second. So neither lists another platform, and no .icd file is needed.
@@ -27,7 +39,7 @@ std::vector<char*> prepare(std::vector<std::string>& words) {
 
   std::vector<char*> pointers;
   pointers.reserve(words.size() + 1);
-  for (std::string& word : words) pointers.push_back(word.data());
+  for (const std::string& word : words) pointers.push_back(const_cast<char*>(word.c_str()));
   pointers.push_back(nullptr);
   return pointers;
 }
@@ -50,14 +62,14 @@ int await(pid_t child, const sigset_t& signals) {
 
 }  // namespace
 
-void becomeProgram(std::vector<std::string> words) {
-  const std::vector<char*> argv = prepare(words);
+void becomeProgram(const Arguments& arguments) {
+  const std::vector<char*> argv = prepare(arguments);
   execvp(argv[0], argv.data());
-  stopUnstarted(words[0], errno);
+  stopUnstarted(argv[0], errno);
 }
 
-int runProgram(std::vector<std::string> words) {
-  const std::vector<char*> argv = prepare(words);
+int runProgram(const Arguments& arguments) {
+  const std::vector<char*> argv = prepare(arguments);
   // A program that is interrupted still gets its report.
   sigset_t signals;
   sigset_t original;
@@ -73,12 +85,12 @@ int runProgram(std::vector<std::string> words) {
   pid_t child = 0;
   const int error = posix_spawnp(&child, argv[0], nullptr, &attributes, argv.data(), environ);
   posix_spawnattr_destroy(&attributes);
-  if (error != 0) stopUnstarted(words[0], error);
+  if (error != 0) stopUnstarted(argv[0], error);
 
   const int status = await(child, signals);
   sigprocmask(SIG_SETMASK, &original, nullptr);
   if (WIFEXITED(status)) return WEXITSTATUS(status);
-  fmt::print(stderr, "weft: {} was ended by a signal: {}\n", words[0], strsignal(WTERMSIG(status)));
+  fmt::print(stderr, "weft: {} was ended by a signal: {}\n", argv[0], strsignal(WTERMSIG(status)));
   return exitBySignal + WTERMSIG(status);
 }
 
