@@ -18,7 +18,12 @@ std::string describePacket(const Plan& plan) {
 }  // namespace
 
 std::string describe(const Plan& plan) {
-  return describePacket(plan) + (plan.effort == Effort::low ? ", low effort" : "");
+  std::string text = describePacket(plan);
+  if (const auto& [trips, strip] = plan.cut; trips != 0)
+    text += fmt::format(", cut at {} trips for {}x{} packets", trips, strip.rows, strip.columns);
+  if (plan.prefetches) text += ", prefetching";
+  if (plan.effort == Effort::low) text += ", low effort";
+  return text;
 }
 
 }  // namespace weft

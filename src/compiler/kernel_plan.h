@@ -19,6 +19,15 @@ struct Layout {
 // results.
 enum class Effort : unsigned char { full, low };
 
+// Cuts a kernel's long loops into stretches. The packets of a strip take turns, a stretch at a
+// time, so that they read memory in long runs, or find in the cache what the last one has read.
+struct Cut {
+  unsigned trips = 0;  // Of a stretch; zero if no loop is cut.
+  Layout strip;        // In packets.
+
+  bool operator==(const Cut&) const = default;
+};
+
 struct Plan {
   // Of the fast code, which runs whole packets. With one lane, the kernel stays scalar.
   Layout layout;
@@ -38,6 +47,10 @@ struct Plan {
   bool yields = false;
   // For a kernel that runs by work-item: the dimensions along a row, across rows, and the other.
   std::array<unsigned, 3> dimensions = {0, 1, 2};
+  // For a kernel that runs by work-item, and has no private array.
+  Cut cut{};
+  // Streams through global memory are fetched ahead of their use.
+  bool prefetches = false;
   Effort effort = Effort::full;
   // About how long it takes to compile. It comes from counts, so it is the same on every machine.
   unsigned compileMilliseconds = 0;

@@ -45,6 +45,7 @@ VariantKey keyFor(const KernelInfo& kernel, const VariantRequest& request, bool 
   key.hasSmallBuffers = request.hasSmallBuffers;
   key.hasDistinctBuffers = request.hasDistinctBuffers;
   key.streamableBuffers = request.streamableBuffers;
+  key.outgrowsCaches = request.outgrowsCaches;
   if (!request.imageWords.empty())
     key.imageWords.assign(request.imageWords.begin(), request.imageWords.end());
   for (unsigned i = 0; i < 3; ++i)
@@ -71,6 +72,7 @@ bool canStandIn(const VariantKey& made, const VariantKey& wanted) {
   VariantKey enlarged = wanted;
   enlarged.extent = made.extent;
   enlarged.streamableBuffers |= made.streamableBuffers;
+  enlarged.outgrowsCaches |= made.outgrowsCaches;
   return enlarged == made;
 }
 
@@ -78,6 +80,7 @@ VariantKey generalized(VariantKey key) {
   key.localSize.reset();
   key.hasDistinctBuffers = false;
   key.streamableBuffers = 0;
+  key.outgrowsCaches = false;
   key.groupCapacity = std::bit_ceil(key.groupCapacity);
   key.imageWords.clear();
   return key;

@@ -13,6 +13,17 @@ namespace weft {
 // Buffers below this size, and ids below this count, leave 32-bit indices far from wrapping.
 inline constexpr size_t smallIndexLimit = (size_t{1} << 31) - (size_t{1} << 24);
 
+// The value of an argument that may be a small integer, such as a stride or a divisor.
+struct SmallArgument {
+  // Zero is mostly where a count starts.
+  static bool admits(uint64_t value) { return value != 0 && value <= 64; }
+
+  uint32_t index;
+  uint32_t value;
+
+  bool operator==(const SmallArgument&) const = default;
+};
+
 // What a launch lets the compiler assume.
 struct VariantRequest {
   const Launch& launch;
@@ -26,6 +37,10 @@ struct VariantRequest {
   uint64_t streamableBuffers = 0;
   // How long the launch may be expected to take.
   uint64_t nanoseconds = UINT32_MAX;
+  // As in VariantKey.
+  bool outgrowsCaches = false;
+  // The argument block. Without it, the code binds no argument.
+  const std::byte* arguments = nullptr;
 };
 
 struct VariantKey {
@@ -46,6 +61,8 @@ struct VariantKey {
   // A bit for each of the first arguments whose buffer the launch may well fill, and that is larger
   // than the caches.
   uint64_t streamableBuffers = 0;
+  // The buffers together are too large to stay in the caches from one launch to the next.
+  bool outgrowsCaches = false;
   // Although the kernel asks about its groups, they are so small that it runs by work-item.
   bool fusesGroups = false;
   // For a kernel that runs by work-item, roughly how long each dimension is: at least 4, 16, 64 or
@@ -54,6 +71,8 @@ struct VariantKey {
   std::array<unsigned, 3> extent = {linearExtent, 1, 1};
   // As in VariantRequest; empty in the variant that reads formats and samplers at run time.
   std::vector<uint32_t> imageWords;
+  // Those that the code may bind as constants. It suits any launch that agrees in those it does.
+  std::vector<SmallArgument> smallArguments;
 
   bool operator==(const VariantKey&) const = default;
 };

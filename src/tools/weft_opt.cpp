@@ -38,6 +38,11 @@ cl::opt<bool> largeBuffers("large-buffers", cl::desc("Assume nothing of buffers'
                            own);
 cl::opt<uint64_t> streamableBuffers("streamable-buffers",
                                     cl::desc("A bit for each argument beyond the caches"), own);
+cl::opt<bool> outgrowsCaches("outgrows-caches", cl::desc("The buffers do not fit in the caches"),
+                             own);
+cl::list<unsigned> arguments("arguments", cl::CommaSeparated,
+                             cl::desc("The values of the first arguments, or 0 where unknown"),
+                             own);
 cl::opt<bool> assembly("asm", cl::desc("Print assembly"), own);
 cl::opt<bool> plans("plans", cl::desc("Print the plans that are judged and proposed to stderr"),
                     own);
@@ -59,9 +64,16 @@ Size3 sizeOf(const cl::list<size_t>& given, size_t otherwise) {
 }
 
 VariantKey keyOf(const KernelInfo& kernel) {
-  return keyFor(
-      kernel, SupposedLaunch{sizeOf(globalSize, SupposedLaunch::usualGlobalSize[0]),
-                             sizeOf(localSize, 256), imageWords, streamableBuffers, largeBuffers});
+  SupposedLaunch launch{sizeOf(globalSize, SupposedLaunch::usualGlobalSize[0]),
+                        sizeOf(localSize, 256),
+                        imageWords,
+                        streamableBuffers,
+                        largeBuffers,
+                        outgrowsCaches};
+  for (const auto [index, value] : llvm::enumerate(arguments))
+    if (index < kernel.arguments.size() && SmallArgument::admits(value))
+      launch.smallArguments.push_back({static_cast<uint32_t>(index), value});
+  return keyFor(kernel, launch);
 }
 
 void timed(const char* name, llvm::function_ref<void()> work) {

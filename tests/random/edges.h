@@ -29,6 +29,9 @@ void addWrapping(Scope& scope, Block& block);
 // Stores that bypass the caches, if WEFT_STREAM_SIZE is small enough.
 void addStreamedOutputs(Scope& scope, Block& block);
 
+// Loops down the columns of a table, which are cut if WEFT_STREAM_SIZE is small enough.
+void addColumnWalks(Scope& scope, Block& block);
+
 void addImageAccess(Scope& scope, Block& block);
 
 }  // namespace weft::random

@@ -20,6 +20,7 @@ Edge chooseEdge(Dice& dice) {
   return dice.weighted<Edge>(
       {{55, {}},
        {4, {"streaming", addStreamedOutputs, 20, Groups::wide, false, true}},
+       {4, {"columns", addColumnWalks, 0, Groups::countless}},
        {4, {"wrapping", addWrapping, 20}},
        {8, {"owned variables", addOwnedVariable, 100, Groups::large}},
        {5, {"components", addComponentStores}},
@@ -56,6 +57,9 @@ Launch chooseLaunch(Dice& dice, bool needsLocalSize, Groups groups) {
     int64_t count = dice.between(1, most);
     if (groups == Groups::many && launch.dimensions < 3)
       count += dice.between(1, launch.dimensions == 1 ? 8 : 2);
+    if (groups == Groups::countless && launch.dimensions < 3)
+      count =
+          (launch.dimensions == 1 ? dice.between(150, 700) : dice.between(64, 80)) / local[d] + 1;
     if (groups == Groups::large && d > 0 && dice.chance(60)) count = 1;
     launch.global[d] = local[d] * count + (nonUniform ? dice.below(local[d]) : 0);
   }

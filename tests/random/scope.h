@@ -79,7 +79,7 @@ struct Scope;
 
 // What a kernel is made to try, if it tries one of the functions of edges.h.
 struct Edge {
-  enum class Groups { any, large, many, wide };
+  enum class Groups { any, large, many, wide, countless };
 
   std::string_view topic;
   void (*add)(Scope&, Block&) = nullptr;

@@ -49,7 +49,9 @@ AccessSummary AddressStrides::of(Instruction& access) {
   AccessSummary summary{.base = form.base, .offset = SignExtend64<32>(form.offset)};
   for (unsigned dimension = 0; dimension < 3; ++dimension)
     summary.alongId[dimension] = form.strides.lookup(idOf(dimension));
-  for (const Loop* loop = loops_.getLoopFor(access.getParent()); loop; loop = loop->getParentLoop())
+  const Loop* innermost = loops_.getLoopFor(access.getParent());
+  if (innermost) summary.loop = innermost->getHeader();
+  for (const Loop* loop = innermost; loop; loop = loop->getParentLoop())
     summary.alongLoop.push_back(form.strides.lookup(loop->getHeader()));
   return summary;
 }

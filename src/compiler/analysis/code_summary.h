@@ -42,6 +42,7 @@ struct LoopSummary {
 struct AccessSummary {
   std::array<Stride, 3> alongId;
   llvm::SmallVector<Stride, 2> alongLoop;  // For each loop around it, from the innermost.
+  const llvm::BasicBlock* loop = nullptr;  // The header of the innermost.
   // Accesses with the same base lie at constant distances, which their offsets give.
   uint64_t base = 0;
   int64_t offset = 0;

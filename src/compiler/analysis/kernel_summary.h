@@ -22,6 +22,8 @@ struct KernelSummary {
   uint64_t localBytesOfLane = 0;
   // It takes a pointer from memory or from a number, which may lead to an object of any size.
   bool mayLeaveItsBuffers = false;
+  // Those of the key's small arguments that have become constants.
+  std::vector<SmallArgument> boundArguments;
 
   bool waits() const { return spins || waitsOnGlobalMemory; }
 

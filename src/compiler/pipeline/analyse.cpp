@@ -8,6 +8,7 @@
 #include "compiler/ir/primitives.h"
 #include "compiler/ir/remove_unused.h"
 #include "compiler/lower/add_yields.h"
+#include "compiler/lower/bind_arguments.h"
 #include "compiler/lower/component_stores.h"
 #include "compiler/lower/count_trips.h"
 #include "compiler/lower/describe_buffers.h"
@@ -102,13 +103,20 @@ void applyKey(const Compilation& job, KernelSummary& summary) {
            [&] { describeBuffers(job.function(), job.info(), job.key); });
 }
 
-void optimize(const Compilation& job) {
+void optimize(const Compilation& job, KernelSummary& summary) {
   llvm::Module& module = job.module;
   job.step(
       {.name = "add-checks", .needs = isolatedKernel | itemParameters, .applies = job.checks.any()},
       [&] { addChecks(job.function(), job.info(), job.key, job.checks); });
   job.step({"strip-lines"}, [&] { stripLines(module); });
   job.step({"simplify"}, [&] { simplify(module, job.machine); });
+  job.step(
+      {.name = "bind-arguments",
+       .needs = isolatedKernel | itemParameters,
+       .applies = !job.key.smallArguments.empty() && !job.checks.any() && !summary.hasDebugPoints},
+      [&] { summary.boundArguments = bindArguments(job.function(), job.key.smallArguments); });
+  job.step({.name = "simplify-bound", .applies = !summary.boundArguments.empty()},
+           [&] { simplify(module, job.machine); });
   job.step({"relax-alignment"}, [&] { relaxAlignment(module); });
   job.step({.name = "outline-retries", .needs = itemParameters, .leaves = itemParameters},
            [&] { outlineRetries(module); });
@@ -150,7 +158,7 @@ KernelSummary analyse(const Compilation& job) {
   prepareOwnCode(job, summary);
   addBuiltins(job);
   applyKey(job, summary);
-  optimize(job);
+  optimize(job, summary);
   allowWaits(job, summary);
   summarize(job, summary);
   return summary;

@@ -1,6 +1,7 @@
 // The last stage. Its steps see the code of one work-item until `vectorize`, and then of packets.
 #include "compiler/analysis/derive_ids.h"
 #include "compiler/analysis/steady_loads.h"
+#include "compiler/analysis/streams.h"
 #include "compiler/emit/entry/emit_entry.h"
 #include "compiler/emit/memory/lower_space_tests.h"
 #include "compiler/emit/memory/place_local.h"
@@ -50,6 +51,9 @@ class Emitter {
            .needs = isolatedKernel | barriersInKernel,
            .applies = summary_.hasBarrier},
           [&] { markSteadyLoads(job_.function()); });
+    step_(
+        {.name = "mark-streams", .needs = isolatedKernel | normalized, .applies = plan_.prefetches},
+        [&] { markStreams(job_.function(), plan_.dimensions[0]); });
     const unsigned lanes = plan_.layout.lanes();
     step_({.name = "place-local", .needs = itemParameters, .leaves = noLocalVariable},
           [&] { placeLocal(module_, lanes, scratch_); });

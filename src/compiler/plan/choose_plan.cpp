@@ -3,6 +3,8 @@
 #include <numeric>
 
 #include "compiler/analysis/derive_ids.h"
+#include "compiler/analysis/streams.h"
+#include "compiler/plan/choose_cut.h"
 #include "compiler/plan/estimate.h"
 #include "compiler/plan/rank_plans.h"
 #include "support/limits.h"
@@ -82,6 +84,7 @@ class Search {
     std::vector<Plan> plans = {choice};
     if (fewestLanes_ < mostLanes_ && !request_.countsOnLockstep)
       plans = rankPlans(choice, rivalsOf(choice));
+    fitToCaches(plans);
     if (request_.notice.hearProposal) for_each(plans, request_.notice.hearProposal);
     if (request_.notice.wantsEveryPlan) judgeEveryPlan();
     return plans;
@@ -123,6 +126,30 @@ class Search {
       best = std::min(best, bestInterleaved(starts[0]));
     return best.plan.layout.lanes() > 1 && !best.plan.interleavesLanes ? withFewestForms(best)
                                                                        : best.plan;
+  }
+
+  // The estimates know nothing of cuts and prefetches, so the tuner also gets the first plan with
+  // the other choice.
+  void fitToCaches(std::vector<Plan>& plans) const {
+    const auto withCut = [&](Plan plan) {
+      if (request_.localBytesOfLane != 0 || request_.countsOnLockstep) return plan;
+      plan.cut = chooseCut(summary_, plan, key_);
+      if (plan.cut.trips == 0) return plan;
+      plan.isSingleForm = false;
+      return withLayout(plan, plan.layout);
+    };
+    const Plan plain = plans[0];
+    Plan rival = withCut(plain);
+    if (key_.outgrowsCaches) {
+      rival = plain;
+      for (Plan& plan : plans) {
+        plan = withCut(plan);
+        plan.prefetches = plan.layout.lanes() > 1 && !plan.interleavesLanes &&
+                          !findStreams(kernel_, summary_, plan.dimensions[0]).empty();
+      }
+    }
+    if (plans.size() > 1 && rival != plans[0])
+      plans.insert(plans.begin() + (rival.cut == plans[0].cut ? plans.size() : 1), rival);
   }
 
   // Every plan that was judged, and the neighbours of the best packet, which need not have been.

@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "compiler/variants/code_loader.h"
+#include "compiler/variants/small_arguments.h"
 #include "compiler/variants/tuned_variant.h"
 #include "os/fork_safe_mutex.h"
 #include "support/error.h"
@@ -19,9 +20,38 @@ constexpr size_t specialisedVariants = 8;
 constexpr uint64_t borrowingLimit = 20'000'000;
 
 struct Compiled {
-  VariantKey key;
+  VariantKey key;  // Without its small arguments.
   std::shared_ptr<TunedVariant> variant;
+  const Compiled* narrower;  // The last one with the same key, which binds more arguments.
   std::unique_ptr<const Compiled> older;
+};
+
+// The arguments of one launch.
+struct Arguments {
+  bool have(SmallArgument argument) const { return hasValue(kernel, block, argument); }
+
+  // Of the variants with one key, the one that binds the most and is right.
+  TunedVariant* choose(const Compiled* widest) const {
+    TunedVariant* chosen = nullptr;
+    for (const Compiled* entry = widest; entry; entry = entry->narrower)
+      if (std::ranges::all_of(entry->variant->boundArguments(),
+                              [&](SmallArgument argument) { return have(argument); }))
+        chosen = entry->variant.get();
+    return chosen;
+  }
+
+  // An argument that has changed will change again. After a second change, none is trusted.
+  std::vector<SmallArgument> toOffer(const Compiled* widest) const {
+    if (!widest) return smallArgumentsOf(kernel, block);
+    std::vector<SmallArgument> steady;
+    if (!widest->narrower)
+      std::ranges::copy_if(widest->variant->boundArguments(), std::back_inserter(steady),
+                           [&](SmallArgument argument) { return have(argument); });
+    return steady;
+  }
+
+  const KernelInfo& kernel;
+  const std::byte* block;
 };
 
 // A list that only grows, so that it can be read without the lock.
@@ -34,9 +64,9 @@ struct Variants {
   std::atomic<bool> needsGroups = false;
 
   template <class Suits = std::equal_to<>>
-  TunedVariant* find(const VariantKey& key, Suits suits = {}) const {
+  const Compiled* find(const VariantKey& key, Suits suits = {}) const {
     for (const Compiled* entry = published; entry; entry = entry->older.get())
-      if (suits(entry->key, key)) return entry->variant.get();
+      if (suits(entry->key, key)) return entry;
     return nullptr;
   }
 };
@@ -64,32 +94,37 @@ Executable::~Executable() = default;
 
 TunedVariant& Executable::variant(size_t kernel, const VariantRequest& request) {
   Variants& variants = state_->kernels[kernel];
-  VariantKey key = keyFor(program_->kernelAt(kernel), request, variants.needsGroups);
-  if (TunedVariant* found = variants.find(key)) return *found;
-  if (TunedVariant* larger = variants.find(key, canStandIn)) {
+  const Arguments arguments = {program_->kernelAt(kernel), request.arguments};
+  VariantKey key = keyFor(arguments.kernel, request, variants.needsGroups);
+  if (TunedVariant* found = arguments.choose(variants.find(key))) return *found;
+  if (TunedVariant* larger = arguments.choose(variants.find(key, canStandIn))) {
     variants.borrowed += request.nanoseconds;
     if (variants.borrowed < borrowingLimit) return *larger;
   }
-  if (variants.count >= specialisedVariants) {
+  const bool isGeneral = variants.count >= specialisedVariants;
+  if (isGeneral) {
     key = generalized(std::move(key));
-    if (TunedVariant* found = variants.find(key)) return *found;
+    if (TunedVariant* found = arguments.choose(variants.find(key))) return *found;
   }
 
   std::unique_lock lock(variants.compiling);
-  if (TunedVariant* found = variants.find(key)) return *found;
+  const Compiled* narrower = variants.find(key);
+  if (TunedVariant* found = arguments.choose(narrower)) return *found;
+  VariantName name = {kernel, key};
+  if (!isGeneral) name.key.smallArguments = arguments.toOffer(narrower);
   std::shared_ptr<TunedVariant> made;
   try {
-    made = TunedVariant::create(state_->loader, {kernel, key});
+    made = TunedVariant::create(state_->loader, name);
   } catch (const Error& error) {
-    fail(CL_OUT_OF_RESOURCES, "no code can be generated for kernel '{}': {}",
-         program_->kernelAt(kernel).name, error.what());
+    fail(CL_OUT_OF_RESOURCES, "no code can be generated for kernel '{}': {}", arguments.kernel.name,
+         error.what());
   }
   if (!made) {
     variants.needsGroups = true;
     lock.unlock();
     return variant(kernel, request);
   }
-  auto compiled = std::make_unique<Compiled>(std::move(key), std::move(made));
+  auto compiled = std::make_unique<Compiled>(std::move(key), std::move(made), narrower);
   compiled->older = std::move(variants.newest);
   variants.newest = std::move(compiled);
   variants.published = variants.newest.get();

@@ -47,6 +47,7 @@ KernelObject generateKernel(const PortableProgram& program, size_t kernel, const
     const KernelSummary summary = analyse(job);
     result.needsGroups = summary.waits() && !key.runsByGroup;
     if (result.needsGroups) return std::optional<Effort>();
+    result.boundArguments = summary.boundArguments;
     result.plans = given ? std::vector{*given} : propose(job, summary);
     const Plan& plan = result.plans.front();
     result.scratchBytes = emit(job, summary, plan).scratchBytes;
@@ -56,8 +57,11 @@ KernelObject generateKernel(const PortableProgram& program, size_t kernel, const
     result.waits = summary.waitsOnGlobalMemory;
     result.unit = plan.runsByGroup ? Variant::Unit::workGroup : Variant::Unit::workItem;
     if (!plan.runsByGroup) {
-      result.grain[plan.dimensions[0]] = plan.layout.columns;
-      result.grain[plan.dimensions[1]] = plan.layout.rows;
+      // Longer strips gain less than threads lose by uneven shares.
+      constexpr unsigned longestGrain = 1024;
+      result.grain[plan.dimensions[0]] =
+          std::min(plan.layout.columns * plan.cut.strip.columns, longestGrain);
+      result.grain[plan.dimensions[1]] = plan.layout.rows * plan.cut.strip.rows;
     }
     return std::optional(plan.effort);
   });

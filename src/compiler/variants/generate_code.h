@@ -19,6 +19,8 @@ struct KernelObject {
   bool waits;
   // The kernel may wait, and so cannot run by work-item as the key asked. There is no code.
   bool needsGroups;
+  // The code is right only for launches with these values.
+  std::vector<SmallArgument> boundArguments;
   // Its own plan, and then those that are worth measuring against it, unless its plan was given.
   std::vector<Plan> plans;
   uint64_t compileNanoseconds;

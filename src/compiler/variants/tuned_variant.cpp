@@ -96,6 +96,7 @@ std::shared_ptr<TunedVariant> TunedVariant::create(std::shared_ptr<const CodeLoa
 
   std::shared_ptr<TunedVariant> variant(
       new TunedVariant(std::move(loader), name, std::move(*tuning)));
+  variant->boundArguments_ = made.boundArguments;
   Code& code = variant->code_[variant->tuning_.best];
   code.loaded = variant->loader_->load(name.kernel, made);
   code.status = Code::Status::loaded;

@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 
+#include "compiler/variant_key.h"
 #include "compiler/variants/tuning.h"
 #include "os/fork_safe_mutex.h"
 #include "support/kernel_abi.h"
@@ -28,6 +29,8 @@ class TunedVariant : public std::enable_shared_from_this<TunedVariant> {
 
   // The result lives as long as this object. Every plan has the same unit.
   const Variant& best() const { return *best_.load(std::memory_order_acquire); }
+  // The code is right only for launches with these values.
+  std::span<const SmallArgument> boundArguments() const { return boundArguments_; }
   bool isSettled() const { return isSettled_.load(std::memory_order_relaxed); }
 
   // For tests: each plan in turn, compiled when its turn first comes.
@@ -96,6 +99,7 @@ class TunedVariant : public std::enable_shared_from_this<TunedVariant> {
 
   const std::shared_ptr<const CodeLoader> loader_;
   const std::unique_ptr<const VariantName> name_;
+  std::vector<SmallArgument> boundArguments_;
   std::vector<Code> code_;  // For each candidate.
   std::atomic<const Variant*> best_ = nullptr;
   std::atomic<bool> isSettled_;

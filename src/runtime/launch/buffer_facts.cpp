@@ -33,8 +33,10 @@ Reach reachOf(const Kernel& kernel, size_t index) {
   return allocation.empty() ? anywhere : Reach::of(allocation);
 }
 
+// A core seldom has more of the caches than this to itself.
+constexpr size_t leastBytes = size_t{8} << 20;
+
 bool isStreamable(size_t bytes, size_t workItems) {
-  constexpr size_t leastBytes = size_t{8} << 20;
   constexpr size_t mostBytesPerItem = 256;
   if (settings().streamedBytes != 0) return bytes >= settings().streamedBytes;
   return bytes >= leastBytes && bytes >= cpuTopology().cacheBytes &&
@@ -47,10 +49,12 @@ BufferFacts examineBuffers(const Kernel& kernel, size_t workItems) {
   BufferFacts facts;
   std::array<Reach, 64> earlier;
   size_t count = 0;
+  size_t totalBytes = 0;
   for (size_t index = 0; index < kernel.arguments().objects().size(); ++index) {
     const Reach reach = reachOf(kernel, index);
     if (reach.size() == 0) continue;
     facts.areSmall &= reach.size() < smallIndexLimit;
+    totalBytes += std::min(reach.size(), smallIndexLimit);
     if (index < 64 && isStreamable(reach.size(), workItems))
       facts.streamable |= uint64_t{1} << index;
     facts.areDistinct = facts.areDistinct && count < earlier.size() &&
@@ -59,6 +63,8 @@ BufferFacts examineBuffers(const Kernel& kernel, size_t workItems) {
                             [&](const Reach& other) { return reach.overlaps(other); });
     if (facts.areDistinct) earlier[count++] = reach;
   }
+  facts.outgrowCaches =
+      totalBytes >= (settings().streamedBytes != 0 ? settings().streamedBytes : leastBytes);
   return facts;
 }
 

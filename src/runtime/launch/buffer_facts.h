@@ -11,6 +11,7 @@ struct BufferFacts {
   bool areSmall = true;
   bool areDistinct = true;
   uint64_t streamable = 0;
+  bool outgrowCaches = false;
 };
 
 BufferFacts examineBuffers(const Kernel& kernel, size_t workItems);

@@ -72,7 +72,8 @@ void Snapshot::prepare(const Queue& queue, const Kernel& kernel) {
   range_.chooseVariants(
       *definition_->executable, definition_->index,
       {range_.launch(), buffers.areSmall, kernel.arguments().imageWords(), buffers.areDistinct,
-       buffers.streamable, expectedNanoseconds(code_->pace, range_.workItems())});
+       buffers.streamable, expectedNanoseconds(code_->pace, range_.workItems()),
+       buffers.outgrowCaches, argumentBlock()});
   if (settings().checks.any()) checker_ = std::make_unique<LaunchChecker>(kernel);
   if (definition_->info().enqueues)
     defaultQueue_ = queue.context().defaultQueues().of(queue.device());

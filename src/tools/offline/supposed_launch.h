@@ -16,6 +16,9 @@ struct SupposedLaunch {
   uint64_t streamableBuffers = 0;
   // Otherwise they are small, and do not overlap.
   bool hasLargeBuffers = false;
+  // As in VariantKey.
+  bool outgrowsCaches = false;
+  std::vector<SmallArgument> smallArguments{};
 };
 
 VariantKey keyFor(const KernelInfo& kernel, const SupposedLaunch& supposed);

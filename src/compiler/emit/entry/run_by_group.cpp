@@ -90,12 +90,7 @@ class GroupRunner {
 
   // Goes round the packets until all have come to the end of the region.
   void runRoundRobin(const RegionCode& code, SmallVector<Value*> state, Value* groupSize) {
-    const auto frameOf = [&](Position packet) {
-      Value* first = builder_.CreateInBoundsPtrAdd(entry_.item(scratchParameter),
-                                                   builder_.getInt64(frames_.offset));
-      return builder_.CreateInBoundsGEP(ArrayType::get(builder_.getInt8Ty(), frames_.bytes), first,
-                                        numberOf(packet));
-    };
+    const auto frameOf = [&](Position packet) { return frames_.at(entry_, numberOf(packet)); };
     forEachPacket(groupSize, [&](Position packet) {
       builder_.CreateStore(builder_.getInt32(packetAtStart), frameOf(packet));
     });
@@ -165,22 +160,6 @@ class GroupRunner {
 };
 
 }  // namespace
-
-Frames addFrames(MutableArrayRef<RegionCode> code, uint64_t packets, ScratchLayout& scratch) {
-  Frames frames;
-  for (RegionCode& region : code) {
-    // A plan that yields has only one form of the region: `fast` if it is scalar, else `fallback`.
-    Function*& form = region.fallback ? region.fallback : region.fast;
-    const Resumable resumable = makeResumable(*form);
-    if (!resumable.function) continue;
-    form = resumable.function;
-    frames.users.insert(resumable.function);
-    frames.stopsAtBarriers |= resumable.stopsAtBarriers;
-    frames.bytes = std::max(frames.bytes, resumable.frameBytes);
-  }
-  frames.offset = scratch.reserve(frames.bytes * packets, Align(limits::cacheLine));
-  return frames;
-}
 
 void runByGroup(EntryBuilder& entry, const Regions& regions, ArrayRef<RegionCode> code,
                 const Frames& frames) {

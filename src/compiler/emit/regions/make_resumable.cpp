@@ -6,6 +6,7 @@
 
 #include "compiler/ir/primitives.h"
 #include "compiler/ir/rewriting.h"
+#include "support/limits.h"
 
 namespace weft {
 
@@ -13,8 +14,6 @@ using namespace llvm;
 
 namespace {
 
-// Most loops that might wait do not, and end before they have to save anything.
-constexpr unsigned yieldsBeforeSuspending = 32;
 constexpr Align frameAlignment = Align::Constant<4>();
 // With more stops, a value is not saved at each of them, but lives in the frame.
 constexpr size_t mostSavingStops = 8;
@@ -37,7 +36,8 @@ Function& withFrameParameter(Function& region) {
 
 class Coroutine {
  public:
-  explicit Coroutine(Function& function) : function_(function), builder_(function.getContext()) {}
+  Coroutine(Function& function, unsigned yieldsBeforeStop)
+      : function_(function), builder_(function.getContext()), yieldsBeforeStop_(yieldsBeforeStop) {}
 
   // Returns the size of the frame.
   uint64_t build(ArrayRef<Instruction*> yields) {
@@ -59,7 +59,8 @@ class Coroutine {
         keepInFrame(*value, before);
       }
     }
-    return alignTo(frameBytes_, frameAlignment);
+    return alignTo(frameBytes_,
+                   frameBytes_ > limits::cacheLine ? Align(limits::cacheLine) : frameAlignment);
   }
 
  private:
@@ -74,6 +75,11 @@ class Coroutine {
     return BasicBlock::Create(function_.getContext(), name, &function_);
   }
 
+  void addReturn(BasicBlock* block) {
+    ReturnInst::Create(function_.getContext(),
+                       function_.getReturnType()->isVoidTy() ? nullptr : builder_.getTrue(), block);
+  }
+
   SwitchInst& addDispatch() {
     BasicBlock& start = function_.getEntryBlock();
     builder_.SetInsertPoint(BasicBlock::Create(start.getContext(), "dispatch", &function_, &start));
@@ -83,9 +89,9 @@ class Coroutine {
         builder_.Insert(&instruction);
       }
     yieldsLeft_ = builder_.CreateAlloca(builder_.getInt32Ty());
-    builder_.CreateStore(builder_.getInt32(yieldsBeforeSuspending), yieldsLeft_);
+    builder_.CreateStore(builder_.getInt32(yieldsBeforeStop_), yieldsLeft_);
     BasicBlock* finished = newBlock("finished");
-    ReturnInst::Create(start.getContext(), finished);
+    addReturn(finished);
     SwitchInst* dispatch =
         builder_.CreateSwitch(builder_.CreateLoad(builder_.getInt32Ty(), frame()), finished);
     dispatch->addCase(builder_.getInt32(packetAtStart), &start);
@@ -112,7 +118,7 @@ class Coroutine {
     builder_.SetInsertPoint(stop.suspend);
     const int number = stops_.size();
     setPlace(isBarrier ? ~number : number);
-    builder_.CreateRetVoid();
+    addReturn(stop.suspend);
     BranchInst::Create(rest, stop.resume);
   }
 
@@ -127,8 +133,11 @@ class Coroutine {
   }
 
   uint64_t reserveFor(const Value& value) {
-    const uint64_t offset = alignTo(frameBytes_, frameAlignment);
-    frameBytes_ = offset + function_.getDataLayout().getTypeStoreSize(value.getType());
+    const uint64_t bytes = function_.getDataLayout().getTypeStoreSize(value.getType());
+    // A register that straddles two lines is slow to save.
+    const uint64_t offset = alignTo(
+        frameBytes_, bytes >= limits::cacheLine ? Align(limits::cacheLine) : frameAlignment);
+    frameBytes_ = offset + bytes;
     return offset;
   }
 
@@ -165,6 +174,7 @@ class Coroutine {
 
   Function& function_;
   IRBuilder<> builder_;
+  unsigned yieldsBeforeStop_;
   AllocaInst* yieldsLeft_ = nullptr;
   SmallVector<Stop> stops_;
   uint64_t frameBytes_ = sizeof(int32_t);
@@ -172,22 +182,26 @@ class Coroutine {
 
 }  // namespace
 
-void addBarrierStop(Instruction& before) {
+CallInst& addYield(Instruction& before) {
   IRBuilder<> builder(&before);
   CallInst* yield = builder.CreateCall(
       before.getModule()->getOrInsertFunction(nameOf(Primitive::yield), builder.getVoidTy()));
   yield->setConvergent();
-  yield->addFnAttr(Attribute::get(before.getContext(), barrierMark));
+  return *yield;
 }
 
-Resumable makeResumable(Function& region) {
+void addBarrierStop(Instruction& before) {
+  addYield(before).addFnAttr(Attribute::get(before.getContext(), barrierMark));
+}
+
+Resumable makeResumable(Function& region, unsigned yieldsBeforeStop) {
   SmallVector<Instruction*> yields;
   for (Instruction& instruction : instructions(region))
     if (callsPrimitive(instruction, Primitive::yield)) yields.push_back(&instruction);
   if (yields.empty()) return {};
   Function& function = withFrameParameter(region);
   const bool stopsAtBarriers = any_of(yields, isBarrierStop);
-  return {&function, Coroutine(function).build(yields), stopsAtBarriers};
+  return {&function, Coroutine(function, yieldsBeforeStop).build(yields), stopsAtBarriers};
 }
 
 }  // namespace weft

@@ -1,5 +1,6 @@
 #include "compiler/emit/widen/access_runs.h"
 
+#include "compiler/analysis/streams.h"
 #include "compiler/emit/widen/transpose.h"
 #include "compiler/ir/address_space.h"
 #include "compiler/ir/buffer_attributes.h"
@@ -39,9 +40,7 @@ class Runs {
     SmallVector<Run> runs;
     for (unsigned i = 0; i < count; ++i)
       runs.push_back({start(i), i * lanes, lanes, stride / elementBytes_});
-    if (packet_.shapes().options().isTiled &&
-        access_.pointer->getType()->getPointerAddressSpace() == globalSpace)
-      for (const Run& run : runs) prefetchAfter(run);
+    for (const Run& run : runs) prefetchAfter(run);
     const auto eachRun = [&](Value* (Runs::*ofRun)(const Run&)) -> Value* {
       SmallVector<Value*> parts;
       for (const Run& run : runs) parts.push_back((this->*ofRun)(run));
@@ -76,12 +75,20 @@ class Runs {
            level() != CpuLevel::avx512;
   }
 
-  // A tile has more rows than the processor's own prefetcher can follow.
+  // How far ahead of a run of so many bytes to fetch, or zero.
+  int64_t prefetchDistance(int64_t bytes) const {
+    constexpr int64_t forStreams = 2048;
+    if (access_.pointer->getType()->getPointerAddressSpace() != globalSpace) return 0;
+    // A tile has more rows than the processor's own prefetcher can follow.
+    if (packet_.shapes().options().isTiled) return 2 * std::max(bytes, cacheLine);
+    return access_.original.hasMetadata(streamMark) ? forStreams : 0;
+  }
+
   void prefetchAfter(const Run& run) const {
     const int64_t bytes = run.step * run.lanes * elementBytes_;
-    for (int64_t offset = 0; offset < bytes; offset += cacheLine) {
-      Value* ahead = builder_.CreatePtrAdd(
-          run.address, builder_.getInt64(offset + 2 * std::max(bytes, cacheLine)));
+    const int64_t distance = prefetchDistance(bytes);
+    for (int64_t offset = 0; distance != 0 && offset < bytes; offset += cacheLine) {
+      Value* ahead = builder_.CreatePtrAdd(run.address, builder_.getInt64(offset + distance));
       builder_.CreateIntrinsic(
           Intrinsic::prefetch, {ahead->getType()},
           {ahead, builder_.getInt32(0), builder_.getInt32(3), builder_.getInt32(1)});

@@ -1,0 +1,18 @@
+// A stream is a run through global memory that each packet takes up where the last one ended.
+#pragma once
+
+#include "compiler/analysis/code_summary.h"
+
+namespace weft {
+
+// One access of each stream that is worth fetching ahead, for packets that lie along `dimension`.
+llvm::SmallVector<llvm::Instruction*> findStreams(llvm::Function& kernel,
+                                                  const CodeSummary& summary, unsigned dimension);
+
+// Needs: what `summarize` needs.  Leaves: a mark on each of those. A pass that drops it only costs
+// speed.
+void markStreams(llvm::Function& kernel, unsigned dimension);
+
+inline constexpr llvm::StringLiteral streamMark = "weft.stream";
+
+}  // namespace weft

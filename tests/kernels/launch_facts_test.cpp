@@ -1,0 +1,64 @@
+// Code that was made for the arguments and buffers of one launch must not spoil another.
+#include <numeric>
+
+#include "support/fixture.h"
+
+namespace weft::test {
+namespace {
+
+using LaunchFacts = Fixture;
+
+std::vector<int> countTo(size_t count) {
+  std::vector<int> values(count);
+  std::iota(values.begin(), values.end(), 0);
+  return values;
+}
+
+TEST_F(LaunchFacts, FollowStridesAndDivisorsThatChange) {
+  const KernelHandle kernel = buildKernel(R"(
+    kernel void test(global int* out, global const int* in, char stride, long period, int add) {
+      int i = get_global_id(0);
+      out[i] = in[i * stride] + i % period * 1000 + add;
+    })");
+  constexpr int count = 300;
+  const std::vector<int> in = countTo(size_t{70} * count);
+  const std::tuple<cl_char, cl_long, int> launches[] = {
+      {1, 8, 1}, {1, 8, 2}, {2, 8, 2},  {1, 8, 3}, {2, (cl_long{1} << 32) + 8, 3},
+      {0, 3, 3}, {1, 8, 0}, {70, 8, 1}, {2, -8, 1}};
+  for (const auto& [stride, period, add] : launches) {
+    std::vector<int> out(count);
+    run(kernel.get(), {count}, out, in, stride, period, add);
+    for (int i = 0; i < count; ++i)
+      ASSERT_EQ(out[i], i * stride + i % period * 1000 + add) << i << " at " << int{stride};
+  }
+}
+
+// The buffers outgrow the caches, so the loop is cut. The last columns and rows make partial
+// packets.
+TEST_F(LaunchFacts, MultiplyLargeMatrices) {
+  constexpr int rows = 131, columns = 4099, depth = 600;
+  const std::vector<int> a = countTo(size_t{rows} * depth);
+  const std::vector<int> b = countTo(size_t{depth} * columns);
+  const KernelHandle kernel = buildKernel(R"(
+    kernel void test(global uint* c, global uint* a, global uint* b, int columns, int depth) {
+      int x = get_global_id(0), y = get_global_id(1);
+      if (x >= columns) return;
+      uint sum = 0;
+      for (int k = 0; k < depth; k++) sum = 3 * sum + a[y * depth + k] * b[k * columns + x];
+      c[y * columns + x] = sum;
+    })");
+  for (const int height : {rows, 1}) {
+    std::vector<unsigned> c(static_cast<size_t>(height) * columns);
+    run(kernel.get(), {{columns + 61, height}}, c, a, b, columns, depth);
+    for (size_t i = 0; i < c.size(); i += height == 1 ? 1 : 61) {
+      unsigned sum = 0;
+      for (size_t k = 0; k < depth; ++k)
+        sum = 3 * sum +
+              static_cast<unsigned>(a[i / columns * depth + k]) * b[k * columns + i % columns];
+      ASSERT_EQ(c[i], sum) << i;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace weft::test
