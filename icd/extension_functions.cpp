@@ -28,6 +28,7 @@ void* findFunction(const char* name) {
       WEFT_FUNCTION(clGetKernelSuggestedLocalWorkSizeKHR),
       {"clGetKernelSubGroupInfoKHR", reinterpret_cast<void*>(clGetKernelSubGroupInfo)},
       WEFT_FUNCTION(clSetKernelArgDevicePointerEXT),
+      WEFT_FUNCTION(clGetImageRequirementsInfoEXT),
       WEFT_FUNCTION(clHostMemAllocINTEL),
       WEFT_FUNCTION(clDeviceMemAllocINTEL),
       WEFT_FUNCTION(clSharedMemAllocINTEL),

@@ -31,6 +31,10 @@ cl_int clSetKernelArgDevicePointerEXT(cl_kernel kernel, cl_uint index,
                                       cl_mem_device_address_ext address);
 #endif
 
+#ifndef CL_MEM_IMMUTABLE_EXT
+#define CL_MEM_IMMUTABLE_EXT (1 << 6)
+#endif
+
 #ifndef CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR
 #define CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR 0x2053
 #define CL_SEMAPHORE_DEVICE_HANDLE_LIST_END_KHR 0

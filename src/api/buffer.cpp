@@ -102,6 +102,7 @@ Ref<Command> weft::checkedBufferCopy(Queue& queue, cl_mem sourceHandle, cl_mem t
   auto& targetBuffer = checkedIn<Buffer>(queue.context(), targetHandle, "dst_buffer");
   Place source = checkedRange(sourceBuffer, "src_offset", sourceOffset, size);
   Place target = checkedRange(targetBuffer, "dst_offset", targetOffset, size);
+  checkMutable(targetBuffer, "dst_buffer");
   if (sourceBuffer.sharesBytesWith(targetBuffer)) checkApart(target, source, size);
   return makeCopy(queue, CL_COMMAND_COPY_BUFFER, std::move(target), std::move(source), size);
 }
@@ -119,6 +120,7 @@ cl_int clEnqueueCopyBuffer(cl_command_queue queueHandle, cl_mem sourceHandle, cl
 Ref<Command> weft::checkedBufferFill(Queue& queue, cl_mem bufferHandle, const void* pattern,
                                      size_t patternSize, size_t offset, size_t size) {
   auto& buffer = checkedIn<Buffer>(queue.context(), bufferHandle, "buffer");
+  checkMutable(buffer, "buffer");
   return checkedFill(queue, CL_COMMAND_FILL_BUFFER, checkedRange(buffer, "offset", offset, size),
                      size, pattern, patternSize, "offset", offset);
 }

@@ -118,6 +118,7 @@ Ref<Command> weft::checkedRectCopy(Queue& queue, cl_mem sourceHandle, cl_mem tar
   const Size3 region = checkedRegion(regionValues);
   const Rect source = checkedRect(sourceBuffer, sourceLayout, region);
   const Rect target = checkedRect(targetBuffer, targetLayout, region);
+  checkMutable(targetBuffer, "dst_buffer");
   require(sourceHandle != targetHandle ||
               (source.rowPitch == target.rowPitch && source.slicePitch == target.slicePitch),
           CL_INVALID_VALUE, "src_buffer and dst_buffer are the same, but their pitches differ");

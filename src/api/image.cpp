@@ -5,79 +5,16 @@
 #include "api/answer.h"
 #include "api/boundary.h"
 #include "api/handles.h"
+#include "api/image_description.h"
 #include "api/memory_flags.h"
 #include "runtime/images/image_format.h"
 #include "runtime/images/mipmap.h"
 #include "runtime/memory/buffer.h"
+#include "weft/cl_newer.h"
 
 using namespace weft;
 
 namespace {
-
-// That flag tells clGetSupportedImageFormats which use is meant, and changes nothing about an
-// image.
-constexpr cl_mem_flags withoutUsage(cl_mem_flags flags) {
-  return flags & ~cl_mem_flags{CL_MEM_KERNEL_READ_AND_WRITE};
-}
-
-Size3 checkedSize(const ImageShape& shape, const cl_image_desc& description) {
-  Size3 size = {description.image_width, description.image_height, description.image_depth};
-  std::array names = {"image_width", "image_height", "image_depth"};
-  std::fill(size.begin() + shape.dimensions, size.end(), 1);
-  if (shape.isArray) {
-    size[shape.dimensions] = description.image_array_size;
-    names[shape.dimensions] = "image_array_size";
-  }
-  for (size_t axis = 0; axis < 3; ++axis)
-    require(size[axis] >= 1 && size[axis] <= shape.maxSize[axis], CL_INVALID_IMAGE_SIZE,
-            "{} is {}, and for {} must be from 1 to {}", names[axis], size[axis], shape.noun,
-            shape.maxSize[axis]);
-  return size;
-}
-
-ImagePitches checkedPitches(const ImageLayout& layout, ImagePitches given, cl_int code) {
-  // Beyond any memory, and small enough that no size can wrap.
-  constexpr size_t absurd = size_t{1} << 48;
-  const size_t rowBytes = layout.size[0] * layout.pixelBytes;
-  const size_t row = given.row ? given.row : rowBytes;
-  require(row >= rowBytes && row % layout.pixelBytes == 0 && row < absurd, code,
-          "image_row_pitch is {}, and must be a multiple of {} and at least {}", row,
-          layout.pixelBytes, rowBytes);
-  const size_t sliceBytes = layout.isRowArray() ? row : row * layout.size[1];
-  if (!layout.shape.hasSlices()) return {row, sliceBytes};
-  const size_t slice = given.slice ? given.slice : sliceBytes;
-  require(slice >= sliceBytes && slice % row == 0 && slice < absurd, code,
-          "image_slice_pitch is {}, and must be a multiple of {} and at least {}", slice, row,
-          sliceBytes);
-  return {row, slice};
-}
-
-// All but the pitches.
-ImageLayout checkedLayout(const cl_image_format* format, const cl_image_desc* description) {
-  require(format, CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, "image_format is NULL");
-  const cl_uint order = format->image_channel_order;
-  const cl_uint type = format->image_channel_data_type;
-  require(isValidFormat(*format), CL_INVALID_IMAGE_FORMAT_DESCRIPTOR,
-          "image_format has order {:#x} and data type {:#x}, which is no format", order, type);
-  require(description, CL_INVALID_IMAGE_DESCRIPTOR, "image_desc is NULL");
-  const ImageShape* shape = ImageShape::of(description->image_type);
-  require(shape, CL_INVALID_IMAGE_DESCRIPTOR, "image_type {:#x} is not that of an image",
-          description->image_type);
-  require(description->num_samples == 0, CL_INVALID_IMAGE_DESCRIPTOR, "num_samples must be 0");
-  const Size3 size = checkedSize(*shape, *description);
-  require(isSupportedFormat(*format, shape->type), CL_IMAGE_FORMAT_NOT_SUPPORTED,
-          "image_format has order {:#x} and data type {:#x}, which {} does not support", order,
-          type, shape->noun);
-  return {*shape, *format, pixelBytes(*format), size, {}, description->num_mip_levels};
-}
-
-// The API's specification also rules out depth images, but OpenCL C reads their levels.
-void checkMipmaps(const ImageLayout& layout, const void* hostPointer) {
-  require(layout.mipLevels <= mostLevels(layout), CL_INVALID_IMAGE_DESCRIPTOR,
-          "num_mip_levels is {}, and an image of this size has at most {}", layout.mipLevels,
-          mostLevels(layout));
-  require(!hostPointer, CL_INVALID_HOST_PTR, "host_ptr must be NULL for a mipmapped image");
-}
 
 ImagePitches checkedPitchesInParent(const ImageLayout& layout, size_t rowPitch, Memory& parent) {
   const bool is2d = layout.shape.type == CL_MEM_OBJECT_IMAGE2D;
@@ -113,8 +50,10 @@ Ref<Image> createImage(cl_context contextHandle, const cl_mem_properties* proper
   auto& context = checked<Context>(contextHandle);
   std::vector<cl_mem_properties> properties = checkedImageProperties(propertyList);
   checkMemoryFlags(withoutUsage(flags));
-  ImageLayout layout = checkedLayout(format, description);
-  if (layout.levelCount() > 1) checkMipmaps(layout, hostPointer);
+  ImageLayout layout =
+      checkedLayout(format, description, CL_INVALID_IMAGE_SIZE, CL_IMAGE_FORMAT_NOT_SUPPORTED);
+  require(layout.levelCount() == 1 || !hostPointer, CL_INVALID_HOST_PTR,
+          "host_ptr must be NULL for a mipmapped image");
   const ImagePitches given = {description->image_row_pitch, description->image_slice_pitch};
 
   if (description->mem_object || layout.shape.type == CL_MEM_OBJECT_IMAGE1D_BUFFER) {
@@ -123,7 +62,9 @@ Ref<Image> createImage(cl_context contextHandle, const cl_mem_properties* proper
     require(&parent.context() == &context, CL_INVALID_IMAGE_DESCRIPTOR,
             "mem_object belongs to another context");
     const cl_mem_flags inherited = inheritMemoryFlags(parent, withoutUsage(flags));
-    checkHostPointer(flags, hostPointer);
+    require(!parent.isImmutable() || flags & CL_MEM_IMMUTABLE_EXT, CL_INVALID_VALUE,
+            "mem_object is CL_MEM_IMMUTABLE_EXT, and flags must have that too");
+    require(!hostPointer, CL_INVALID_HOST_PTR, "host_ptr is given, and so is mem_object");
     layout.pitches = checkedPitchesInParent(layout, given.row, parent);
     return make<Image>(parent, flags | inherited, layout, std::move(properties));
   }

@@ -133,6 +133,7 @@ Ref<Command> weft::checkedImageCopy(Queue& queue, cl_mem sourceImage, cl_mem tar
       checkedRegion(queue, sourceImage, sourceOrigin, size, "src_image", "src_origin");
   const Region target =
       checkedRegion(queue, targetImage, targetOrigin, size, "dst_image", "dst_origin");
+  checkMutable(target.image, "dst_image");
   const cl_image_format& from = source.image.layout().format;
   const cl_image_format& to = target.image.layout().format;
   require(from.image_channel_order == to.image_channel_order &&
@@ -158,6 +159,7 @@ Ref<Command> weft::checkedCopyFromImage(Queue& queue, cl_mem image, cl_mem buffe
                                         const size_t* origin, const size_t* size, size_t offset) {
   const Region source = checkedRegion(queue, image, origin, size, "src_image", "src_origin");
   const Rect target = checkedBufferRect(source, buffer, offset, "dst_buffer");
+  checkMutable(checked<Buffer>(buffer), "dst_buffer");
   return makeRectCopy(queue, CL_COMMAND_COPY_IMAGE_TO_BUFFER, target, source.rect(),
                       source.bytes());
 }
@@ -175,6 +177,7 @@ Ref<Command> weft::checkedCopyToImage(Queue& queue, cl_mem buffer, cl_mem image,
                                       const size_t* origin, const size_t* size) {
   const Region target = checkedRegion(queue, image, origin, size, "dst_image", "dst_origin");
   const Rect source = checkedBufferRect(target, buffer, offset, "src_buffer");
+  checkMutable(target.image, "dst_image");
   return makeRectCopy(queue, CL_COMMAND_COPY_BUFFER_TO_IMAGE, target.rect(), source,
                       target.bytes());
 }
@@ -192,6 +195,7 @@ Ref<Command> weft::checkedImageFill(Queue& queue, cl_mem image, const void* colo
                                     const size_t* origin, const size_t* size) {
   const Region target = checkedRegion(queue, image, origin, size);
   require(colour, CL_INVALID_VALUE, "fill_color is NULL");
+  checkMutable(target.image, "image");
   auto fill = [&executor = queue.device().executor(), target, owner = Ref(target.image),
                pixel = encodePixel(target.image.layout().format, colour)] {
     fillRect(executor, target.pixels(), target.bytes(), pixel);

@@ -39,6 +39,16 @@ HandleType handleAt(const ArgumentInfo& argument, size_t size, const void* value
   return handle;
 }
 
+Buffer& checkedBuffer(const Context& context, const ArgumentInfo& argument, cl_mem handle) {
+  auto& buffer = checkedIn<Buffer>(context, handle, "*arg_value");
+  require(!buffer.isImmutable() || argument.kind == ArgumentKind::constantPointer ||
+              argument.typeQualifier & CL_KERNEL_ARG_TYPE_CONST,
+          CL_INVALID_ARG_VALUE,
+          "*arg_value is CL_MEM_IMMUTABLE_EXT, and {} points to neither const nor constant memory",
+          argument.name);
+  return buffer;
+}
+
 Image& checkedImage(const Context& context, const ArgumentInfo& argument, cl_mem handle) {
   auto& image = checkedIn<Image>(context, handle, "*arg_value");
   require(image.type() == argument.imageType, CL_INVALID_MEM_OBJECT,
@@ -52,10 +62,9 @@ Image& checkedImage(const Context& context, const ArgumentInfo& argument, cl_mem
               !(image.flags() & CL_MEM_WRITE_ONLY),
           CL_INVALID_ARG_VALUE, "*arg_value is CL_MEM_WRITE_ONLY, and {} is read_only",
           argument.name);
-  require(argument.accessQualifier != CL_KERNEL_ARG_ACCESS_WRITE_ONLY ||
-              !(image.flags() & CL_MEM_READ_ONLY),
-          CL_INVALID_ARG_VALUE, "*arg_value is CL_MEM_READ_ONLY, and {} is write_only",
-          argument.name);
+  require(argument.accessQualifier != CL_KERNEL_ARG_ACCESS_WRITE_ONLY || image.kernelsMayWrite(),
+          CL_INVALID_ARG_VALUE, "*arg_value is {}, and {} is write_only",
+          image.isImmutable() ? "CL_MEM_IMMUTABLE_EXT" : "CL_MEM_READ_ONLY", argument.name);
   return image;
 }
 
@@ -83,8 +92,8 @@ void weft::setArgument(Kernel& kernel, cl_uint index, size_t size, const void* v
     case ArgumentKind::globalPointer:
     case ArgumentKind::constantPointer: {
       auto handle = handleAt<cl_mem>(argument, size, value);
-      return arguments.setBuffer(
-          index, handle ? &checkedIn<Buffer>(context, handle, "*arg_value") : nullptr);
+      return arguments.setBuffer(index,
+                                 handle ? &checkedBuffer(context, argument, handle) : nullptr);
     }
     case ArgumentKind::localPointer:
       require(!value, CL_INVALID_ARG_VALUE, "arg_value is not NULL, and {} is in local memory",

@@ -18,7 +18,8 @@ void checkAllocationSize(size_t size);
 // Fails with CL_INVALID_VALUE unless it is zero, or a power of two up to `most`.
 void checkAlignment(size_t alignment, size_t most);
 
-// Fails with CL_INVALID_HOST_PTR unless host_ptr is given exactly when the flags use it.
+// Fails with CL_INVALID_HOST_PTR unless host_ptr is given exactly when the flags use it, and with
+// CL_INVALID_VALUE if they leave an immutable object without contents.
 void checkHostPointer(cl_mem_flags flags, const void* hostPointer);
 
 // The flags of an object that shares the bytes of `parent`: those given, completed from the
@@ -35,5 +36,6 @@ void checkMigrationFlags(cl_mem_migration_flags flags);
 // These fail with CL_INVALID_OPERATION if the object's flags forbid the access.
 void checkHostMayRead(const Memory& memory);
 void checkHostMayWrite(const Memory& memory);
+void checkMutable(const Memory& memory, const char* name);
 
 }  // namespace weft

@@ -20,6 +20,8 @@ constexpr Feature feature(std::string_view name) {
 constexpr Feature table[] = {
     api("cl_ext_buffer_device_address", CL_MAKE_VERSION(1, 0, 2)),
     api("cl_ext_cxx_for_opencl"),
+    api("cl_ext_image_requirements_info", CL_MAKE_VERSION(0, 5, 0)),
+    api("cl_ext_immutable_memory_objects"),
     api("cl_intel_spirv_subgroups"),
     api("cl_intel_unified_shared_memory", CL_MAKE_VERSION(1, 2, 0)),
     api("cl_khr_command_buffer", CL_MAKE_VERSION(0, 9, 8)),

@@ -187,6 +187,8 @@ void EveryCall::addImageCalls() {
   ADD(clCreateImage2D, context, 0, &format, 2, 2);
   ADD(clCreateImage3D, context, 0, &format, 2, 2, 2);
   ADD(clGetSupportedImageFormats, context, 0, CL_MEM_OBJECT_IMAGE2D);
+  ADD(clGetImageRequirementsInfoEXT, context, nullptr, 0, &format, &row,
+      CL_IMAGE_REQUIREMENTS_SIZE_EXT);
   ADD(clGetImageInfo, image, CL_IMAGE_FORMAT);
   ADD(clEnqueueReadImage, queue, image, CL_TRUE, +origin, +region, 0, 0, host);
   ADD(clEnqueueWriteImage, queue, image, CL_TRUE, +origin, +region, 0, 0, host);

@@ -49,7 +49,7 @@ KnownMemory::KnownMemory(const Kernel& kernel) {
       extents_.push_back({0, values.localBytes(index), values.localBytes(index)});
       continue;
     }
-    const uint64_t writableBytes = buffer->flags() & CL_MEM_READ_ONLY ? 0 : buffer->size();
+    const uint64_t writableBytes = buffer->kernelsMayWrite() ? buffer->size() : 0;
     const auto begin = reinterpret_cast<uintptr_t>(buffer->data());
     extents_.push_back(
         {addressOf(kernel, arguments[index]) - begin, buffer->size(), writableBytes});

@@ -5,7 +5,7 @@
 
 namespace weft {
 
-const ImageShape* ImageShape::of(cl_mem_object_type type) {
+std::span<const ImageShape> ImageShape::all() {
   constexpr size_t side = limits::image2dSize;
   constexpr size_t cube = limits::image3dSize;
   constexpr size_t layers = limits::imageArraySize;
@@ -21,8 +21,13 @@ const ImageShape* ImageShape::of(cl_mem_object_type type) {
       {CL_MEM_OBJECT_IMAGE2D_ARRAY, "a 2D image array", 2, true, {side, side, layers}},
       {CL_MEM_OBJECT_IMAGE3D, "a 3D image", 3, false, {cube, cube, cube}},
   };
-  const auto* found = std::ranges::find(shapes, type, &ImageShape::type);
-  return found == std::end(shapes) ? nullptr : found;
+  return shapes;
+}
+
+const ImageShape* ImageShape::of(cl_mem_object_type type) {
+  const std::span<const ImageShape> shapes = all();
+  const auto found = std::ranges::find(shapes, type, &ImageShape::type);
+  return found == shapes.end() ? nullptr : &*found;
 }
 
 ImageLayout ImageLayout::packed(const ImageShape& shape, const cl_image_format& format,

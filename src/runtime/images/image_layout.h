@@ -4,6 +4,7 @@
 #include <CL/cl.h>
 
 #include <algorithm>
+#include <span>
 
 #include "exec/transfer.h"
 
@@ -12,6 +13,7 @@ namespace weft {
 // What an image type implies. The layers of an array lie along the axis after its last dimension,
 // as they do in the API's origins and regions.
 struct ImageShape {
+  static std::span<const ImageShape> all();
   // Null unless `type` is an image type.
   static const ImageShape* of(cl_mem_object_type type);
 

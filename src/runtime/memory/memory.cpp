@@ -1,5 +1,7 @@
 #include "runtime/memory/memory.h"
 
+#include "weft/cl_newer.h"
+
 namespace weft {
 
 Memory::Memory(Context& context, cl_mem_object_type type, cl_mem_flags flags, size_t size,
@@ -28,5 +30,7 @@ Memory::~Memory() {
   destructorCallbacks_.call(this);
   if (parent_) mappings().removeAll(*this);
 }
+
+bool Memory::isImmutable() const { return flags_ & CL_MEM_IMMUTABLE_EXT; }
 
 }  // namespace weft

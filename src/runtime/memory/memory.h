@@ -32,6 +32,8 @@ class Memory : public ContextObject<_cl_mem> {
   }
   // True of an object and itself, its parent and its siblings, even where they do not overlap.
   bool sharesBytesWith(const Memory& other) const { return &root() == &other.root(); }
+  bool isImmutable() const;
+  bool kernelsMayWrite() const { return !(flags_ & CL_MEM_READ_ONLY) && !isImmutable(); }
   bool hostMayRead() const { return !(flags_ & (CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS)); }
   bool hostMayWrite() const { return !(flags_ & (CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS)); }
 
