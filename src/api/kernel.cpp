@@ -44,6 +44,7 @@ Size3 localSizeForSubGroups(const KernelInfo& kernel, size_t dimensions, size_t 
           "input_value_size is {}, which is not that of a size_t", inputSize);
   const size_t count = *static_cast<const size_t*>(input);
   if (count == 0 || count > maxWorkGroupSize(kernel) / kernel.subGroupSize) return {};
+  if (count != kernel.requiredSubGroupCount.value_or(count)) return {};
   const size_t items = count * kernel.subGroupSize;
   const Size3 size = kernel.requiredLocalSize.value_or(Size3{items, 1, 1});
   const auto isOne = [](size_t extent) { return extent == 1; };
@@ -156,7 +157,8 @@ cl_int clGetKernelSubGroupInfo(cl_kernel kernelHandle, cl_device_id device,
       }
       case CL_KERNEL_MAX_NUM_SUB_GROUPS:
         return answer.set<size_t>(subGroupsIn(info, maxWorkGroupSize(info)));
-      case CL_KERNEL_COMPILE_NUM_SUB_GROUPS: return answer.set<size_t>(0);
+      case CL_KERNEL_COMPILE_NUM_SUB_GROUPS:
+        return answer.set<size_t>(info.requiredSubGroupCount.value_or(0));
       case CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL:
         return answer.set<size_t>(info.requiredSubGroupSize.value_or(0));
       default: rejectQuery(name);

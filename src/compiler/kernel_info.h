@@ -44,6 +44,7 @@ struct KernelInfo {
   bool hasArgumentInfo = false;  // Built with -cl-kernel-arg-info.
   std::optional<Size3> requiredLocalSize;
   std::optional<unsigned> requiredSubGroupSize;
+  std::optional<unsigned> requiredSubGroupCount;  // In each work-group.
   unsigned subGroupSize = 0;
   bool allowsNonUniformGroups = false;
   size_t localBytes = 0;    // Of `local` variables, without local arguments.

@@ -51,7 +51,7 @@ std::string Assembly::text() const {
 
 std::string assemble(const std::string& text) {
   std::string problem;
-  spvtools::SpirvTools tools(SPV_ENV_UNIVERSAL_1_4);
+  spvtools::SpirvTools tools(SPV_ENV_UNIVERSAL_1_6);
   tools.SetMessageConsumer([&](spv_message_level_t, const char*, const spv_position_t&,
                                const char* message) { problem = message; });
   std::vector<uint32_t> words;

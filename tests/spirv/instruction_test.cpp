@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <bit>
+#include <cmath>
 #include <numeric>
 
 #include "spirv/assembler.h"
@@ -33,6 +34,59 @@ TEST_F(SpirvInstructions, GiveAModuloTheSignOfItsDivisor) {
   EXPECT_EQ(onIntegers("%result = OpSMod %uint %a %b", 6, -3), 0);
   EXPECT_EQ(onFloats("%x = OpFMod %float %a %b", 7, -3), -2);
   EXPECT_EQ(onFloats("%x = OpFRem %float %a %b", 7, -3), 1);
+}
+
+TEST_F(SpirvInstructions, GiveRemaindersAsConstants) {
+  const auto constant = [&](const std::string& op) {
+    return std::bit_cast<float>(resultOf({.declarations = R"(%a = OpSpecConstant %float 7.5
+                                                             %b = OpConstant %float -3
+                                                             %x = OpSpecConstantOp %float )" +
+                                                          op,
+                                          .body = "%result = OpBitcast %uint %x"}));
+  };
+  EXPECT_EQ(constant("FRem %a %b"), 1.5);
+  EXPECT_EQ(constant("FMod %a %b"), -1.5);
+}
+
+TEST_F(SpirvInstructions, GiveRemaindersAtRunTime) {
+  const auto remainders = [&](const std::string& op) {
+    const Assembly parts = {
+        .declarations = "%b = OpConstant %float -3", .body = R"(%a = OpConvertUToF %float %id
+                                       %x = )" + op + R"( %float %a %b
+                                       %n = OpConvertFToS %uint %x
+                                       %place = OpInBoundsPtrAccessChain %global %out %id
+                                       OpStore %place %n)"};
+    return resultsOf(kernelOf(createFrom(parts)), 5);
+  };
+  EXPECT_THAT(remainders("OpFRem"), testing::ElementsAre(0, 1, 2, 0, 1));
+  EXPECT_THAT(remainders("OpFMod"), testing::ElementsAre(0, -2, -1, 0, -2));
+}
+
+TEST_F(SpirvInstructions, QuantizeToHalves) {
+  const ProgramHandle program =
+      createFrom(Assembly{.body = R"(%place = OpInBoundsPtrAccessChain %global %out %id
+                                     %bits = OpLoad %uint %place
+                                     %x = OpBitcast %float %bits
+                                     %y = OpQuantizeToF16 %float %x
+                                     %new = OpBitcast %uint %y
+                                     OpStore %place %new)"});
+  std::vector<float> values = {1 + 0x1p-12F, 65504, -1e6F, 0x1p-14F, 0x1p-15F, NAN};
+  run(kernelOf(program).get(), {values.size()}, values);
+  EXPECT_THAT(values, testing::ElementsAre(1, 65504, -INFINITY, 0x1p-14F, 0, testing::IsNan()));
+  EXPECT_EQ(std::bit_cast<float>(resultOf({.declarations = R"(%a = OpSpecConstant %float 2049.5
+                                             %x = OpSpecConstantOp %float QuantizeToF16 %a)",
+                                           .body = "%result = OpBitcast %uint %x"})),
+            2050);
+}
+
+TEST_F(SpirvInstructions, AlignAVariableByAConstant) {
+  EXPECT_EQ(resultOf({.modes = "OpDecorateId %variable AlignmentId %page",
+                      .declarations = R"(%page = OpConstant %uint 4096
+                                         %before = OpVariable %global CrossWorkgroup %1_u
+                                         %variable = OpVariable %global CrossWorkgroup %2_u)",
+                      .body = R"(%address = OpConvertPtrToU %uint %variable
+                                 %result = OpUMod %uint %address %page)"}),
+            0);
 }
 
 TEST_F(SpirvInstructions, GiveCarriesAndHighHalves) {

@@ -24,10 +24,24 @@ Assembly specializable() {
 
 TEST_F(SpirvPrograms, AreOfferedByTheDevice) {
   EXPECT_EQ(info<std::string>(clGetDeviceInfo, device, CL_DEVICE_IL_VERSION),
-            "SPIR-V_1.0 SPIR-V_1.1 SPIR-V_1.2 SPIR-V_1.3 SPIR-V_1.4");
+            "SPIR-V_1.0 SPIR-V_1.1 SPIR-V_1.2 SPIR-V_1.3 SPIR-V_1.4 SPIR-V_1.5 SPIR-V_1.6");
   EXPECT_THAT(info<std::vector<const char*>>(clGetDeviceInfo, device,
                                              CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS_KHR),
               Contains(testing::StrEq("OpenCL.std")));
+}
+
+TEST_F(SpirvPrograms, MayBeOfEachVersion) {
+  std::string module = assemble(Assembly{.body = "OpStore %out %3_u"}.text());
+  for (module[5] = 0; module[5] <= 6; ++module[5])
+    EXPECT_THAT(resultsOf(kernelOf(createFrom(module))), ElementsAre(3));
+}
+
+TEST_F(SpirvPrograms, MayMarkValuesAsUniform) {
+  EXPECT_EQ(resultOf({.needs = "OpCapability UniformDecoration",
+                      .modes = R"(OpDecorate %out Uniform
+                                  OpDecorateId %result UniformId %2_u)",
+                      .body = "%result = OpIAdd %uint %1_u %2_u"}),
+            3);
 }
 
 TEST_F(SpirvPrograms, TakeSpecialisationsAtEachBuild) {
@@ -100,8 +114,8 @@ TEST_F(SpirvPrograms, AreRefusedIfMalformed) {
   EXPECT_REFUSED(errorFor(module.substr(0, module.size() - 12)), CL_INVALID_VALUE, "OpStore");
   EXPECT_REFUSED(errorFor(assemble(Assembly{.body = "%x = OpIAdd %uint %id %1_u"}.text())),
                  CL_INVALID_VALUE, "OpIAdd");
-  module[5] = 6;
-  EXPECT_REFUSED(errorFor(module), CL_INVALID_VALUE, "SPIR-V 1.6");
+  module[5] = 7;
+  EXPECT_REFUSED(errorFor(module), CL_INVALID_VALUE, "SPIR-V 1.7");
 }
 
 TEST_F(SpirvPrograms, NameWhatTheDeviceLacks) {

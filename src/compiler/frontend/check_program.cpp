@@ -130,7 +130,7 @@ void checkCall(CallBase& call, Errors& errors) {
   const Function& caller = *call.getFunction();
   auto* callee = dyn_cast<Function>(call.getCalledOperand()->stripPointerCasts());
   if (!callee) {
-    errors.insert("function " + quoted(caller) + " has inline assembly or an indirect call");
+    errors.insert("function " + quoted(caller) + " has inline assembly");
   } else if (callee->getFunctionType() != call.getFunctionType()) {
     errors.insert("function " + quoted(caller) + " calls " + quoted(*callee) +
                   " through a declaration that does not match its definition");

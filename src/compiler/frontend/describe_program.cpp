@@ -103,8 +103,8 @@ std::optional<Size3> sizeAttribute(const Function& kernel, StringRef name) {
   return Size3{integerAt(*node, 0), integerAt(*node, 1), integerAt(*node, 2)};
 }
 
-std::optional<unsigned> requiredSubGroupSize(const Function& kernel) {
-  const MDNode* node = kernel.getMetadata(subGroupSizeAttribute);
+std::optional<unsigned> numberAttribute(const Function& kernel, StringRef name) {
+  const MDNode* node = kernel.getMetadata(name);
   return node ? std::optional(integerAt(*node, 0)) : std::nullopt;
 }
 
@@ -119,7 +119,7 @@ std::string attributesOf(const Function& kernel) {
       attributes.push_back(fmt::format("{}({})", name, fmt::join(*size, ",")));
   if (const MDNode* hint = kernel.getMetadata("vec_type_hint"))
     attributes.push_back(fmt::format("vec_type_hint({})", hintedType(*hint)));
-  if (const auto size = requiredSubGroupSize(kernel))
+  if (const auto size = numberAttribute(kernel, subGroupSizeAttribute))
     attributes.push_back(fmt::format("{}({})", subGroupSizeAttribute.str(), *size));
   return fmt::format("{}", fmt::join(attributes, " "));
 }
@@ -202,7 +202,8 @@ KernelInfo describeKernel(Function& kernel, const Globals& reached) {
   info.hasArgumentInfo = kernel.hasFnAttribute(argumentInfoAttribute);
   info.isForDebugger = kernel.hasFnAttribute(debugAttribute);
   info.requiredLocalSize = sizeAttribute(kernel, "reqd_work_group_size");
-  info.requiredSubGroupSize = requiredSubGroupSize(kernel);
+  info.requiredSubGroupSize = numberAttribute(kernel, subGroupSizeAttribute);
+  info.requiredSubGroupCount = numberAttribute(kernel, subGroupCountAttribute);
   info.subGroupSize = info.requiredSubGroupSize.value_or(defaultSubGroupSize(info, reached));
   info.allowsNonUniformGroups =
       mdconst::extract<ConstantInt>(kernel.getParent()->getModuleFlag(nonUniformFlag))->isOne();

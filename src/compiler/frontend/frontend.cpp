@@ -11,6 +11,7 @@
 #include "compiler/frontend/describe_program.h"
 #include "compiler/frontend/join_constructors.h"
 #include "compiler/frontend/prune_program.h"
+#include "compiler/frontend/resolve_indirect_calls.h"
 #include "compiler/frontend/special_values.h"
 #include "compiler/ir/annotations.h"
 #include "compiler/ir/bitcode.h"
@@ -106,6 +107,7 @@ class Job {
     joinConstructors(*module_);
     numberBlocks(*module_);
     pruneProgram(*module_);
+    if (resolveIndirectCalls(*module_)) pruneProgram(*module_);
     if (!checkProgram(*module_, log_)) return false;
     honourSpecialValues(*module_);
     return true;

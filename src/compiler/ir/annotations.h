@@ -11,6 +11,8 @@ inline constexpr llvm::StringLiteral builtinAttribute = "weft-builtin";
 inline constexpr llvm::StringLiteral argumentInfoAttribute = "weft-argument-info";
 // Metadata of a kernel, which Clang names after the attribute.
 inline constexpr llvm::StringLiteral subGroupSizeAttribute = "intel_reqd_sub_group_size";
+// Metadata of a kernel in SPIR-V: the number of sub-groups that each work-group must have.
+inline constexpr llvm::StringLiteral subGroupCountAttribute = "weft-sub-group-count";
 // On a `restrict` parameter in SPIR-V, whose producer may have reordered accesses on that promise.
 inline constexpr llvm::StringLiteral restrictAttribute = "weft-restrict";
 // The kernel that runs the constructors of a program's variables.

@@ -1,4 +1,6 @@
 // Arithmetic, logic and comparisons.
+#include <llvm/IR/ConstantFold.h>
+
 #include "compiler/spirv/builtin_call.h"
 #include "compiler/spirv/operations.h"
 #include "compiler/spirv/types.h"
@@ -75,9 +77,7 @@ struct Function {
   const char* letters;
 };
 
-constexpr Function functions[] = {{OpFRem, "fmod", "ss"},
-
-                                  {OpIsNan, "isnan", "s"},
+constexpr Function functions[] = {{OpIsNan, "isnan", "s"},
                                   {OpIsInf, "isinf", "s"},
                                   {OpIsFinite, "isfinite", "s"},
                                   {OpIsNormal, "isnormal", "s"},
@@ -85,7 +85,6 @@ constexpr Function functions[] = {{OpFRem, "fmod", "ss"},
                                   {OpLessOrGreater, "islessgreater", "ss"},
                                   {OpOrdered, "isordered", "ss"},
                                   {OpUnordered, "isunordered", "ss"},
-                                  {OpBitReverse, "bit_reverse", "u"},
                                   {OpBitFieldInsert, "bitfield_insert", "uuww"},
                                   {OpBitFieldSExtract, "bitfield_extract_signed", "uww"},
                                   {OpBitFieldUExtract, "bitfield_extract_unsigned", "uww"}};
@@ -124,6 +123,17 @@ Value* binary(const Operation& operation, Opcode::BinaryOps opcode, Value* left,
   return result;
 }
 
+// With the sign of the dividend. OpSpecConstantOp needs a result that is constant, and no call is.
+Value* floatRemainder(const Operation& operation) {
+  auto* dividend = llvm::dyn_cast<llvm::Constant>(operation.floats(0));
+  auto* divisor =
+      llvm::dyn_cast<llvm::Constant>(operation.value(1, operation.floats(0)->getType()));
+  llvm::Constant* known = dividend && divisor
+                              ? llvm::ConstantFoldBinaryInstruction(Opcode::FRem, dividend, divisor)
+                              : nullptr;
+  return known ? known : BuiltinCall(operation, "fmod").addOperands(0, "ss").finish();
+}
+
 // A remainder with the sign of the divisor.
 Value* modulo(const Operation& operation) {
   Builder& builder = operation.builder;
@@ -134,10 +144,22 @@ Value* modulo(const Operation& operation) {
     Value* isOff = builder.CreateAnd(signsDiffer, builder.CreateIsNotNull(rest));
     return builder.CreateSelect(isOff, builder.CreateAdd(rest, divisor), rest);
   }
-  Value* rest = BuiltinCall(operation, "fmod").addOperands(0, "ss").finish();
+  Value* rest = floatRemainder(operation);
   Value* signedLikeDivisor = builder.CreateCopySign(rest, divisor);
   Value* isOff = builder.CreateFCmpONE(rest, signedLikeDivisor);
   return builder.CreateSelect(isOff, builder.CreateFAdd(rest, divisor), signedLikeDivisor);
+}
+
+Value* highHalf(const Operation& operation, Value* left, Value* right, bool isSigned) {
+  llvm::Type* type = left->getType();
+  if (!hasOddWidth(type))
+    return BuiltinCall(operation, "mul_hi").addOperands(0, isSigned ? "ss" : "uu").returning(type);
+  Builder& builder = operation.builder;
+  const unsigned bits = type->getScalarSizeInBits();
+  llvm::Type* wide = type->getWithNewBitWidth(2 * bits);
+  left = builder.CreateIntCast(left, wide, isSigned);
+  right = builder.CreateIntCast(right, wide, isSigned);
+  return builder.CreateTrunc(builder.CreateLShr(builder.CreateMul(left, right), bits), type);
 }
 
 // The low half of a result, and its carry or its high half.
@@ -158,9 +180,7 @@ Value* extended(const Operation& operation) {
     high = builder.CreateZExt(builder.CreateICmpULT(left, right), left->getType());
   } else {
     low = builder.CreateMul(left, right);
-    high = BuiltinCall(operation, "mul_hi")
-               .addOperands(0, operation.op == OpSMulExtended ? "ss" : "uu")
-               .returning(left->getType());
+    high = highHalf(operation, left, right, operation.op == OpSMulExtended);
   }
   Value* pair = builder.CreateInsertValue(llvm::PoisonValue::get(operation.resultType()), low, 0);
   return builder.CreateInsertValue(pair, high, 1);
@@ -227,6 +247,7 @@ Value* lowerArithmetic(const Operation& operation) {
     case OpFNegate: return builder.CreateFNeg(operation.floats(0));
     case OpNot:
     case OpLogicalNot: return builder.CreateNot(operation.integers(0));
+    case OpFRem: return floatRemainder(operation);
     case OpSMod:
     case OpFMod: return modulo(operation);
     case OpIAddCarry:
@@ -243,6 +264,8 @@ Value* lowerArithmetic(const Operation& operation) {
       return resized(operation,
                      builder.CreateUnaryIntrinsic(llvm::Intrinsic::ctpop, operation.integers(0)),
                      operation.resultType());
+    case OpBitReverse:
+      return builder.CreateUnaryIntrinsic(llvm::Intrinsic::bitreverse, operation.integers(0));
     case OpDot: return dot(operation);
     case OpAny: return vote(operation, Opcode::Or);
     case OpAll: return vote(operation, Opcode::And);

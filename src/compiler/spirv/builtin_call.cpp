@@ -36,6 +36,7 @@ std::string codeOf(const Type* type, bool isSigned) {
   if (type->isFloatingPointTy()) return type->isFloatTy() ? "f" : "d";
   if (type->isIntegerTy(1)) return "b";
   if (!type->isIntegerTy()) return "v";
+  if (hasOddWidth(type)) reject("the device has it only for integers of 8, 16, 32 and 64 bits");
   return {(isSigned ? "csil" : "htjm")[llvm::Log2_32(type->getIntegerBitWidth() / 8)]};
 }
 

@@ -22,9 +22,7 @@ llvm::Type* sizedType(const Operation& operation) {
 Constant* number(const Operation& operation) {
   llvm::Type* type = operation.resultType();
   if (!type->isIntegerTy() && !type->isFloatingPointTy()) reject("its type is not a number");
-  const unsigned width = type->getScalarSizeInBits();
-  const uint64_t word = llvm::Make_64(width > 32 ? operation.at(1) : 0, operation.at(0));
-  const llvm::APInt bits = llvm::APInt(64, word).zextOrTrunc(width);
+  const llvm::APInt bits = literalOf(operation, 0, type->getScalarSizeInBits());
   if (type->isIntegerTy()) return llvm::ConstantInt::get(type, bits);
   return llvm::ConstantFP::get(type, llvm::APFloat(type->getFltSemantics(), bits));
 }
@@ -90,6 +88,7 @@ Constant* lowerConstant(const Operation& operation) {
     case OpConstantNull: return Constant::getNullValue(sizedType(operation));
     case OpUndef: return llvm::UndefValue::get(sizedType(operation));
     case OpConstantSampler: return samplerBits(operation);
+    case OpConstantFunctionPointerINTEL: return &operation.translation.function(operation.at(0));
     case OpSpecConstantOp: return folded(operation);
     default: return nullptr;
   }

@@ -45,10 +45,28 @@ Value* convertNumber(const Operation& operation, const Conversion& kind) {
     return operation.builder.CreateCast(
         llvm::CastInst::getCastOpcode(value, kind.isFromSigned, type, kind.isToSigned), value,
         type);
+  if (hasOddWidth(type))
+    reject("the device saturates and rounds only to integers of 8, 16, 32 and 64 bits");
   const std::string name =
       fmt::format("convert_{}{}{}", sourceNameOf(type, kind.isToSigned), saturates ? "_sat" : "",
                   rounding ? roundingSuffix(rounding->front()) : "");
   return BuiltinCall(operation, name).add(value, kind.isFromSigned ? 's' : 'u').returning(type);
+}
+
+// The nearest `half`, or a zero in place of one that is not normal.
+Value* quantize(const Operation& operation) {
+  Builder& builder = operation.builder;
+  Value* value = operation.floats(0);
+  Type* type = value->getType();
+  if (!type->getScalarType()->isFloatTy()) reject("it needs numbers of 32 bits");
+  // Fast maths would let LLVM cancel the two conversions.
+  builder.clearFastMathFlags();
+  Value* rounded = builder.CreateFPExt(
+      builder.CreateFPTrunc(value, type->getWithNewType(builder.getHalfTy())), type);
+  Value* isTiny = builder.CreateFCmpOLT(builder.CreateUnaryIntrinsic(llvm::Intrinsic::fabs, value),
+                                        llvm::ConstantFP::get(type, 0x1p-14));
+  return builder.CreateSelect(isTiny, builder.CreateCopySign(llvm::ConstantFP::get(type, 0), value),
+                              rounded);
 }
 
 Value* reinterpret(Builder& builder, Value* value, Type* type) {
@@ -92,6 +110,7 @@ Value* lowerConversion(const Operation& operation) {
     return convertNumber(operation, *row);
   Builder& builder = operation.builder;
   switch (operation.op) {
+    case OpQuantizeToF16: return quantize(operation);
     case OpConvertPtrToU: return builder.CreatePtrToInt(operation.value(0), operation.resultType());
     case OpConvertUToPtr: return builder.CreateIntToPtr(operation.value(0), operation.resultType());
     case OpPtrCastToGeneric:

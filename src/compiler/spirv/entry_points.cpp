@@ -1,9 +1,12 @@
 #include "compiler/spirv/entry_points.h"
 
 #include "compiler/ir/address_space.h"
+#include "compiler/ir/annotations.h"
 #include "compiler/ir/blocks.h"
 #include "compiler/ir/opaque_types.h"
 #include "compiler/spirv/types.h"
+#include "support/limits.h"
+#include "support/sizes.h"
 
 namespace weft::spirv {
 
@@ -45,7 +48,8 @@ void checkParameter(llvm::Argument& argument, const Operation& parameter) {
   if (type->isPointerTy() && type->getPointerAddressSpace() == privateSpace)
     argument.addAttr(llvm::Attribute::getWithByValType(
         type->getContext(), parameter.translation.pointee(parameter.type)));
-  if (type->isIntOrIntVectorTy(1) ||
+  if (type->isIntOrIntVectorTy(1) || hasOddWidth(type) ||
+      (argument.hasByValAttr() && !argument.getParamByValType()->isSized()) ||
       (type->isPointerTy() && type->getPointerAddressSpace() == genericSpace) ||
       (type->isTargetExtTy() && sourceNameOf(type, false).empty()))
     reject("a kernel cannot take the type of parameter {}", argument.getArgNo());
@@ -74,11 +78,11 @@ void describeArguments(Translation& translation, llvm::Function& kernel, Id func
 }
 
 void applyMode(EntryPoint& entry, const Operation& mode) {
-  const auto setNumbers = [&](const char* kind) {
+  const auto setNumbers = [&](llvm::StringRef kind) {
     llvm::SmallVector<llvm::Metadata*> numbers;
     for (const uint32_t word : mode.from(2)) {
       const uint64_t number = mode.op == OpExecutionModeId ? mode.translation.integer(word) : word;
-      if (number == 0) reject("a size is 0");
+      if (number == 0 || number > UINT32_MAX) reject("a size is {}", number);
       numbers.push_back(llvm::ConstantAsMetadata::get(mode.builder.getInt32(number)));
     }
     entry.kernel->setMetadata(kind, llvm::MDNode::get(mode.builder.getContext(), numbers));
@@ -86,18 +90,46 @@ void applyMode(EntryPoint& entry, const Operation& mode) {
   switch (mode.at<spv::ExecutionMode>(1)) {
     case spv::ExecutionMode::LocalSize:
     case spv::ExecutionMode::LocalSizeId: return setNumbers("reqd_work_group_size");
-    case spv::ExecutionMode::SubgroupSize: return setNumbers("intel_reqd_sub_group_size");
+    case spv::ExecutionMode::SubgroupSize: return setNumbers(subGroupSizeAttribute);
     case spv::ExecutionMode::ContractionOff: entry.allowsContraction = false; return;
     case spv::ExecutionMode::LocalSizeHint:
     case spv::ExecutionMode::LocalSizeHintId:
     case spv::ExecutionMode::VecTypeHint: return;
     case spv::ExecutionMode::SubgroupsPerWorkgroup:
-    case spv::ExecutionMode::SubgroupsPerWorkgroupId:
-      reject("the device does not have SubgroupsPerWorkgroup");
+    case spv::ExecutionMode::SubgroupsPerWorkgroupId: return setNumbers(subGroupCountAttribute);
     case spv::ExecutionMode::Initializer:
     case spv::ExecutionMode::Finalizer: reject("the device runs no Initializer or Finalizer");
     default: reject("the device does not have execution mode {}", mode.at(1));
   }
+}
+
+// Their product; nothing if the kernel has no such metadata.
+std::optional<uint64_t> numbersOf(const llvm::Function& kernel, llvm::StringRef kind) {
+  const llvm::MDNode* node = kernel.getMetadata(kind);
+  if (!node) return std::nullopt;
+  uint64_t product = 1;
+  for (const llvm::MDOperand& number : node->operands())
+    product = llvm::SaturatingMultiply(
+        product, llvm::mdconst::extract<llvm::ConstantInt>(number)->getZExtValue());
+  return product;
+}
+
+// The size of a work-group and the number of its sub-groups together decide their size.
+void settleSubGroupSize(llvm::Function& kernel) {
+  const std::optional<uint64_t> items = numbersOf(kernel, "reqd_work_group_size");
+  const std::optional<uint64_t> count = numbersOf(kernel, subGroupCountAttribute);
+  if (!items || !count) return;
+  const std::optional<uint64_t> required = numbersOf(kernel, subGroupSizeAttribute);
+  for (const size_t size : limits::subGroupSizes) {
+    if (size != required.value_or(size) || divideRoundingUp(*items, size) != *count) continue;
+    llvm::Constant* number =
+        llvm::ConstantInt::get(llvm::Type::getInt32Ty(kernel.getContext()), size);
+    return kernel.setMetadata(
+        subGroupSizeAttribute,
+        llvm::MDNode::get(kernel.getContext(), llvm::ConstantAsMetadata::get(number)));
+  }
+  reject("no size of sub-group divides the {} work-items of a group of {} into {} sub-groups",
+         *items, kernel.getName().str(), *count);
 }
 
 // The LLVM translator also lists the blocks that a module enqueues.
@@ -149,6 +181,8 @@ std::vector<EntryPoint> addKernels(Translation& translation) {
     if (instruction.op == OpExecutionMode || instruction.op == OpExecutionModeId)
       for (const size_t index : entriesOf[instruction.at(0)]) applyMode(entries[index], operation);
   }
+  translation.setCurrent(nullptr);
+  for (const EntryPoint& entry : entries) settleSubGroupSize(*entry.kernel);
   return entries;
 }
 

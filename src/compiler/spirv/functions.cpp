@@ -1,5 +1,6 @@
 #include "compiler/spirv/functions.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/MDBuilder.h>
 
 #include "compiler/builtins/library_index.h"
@@ -8,6 +9,7 @@
 #include "compiler/spirv/constants.h"
 #include "compiler/spirv/float_rules.h"
 #include "compiler/spirv/operations.h"
+#include "compiler/spirv/types.h"
 #include "compiler/spirv/variables.h"
 
 namespace weft::spirv {
@@ -20,12 +22,11 @@ namespace {
 
 constexpr spv::Op remarks[] = {
     // Translation has noted what it needs of these.
-    OpName, OpString, OpDecorate, OpDecorationGroup, OpGroupDecorate, OpEntryPoint, OpExecutionMode,
-    OpExecutionModeId,
+    OpName, OpString, OpDecorate, OpDecorateId, OpDecorationGroup, OpGroupDecorate, OpEntryPoint,
+    OpExecutionMode, OpExecutionModeId,
     // Words for people and tools.
     OpNop, OpSource, OpSourceContinued, OpSourceExtension, OpModuleProcessed, OpMemberName, OpLine,
-    OpNoLine, OpMemberDecorate, OpGroupMemberDecorate, OpDecorateId, OpDecorateString,
-    OpMemberDecorateString,
+    OpNoLine, OpMemberDecorate, OpGroupMemberDecorate, OpDecorateString, OpMemberDecorateString,
     // Hints that the compiler does without.
     OpSelectionMerge, OpLifetimeStart, OpLifetimeStop, OpAssumeTrueKHR, OpAliasDomainDeclINTEL,
     OpAliasScopeDeclINTEL, OpAliasScopeListDeclINTEL};
@@ -122,8 +123,10 @@ class Body {
         if (operation.resultType()->isVoidTy()) reject("its type is void");
         phis_.push_back(translation_.current());
         return builder_.CreatePHI(operation.resultType(), operation.operands.size() / 2);
-      case OpUndef: return lowerConstant(operation);
+      case OpUndef:
+      case OpConstantFunctionPointerINTEL: return lowerConstant(operation);
       case OpFunctionCall: return call(operation);
+      case OpFunctionPointerCallINTEL: return callThroughPointer(operation);
       case OpBranch: return builder_.CreateBr(block(operation.at(0)));
       case OpBranchConditional: return branch(operation);
       case OpSwitch: return choose(operation);
@@ -148,6 +151,16 @@ class Body {
     return result;
   }
 
+  // The link turns it into direct calls.
+  Value* callThroughPointer(const Operation& operation) {
+    const llvm::SmallVector<Value*> arguments = operation.valuesFrom(1);
+    const auto types =
+        llvm::map_to_vector(arguments, [](Value* value) { return value->getType(); });
+    return builder_.CreateCall(
+        llvm::FunctionType::get(operation.resultType(), types, false),
+        builder_.CreateAddrSpaceCast(operation.pointer(0), function_.getType()), arguments);
+  }
+
   Value* branch(const Operation& operation) {
     llvm::MDNode* weights = operation.operands.size() == 5
                                 ? llvm::MDBuilder(function_.getContext())
@@ -161,12 +174,10 @@ class Body {
     if (!operation.value(0)->getType()->isIntegerTy()) reject("its selector is not an integer");
     llvm::SwitchInst* choice = builder_.CreateSwitch(operation.value(0), block(operation.at(1)));
     const unsigned bits = operation.value(0)->getType()->getScalarSizeInBits();
-    const size_t words = bits > 32 ? 2 : 1;
-    for (size_t i = 2; i < operation.operands.size(); i += words + 1) {
-      const uint64_t literal = llvm::Make_64(words == 2 ? operation.at(i + 1) : 0, operation.at(i));
-      choice->addCase(builder_.getInt(llvm::APInt(64, literal).trunc(bits)),
+    const size_t words = llvm::divideCeil(bits, 32);
+    for (size_t i = 2; i < operation.operands.size(); i += words + 1)
+      choice->addCase(builder_.getInt(literalOf(operation, i, bits)),
                       block(operation.at(i + words)));
-    }
     return choice;
   }
 
@@ -236,18 +247,15 @@ bool hasBody(Instructions instructions) {
 void declareFunction(Translation& translation, Instructions instructions) {
   translation.setCurrent(&instructions.front());
   const Operation operation(instructions.front(), translation);
-  auto* type = llvm::dyn_cast<llvm::FunctionType>(translation.type(operation.at(1)));
-  if (!type ||
-      std::cmp_not_equal(std::ranges::count(instructions, OpFunctionParameter, &Instruction::op),
+  llvm::Function* function = &translation.function(operation.result);
+  llvm::FunctionType* type = function->getFunctionType();
+  if (std::cmp_not_equal(std::ranges::count(instructions, OpFunctionParameter, &Instruction::op),
                          type->getNumParams()))
     reject("it does not match its type");
-  llvm::Function* function =
-      llvm::Function::Create(type, llvm::Function::InternalLinkage, "", translation.output());
   function->setCallingConv(llvm::CallingConv::SPIR_FUNC);
   function->setConvergent();
   function->setDoesNotThrow();
   applyLinkage(*function, operation);
-  translation.define(operation.result, function);
   if (!hasBody(instructions) && namesBuiltin(*function)) {
     translation.checkTypeOfBuiltin(function->getName(), *type);
     function->addFnAttr(builtinAttribute);

@@ -116,7 +116,8 @@ Value* rotate(const Operation& operation) {
 // Named for its data, as in intel_sub_group_block_read_us4.
 Value* blockAccess(const Operation& operation, bool isWrite, std::string_view letters) {
   llvm::Type* type = isWrite ? operation.valuesFrom(1).back()->getType() : operation.resultType();
-  if (!type->isIntOrIntVectorTy() || type->isIntOrIntVectorTy(1)) reject("it needs integers");
+  if (!type->isIntOrIntVectorTy() || type->isIntOrIntVectorTy(1) || hasOddWidth(type))
+    reject("it needs integers of 8, 16, 32 or 64 bits");
   constexpr const char* suffixes[] = {"_uc", "_us", "_ui", "_ul"};
   const std::string name = fmt::format("intel_sub_group_block_{}{}{}", isWrite ? "write" : "read",
                                        suffixes[llvm::Log2_32(type->getScalarSizeInBits() / 8)],

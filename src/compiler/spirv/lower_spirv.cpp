@@ -74,11 +74,15 @@ std::vector<Instructions> lowerDeclarations(Translation& translation) {
 }
 
 // Only in what no kernel reaches that forbids it.
-void contractWhereAllowed(const std::vector<EntryPoint>& entries) {
+void contractWhereAllowed(llvm::Module& module, const std::vector<EntryPoint>& entries) {
   Globals allowing;
   Globals forbidding;
   for (const EntryPoint& entry : entries)
     (entry.allowsContraction ? allowing : forbidding).insert(entry.kernel);
+  // A pointer that one kernel has stored may lead any other to its function.
+  if (!forbidding.empty())
+    for (llvm::Function& function : module)
+      if (function.hasAddressTaken()) forbidding.insert(&function);
   Reachability reachability;
   const Globals exact = reachability.from(forbidding);
   for (llvm::GlobalValue* global : reachability.from(allowing))
@@ -104,7 +108,7 @@ void translate(Translation& translation, llvm::FastMathFlags mathFlags) {
   llvm::raw_string_ostream stream(problem);
   if (llvm::verifyModule(translation.output(), &stream))
     reject("the module is not well formed: {}", problem.substr(0, 500));
-  contractWhereAllowed(entries);
+  contractWhereAllowed(translation.output(), entries);
 }
 
 // Such as "blur.cl:12:3: error: OpLoad %31: ".

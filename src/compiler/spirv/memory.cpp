@@ -94,14 +94,15 @@ Value* address(const Operation& operation, bool hasElement, bool isInBounds) {
   if (indices.empty()) reject("it has no element");
   Type* type = operation.pointee(0);
   bytesOf(operation, type);
+  if (hasElement) checkedAsElement(operation, type);
   if (!llvm::all_of(indices, [](const Value* index) { return index->getType()->isIntegerTy(); }))
     reject("an index is not an integer");
   for (Value*& index : llvm::drop_begin(indices)) {
     const auto* known = type->isStructTy() ? llvm::dyn_cast<llvm::ConstantInt>(index) : nullptr;
     if (type->isStructTy() && !known) reject("the index of a struct's member is not constant");
     // LLVM packs its bits, where an address counts bytes.
-    if (type->isVectorTy() && type->isIntOrIntVectorTy(1))
-      reject("it leads into a vector of Booleans");
+    if (type->isVectorTy() && (type->isIntOrIntVectorTy(1) || hasOddWidth(type)))
+      reject("it leads into a vector of Booleans, or of integers of an unusual width");
     const uint64_t place = known ? known->getZExtValue() : 0;
     if (known) index = builder.getInt32(place);
     type = memberType(type, place);

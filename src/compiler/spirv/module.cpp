@@ -45,6 +45,21 @@ spv_result_t addInstruction(void* list, const spv_parsed_instruction_t* parsed) 
   return SPV_SUCCESS;
 }
 
+// Older releases of SPIRV-Tools refuse the decoration ArgumentAttributeINTEL. It only repeats at a
+// call what the callee's parameters say, so it becomes a row of OpNop.
+void blankArgumentAttributes(std::span<uint32_t> words) {
+  constexpr uint32_t argumentAttribute = 6409;
+  constexpr uint32_t nop = 1 << spv::WordCountShift | static_cast<uint32_t>(spv::Op::OpNop);
+  while (!words.empty()) {
+    const size_t count = words[0] >> spv::WordCountShift;
+    if (count == 0 || count > words.size()) return;
+    if (static_cast<spv::Op>(words[0] & spv::OpCodeMask) == spv::Op::OpDecorate && count > 2 &&
+        words[2] == argumentAttribute)
+      std::ranges::fill(words.first(count), nop);
+    words = words.subspan(count);
+  }
+}
+
 }  // namespace
 
 Words Instruction::from(size_t index, size_t leastCount) const {
@@ -71,6 +86,7 @@ Module::Module(std::string_view bytes) {
   checkHeader(bytes);
   words_.resize(bytes.size() / sizeof(uint32_t));
   std::memcpy(words_.data(), bytes.data(), bytes.size());
+  blankArgumentAttributes(std::span(words_).subspan(headerWords));
   std::string problem;
   spvtools::Context context(environment);
   context.SetMessageConsumer(keepIn(problem));
@@ -78,6 +94,8 @@ Module::Module(std::string_view bytes) {
                                              words_.size(), nullptr, addInstruction, nullptr);
   require(status == SPV_SUCCESS, CL_INVALID_VALUE, "il is not SPIR-V, from instruction {} on: {}",
           instructions_.size() + 1, problem);
+  // The application can ask for the module as it gave it.
+  std::memcpy(words_.data(), bytes.data(), bytes.size());
 }
 
 std::string Module::firstViolation() const {

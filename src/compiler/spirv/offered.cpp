@@ -8,7 +8,8 @@ using enum spv::Capability;
 constexpr spv::Capability capabilityList[] = {
     // The language.
     Addresses, Kernel, Linkage, GenericPointer, Vector16, Int8, Int16, Int64, Float16Buffer,
-    Float16, Float64,
+    Float16, Float64, ArbitraryPrecisionIntegersINTEL, FunctionPointersINTEL,
+    IndirectReferencesINTEL,
     // Images.
     ImageBasic, ImageReadWrite, ImageMipmap, LiteralSampler, Sampled1D, Image1D, SampledBuffer,
     ImageBuffer,
@@ -26,13 +27,16 @@ constexpr spv::Capability capabilityList[] = {
     BitInstructions, DotProduct, DotProductInput4x8Bit, DotProductInput4x8BitPacked, ShaderClockKHR,
     // Hints.
     ExpectAssumeKHR, FPFastMathModeINTEL, MemoryAccessAliasingINTEL, OptNoneINTEL,
-    UnstructuredLoopControlsINTEL};
+    UniformDecoration, UnstructuredLoopControlsINTEL};
 
-constexpr const char* extensionList[] = {"SPV_EXT_relaxed_printf_string_address_space",
+constexpr const char* extensionList[] = {"SPV_ALTERA_arbitrary_precision_integers",
+                                         "SPV_EXT_relaxed_printf_string_address_space",
                                          "SPV_EXT_shader_atomic_float16_add",
                                          "SPV_EXT_shader_atomic_float_add",
                                          "SPV_EXT_shader_atomic_float_min_max",
+                                         "SPV_INTEL_arbitrary_precision_integers",
                                          "SPV_INTEL_fp_fast_math_mode",
+                                         "SPV_INTEL_function_pointers",
                                          "SPV_INTEL_memory_access_aliasing",
                                          "SPV_INTEL_optnone",
                                          "SPV_INTEL_subgroups",

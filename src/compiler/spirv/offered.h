@@ -6,7 +6,7 @@
 
 namespace weft::spirv {
 
-inline constexpr unsigned newestMinorVersion = 4;
+inline constexpr unsigned newestMinorVersion = 6;
 
 std::span<const spv::Capability> capabilities();
 std::span<const char* const> extensions();

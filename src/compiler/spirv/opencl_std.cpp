@@ -199,6 +199,8 @@ Value* transfer(const Operation& operation, const Function& kind) {
 Value* print(const Operation& operation) {
   Builder& builder = operation.builder;
   llvm::SmallVector<Value*> arguments = operation.valuesFrom(0);
+  for (const Value* argument : arguments)
+    if (hasOddWidth(argument->getType())) reject("printf has no format for one of its operands");
   arguments[0] = builder.CreateAddrSpaceCast(operation.pointer(0), builder.getPtrTy(constantSpace));
   return operation.translation.callBuiltin(
       "printf", llvm::FunctionType::get(builder.getInt32Ty(), arguments[0]->getType(), true),

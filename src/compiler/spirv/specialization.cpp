@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "support/error.h"
+#include "support/sizes.h"
 
 namespace weft::spirv {
 
@@ -18,7 +19,7 @@ SpecializedModule::SpecializedModule(const Module& module)
         instruction.at<spv::Decoration>(1) == spv::Decoration::SpecId)
       specIds[instruction.at(0)] = instruction.at(2);
     if (instruction.op == OpTypeInt || instruction.op == OpTypeFloat)
-      typeSizes[instruction.result] = std::min(instruction.at(0), 64U) / 8;
+      typeSizes[instruction.result] = divideRoundingUp(instruction.at<size_t>(0), 8);
 
     const auto specId = specIds.find(instruction.result);
     if (specId == specIds.end()) continue;

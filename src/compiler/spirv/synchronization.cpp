@@ -1,6 +1,7 @@
 // Atomics, barriers and fences. Memory is coherent, so the scope of an atomic changes nothing.
 #include "compiler/spirv/builtin_call.h"
 #include "compiler/spirv/operations.h"
+#include "compiler/spirv/types.h"
 
 namespace weft::spirv {
 
@@ -54,7 +55,8 @@ AtomicOrdering orderOrStrongest(const Operation& operation, AtomicOrdering possi
 
 // The compiler expects a floating-point value to move as the integer with its bits.
 llvm::Type* bitsType(const Operation& operation, const llvm::Type* type) {
-  if (type->isVectorTy() || type->getScalarSizeInBits() < 8) reject("it needs a number");
+  if (type->isVectorTy() || type->getScalarSizeInBits() < 8 || hasOddWidth(type))
+    reject("it needs a number of 8, 16, 32 or 64 bits");
   return operation.builder.getIntNTy(type->getScalarSizeInBits());
 }
 

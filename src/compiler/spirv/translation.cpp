@@ -19,14 +19,19 @@ bool isBuiltin(const llvm::GlobalValue& global) {
 }  // namespace
 
 Translation::Translation(const Module& input, llvm::Module& output)
-    : input_(input), output_(output), builder_(output.getContext()), library_(output.getContext()) {
+    : input_(input),
+      output_(output),
+      hostLayout_(output.getDataLayoutStr() + "-i128:128"),
+      builder_(output.getContext()),
+      library_(output.getContext()) {
   for (const Instruction& instruction : input.instructions()) note(instruction);
 }
 
 void Translation::note(const Instruction& instruction) {
   if (instruction.result) definitions_[instruction.result] = &instruction;
   if (instruction.op == OpName) names_[instruction.at(0)] = instruction.text(1);
-  if (instruction.op == OpDecorate) decorations_[instruction.at(0)].push_back(instruction.from(1));
+  if (instruction.op == OpDecorate || instruction.op == OpDecorateId)
+    decorations_[instruction.at(0)].push_back(instruction.from(1));
   if (instruction.op != OpGroupDecorate) return;
   const auto group = decorations_.lookup(instruction.at(0));
   for (const Id target : instruction.from(1)) decorations_[target].append(group);
@@ -51,7 +56,9 @@ std::optional<Words> Translation::decoration(Id id, spv::Decoration kind) const 
   return found.empty() ? std::nullopt : std::optional(found.front());
 }
 
-llvm::MaybeAlign Translation::alignment(Id id) const {
+llvm::MaybeAlign Translation::alignment(Id id) {
+  if (const std::optional<Words> constant = decoration(id, spv::Decoration::AlignmentId))
+    return checkedAlignment(integer(constant->front()));
   const std::optional<Words> bytes = decoration(id, spv::Decoration::Alignment);
   return bytes ? checkedAlignment(bytes->front()) : llvm::MaybeAlign();
 }
@@ -68,16 +75,20 @@ llvm::Type* Translation::pointee(Id pointerType) const {
   return type(pointer.at(1));
 }
 
-llvm::Function& Translation::function(Id id) const {
-  auto* found = llvm::dyn_cast_or_null<llvm::Function>(values_.lookup(id));
-  if (!found) reject("%{} is not a function", id);
-  return *found;
+llvm::Function& Translation::function(Id id) {
+  const Instruction& start = definition(id);
+  if (start.op != OpFunction) reject("%{} is not a function", id);
+  auto* signature = llvm::dyn_cast<llvm::FunctionType>(type(start.at(1)));
+  if (!signature) reject("%{} is not the type of a function", start.at(1));
+  llvm::Function*& function = functions_[id];
+  if (!function)
+    function = llvm::Function::Create(signature, llvm::Function::InternalLinkage, "", output_);
+  return *function;
 }
 
 llvm::Value* Translation::value(Id id) {
   llvm::Value* found = values_.lookup(id);
-  if (!found || llvm::isa<llvm::Function>(found) || found->getType()->isVoidTy())
-    reject("%{} is not a value here", id);
+  if (!found || found->getType()->isVoidTy()) reject("%{} is not a value here", id);
   if (!llvm::isa<llvm::ConstantInt>(found) || definition(id).op != OpConstantSampler) return found;
   // LLVM has no constant of this type, so each use makes the sampler from its bits, as Clang does.
   if (!builder_.GetInsertBlock()) reject("the sampler %{} is used outside a function", id);
@@ -87,7 +98,7 @@ llvm::Value* Translation::value(Id id) {
 }
 
 uint64_t Translation::integer(Id id) {
-  return valueAs<llvm::ConstantInt>(id, "a constant integer").getZExtValue();
+  return valueAs<llvm::ConstantInt>(id, "a constant integer").getLimitedValue();
 }
 
 void Translation::checkTypeOfBuiltin(llvm::StringRef name, const llvm::FunctionType& type) {

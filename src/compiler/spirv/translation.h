@@ -25,6 +25,8 @@ class Translation {
 
   const Module& input() const { return input_; }
   llvm::Module& output() { return output_; }
+  // As the module's own, but for integers of more than 64 bits, which the host aligns to 16 bytes.
+  const llvm::DataLayout& hostLayout() const { return hostLayout_; }
   Builder& builder() { return builder_; }
 
   const Instruction& definition(Id id) const;
@@ -33,14 +35,15 @@ class Translation {
   // The literals of each time that `id` has the decoration, or of the first.
   llvm::SmallVector<Words, 1> decorations(Id id, spv::Decoration kind) const;
   std::optional<Words> decoration(Id id, spv::Decoration kind) const;
-  llvm::MaybeAlign alignment(Id id) const;
+  llvm::MaybeAlign alignment(Id id);
 
   void define(Id id, llvm::Type* type) { types_[id] = type; }
   void define(Id id, llvm::Value* value) { values_[id] = value; }
   llvm::Type* type(Id id) const;
   llvm::Type* pointee(Id pointerType) const;
-  llvm::Function& function(Id id) const;
-  // Of data, and so no function. May add an instruction.
+  // Made when it is first named, which a pointer to it does before its definition.
+  llvm::Function& function(Id id);
+  // May add an instruction.
   llvm::Value* value(Id id);
   uint64_t integer(Id id);
   template <class Kind>
@@ -69,6 +72,7 @@ class Translation {
 
   const Module& input_;
   llvm::Module& output_;
+  llvm::DataLayout hostLayout_;
   Builder builder_;
   LibraryFiles library_;
   const Instruction* current_ = nullptr;
@@ -77,6 +81,7 @@ class Translation {
   ById<llvm::SmallVector<Words, 1>> decorations_;  // Each starts with its kind.
   ById<llvm::Type*> types_;
   ById<llvm::Value*> values_;
+  ById<llvm::Function*> functions_;
 };
 
 // An instruction that is being lowered.

@@ -11,8 +11,12 @@ using llvm::Type;
 
 namespace {
 
+// The code for a product grows with the square of this.
+constexpr unsigned mostIntegerBits = 4096;
+
 Type* pointerType(llvm::LLVMContext& context, spv::StorageClass storage) {
   switch (storage) {
+    case spv::StorageClass::CodeSectionINTEL:
     case spv::StorageClass::Input:
     case spv::StorageClass::Function: return llvm::PointerType::get(context, privateSpace);
     case spv::StorageClass::CrossWorkgroup: return llvm::PointerType::get(context, globalSpace);
@@ -26,9 +30,10 @@ Type* pointerType(llvm::LLVMContext& context, spv::StorageClass storage) {
 Type* numberType(const Operation& operation) {
   Builder& builder = operation.builder;
   const unsigned bits = operation.at(0);
-  if (!llvm::is_contained({16U, 32U, 64U}, bits) && (bits != 8 || operation.op == OpTypeFloat))
+  const bool isInteger = operation.op == OpTypeInt;
+  if (isInteger ? bits == 0 || bits > mostIntegerBits : !llvm::is_contained({16U, 32U, 64U}, bits))
     reject("the device has no such number of {} bits", bits);
-  if (operation.op == OpTypeInt) return builder.getIntNTy(bits);
+  if (isInteger) return builder.getIntNTy(bits);
   if (bits == 16) return builder.getHalfTy();
   return bits == 32 ? builder.getFloatTy() : builder.getDoubleTy();
 }
@@ -49,6 +54,10 @@ llvm::SmallVector<Type*> memberTypes(const Operation& operation, Words ids) {
   return types;
 }
 
+[[noreturn]] void rejectLayout() {
+  reject("an integer of more than 64 bits needs explicit padding to a multiple of 16 bytes");
+}
+
 Type* aggregateType(const Operation& operation) {
   constexpr uint64_t mostBytes = uint64_t{1} << 40;
   const bool isArray = operation.op == OpTypeArray;
@@ -60,9 +69,16 @@ Type* aggregateType(const Operation& operation) {
     bytes += operation.translation.output().getDataLayout().getTypeAllocSize(member);
   if (llvm::SaturatingMultiply(repeats, std::max<uint64_t>(bytes, 1)) > mostBytes)
     reject("it takes more than 1 TiB");
-  if (isArray) return llvm::ArrayType::get(members.front(), repeats);
-  return llvm::StructType::get(operation.builder.getContext(), members,
-                               operation.decoration(spv::Decoration::CPacked).has_value());
+  if (isArray) return llvm::ArrayType::get(checkedAsElement(operation, members.front()), repeats);
+  auto* record = llvm::StructType::get(operation.builder.getContext(), members,
+                                       operation.decoration(spv::Decoration::CPacked).has_value());
+  const auto offsetsIn = [&](const llvm::DataLayout& layout) {
+    return layout.getStructLayout(record)->getMemberOffsets();
+  };
+  if (offsetsIn(operation.translation.output().getDataLayout()) !=
+      offsetsIn(operation.translation.hostLayout()))
+    rejectLayout();
+  return record;
 }
 
 Type* imageType(const Operation& operation) {
@@ -134,7 +150,26 @@ std::string sourceNameOf(const Type* type, bool isSigned) {
   if (type->isIntOrIntVectorTy(1))
     return type->isVectorTy() ? fmt::format("bool{}", memberCount(type)) : "bool";
   const bool hasNumbers = type->isIntOrIntVectorTy() || type->isFPOrFPVectorTy();
-  return hasNumbers ? nameOfNumbers(*type, isSigned) : "";
+  return hasNumbers && !hasOddWidth(type) ? nameOfNumbers(*type, isSigned) : "";
+}
+
+Type* checkedAsElement(const Operation& operation, Type* type) {
+  if (operation.translation.output().getDataLayout().getTypeAllocSize(type) !=
+      operation.translation.hostLayout().getTypeAllocSize(type))
+    rejectLayout();
+  return type;
+}
+
+bool hasOddWidth(const Type* type) {
+  return type->isIntOrIntVectorTy() &&
+         !llvm::is_contained({1U, 8U, 16U, 32U, 64U}, type->getScalarSizeInBits());
+}
+
+llvm::APInt literalOf(const Instruction& instruction, size_t index, unsigned bits) {
+  const unsigned words = llvm::divideCeil(bits, 32);
+  llvm::APInt value(32 * words, 0);
+  for (unsigned i = 0; i < words; ++i) value.insertBits(instruction.at(index + i), 32 * i, 32);
+  return value.trunc(bits);
 }
 
 uint64_t memberCount(const Type* composite) {

@@ -11,6 +11,15 @@ bool lowerType(const Operation& operation);
 // As OpenCL C spells a type, with its integers taken as signed or not. Empty if it has no name.
 std::string sourceNameOf(const llvm::Type* type, bool isSigned);
 
+// Fails unless a row of that type, which has a size, is laid out alike for spir64 and for the host.
+llvm::Type* checkedAsElement(const Operation& operation, llvm::Type* type);
+
+// Whether it holds integers of a width that OpenCL C lacks.
+bool hasOddWidth(const llvm::Type* type);
+
+// The literal number that starts at that operand.
+llvm::APInt literalOf(const Instruction& instruction, size_t index, unsigned bits);
+
 // Of a struct, an array or a vector. Both fail for any other type, or a member that is not there.
 uint64_t memberCount(const llvm::Type* composite);
 llvm::Type* memberType(llvm::Type* composite, uint64_t index);

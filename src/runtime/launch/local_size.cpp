@@ -32,6 +32,19 @@ size_t chooseWidth(const KernelInfo& kernel, size_t size, size_t target, size_t 
   return kernel.allowsNonUniformGroups && target >= packet ? target / packet * packet : width;
 }
 
+// The widest group that divides the range and has that many sub-groups. Failing that, a row.
+Size3 sizeWithSubGroups(const KernelInfo& kernel, size_t count, const Size3& globalSize,
+                        size_t limit) {
+  const auto below = [&](unsigned d, size_t most) {
+    return largestDivisor(globalSize[d], most, 1);
+  };
+  for (size_t x = below(0, limit); x > 0; x = below(0, x - 1))
+    for (size_t y = below(1, limit / x); y > 0; y = below(1, y - 1))
+      if (const size_t z = below(2, limit / x / y); subGroupsIn(kernel, x * y * z) == count)
+        return {x, y, z};
+  return {limit, 1, 1};
+}
+
 }  // namespace
 
 size_t maxWorkGroupSize(const KernelInfo& kernel) {
@@ -44,6 +57,8 @@ size_t maxWorkGroupSize(const KernelInfo& kernel) {
   }
   if (const std::optional<Size3>& required = kernel.requiredLocalSize)
     size = std::min(size, volume(*required));
+  if (const std::optional<unsigned>& count = kernel.requiredSubGroupCount)
+    size = std::min(size, size_t{*count} * kernel.subGroupSize);
   return size;
 }
 
@@ -54,6 +69,8 @@ size_t subGroupsIn(const KernelInfo& kernel, size_t workItems) {
 Size3 chooseLocalSize(const KernelInfo& kernel, const Size3& globalSize) {
   if (kernel.requiredLocalSize) return *kernel.requiredLocalSize;
   const size_t limit = maxWorkGroupSize(kernel);
+  if (kernel.requiredSubGroupCount)
+    return sizeWithSubGroups(kernel, *kernel.requiredSubGroupCount, globalSize, limit);
   const size_t share = volume(globalSize) / wantedGroups;
   const size_t target = std::min(limit, std::clamp(share, 2 * packet, comfortableSize));
 

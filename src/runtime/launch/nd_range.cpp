@@ -27,6 +27,10 @@ void checkLocalSize(const KernelInfo& kernel, const NDRange& range) {
     require(range.localSize == *required, CL_INVALID_WORK_GROUP_SIZE,
             "local_work_size is ({}, {}, {}), and {} requires ({}, {}, {})", x, y, z, kernel.name,
             (*required)[0], (*required)[1], (*required)[2]);
+  if (const std::optional<unsigned>& required = kernel.requiredSubGroupCount)
+    require(subGroupsIn(kernel, x * y * z) == *required, CL_INVALID_WORK_GROUP_SIZE,
+            "groups of {} work-items have {} sub-groups of {}, and {} requires {}", x * y * z,
+            subGroupsIn(kernel, x * y * z), kernel.subGroupSize, kernel.name, *required);
   const size_t limit = maxWorkGroupSize(kernel);
   require(x * y * z <= limit, CL_INVALID_WORK_GROUP_SIZE,
           "local_work_size makes groups of {} work-items, and {} allows {}", x * y * z, kernel.name,
@@ -61,7 +65,8 @@ std::optional<NDRange> checkedNDRange(const KernelInfo& kernel, cl_uint dimensio
                                       const size_t* localSize) {
   std::optional<NDRange> range = checkedGlobalRange(dimensions, globalOffset, globalSize);
   // Left alone, the groups have one item each, which is all the same to a kernel blind to them.
-  if (range && (localSize || kernel.seesGroups || kernel.hasBarrier || kernel.requiredLocalSize)) {
+  if (range && (localSize || kernel.seesGroups || kernel.hasBarrier || kernel.requiredLocalSize ||
+                kernel.requiredSubGroupCount)) {
     const Size3 chosen = localSize ? Size3{} : chooseLocalSize(kernel, range->globalSize);
     std::copy_n(localSize ? localSize : chosen.data(), dimensions, range->localSize.begin());
     checkLocalSize(kernel, *range);
