@@ -44,6 +44,19 @@ TEST_F(SpirvPrograms, MayMarkValuesAsUniform) {
             3);
 }
 
+// HIP and CUDA look for each instance of a template under its mangled name.
+TEST_F(SpirvPrograms, KeepTheMangledNamesOfKernels) {
+  const ProgramHandle program =
+      createFrom(Assembly{.modes = R"(OpEntryPoint Kernel %test "_Z4fillIiEvPT_" %ids
+                                      OpEntryPoint Kernel %test "_Z4fillIjEvPT_" %ids)",
+                          .body = "OpStore %out %3_u"});
+  kernelOf(program);
+  EXPECT_EQ(info<std::string>(clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES),
+            "test;_Z4fillIiEvPT_;_Z4fillIjEvPT_");
+  const KernelHandle kernel = create(clCreateKernel, program, "_Z4fillIjEvPT_");
+  EXPECT_THAT(resultsOf(kernel), ElementsAre(3));
+}
+
 TEST_F(SpirvPrograms, TakeSpecialisationsAtEachBuild) {
   const std::string module = assemble(specializable().text());
   const ProgramHandle program = createFrom(module);

@@ -8,6 +8,12 @@ namespace weft {
 
 using namespace llvm;
 
+namespace {
+
+constexpr StringLiteral wholeNameAttribute = "weft-whole-name";
+
+}  // namespace
+
 std::vector<Function*> kernelsOf(Module& module) {
   std::vector<Function*> kernels;
   for (Function& function : module)
@@ -52,6 +58,9 @@ Globals Reachability::from(Globals roots) {
 
 StringRef sourceName(const GlobalValue& global) {
   StringRef name = global.getName();
+  if (const auto* function = dyn_cast<Function>(&global);
+      function && function->hasFnAttribute(wholeNameAttribute))
+    return name;
   // Clang moves the body of a kernel to a function of this name.
   name.consume_front("__clang_ocl_kern_imp_");
   StringRef rest = name;
@@ -60,5 +69,7 @@ StringRef sourceName(const GlobalValue& global) {
       (rest.consume_front("_ZL") || rest.consume_front("_Z")) && !rest.consumeInteger(10, length);
   return isMangled ? rest.take_front(length) : name;
 }
+
+void keepWholeName(Function& function) { function.addFnAttr(wholeNameAttribute); }
 
 }  // namespace weft

@@ -27,4 +27,8 @@ class Reachability {
 // A function's name as the source spells it, without its parameters.
 llvm::StringRef sourceName(const llvm::GlobalValue& global);
 
+// Makes the function's whole name its source name, even if that is mangled, as the name of an entry
+// point from C++ is.
+void keepWholeName(llvm::Function& function);
+
 }  // namespace weft

@@ -4,6 +4,7 @@
 #include "compiler/ir/annotations.h"
 #include "compiler/ir/blocks.h"
 #include "compiler/ir/opaque_types.h"
+#include "compiler/ir/reachability.h"
 #include "compiler/spirv/types.h"
 #include "support/limits.h"
 #include "support/sizes.h"
@@ -157,6 +158,7 @@ llvm::Function* addKernel(const Operation& entry) {
       function.getFunctionType(), llvm::Function::ExternalLinkage, name, translation.output());
   kernel->setAttributes(function.getAttributes());
   kernel->setCallingConv(llvm::CallingConv::SPIR_KERNEL);
+  keepWholeName(*kernel);
   describeArguments(translation, *kernel, entry.at(1));
 
   llvm::IRBuilder<> builder(llvm::BasicBlock::Create(kernel->getContext(), "", kernel));
