@@ -31,7 +31,10 @@ void checkAllocationFlags(cl_unified_shared_memory_type_intel type,
 
 void* allocate(Context& context, cl_unified_shared_memory_type_intel type, cl_device_id device,
                const cl_mem_properties_intel* properties, size_t size, cl_uint alignment) {
-  checkAlignment(alignment, limits::alignment);
+  // The extension allows only the size of the largest type. Intel's drivers allow a page, and
+  // HIP's host allocations ask for one.
+  constexpr size_t mostAlignment = 4096;
+  checkAlignment(alignment, mostAlignment);
   SvmAllocation allocation{.unifiedType = type, .device = device};
   readProperties(properties, CL_INVALID_PROPERTY, [&](auto name, auto value) {
     require(name == CL_MEM_ALLOC_FLAGS_INTEL, CL_INVALID_PROPERTY,

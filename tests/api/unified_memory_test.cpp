@@ -55,6 +55,14 @@ TEST_F(UnifiedMemory, DescribesItsAllocations) {
   EXPECT_EQ(ask<void*>(clSVMAlloc(context, 0, 4, 0), CL_MEM_ALLOC_BASE_PTR_INTEL), nullptr);
 }
 
+TEST_F(UnifiedMemory, AlignsToAPageIfAsked) {
+  for (const size_t size : {4, 50'000, 1'000'000, 1'000'000}) {
+    void* memory = create(clHostMemAllocINTEL, context, nullptr, size, 4096);
+    EXPECT_EQ(reinterpret_cast<uintptr_t>(memory) % 4096, 0) << size;
+    EXPECT_OK(clMemFreeINTEL(context, memory));
+  }
+}
+
 TEST_F(UnifiedMemory, RefusesBadAllocationsAndFrees) {
   const auto withProperties = [&](bool isShared, std::vector<cl_mem_properties_intel> list) {
     list.push_back(0);
@@ -70,7 +78,7 @@ TEST_F(UnifiedMemory, RefusesBadAllocationsAndFrees) {
   EXPECT_EQ(errorOf(clHostMemAllocINTEL, nullptr, nullptr, 4, 0), CL_INVALID_CONTEXT);
   EXPECT_REFUSED(errorOf(clDeviceMemAllocINTEL, context, nullptr, nullptr, 4, 0), CL_INVALID_DEVICE,
                  "device is NULL");
-  for (const cl_uint alignment : {3, 256})
+  for (const cl_uint alignment : {3, 8192})
     EXPECT_REFUSED(errorOf(clHostMemAllocINTEL, context, nullptr, 4, alignment), CL_INVALID_VALUE,
                    "alignment");
   for (const size_t size : {size_t{0}, SIZE_MAX})
