@@ -35,10 +35,13 @@ WEFT_CALLS_GENERATED_CODE bool KernelCall::run(const Box& part) const {
   const size_t bytes = bytesFor(*this);
   std::byte* scratch = threadScratch(bytes, launch.context);
   if (!scratch) return false;
+  // The callers have set the default state, and the driver's own arithmetic needs that back.
+  if (variant.flushesDenormals) processor::setFlushingDenormals(true);
   if (needsOwnStack(*this))
     weftCallOnStack(arguments, &launch, &part, scratch, variant.entry, scratch + bytes);
   else
     variant.entry(arguments, &launch, &part, scratch);
+  if (variant.flushesDenormals) processor::setFlushingDenormals(false);
   return true;
 }
 

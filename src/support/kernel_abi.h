@@ -55,6 +55,8 @@ struct Variant {
   bool waits;
   // It refers to nothing outside itself, so it calls no function of the driver or of a library.
   bool isSelfContained;
+  // It is to run with denormal operands and results counting as zero.
+  bool flushesDenormals;
 };
 
 }  // namespace weft

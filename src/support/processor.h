@@ -27,6 +27,8 @@ struct FloatState;
 enum class FloatUnits { vector, all };
 inline FloatState floatState(FloatUnits units = FloatUnits::all);
 inline void setFloatState(FloatState state, FloatUnits units = FloatUnits::all);
+// Whether the vector unit takes denormal operands and results of `float` and `double` for zero.
+inline void setFlushingDenormals(bool flushes);
 
 // A copy that does not read its target into the cache, where that gains anything. Other threads
 // see it only after fenceStreams.

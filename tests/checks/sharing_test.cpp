@@ -116,6 +116,12 @@ TEST_F(Sharing, AllowsARetryLoopButStillFindsARaceAfterIt) {
   EXPECT_THAT(reportsFor(add + "tile[id] = id; a[1] = tile[0] * 0;"), HasSubstr("data race"));
 }
 
+TEST_F(Sharing, FindsAnExchangeThatCountsOnLockstep) {
+  EXPECT_THAT(
+      reportsFor("volatile local int* v = tile; v[id] = id; a[get_global_id(0)] = v[id ^ 1];"),
+      HasSubstr("data race"));
+}
+
 TEST_F(Sharing, FindsABarrierThatSomeReturnBefore) {
   EXPECT_THAT(reportsFor("if (id >= 20) return;\n"
                          "barrier(CLK_LOCAL_MEM_FENCE);"),

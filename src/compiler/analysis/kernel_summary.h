@@ -12,12 +12,13 @@ struct KernelSummary {
   bool waitsOnGlobalMemory = false;
   // Packets may wait for each other, so the loops that spin make way for the next packet.
   bool yields = false;
-  // Its results may depend on its packet. See countsOnLockstep.
-  bool countsOnLockstep = false;
+  bool flushesDenormals = false;
   bool hasBarrier = false;
   bool hasDebugPoints = false;
   // Zero unless the kernel uses sub-groups, each of which is a packet.
   unsigned subGroupLanes = 0;
+  // Zero unless the kernel counts on so many neighbours running in step. See countsOnLockstep.
+  unsigned warpLanes = 0;
   // Zero unless each lane is a group of its own, with its own `local` variables.
   uint64_t localBytesOfLane = 0;
   // It takes a pointer from memory or from a number, which may lead to an object of any size.
@@ -25,6 +26,8 @@ struct KernelSummary {
   // Those of the key's small arguments that have become constants.
   std::vector<SmallArgument> boundArguments;
 
+  // Zero unless the kernel could tell packets of any other size from these.
+  unsigned requiredLanes() const { return subGroupLanes != 0 ? subGroupLanes : warpLanes; }
   bool waits() const { return spins || waitsOnGlobalMemory; }
 
   // What `key` says of a launch, less what does not carry over to this kernel's accesses.

@@ -216,15 +216,4 @@ Waits findWaits(Module& module) {
   return waits;
 }
 
-bool countsOnLockstep(const Module& module) {
-  const auto storesToElement = [](const Instruction& instruction) {
-    const auto* store = dyn_cast<StoreInst>(&instruction);
-    return store && store->isVolatile() && store->getPointerAddressSpace() == localSpace &&
-           !isa<Constant>(store->getPointerOperand());
-  };
-  return any_of(module, [&](const Function& function) {
-    return any_of(instructions(function), storesToElement);
-  });
-}
-
 }  // namespace weft

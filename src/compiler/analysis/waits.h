@@ -22,8 +22,4 @@ struct Waits {
 
 Waits findWaits(llvm::Module& module);
 
-// Whether work-items may pass values to their neighbours through a volatile local array, with no
-// wait and no barrier, as programs for GPUs do within a warp.
-bool countsOnLockstep(const llvm::Module& module);
-
 }  // namespace weft

@@ -19,6 +19,8 @@ inline constexpr llvm::StringLiteral restrictAttribute = "weft-restrict";
 inline constexpr llvm::StringLiteral initializerName = "weft.initialize";
 // On a kernel that was compiled with -g.
 inline constexpr llvm::StringLiteral debugAttribute = "weft-debug";
+// On a kernel that was compiled or linked with -cl-denorms-are-zero.
+inline constexpr llvm::StringLiteral flushAttribute = "weft-flushes-denormals";
 // A module flag: 1 if every unit allows non-uniform work-groups.
 inline constexpr llvm::StringLiteral nonUniformFlag = "weft-non-uniform";
 // A module flag: functions that no kernel calls were left out, so the unit can only be linked

@@ -1,21 +1,24 @@
 // The first stage. Its steps see the code of one work-item, and no plan.
-#include "compiler/analysis/waits.h"
+#include "compiler/analysis/lockstep.h"
 #include "compiler/builtins/link_builtins.h"
 #include "compiler/emit/memory/place_local.h"
 #include "compiler/instrument/add_checks.h"
 #include "compiler/instrument/check_barriers.h"
 #include "compiler/instrument/debug_points.h"
+#include "compiler/ir/annotations.h"
 #include "compiler/ir/primitives.h"
 #include "compiler/ir/remove_unused.h"
 #include "compiler/lower/add_yields.h"
 #include "compiler/lower/bind_arguments.h"
 #include "compiler/lower/component_stores.h"
 #include "compiler/lower/count_trips.h"
+#include "compiler/lower/denormal_mode.h"
 #include "compiler/lower/describe_buffers.h"
 #include "compiler/lower/expand_constant_powers.h"
 #include "compiler/lower/expand_conversions.h"
 #include "compiler/lower/inline_calls.h"
 #include "compiler/lower/isolate_kernel.h"
+#include "compiler/lower/keep_converged.h"
 #include "compiler/lower/lower_images.h"
 #include "compiler/lower/lower_opaque_types.h"
 #include "compiler/lower/lower_printf.h"
@@ -46,8 +49,10 @@ void prepareOwnCode(const Compilation& job, KernelSummary& summary) {
   const auto promote = job.checks.any() ? promoteWholeVariables : promoteVariables;
   job.step({.name = "import-variables", .applies = job.program.variableBytes != 0},
            [&] { importVariables(module); });
-  job.step({.name = "isolate-kernel", .leaves = isolatedKernel},
-           [&] { isolateKernel(module, job.kernel); });
+  job.step({.name = "isolate-kernel", .leaves = isolatedKernel}, [&] {
+    isolateKernel(module, job.kernel);
+    summary.flushesDenormals = job.function().hasFnAttribute(flushAttribute);
+  });
   job.step({.name = "add-debug-points", .needs = isolatedKernel}, [&] { addDebugPoints(module); });
   summary.hasDebugPoints = hasDebugPoints(module);
   job.step({"define-unspecified-values"}, [&] { defineUnspecifiedValues(module); });
@@ -109,14 +114,18 @@ void optimize(const Compilation& job, KernelSummary& summary) {
       {.name = "add-checks", .needs = isolatedKernel | itemParameters, .applies = job.checks.any()},
       [&] { addChecks(job.function(), job.info(), job.key, job.checks); });
   job.step({"strip-lines"}, [&] { stripLines(module); });
-  job.step({"simplify"}, [&] { simplify(module, job.machine); });
+  job.step({.name = "declare-flushing", .applies = summary.flushesDenormals},
+           [&] { declareDenormalsFlushed(module); });
+  const auto simplifyAll = [&] {
+    keepingConverged(module, [&] { simplify(module, job.machine); });
+  };
+  job.step({"simplify"}, simplifyAll);
   job.step(
       {.name = "bind-arguments",
        .needs = isolatedKernel | itemParameters,
        .applies = !job.key.smallArguments.empty() && !job.checks.any() && !summary.hasDebugPoints},
       [&] { summary.boundArguments = bindArguments(job.function(), job.key.smallArguments); });
-  job.step({.name = "simplify-bound", .applies = !summary.boundArguments.empty()},
-           [&] { simplify(module, job.machine); });
+  job.step({.name = "simplify-bound", .applies = !summary.boundArguments.empty()}, simplifyAll);
   job.step({"relax-alignment"}, [&] { relaxAlignment(module); });
   job.step({.name = "outline-retries", .needs = itemParameters, .leaves = itemParameters},
            [&] { outlineRetries(module); });
@@ -125,15 +134,25 @@ void optimize(const Compilation& job, KernelSummary& summary) {
   job.step({.name = "normalize", .leaves = normalized}, [&] { normalize(module); });
 }
 
+// That of a warp, unless the setting names the larger one of AMD's GPUs.
+unsigned warpLanesFor(const VariantKey& key) {
+  return std::min<size_t>(std::max(settings().subGroupSize, 32U), std::bit_ceil(key.groupCapacity));
+}
+
 void allowWaits(const Compilation& job, KernelSummary& summary) {
   Waits waits;
   job.step({.name = "find-waits", .needs = normalized | barriersInKernel},
            [&] { waits = findWaits(job.module); });
   summary.spins = !waits.spinLoops.empty();
   summary.waitsOnGlobalMemory = waits.isOnGlobalMemory;
-  // A kernel that spins has packets of one sub-group, or else of one work-item.
+  job.step({.name = "find-exchanges", .needs = normalized | barriersInKernel | itemParameters},
+           [&] {
+             if (countsOnLockstep(job.module, waits, job.key))
+               summary.warpLanes = warpLanesFor(job.key);
+           });
+  // A kernel that spins has packets of one sub-group or warp, or else of one work-item.
   summary.yields = summary.spins && job.key.runsByGroup &&
-                   job.key.groupCapacity > std::max(summary.subGroupLanes, 1U);
+                   job.key.groupCapacity > std::max(summary.requiredLanes(), 1U);
   job.step(
       {.name = "add-yields", .needs = normalized, .leaves = normalized, .applies = summary.yields},
       [&] { addYields(job.function(), waits.spinLoops); });
@@ -143,7 +162,6 @@ void summarize(const Compilation& job, KernelSummary& summary) {
   constexpr Properties ready = isolatedKernel | itemParameters | normalized;
   job.step({.name = "summarize", .needs = ready}, [&] {
     summary.hasBarrier = declaresPrimitive(job.module, Primitive::anyBarrier);
-    summary.countsOnLockstep = countsOnLockstep(job.module);
     summary.localBytesOfLane = localBytesOfLane(job.module);
     summary.mayLeaveItsBuffers = mayLeaveItsBuffers(job.module);
   });

@@ -9,8 +9,7 @@ PlanRequest requestFor(const Compilation& job, const KernelSummary& summary) {
   return {.level = job.level,
           .runsByGroup = job.key.runsByGroup,
           .spins = summary.spins,
-          .countsOnLockstep = summary.countsOnLockstep,
-          .subGroupLanes = summary.subGroupLanes,
+          .subGroupLanes = summary.requiredLanes(),
           .localBytesOfLane = summary.localBytesOfLane,
           // A debugger follows one work-item at a time.
           .forced = summary.hasDebugPoints ? PacketSize{1, 1} : job.forcedPacket,

@@ -23,7 +23,8 @@ std::unique_ptr<LoadedVariant> CodeLoader::load(size_t kernel, const KernelObjec
                         made.grain,
                         made.stackBytes,
                         made.waits,
-                        code.isSelfContained()};
+                        code.isSelfContained(),
+                        made.flushesDenormals};
   writeSourceCopies(made.sourceCopies);
   auto entry = made.hasDebugInfo ? std::make_unique<DebuggerEntry>(made.object, code) : nullptr;
   return std::make_unique<LoadedVariant>(std::move(code), variant, std::move(entry));

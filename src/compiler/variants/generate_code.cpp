@@ -55,6 +55,7 @@ KernelObject generateKernel(const PortableProgram& program, size_t kernel, const
     result.hasDebugInfo = !module.debug_compile_units().empty();
     if (result.hasDebugInfo) result.sourceCopies = referToSourceCopies(module);
     result.waits = summary.waitsOnGlobalMemory;
+    result.flushesDenormals = summary.flushesDenormals;
     result.unit = plan.runsByGroup ? Variant::Unit::workGroup : Variant::Unit::workItem;
     if (!plan.runsByGroup) {
       // Longer strips gain less than threads lose by uneven shares.

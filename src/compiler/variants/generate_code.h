@@ -17,6 +17,7 @@ struct KernelObject {
   Size3 grain;
   size_t stackBytes;
   bool waits;
+  bool flushesDenormals;
   // The kernel may wait, and so cannot run by work-item as the key asked. There is no code.
   bool needsGroups;
   // The code is right only for launches with these values.

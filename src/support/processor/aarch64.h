@@ -41,6 +41,13 @@ inline void setFloatState(FloatState state, FloatUnits) {
   asm volatile("msr fpsr, %0" ::"r"(state.fpsr) : "memory");
 }
 
+inline void setFlushingDenormals(bool flushes) {
+  constexpr uint64_t bit = uint64_t{1} << 24;
+  FloatState state = floatState();
+  state.fpcr = (state.fpcr & ~bit) | (flushes ? bit : 0);
+  setFloatState(state);
+}
+
 // These cores notice for themselves that whole lines are being written.
 inline bool canStream() { return false; }
 

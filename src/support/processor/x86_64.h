@@ -67,6 +67,11 @@ inline void setFloatState(FloatState state, FloatUnits units) {
   asm volatile("fldenv %0" ::"m"(x87) : "memory");
 }
 
+inline void setFlushingDenormals(bool flushes) {
+  constexpr unsigned bits = _MM_FLUSH_ZERO_MASK | _MM_DENORMALS_ZERO_MASK;
+  _mm_setcsr((_mm_getcsr() & ~bits) | (flushes ? bits : 0));
+}
+
 // With 16-byte stores, little of the gain is left.
 inline bool canStream() { return cpuLevel() >= CpuLevel::avx2; }
 
