@@ -32,6 +32,38 @@ class HostFloatState : public Fixture {
   }
 };
 
+TEST_F(HostFloatState, IsNotChangedByAKernelThatFlushesDenormals) {
+  const std::string source = R"(
+    kernel void k(global uint* a, global const half* tiny) {
+      a[0] = as_uint(as_float(a[0]) * 0.5f);   // A denormal result.
+      a[1] = as_uint(as_float(a[1]) * 0x1p30f);  // A denormal operand.
+      a[2] = (as_uint(*(global float*)(a + 2)) & 0x7fffffff) == 0;
+      a[3] = as_uint(vload_half(0, tiny));     // Those of half must be kept.
+    })";
+  const auto resultsOf = [&](const KernelHandle& kernel) {
+    std::vector<cl_uint> bits = {0x800000, 1, 1, 0};
+    run(kernel.get(), {1}, bits, std::vector<cl_half>{1});
+    return bits;
+  };
+  const KernelHandle flushing = buildKernel(source, "-cl-denorms-are-zero");
+  const KernelHandle keeping = buildKernel(source, "");
+  inEachState([&] {
+    EXPECT_THAT(resultsOf(flushing), ElementsAre(0, 0, 0, 0x33800000));
+    EXPECT_THAT(resultsOf(keeping), ElementsAre(0x400000, 0x4000000, 0, 0x33800000));
+  });
+
+  const ProgramHandle object = createProgram(source);
+  const cl_program input = object;
+  ASSERT_OK(clCompileProgram(input, 0, nullptr, "", 0, nullptr, nullptr, nullptr, nullptr));
+  for (const std::string options : {"", "-cl-denorms-are-zero"}) {
+    const ProgramHandle linked =
+        create(clLinkProgram, context, 0, nullptr, options.c_str(), 1, &input, nullptr, nullptr);
+    const ProgramHandle loaded = loadBinary(binaryOf(linked));
+    ASSERT_OK(clBuildProgram(loaded, 0, nullptr, "", nullptr, nullptr));
+    EXPECT_EQ(resultsOf(create(clCreateKernel, loaded, "k"))[0] == 0, !options.empty());
+  }
+}
+
 TEST_F(HostFloatState, DoesNotReachPrintf) {
   inEachState([&] {
     testing::internal::CaptureStdout();

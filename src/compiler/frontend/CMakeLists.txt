@@ -2,6 +2,7 @@ include(Embed)
 weft_embed(weft_kernel_headers kernelHeaders
   ${WEFT_CLANG_HEADERS}/opencl-c-base.h
   ${PROJECT_SOURCE_DIR}/kernels-runtime/include/weft_extra.h
+  ${PROJECT_SOURCE_DIR}/kernels-runtime/include/weft_generic.h
   ${PROJECT_SOURCE_DIR}/kernels-runtime/include/weft_rare.h)
 
 weft_layer(weft_frontend .)

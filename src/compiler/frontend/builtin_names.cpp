@@ -7,6 +7,7 @@
 #include <clang/Sema/Lookup.h>
 #include <clang/Sema/SemaConsumer.h>
 
+#include "compiler/frontend/mixed_arguments.h"
 #include "compiler/versions/clang.h"
 
 namespace weft {
@@ -46,7 +47,8 @@ class BlockBodies final : public ExternalSemaSource {
 
 class BuiltinNames final : public SemaConsumer {
  public:
-  explicit BuiltinNames(LangOptions& language) : language_(language) {}
+  BuiltinNames(LangOptions& language, std::set<std::string> mixed)
+      : language_(language), awaitingStandIns_(std::move(mixed)) {}
 
   void InitializeSema(Sema& sema) override {
     sema_ = &sema;
@@ -57,11 +59,16 @@ class BuiltinNames final : public SemaConsumer {
   bool shouldSkipFunctionBody(Decl* function) override {
     keepOverloadsVisible(function);
     language_.DeclareOpenCLBuiltins = true;
+    for (const std::string& name : std::exchange(awaitingStandIns_, {}))
+      addStandIns(&sema_->getASTContext().Idents.get(name));
     return false;
   }
 
   bool HandleTopLevelDecl(DeclGroupRef group) override {
-    for (Decl* declaration : group) keepOverloadsVisible(declaration);
+    for (Decl* declaration : group) {
+      keepOverloadsVisible(declaration);
+      mixed_.redirectCalls(*sema_, *declaration);
+    }
     leaveFunction();
     return true;
   }
@@ -83,15 +90,31 @@ class BuiltinNames final : public SemaConsumer {
       const auto* builtin = dyn_cast<FunctionDecl>(found);
       if (!builtin || !isOverloadable(*builtin)) continue;
       if (!hides(*own, *builtin)) {
-        sema_->TUScope->AddDecl(found);
-        sema_->IdResolver.tryAddTopLevelDecl(found, found->getDeclName());
+        makeVisible(*found);
       } else if (isOverloadable(*own)) {
         own->setImplicit();  // Unless it gets a body, it only repeats the built-in's declaration.
       }
     }
   }
 
+  void addStandIns(DeclarationName name) {
+    LookupResult overloads(*sema_, name, {}, Sema::LookupOrdinaryName);
+    // If the program has declared the name, the built-ins that it leaves are visible already.
+    if (!sema_->LookupName(overloads, sema_->TUScope) && sema_->LookupBuiltin(overloads)) {
+      seen_.insert(name);
+      for (NamedDecl* builtin : overloads) makeVisible(*builtin);
+    }
+    for (FunctionDecl* standIn : mixed_.makeStandIns(overloads)) makeVisible(*standIn);
+  }
+
+  void makeVisible(NamedDecl& function) {
+    sema_->TUScope->AddDecl(&function);
+    sema_->IdResolver.tryAddTopLevelDecl(&function, function.getDeclName());
+  }
+
   LangOptions& language_;
+  std::set<std::string> awaitingStandIns_;
+  MixedArguments mixed_;
   Sema* sema_ = nullptr;
   llvm::DenseSet<DeclarationName> seen_;
 };
@@ -103,8 +126,9 @@ bool isOverloadable(const FunctionDecl& function) {
          (function.getLangOpts().CPlusPlus && !function.isExternC());
 }
 
-std::unique_ptr<ASTConsumer> shareBuiltinNames(LangOptions& language) {
-  return std::make_unique<BuiltinNames>(language);
+std::unique_ptr<ASTConsumer> shareBuiltinNames(LangOptions& language,
+                                               const std::set<std::string>& mixed) {
+  return std::make_unique<BuiltinNames>(language, mixed);
 }
 
 }  // namespace weft

@@ -6,11 +6,15 @@
 #include <clang/Basic/LangOptions.h>
 
 #include <memory>
+#include <set>
+#include <string>
 
 namespace weft {
 
 // The parser must be told that it may skip function bodies: it then asks the consumer before each.
-std::unique_ptr<clang::ASTConsumer> shareBuiltinNames(clang::LangOptions& language);
+// The built-ins named in `mixed` also take arguments of mixed types.
+std::unique_ptr<clang::ASTConsumer> shareBuiltinNames(clang::LangOptions& language,
+                                                      const std::set<std::string>& mixed);
 
 // By an attribute in OpenCL C, and by default in C++.
 bool isOverloadable(const clang::FunctionDecl& function);

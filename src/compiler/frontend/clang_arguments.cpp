@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "compiler/features.h"
+#include "compiler/frontend/lax_declarations.h"
 #include "compiler/frontend/rare_builtins.h"
 #include "compiler/frontend/source_files.h"
 #include "compiler/versions/clang_options.h"
@@ -84,11 +85,12 @@ std::vector<std::string> clangArguments(const CompileOptions& options) {
     for (const char* warning : laxWarnings)
       arguments.push_back(fmt::format("-Wno-error={}", warning));
   }
+  if (options.hidesWarnings) arguments.emplace_back("-w");
   llvm::append_range(arguments, options.clangFlags);
   return arguments;
 }
 
-std::string preamble(const CompileOptions& options, bool hasRareBuiltins) {
+std::string preamble(const CompileOptions& options, const Allowances& allowances) {
   std::string text = "# 1 \"<built-in>\" 1 3\n";
   const auto define = [&](std::string_view name, unsigned value) {
     fmt::format_to(std::back_inserter(text), "#undef {0}\n#define {0} {1}\n", name, value);
@@ -106,9 +108,12 @@ std::string preamble(const CompileOptions& options, bool hasRareBuiltins) {
   // The sub-group extensions build on these functions, so older versions get them too.
   define("__opencl_subgroup_builtins", 1);
 
-  text += ("#include \"" + preludePath + "\"\n").str();
+  const auto include = [&](llvm::StringRef path) { text += ("#include \"" + path + "\"\n").str(); };
+  include(preludePath);
   text += headerCorrections;
-  if (hasRareBuiltins) text += ("#include \"" + rareBuiltinsPath + "\"\n").str();
+  if (allowances.rareBuiltins) include(rareBuiltinsPath);
+  if (allowances.genericPointers) include(genericBuiltinsPath);
+  if (allowances.changesDeclarations()) text += laxDeclarationsPragma;
   text += "# 1 \"<built-in>\" 2\n";
   return text + "# 1 \"<command line>\" 1\n" + options.macros + "# 1 \"<built-in>\" 2\n";
 }

@@ -38,6 +38,7 @@ std::unique_ptr<llvm::Module> compileUnit(const UnitInput& input, llvm::LLVMCont
   if (!module) return nullptr;
   for (llvm::Function* kernel : kernelsOf(*module)) {
     if (input.options.keepsArgumentInfo) kernel->addFnAttr(argumentInfoAttribute);
+    if (input.options.flushesDenormals) kernel->addFnAttr(flushAttribute);
     if (input.options.isForDebugger) kernel->addFnAttr(debugAttribute);
   }
   return module;

@@ -18,7 +18,7 @@ bool isConstantPointer(const Value* value) {
 }
 
 bool exposesAddress(const Instruction& instruction) {
-  if (isa<PtrToIntInst, InsertValueInst>(instruction))
+  if (isa<PtrToIntInst, InsertValueInst, AddrSpaceCastInst>(instruction))
     return any_of(instruction.operand_values(), isConstantPointer);
   const auto* store = dyn_cast<StoreInst>(&instruction);
   if (!store || !isConstantPointer(store->getValueOperand())) return false;
@@ -29,7 +29,7 @@ bool exposesAddress(const Instruction& instruction) {
 // By a conversion that has been folded, or as part of an initial value.
 bool isExposedByConstant(const Constant& address) {
   return any_of(address.users(), [](const User* user) {
-    if (isa<ConstantExpr>(user) && !isa<PtrToIntOperator>(user))
+    if (isa<ConstantExpr>(user) && !isa<PtrToIntOperator, AddrSpaceCastOperator>(user))
       return isExposedByConstant(*cast<Constant>(user));
     return isa<Constant>(user);
   });

@@ -16,6 +16,7 @@
 #include "compiler/ir/annotations.h"
 #include "compiler/ir/bitcode.h"
 #include "compiler/ir/blocks.h"
+#include "compiler/ir/reachability.h"
 #include "compiler/start_llvm.h"
 #include "compiler/target/warm_up.h"
 #include "support/settings.h"
@@ -92,6 +93,11 @@ class Job {
     }
   }
 
+  void flushDenormals() {
+    if (!module_) return;
+    for (llvm::Function* kernel : kernelsOf(*module_)) kernel->addFnAttr(flushAttribute);
+  }
+
   Outcome finish() {
     if (!hasFailed_ && (!isExecutable_ || makeExecutable())) {
       if (code_.bitcode.empty()) code_.bitcode = bitcodeOf(*module_);
@@ -156,6 +162,20 @@ BuildResult complete(Binary& binary, const DiskCache& cache, const Digest& key,
   return {std::make_shared<Binary>(std::move(binary)), outcome->log};
 }
 
+// Runs `build`, unless the options hold an error.
+BuildResult withWarningsAbout(const WarningOptions& options,
+                              llvm::function_ref<BuildResult()> build) {
+  if (options.foreign.empty() || options.hidesWarnings) return build();
+  std::string log;
+  for (const std::string& option : options.foreign)
+    log +=
+        fmt::format("{}: {} is another vendor's option, and has no effect; this is not portable\n",
+                    options.refusesWarnings() ? "error" : "warning", option);
+  BuildResult result = options.refusesWarnings() ? BuildResult{} : build();
+  result.log.insert(0, log);
+  return result;
+}
+
 BuildResult fromSource(SourceUnit unit, cl_program_binary_type type, cl_int invalidOptionsCode,
                        const DiskCache& cache) {
   addOptionsOfSetting(unit, invalidOptionsCode);
@@ -163,22 +183,28 @@ BuildResult fromSource(SourceUnit unit, cl_program_binary_type type, cl_int inva
   const Digest key = cacheKey("source", relevantSettings(), type, unit);
   Binary binary{type};
   binary.units.push_back(std::move(unit));
-  return complete(binary, cache, key,
-                  [&](Job& job) { job.addOnlyUnit(binary.units.front(), options); });
+  return withWarningsAbout(options, [&] {
+    return complete(binary, cache, key,
+                    [&](Job& job) { job.addOnlyUnit(binary.units.front(), options); });
+  });
 }
 
 BuildResult fromBinaries(std::span<const Binary* const> inputs, cl_program_binary_type type,
-                         const DiskCache& cache) {
+                         bool flushesDenormals, const DiskCache& cache) {
   Binary binary{type};
   std::vector<Digest> digests;
   for (const Binary* input : inputs) {
     llvm::append_range(binary.units, input->units);
     digests.push_back(digestOf(serialize(input->type, input->code.bitcode, input->units)));
   }
-  return complete(binary, cache, cacheKey("link", relevantSettings(), type, digests),
-                  [&](Job& job) {
-                    for (const Binary* input : inputs) job.add(*input, inputs.size() == 1);
-                  });
+  // For a later release, which compiles the units again.
+  if (flushesDenormals)
+    for (SourceUnit& unit : binary.units) unit.options += " -cl-denorms-are-zero";
+  const Digest key = cacheKey("link", relevantSettings(), type, digests, flushesDenormals);
+  return complete(binary, cache, key, [&](Job& job) {
+    for (const Binary* input : inputs) job.add(*input, inputs.size() == 1);
+    if (flushesDenormals) job.flushDenormals();
+  });
 }
 
 }  // namespace
@@ -195,17 +221,20 @@ BuildResult compileSource(SourceUnit unit, const DiskCache& cache) {
 
 BuildResult linkBinaries(std::span<const std::shared_ptr<const Binary>> inputs,
                          std::string_view options, const DiskCache& cache) {
-  const cl_program_binary_type type = parseLinkOptions(options).createsLibrary
-                                          ? CL_PROGRAM_BINARY_TYPE_LIBRARY
-                                          : CL_PROGRAM_BINARY_TYPE_EXECUTABLE;
+  const LinkOptions parsed = parseLinkOptions(options);
+  const cl_program_binary_type type =
+      parsed.createsLibrary ? CL_PROGRAM_BINARY_TYPE_LIBRARY : CL_PROGRAM_BINARY_TYPE_EXECUTABLE;
   std::vector<const Binary*> pointers;
   for (const auto& input : inputs) pointers.push_back(input.get());
-  return fromBinaries(pointers, type, cache);
+  return withWarningsAbout(
+      parsed, [&] { return fromBinaries(pointers, type, parsed.flushesDenormals, cache); });
 }
 
 BuildResult buildBinary(const Binary& binary, std::string_view options, const DiskCache& cache) {
-  parseCompileOptions(options, CL_INVALID_BUILD_OPTIONS);
-  return fromBinaries(std::array{&binary}, CL_PROGRAM_BINARY_TYPE_EXECUTABLE, cache);
+  return withWarningsAbout(parseCompileOptions(options, CL_INVALID_BUILD_OPTIONS), [&] {
+    return fromBinaries(std::array{&binary}, CL_PROGRAM_BINARY_TYPE_EXECUTABLE,
+                        /*flushesDenormals=*/false, cache);
+  });
 }
 
 }  // namespace weft

@@ -12,23 +12,37 @@ namespace {
 using llvm::is_contained;
 using llvm::StringRef;
 
-constexpr StringRef clangFlags[] = {"-cl-fast-relaxed-math",
-                                    "-cl-finite-math-only",
-                                    "-cl-mad-enable",
-                                    "-cl-no-signed-zeros",
-                                    "-cl-single-precision-constant",
-                                    "-cl-unsafe-math-optimizations",
-                                    "-w"};
+constexpr StringRef clangFlags[] = {
+    "-cl-fast-relaxed-math", "-cl-finite-math-only",          "-cl-mad-enable",
+    "-cl-no-signed-zeros",   "-cl-single-precision-constant", "-cl-unsafe-math-optimizations"};
 
 // Each allows what Weft has no use for, or asks for what it always does.
-constexpr StringRef hints[] = {"-cl-denorms-are-zero",
-                               "-cl-fp32-correctly-rounded-divide-sqrt",
+constexpr StringRef hints[] = {"-cl-fp32-correctly-rounded-divide-sqrt",
                                "-cl-no-subgroup-ifp",
                                "-cl-opt-disable",
                                "-O0",
                                "-O1",
                                "-O2",
                                "-O3"};
+
+// Options of other vendors' compilers that only tune their code, or ask for reports and files.
+constexpr StringRef foreignPrefixes[] = {"-cl-nv-",   "-nv-",        "-cl-amd-",   "-fbin-",
+                                         "-fno-bin-", "-save-temps", "-frontend=", "-cl-intel-",
+                                         "-ze-",      "-cl-arm-",    "-cl-qcom-",  "-qcom-",
+                                         "-cl-img-",  "-cl-viv-"};
+constexpr StringRef foreignFlags[] = {"-O",
+                                      "-O4",
+                                      "-O5",
+                                      "-Os",
+                                      "-Oz",
+                                      "-legacy",
+                                      "-falias",
+                                      "-fno-alias",
+                                      "-cl-no-prera-scheduling",
+                                      "-cl-poison-unsupported-fp64-kernels",
+                                      "-cl-take-global-address"};
+// These are followed by a word for the vendor's back end.
+constexpr StringRef foreignWithValue[] = {"-mllvm", "-igc_opts"};
 
 // Each version of C++ for OpenCL builds on one of OpenCL C.
 struct Language {
@@ -65,6 +79,11 @@ class Words {
     std::string word;
     while (!rest_.empty() && !llvm::isSpace(rest_.front())) readPart(word);
     return word;
+  }
+
+  // Takes the next word if it is no option.
+  void skipValue() {
+    if (!rest_.ltrim().starts_with("-")) next();
   }
 
   // The value of a two-character option: the rest of `word`, or else the next word.
@@ -149,6 +168,22 @@ bool isWarningOption(StringRef word) {
   return word.size() > 2 && word.starts_with("-W") && !word.contains(',');
 }
 
+// Returns false if the word is none of those that WarningOptions holds.
+bool readWarningOption(StringRef word, Words& words, WarningOptions& options) {
+  if (word == "-Werror") return options.warningsAreErrors = true;
+  if (word == "-w") return options.hidesWarnings = true;
+  const auto startsWord = [&](StringRef prefix) { return word.starts_with(prefix); };
+  if (is_contained(foreignWithValue, word)) {
+    words.next();
+  } else if (llvm::any_of(foreignPrefixes, startsWord)) {
+    if (!word.contains('=')) words.skipValue();  // As in "-cl-nv-maxrregcount 32".
+  } else if (!is_contained(foreignFlags, word)) {
+    return false;
+  }
+  options.foreign.push_back(word.str());
+  return true;
+}
+
 }  // namespace
 
 CompileOptions parseCompileOptions(std::string_view text, cl_int invalidCode) {
@@ -156,6 +191,7 @@ CompileOptions parseCompileOptions(std::string_view text, cl_int invalidCode) {
   Words words(text, invalidCode);
   while (const auto next = words.next()) {
     StringRef word = *next;
+    if (readWarningOption(word, words, options)) continue;
     if (word.starts_with("-D")) {
       options.macros += definition(words.valueOf(word), invalidCode);
     } else if (word.starts_with("-U")) {
@@ -174,8 +210,8 @@ CompileOptions parseCompileOptions(std::string_view text, cl_int invalidCode) {
       options.keepsLines = true;
     } else if (word == "-g") {
       options.keepsLines = options.isForDebugger = true;
-    } else if (word == "-Werror") {
-      options.warningsAreErrors = true;
+    } else if (word == "-cl-denorms-are-zero") {
+      options.flushesDenormals = true;
     } else if (word == "-cl-strict-aliasing" || word == "-fno-strict-aliasing") {
       options.assumesStrictAliasing = word == "-cl-strict-aliasing";
     } else if (is_contained(clangFlags, word) || isWarningOption(word)) {
@@ -195,10 +231,13 @@ LinkOptions parseLinkOptions(std::string_view text) {
   Words words(text, CL_INVALID_LINKER_OPTIONS);
   while (const auto next = words.next()) {
     const StringRef word = *next;
+    if (readWarningOption(word, words, options)) continue;
     if (word == "-create-library") {
       options.createsLibrary = true;
     } else if (word == "-enable-link-options") {
       enablesLinkOptions = true;
+    } else if (word == "-cl-denorms-are-zero") {
+      options.flushesDenormals = true;
     } else {
       require(word.empty() || is_contained(clangFlags, word) || is_contained(hints, word) ||
                   word == "-cl-kernel-arg-info" || word == "-cl-strict-aliasing" ||

@@ -9,13 +9,22 @@
 
 namespace weft {
 
-struct CompileOptions {
+// What both kinds of options say about the log.
+struct WarningOptions {
+  bool refusesWarnings() const { return warningsAreErrors && !hidesWarnings; }
+
+  bool warningsAreErrors = false;
+  bool hidesWarnings = false;
+  std::vector<std::string> foreign;  // Options of other vendors' compilers, which have no effect.
+};
+
+struct CompileOptions : WarningOptions {
   unsigned languageVersion = 120;  // As in __OPENCL_C_VERSION__.
   unsigned cxxVersion = 0;         // As in __OPENCL_CPP_VERSION__, or zero for OpenCL C.
   bool keepsArgumentInfo = false;
   bool requiresUniformGroups = false;
   bool assumesStrictAliasing = false;
-  bool warningsAreErrors = false;
+  bool flushesDenormals = false;
   bool keepsLines = false;
   bool isForDebugger = false;
   std::string macros;  // The -D and -U options, as directives.
@@ -23,8 +32,9 @@ struct CompileOptions {
   std::vector<std::string> clangFlags;  // Options that Clang takes as they are.
 };
 
-struct LinkOptions {
+struct LinkOptions : WarningOptions {
   bool createsLibrary = false;
+  bool flushesDenormals = false;
 };
 
 // Fails with `invalidCode`.

@@ -4,11 +4,10 @@
 
 namespace weft {
 
-bool missesRareBuiltin(llvm::StringRef log) {
-  // Clang puts the name in quotes.
-  constexpr llvm::StringRef prefixes[] = {"'intel_sub_group_", "'work_group_reduce_",
-                                          "'work_group_scan_"};
-  return llvm::any_of(prefixes, [&](llvm::StringRef prefix) { return log.contains(prefix); });
+bool mayBeRareBuiltin(llvm::StringRef name) {
+  constexpr llvm::StringRef prefixes[] = {"intel_sub_group_", "work_group_reduce_",
+                                          "work_group_scan_"};
+  return llvm::any_of(prefixes, [&](llvm::StringRef prefix) { return name.starts_with(prefix); });
 }
 
 }  // namespace weft

@@ -9,7 +9,7 @@ namespace weft {
 
 inline constexpr llvm::StringLiteral rareBuiltinsPath = "/<weft>/weft_rare.h";
 
-// Whether the log of a failed attempt names a function that this header may declare.
-bool missesRareBuiltin(llvm::StringRef log);
+// Whether that header may declare a function of this name.
+bool mayBeRareBuiltin(llvm::StringRef name);
 
 }  // namespace weft

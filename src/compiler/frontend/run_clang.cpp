@@ -16,7 +16,9 @@
 #include "compiler/features.h"
 #include "compiler/frontend/builtin_names.h"
 #include "compiler/frontend/clang_arguments.h"
+#include "compiler/frontend/error_review.h"
 #include "compiler/frontend/gather_blocks.h"
+#include "compiler/frontend/lax_declarations.h"
 #include "compiler/frontend/lock_statics.h"
 #include "compiler/frontend/opaque_values.h"
 #include "compiler/frontend/rare_builtins.h"
@@ -24,6 +26,7 @@
 #include "compiler/ir/address_space.h"
 #include "compiler/ir/annotations.h"
 #include "compiler/versions/clang.h"
+#include "compiler/versions/clang_target.h"
 
 namespace weft {
 namespace {
@@ -166,7 +169,8 @@ bool isBuiltin(const llvm::Function& function, clang::CodeGenerator& generator,
   if (!isOverloadable(*declaration->getAsFunction())) return false;
   const clang::Decl* first = declaration->getCanonicalDecl();
   const llvm::StringRef file = sources.getFilename(sources.getExpansionLoc(first->getLocation()));
-  return first->isImplicit() || file == preludePath || file == rareBuiltinsPath;
+  return first->isImplicit() ||
+         llvm::is_contained({preludePath, rareBuiltinsPath, genericBuiltinsPath}, file);
 }
 
 void annotate(llvm::Module& module, const CompileOptions& options, clang::CodeGenerator& generator,
@@ -183,25 +187,32 @@ void annotate(llvm::Module& module, const CompileOptions& options, clang::CodeGe
                        options.languageVersion >= 200 && !options.requiresUniformGroups);
 }
 
-std::unique_ptr<llvm::Module> attempt(const UnitInput& input, bool hasRareBuiltins,
-                                      llvm::LLVMContext& context, llvm::raw_ostream& log) {
+std::unique_ptr<llvm::Module> attempt(const UnitInput& input, const Allowances& allowances,
+                                      ErrorReview& review, llvm::LLVMContext& context,
+                                      llvm::raw_ostream& log) {
   const CompileOptions& options = input.options;
   clang::CompilerInstance compiler;
   if (!configure(compiler.getInvocation(), options, log)) return nullptr;
   connect(compiler, sourceFiles(input.unit, input.surroundings), log);
+  reviewErrors(compiler.getDiagnostics(), options, review);
   if (!compiler.createTarget()) return nullptr;
   if (!compiler.InitializeSourceManager({sourcePath, clang::Language::OpenCL})) return nullptr;
 
   compiler.createPreprocessor(clang::TU_Complete);
   clang::Preprocessor& preprocessor = compiler.getPreprocessor();
-  preprocessor.setPredefines(preprocessor.getPredefines() + preamble(options, hasRareBuiltins));
+  preprocessor.setPredefines(preprocessor.getPredefines() + preamble(options, allowances));
   preprocessor.getBuiltinInfo().initializeBuiltins(preprocessor.getIdentifierTable(),
                                                    compiler.getLangOpts());
   preprocessor.addPPCallbacks(std::make_unique<CheckExtensionPragmas>(compiler.getDiagnostics()));
+  if (allowances.genericPointers) {
+    compiler.getLangOpts().OpenCLGenericAddressSpace = true;
+    makeConstantPartOfGeneric(compiler);
+  }
   compiler.createASTContext();
 
   std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
-  consumers.push_back(shareBuiltinNames(compiler.getLangOpts()));
+  consumers.push_back(shareBuiltinNames(compiler.getLangOpts(), allowances.mixedBuiltins));
+  if (allowances.changesDeclarations()) consumers.push_back(acceptLaxDeclarations(allowances));
   consumers.push_back(enforceSourceLimits(compiler));
   consumers.push_back(createGenerator(compiler, context));
   clang::ASTConsumer& names = *consumers.front();
@@ -232,13 +243,20 @@ std::unique_ptr<llvm::Module> attempt(const UnitInput& input, bool hasRareBuilti
 
 std::unique_ptr<llvm::Module> runClang(const UnitInput& input, llvm::LLVMContext& context,
                                        llvm::raw_ostream& log) {
-  std::string firstLog;
-  llvm::raw_string_ostream stream(firstLog);
-  std::unique_ptr<llvm::Module> module = attempt(input, /*hasRareBuiltins=*/false, context, stream);
-  if (!module && missesRareBuiltin(firstLog))
-    return attempt(input, /*hasRareBuiltins=*/true, context, log);
-  log << firstLog;
-  return module;
+  ErrorReview review;
+  while (true) {
+    const Allowances allowances = review.next;
+    review.advice.clear();
+    std::string ownLog;
+    llvm::raw_string_ostream stream(ownLog);
+    std::unique_ptr<llvm::Module> module = attempt(input, allowances, review, context, stream);
+    if (!module && review.next != allowances) continue;
+    if (module) log << review.warnings;
+    log << ownLog;
+    for (const std::string_view advice : review.advice)
+      log << "note: to be portable, " << advice << "\n";
+    return module;
+  }
 }
 
 }  // namespace weft
