@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cfenv>
+#include <cmath>
 
 #include "support/fixture.h"
 #include "support/pyramid.h"
@@ -62,6 +63,19 @@ TEST_F(HostFloatState, IsNotChangedByAKernelThatFlushesDenormals) {
     ASSERT_OK(clBuildProgram(loaded, 0, nullptr, "", nullptr, nullptr));
     EXPECT_EQ(resultsOf(create(clCreateKernel, loaded, "k"))[0] == 0, !options.empty());
   }
+}
+
+using FlushedDenormals = Fixture;
+
+TEST_F(FlushedDenormals, SpoilNoNormalResultOnTheWay) {
+  const std::vector<float> given = {0x1.4p-63F, 0x1.ep-64F, 1.0749658e-30F, 1.6196881e-37F};
+  std::vector<float> values = given;
+  const KernelHandle kernel = buildKernel(
+      "kernel void k(global float* a) { a[0] = hypot(a[0], a[1]); a[2] = fmod(a[2], a[3]); }",
+      "-cl-denorms-are-zero");
+  run(kernel.get(), {1}, values);
+  EXPECT_FLOAT_EQ(values[0], std::hypot(given[0], given[1]));
+  EXPECT_EQ(values[2], std::fmod(given[2], given[3]));
 }
 
 TEST_F(HostFloatState, DoesNotReachPrintf) {

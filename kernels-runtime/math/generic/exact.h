@@ -96,15 +96,22 @@ HELPER real longRemainder(real a, real divisor) {
   int exponent;
   real digitStep = frexp(divisor, &exponent) * twoTo(3 - FRACTION_BITS);
   real rest = a < INFINITY && divisor > 0 ? a : NAN;
-  while (rest >= divisor)
-    takeMultiples(&rest, atLeast(digitStep * fromBits(bitsOf(rest) & EXPONENT_FIELD), divisor));
+  while (rest >= divisor) {
+    real step = atLeast(digitStep * fromBits(bitsOf(rest) & EXPONENT_FIELD), divisor);
+    bool isTiny = step < CLEAR_OF_DENORMALS;
+    real scale = isTiny ? 0x1p64f : 1;
+    rest *= scale;
+    takeMultiples(&rest, step * scale);
+    rest *= isTiny ? 0x1p-64f : 1;
+  }
   return rest;
 }
 
 // |x| mod `divisor`.
 HELPER real modulo(real x, real divisor) {
   real rest = fabs(x);
-  if (UNLIKELY(!(takeMultiples(&rest, divisor) < twoTo(FRACTION_BITS))))
+  if (UNLIKELY(!(takeMultiples(&rest, divisor) < twoTo(FRACTION_BITS)) |
+               (divisor < CLEAR_OF_DENORMALS)))
     rest = longRemainder(fabs(x), divisor);
   return rest;
 }

@@ -8,6 +8,8 @@
 #define FRACTION_BITS BY_TYPE(23, 52)
 #define BIAS BY_TYPE(127, 1023)
 #define SMALLEST_NORMAL BY_TYPE(FLT_MIN, DBL_MIN)
+// From here up, all the bits of a number lie above the denormals, which a kernel may flush to zero.
+#define CLEAR_OF_DENORMALS BY_TYPE(0x1p-100f, 0x1p-960)
 #define SIGN_BIT ((word)1 << (BITS(real) - 1))
 #define EXPONENT_FIELD ((word)(2 * BIAS + 1) << FRACTION_BITS)
 #define FRACTION_FIELD (((word)1 << FRACTION_BITS) - 1)
@@ -38,10 +40,12 @@ HELPER real flipSign(real x, word sign) { return fromBits(bitsOf(x) ^ (sign & SI
 HELPER bool hasSignBit(real x) { return AS(SIGNED(real), x) < 0; }
 
 // The sum carries infinities and NaNs into the sign bit.
-HELPER bool isPositiveNormal(real x) {
-  word smallest = bitsOf(SMALLEST_NORMAL);
-  return (SIGNED(real))(bitsOf(x) + smallest) >= (SIGNED(real))(2 * smallest);
+HELPER bool isFiniteFrom(real x, real lowest) {
+  word step = bitsOf(SMALLEST_NORMAL);
+  return (SIGNED(real))(bitsOf(x) + step) >= (SIGNED(real))(bitsOf(lowest) + step);
 }
+
+HELPER bool isPositiveNormal(real x) { return isFiniteFrom(x, SMALLEST_NORMAL); }
 
 // Unlike fmin and fmax, these keep a NaN in x, and are one instruction each.
 HELPER real atMost(real x, real limit) { return limit < x ? limit : x; }

@@ -48,7 +48,7 @@ BUILTIN real cbrt(real x) {
 BUILTIN real hypot(real x, real y) {
   real sum = mad(x, x, y * y);
   real factor = 1;
-  if (UNLIKELY(!isPositiveNormal(sum))) {
+  if (UNLIKELY(!isFiniteFrom(sum, CLEAR_OF_DENORMALS))) {
     real down = BY_TYPE(0x1p-96f, 0x1p-768), up = 1 / down;
     real inverse = sum > 1 ? down : up;
     factor = sum > 1 ? up : down;

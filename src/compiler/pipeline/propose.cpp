@@ -9,6 +9,7 @@ PlanRequest requestFor(const Compilation& job, const KernelSummary& summary) {
   return {.level = job.level,
           .runsByGroup = job.key.runsByGroup,
           .spins = summary.spins,
+          .countsOnLockstep = summary.warpLanes != 0,
           .subGroupLanes = summary.requiredLanes(),
           .localBytesOfLane = summary.localBytesOfLane,
           // A debugger follows one work-item at a time.
