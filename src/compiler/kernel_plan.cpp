@@ -5,9 +5,17 @@
 namespace weft {
 namespace {
 
+std::string describeScalar(const Plan& plan) {
+  std::string text = "scalar";
+  if (plan.dimensions[0] != 0) text += fmt::format(" along dimension {}", plan.dimensions[0]);
+  if (plan.vectorizesLoops) text += ", with vector loops";
+  if (plan.packsStatements) text += ", packed";
+  if (plan.unrollsLoops) text += ", unrolled";
+  return text;
+}
+
 std::string describePacket(const Plan& plan) {
-  if (plan.layout.lanes() == 1)
-    return plan.vectorizesLoops ? "scalar, with vector loops" : "scalar";
+  if (plan.layout.lanes() == 1) return describeScalar(plan);
   if (plan.interleavesLanes)
     return fmt::format("{} in turn along dimension {}", plan.layout.lanes(), plan.dimensions[0]);
   return fmt::format("{}x{} along dimension {}, {}{}", plan.layout.rows, plan.layout.columns,

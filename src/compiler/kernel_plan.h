@@ -42,6 +42,10 @@ struct Plan {
   bool interleavesLanes = false;
   // A scalar kernel runs the iterations of its own loops side by side.
   bool vectorizesLoops = false;
+  // A scalar kernel runs alike statements on neighbouring elements side by side.
+  bool packsStatements = false;
+  // A scalar kernel's shortest loops make several trips at a time.
+  bool unrollsLoops = false;
   bool runsByGroup = false;
   // Its packets may wait for each other, so each must be able to make way for the next.
   bool yields = false;

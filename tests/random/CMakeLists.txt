@@ -18,9 +18,11 @@ macro(random_kernels_test name count)
 endmacro()
 
 random_kernels_test(default 240)
-foreach(width 1 2 8 16 32 2x8 4x4)
+foreach(width 2 8 16 32 2x8 4x4)
   random_kernels_test(width${width} 40 WEFT_WIDTH=${width})
 endforeach()
+# Scalar code has optimisations of its own.
+random_kernels_test(width1 120 WEFT_WIDTH=1)
 # Few but these have lanes that take turns.
 random_kernels_test(width4 90 WEFT_WIDTH=4)
 foreach(width 64 128 8x8)

@@ -17,7 +17,7 @@ namespace {
 using testing::ElementsAre;
 
 constexpr Stride zero;
-constexpr Stride pitch = {Stride::Kind::pitch};
+constexpr Stride pitch = {Stride::Kind::pitch, 0, 1};
 constexpr Stride irregular = {Stride::Kind::irregular};
 constexpr Stride bytes(int64_t count) { return {.bytes = count}; }
 

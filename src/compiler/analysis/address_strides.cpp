@@ -30,12 +30,10 @@ void AddressStrides::Form::add(const Form& other, int64_t factor) {
     stride.bytes = stride.isConstant()
                        ? SignExtend64<32>(wrappingMulAdd(more.bytes, factor, stride.bytes))
                        : 0;
+    stride.pitches =
+        stride.kind == Stride::Kind::pitch ? std::max(stride.pitches, more.pitches) : 0;
   }
   strides.remove_if([](const auto& entry) { return entry.second.isZero(); });
-}
-
-void AddressStrides::Form::blur(Stride::Kind kind) {
-  for (Stride& stride : make_second_range(strides)) stride = {std::max(stride.kind, kind)};
 }
 
 AddressStrides::AddressStrides(Function& function, const LoopInfo& loops,
@@ -115,11 +113,11 @@ AddressStrides::Form AddressStrides::ofRecurrence(const SCEVAddRecExpr& recurren
   const Value* header = recurrence.getLoop()->getHeader();
   const Form each = formOf(step);
   Form trips{each.strides, (each.base + each.offset) * hash_value(header)};
-  trips.blur(Stride::Kind::irregular);
+  for (Stride& stride : make_second_range(trips.strides)) stride = irregular;
   if (isa<SCEVConstant>(step)) {
     trips.strides[header].bytes = each.offset;
   } else {
-    trips.strides[header] = recurrence.isAffine() ? Stride{Stride::Kind::pitch} : irregular;
+    trips.strides[header] = recurrence.isAffine() ? Stride{Stride::Kind::pitch, 0, 1} : irregular;
   }
   trips.add(formOf(recurrence.getStart()));
   return trips;
@@ -133,7 +131,10 @@ AddressStrides::Form AddressStrides::ofProduct(const SCEV& product) {
   for (const SCEV* factor : factors) rest.add(formOf(factor));
   if (factors.size() > 1) {
     rest = {rest.strides, hash_combine_range(factors.begin(), factors.end())};
-    rest.blur(Stride::Kind::pitch);
+    for (Stride& stride : make_second_range(rest.strides))
+      if (stride != irregular)
+        stride = {Stride::Kind::pitch, 0,
+                  stride.pitches + static_cast<unsigned>(factors.size()) - 1};
   }
   Form form;
   form.add(rest, constant ? lowWordOf(*constant) : 1);

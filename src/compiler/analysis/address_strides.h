@@ -24,8 +24,6 @@ class AddressStrides {
   struct Form {
     // Adds `other` times `factor`.
     void add(const Form& other, int64_t factor = 1);
-    // Makes each stride that is not zero at least as vague as `kind`.
-    void blur(Stride::Kind kind);
 
     Strides strides;
     uint64_t base = 0;  // A linear hash of all that is not constant, so sums may be regrouped.

@@ -22,7 +22,8 @@ struct Stride {
   };
 
   Kind kind = Kind::constant;
-  int64_t bytes = 0;  // Zero unless it is constant.
+  int64_t bytes = 0;     // Zero unless it is constant.
+  unsigned pitches = 0;  // How many numbers a pitch is the product of: two for a plane of rows.
 
   bool isConstant() const { return kind == Kind::constant; }
   bool isZero() const { return isConstant() && bytes == 0; }

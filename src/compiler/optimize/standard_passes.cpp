@@ -8,6 +8,7 @@
 #include <llvm/Transforms/AggressiveInstCombine/AggressiveInstCombine.h>
 #include <llvm/Transforms/InstCombine/InstCombine.h>
 #include <llvm/Transforms/Scalar/ADCE.h>
+#include <llvm/Transforms/Scalar/DeadStoreElimination.h>
 #include <llvm/Transforms/Scalar/EarlyCSE.h>
 #include <llvm/Transforms/Scalar/GVN.h>
 #include <llvm/Transforms/Scalar/IndVarSimplify.h>
@@ -16,10 +17,12 @@
 #include <llvm/Transforms/Scalar/LICM.h>
 #include <llvm/Transforms/Scalar/LoopDeletion.h>
 #include <llvm/Transforms/Scalar/LoopRotation.h>
+#include <llvm/Transforms/Scalar/LoopSimplifyCFG.h>
 #include <llvm/Transforms/Scalar/LoopStrengthReduce.h>
 #include <llvm/Transforms/Scalar/LoopUnrollPass.h>
 #include <llvm/Transforms/Scalar/SROA.h>
 #include <llvm/Transforms/Scalar/Scalarizer.h>
+#include <llvm/Transforms/Scalar/SimpleLoopUnswitch.h>
 #include <llvm/Transforms/Scalar/SimplifyCFG.h>
 #include <llvm/Transforms/Utils/CanonicalizeFreezeInLoops.h>
 #include <llvm/Transforms/Utils/FixIrreducible.h>
@@ -30,13 +33,17 @@
 #include <llvm/Transforms/Utils/Mem2Reg.h>
 #include <llvm/Transforms/Utils/UnifyFunctionExitNodes.h>
 #include <llvm/Transforms/Vectorize/LoopVectorize.h>
+#include <llvm/Transforms/Vectorize/SLPVectorizer.h>
+#include <llvm/Transforms/Vectorize/VectorCombine.h>
 
 #include "compiler/ir/address_space.h"
 #include "compiler/ir/many_loops.h"
 #include "compiler/optimize/address_space_aliasing.h"
 #include "compiler/optimize/choose_unrolling.h"
+#include "compiler/optimize/forward_copies.h"
 #include "compiler/optimize/hot_loops.h"
 #include "compiler/optimize/split_primitives.h"
+#include "compiler/optimize/widen_indices.h"
 #include "compiler/optimize/zero_undefined.h"
 
 namespace weft {
@@ -100,6 +107,11 @@ UnlessTooManyLoops onLoops(bool needsMemorySsa, Passes&&... passes) {
       createFunctionToLoopPassAdaptor(std::move(pipeline), needsMemorySsa));
 }
 
+// Moves a test that no trip changes out of the loop, at the price of a copy of that.
+struct UnswitchShortLoop : SimpleLoopUnswitchPass {
+  UnswitchShortLoop() : SimpleLoopUnswitchPass(true) {}
+};
+
 SROAPass splitVariables() { return SROAPass(SROAOptions::ModifyCFG); }
 
 // For the program's own variables, which it may read before it sets them.
@@ -143,9 +155,10 @@ void simplify(Module& module, TargetMachine& machine) {
       onLoops(true, LoopRotatePass(), LICMPass(LICMOptions())), SimplifyCFGPass(),
       InstCombinePass(), UnlessTooManyLoops::of(ChooseUnrolling()),
       onLoops(false, LoopDeletionPass(), LoopFullUnrollPass()), promote(),
-      InferAddressSpacesPass(genericSpace), GVNPass(GVNOptions().setPRE(false).setLoadPRE(false)),
-      ZeroUnsetVariables(), AggressiveInstCombinePass(), InstCombinePass(),
-      onLoops(true, LICMPass(LICMOptions())), ADCEPass(), SimplifyCFGPass());
+      InferAddressSpacesPass(genericSpace), ForwardCopies(),
+      GVNPass(GVNOptions().setPRE(false).setLoadPRE(false)), ZeroUnsetVariables(),
+      AggressiveInstCombinePass(), InstCombinePass(), onLoops(true, LICMPass(LICMOptions())),
+      ADCEPass(), SimplifyCFGPass());
 }
 
 void splitVectors(Module& module, TargetMachine& machine) {
@@ -170,9 +183,32 @@ void normalize(Function& function) {
       LoopSimplifyPass(), LCSSAPass());
 }
 
-void vectorizeLoops(Module& module, TargetMachine& machine) {
-  run(module, &machine, Aliasing::byAddressSpace, LoopVectorizePass(), InstCombinePass(),
-      SimplifyCFGPass());
+void optimizeScalar(Function& function, TargetMachine& machine, ScalarPasses wanted) {
+  FunctionPassManager passes;
+  passes.addPass(onLoops(true, OnHotLoops<UnswitchShortLoop, 64>(), LoopSimplifyCFGPass(),
+                         LoopDeletionPass()));
+  if (wanted.widensIndices) passes.addPass(WidenIndices());
+  passes.addPass(onLoops(false, IndVarSimplifyPass()));
+  // Loads that GVN carries over from the last trip would be in the vectoriser's way.
+  if (wanted.vectorizesLoops) passes.addPass(LoopVectorizePass());
+  passes.addPass(InstCombinePass());
+  passes.addPass(SimplifyCFGPass());
+  passes.addPass(GVNPass());
+  passes.addPass(DSEPass());
+  if (wanted.packsStatements) {
+    passes.addPass(SLPVectorizerPass());
+    passes.addPass(VectorCombinePass());
+    passes.addPass(InstCombinePass());
+  }
+  if (wanted.unrollsLoops) passes.addPass(LoopUnrollPass(LoopUnrollOptions().setPeeling(false)));
+
+  // Packets need gathers. For one work-item, single accesses are faster on most processors.
+  constexpr StringLiteral features = "target-features";
+  if (machine.getTargetTriple().isX86())
+    function.addFnAttr(
+        features, machine.getTargetFeatureString().str() + ",+prefer-no-gather,+prefer-no-scatter");
+  run(std::span(&function, 1), &machine, Aliasing::byAddressSpace, std::move(passes));
+  function.removeFnAttr(features);
 }
 
 // A packet may write its neighbours in scratch back unchanged, so address spaces prove nothing

@@ -24,8 +24,15 @@ void splitLanes(llvm::Module& module, llvm::TargetMachine& machine);
 void normalize(llvm::Module& module);
 void normalize(llvm::Function& function);
 
-// Runs the iterations of innermost loops side by side, where LLVM finds that it can.
-void vectorizeLoops(llvm::Module& module, llvm::TargetMachine& machine);
+struct ScalarPasses {
+  bool widensIndices = false;  // Only if no object has 2^31 bytes.
+  bool vectorizesLoops = false;
+  bool packsStatements = false;
+  bool unrollsLoops = false;
+};
+
+// What a C compiler would add to `simplify`, for code that will not be widened.
+void optimizeScalar(llvm::Function& function, llvm::TargetMachine& machine, ScalarPasses wanted);
 
 // A brief pass over the finished code.
 void cleanUp(llvm::Module& module, llvm::TargetMachine& machine);

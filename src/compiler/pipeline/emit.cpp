@@ -11,6 +11,7 @@
 #include "compiler/emit/regions/lower_group_folds.h"
 #include "compiler/emit/widen/widen_division.h"
 #include "compiler/instrument/debug_points.h"
+#include "compiler/lower/improve_scalar_code.h"
 #include "compiler/optimize/standard_passes.h"
 #include "compiler/pipeline/stages.h"
 #include "compiler/target/avoid_backend_faults.h"
@@ -38,14 +39,28 @@ class Emitter {
         scratch_(job.checks.any() ? 1 : 0) {}
 
   EmittedKernel run() && {
+    // Variables are told apart best before they lie in scratch. But where code is cut into regions,
+    // the analyses must see plain loads and stores.
+    const bool isCut = summary_.hasBarrier || plan_.yields;
+    if (!isCut) improveScalar(&job_.function());
     placeMemory();
     formRegions();
+    if (isCut) improveScalar(regions_.functions());
     vectorize();
     fitToTarget();
     return {scratch_.totalBytes(), std::move(regions_)};
   }
 
  private:
+  void improveScalar(llvm::ArrayRef<llvm::Function*> code) {
+    step_({.name = "improve-scalar-code",
+           .needs = normalized,
+           .leaves = normalized,
+           .applies = plan_.layout.lanes() == 1 && plan_.effort == Effort::full &&
+                      !summary_.hasDebugPoints && !job_.checks.any()},
+          [&] { improveScalarCode(code, plan_, key_, job_.level, job_.machine); });
+  }
+
   void placeMemory() {
     step_({.name = "mark-steady-loads",
            .needs = isolatedKernel | barriersInKernel,
@@ -93,10 +108,6 @@ class Emitter {
   }
 
   void vectorize() {
-    step_({.name = "vectorize-loops", .leaves = normalized, .applies = plan_.vectorizesLoops}, [&] {
-      vectorizeLoops(module_, job_.machine);
-      normalize(module_);
-    });
     // The baseline has no gather or masked access, which split-lanes could not take apart again.
     const CpuLevel level = plan_.interleavesLanes ? baselineLevel : job_.level;
     step_({.name = "vectorize", .needs = noAlloca | noBarrier | noSpaceTest | normalized},

@@ -81,8 +81,12 @@ Terms cacheCycles(ArrayRef<TimedStep> steps, bool repeatsInLoop, const PacketAxe
     if (!isNear(advance)) {
       const float runBytes = (isNear(along) ? std::abs(along.bytes) * columns : 0) +
                              (isNear(across) ? std::abs(across.bytes) * rows : 0);
-      terms[setsOf(advance, caches) <= fewSets ? Term::aliasedJumps : Term::jumps] +=
-          cluster.frequency * runs * caches.missCycles;
+      const bool isAliased = setsOf(advance, caches) <= fewSets;
+      // Lines that are spread over the sets stay for the next packets, which use the rest of them.
+      const bool isReused = repeatsInLoop && !isAliased && isNear(along) && !along.isZero();
+      const float misses = isReused ? std::min(runBytes / limits::cacheLine, 1.0F) : 1;
+      terms[isAliased ? Term::aliasedJumps : Term::jumps] +=
+          cluster.frequency * runs * misses * caches.missCycles;
       terms[Term::lines] +=
           cluster.frequency * runs * runBytes / limits::cacheLine * caches.lineCycles;
       continue;

@@ -7,6 +7,7 @@
 #include "compiler/plan/choose_cut.h"
 #include "compiler/plan/estimate.h"
 #include "compiler/plan/rank_plans.h"
+#include "compiler/plan/walk_order.h"
 #include "support/limits.h"
 
 namespace weft {
@@ -33,6 +34,10 @@ constexpr float otherDimensionRisk = 1.1;
 constexpr float narrowRisk = 1.12;
 // The addresses of the most rows may not fit in the scalar registers.
 constexpr float tallRisk = 1.15;
+// LLVM packs other statements than those foretold. It searches them for as long as it would take to
+// compile so many times the code.
+constexpr float packingRisk = 1.04;
+constexpr float packingEffort = 2;
 // For each doubling: a wider packet suffers more from what the model does not see.
 constexpr float widthRisk = 0.01;
 
@@ -82,8 +87,7 @@ class Search {
   std::vector<Plan> propose() {
     const Plan choice = choose();
     std::vector<Plan> plans = {choice};
-    if (fewestLanes_ < mostLanes_ && !request_.countsOnLockstep)
-      plans = rankPlans(choice, rivalsOf(choice));
+    if (isFree() && !request_.countsOnLockstep) plans = rankPlans(choice, rivalsOf(choice));
     fitToCaches(plans);
     if (request_.notice.hearProposal) for_each(plans, request_.notice.hearProposal);
     if (request_.notice.wantsEveryPlan) judgeEveryPlan();
@@ -102,7 +106,7 @@ class Search {
 
   Plan choose() {
     const std::vector<Plan> starts = startingPlans();
-    if (mostLanes_ == 1) return judge(starts[0]).plan;
+    if (mostLanes_ == 1) return bestScalar(starts[0]).plan;
     if (starts.size() == 1 && fewestLanes_ == mostLanes_ && request_.runsByGroup) return starts[0];
     Candidate best;
     std::array<float, 2> bestStarts = {INFINITY, INFINITY};  // Whole vectors, and split ones.
@@ -121,7 +125,7 @@ class Search {
       if (start.score < toBeat) best = std::min(best, climb(start));
       bestStart = std::min(bestStart, start.score);
     }
-    if (fewestLanes_ == 1) best = std::min(best, judge(withLayout(starts[0], {1, 1})));
+    if (fewestLanes_ == 1) best = std::min(best, bestScalar(starts[0]));
     if (best.estimate.looksUp && vectorBytes_ == 0)
       best = std::min(best, bestInterleaved(starts[0]));
     return best.plan.layout.lanes() > 1 && !best.plan.interleavesLanes ? withFewestForms(best)
@@ -152,6 +156,36 @@ class Search {
       plans.insert(plans.begin() + (rival.cut == plans[0].cut ? plans.size() : 1), rival);
   }
 
+  // Whether there is a choice: of packets, or among scalar plans.
+  bool isFree() const {
+    return fewestLanes_ < mostLanes_ ||
+           (mostLanes_ == 1 && request_.forced.columns == 0 && !request_.spins);
+  }
+
+  Candidate bestScalar(const Plan& start) {
+    Plan plan = withLayout(start, {1, 1});
+    plan.dimensions = walkOrder(summary_, key_);
+    const Candidate plain = judge(plan);
+    if (!plain.estimate.hasAlikeStatements) return plain;
+    plan.packsStatements = true;
+    return std::min(plain, judge(plan));
+  }
+
+  // The model knows little of what LLVM makes of scalar code, so each choice is tried reversed.
+  void addScalarRivals(std::vector<Rival>& rivals) const {
+    Candidate best;
+    for (const Candidate& candidate : judged_)
+      if (candidate.plan.layout.lanes() == 1) best = std::min(best, candidate);
+    const auto add = [&](auto Plan::* choice, auto value) {
+      Plan plan = best.plan;
+      plan.*choice = value;
+      if (plan != best.plan) rivals.push_back({plan, best.cycles, true});
+    };
+    add(&Plan::unrollsLoops, best.estimate.hasShortLoop);
+    add(&Plan::vectorizesLoops, false);
+    add(&Plan::dimensions, Plan().dimensions);
+  }
+
   // Every plan that was judged, and the neighbours of the best packet, which need not have been.
   std::vector<Rival> rivalsOf(const Plan& choice) const {
     std::vector<Rival> rivals;
@@ -162,6 +196,7 @@ class Search {
       if (plan.layout.lanes() > 1 && !plan.interleavesLanes && !plan.isSingleForm)
         packet = std::min(packet, candidate);
     }
+    addScalarRivals(rivals);
     if (packet.plan.layout.lanes() == 1) return rivals;
     const auto [rows, columns] = packet.plan.layout;
     for (const Layout layout :
@@ -317,7 +352,8 @@ class Search {
     if (lanes > 1 && !plan.interleavesLanes && lanes < narrowLanes(plan.splitsVectors))
       risk *= narrowRisk;
     if (!plan.runsByGroup && plan.layout.rows == mostRows) risk *= tallRisk;
-    if (plan.dimensions[0] != 0) risk *= otherDimensionRisk;
+    if (plan.dimensions[0] != 0 && lanes > 1) risk *= otherDimensionRisk;
+    if (plan.packsStatements) risk *= packingRisk;
     return risk;
   }
 
@@ -332,7 +368,8 @@ class Search {
     const float whole = terms.weighted(machine_.weights);
     terms.add(edgeShares(plan, found.hasGuesses), fallbackCycles(plan, whole) - whole);
     const float cycles = terms.weighted(machine_.weights);
-    const float score = cycles * riskOf(plan) * (1 + compileShare(found.size, cycles));
+    const float size = found.size * (plan.packsStatements ? packingEffort : 1);
+    const float score = cycles * riskOf(plan) * (1 + compileShare(size, cycles));
     if (request_.notice.hear) request_.notice.hear({plan, terms, cycles, score});
     return judged_.emplace_back(Candidate{plan, found, cycles, score});
   }

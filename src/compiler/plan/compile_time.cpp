@@ -19,6 +19,9 @@ constexpr float perBranch = 0.07F;
 constexpr float perLoop = 0.4F;
 constexpr float perRegion = 0.95F;
 constexpr float perCall = 0.07F;  // For each register of lanes.
+// These come on top in scalar code, if the plan asks for LLVM's vectorisers.
+constexpr float perPackedInstruction = 0.02F;
+constexpr float perVectorLoop = 1.5F;
 // These come on top in widened code.
 constexpr float perRegister = 0.008F;
 constexpr float perDivergentBranch = 0.35F;
@@ -97,6 +100,8 @@ float CompileTime::ofForm(unsigned lanes, bool yields) const {
 unsigned CompileTime::milliseconds(const Plan& plan) const {
   const unsigned lanes = plan.layout.lanes();
   float linear = ofForm(lanes, plan.yields);
+  if (plan.packsStatements) linear += perPackedInstruction * instructions_;
+  if (plan.vectorizesLoops) linear += perVectorLoop * loops_;
   if (lanes > 1 && !plan.isSingleForm)
     linear += ofForm(plan.fallbackLayout.lanes(), plan.yields) *
               (hasPartialPackets(plan, lanes, key_) ? 1 : chanceOfGuesses);

@@ -1,5 +1,7 @@
 #include "compiler/plan/estimate.h"
 
+#include "compiler/analysis/alike_statements.h"
+#include "compiler/analysis/vector_loops.h"
 #include "compiler/emit/widen/combine_accesses.h"
 #include "compiler/emit/widen/peel_full_trips.h"
 #include "compiler/emit/widen/share_out_sums.h"
@@ -35,6 +37,8 @@ constexpr float idleAlongShortSide = 0.05;
 constexpr float idleWhenCounted = 0.2;
 // With lower odds, a packet takes a side about as seldom as a work-item does.
 constexpr float rareOdds = 0.015;
+// In instructions.
+constexpr size_t shortLoopSize = 24;
 
 float tripsOf(const LoopSummary& loop) {
   switch (loop.kind) {
@@ -42,55 +46,6 @@ float tripsOf(const LoopSummary& loop) {
     case LoopSummary::Trips::bounded: return std::clamp(shareOfBound * loop.trips, 1.0F, mostTrips);
     default: return loop.hasGroupFold ? tripsAroundFold : unknownTrips;
   }
-}
-
-// Whether a trip loads what one of the last few stored.
-bool carriesThroughMemory(const BasicBlock& body, const CodeSummary& summary) {
-  constexpr int64_t fewTrips = 16;
-  SmallDenseMap<uint64_t, int64_t> stored;
-  for (const Instruction& instruction : body)
-    if (const auto store = summary.accesses.find(&instruction);
-        store != summary.accesses.end() && isa<StoreInst>(instruction))
-      stored[store->second.base] = store->second.offset;
-  return any_of(body, [&](const Instruction& instruction) {
-    if (!isa<LoadInst>(instruction)) return false;
-    const AccessSummary& load = summary.accesses.at(&instruction);
-    const int64_t step = load.alongLoop.front().bytes;
-    if (step == 0 || !stored.contains(load.base)) return false;
-    const int64_t trips = (stored[load.base] - load.offset) / step;
-    return trips > 0 && trips < fewTrips;
-  });
-}
-
-// Whether the iterations of a loop can go side by side with no gather and no change of results.
-bool suitsLoopVectorizer(const Loop& loop, const CodeSummary& summary) {
-  const BasicBlock& body = *loop.getHeader();
-  const auto suits = [&](const Instruction& instruction) {
-    if (const auto* phi = dyn_cast<PHINode>(&instruction)) {
-      const auto* next = dyn_cast<Instruction>(phi->getIncomingValueForBlock(&body));
-      if (!next || !is_contained(next->operands(), phi)) return false;
-      return phi->getType()->isFloatingPointTy()
-                 ? isa<FPMathOperator>(next) && next->hasAllowReassoc()
-                 : next->isAssociative() || isa<GetElementPtrInst>(next);
-    }
-    if (instruction.getType()->isVectorTy() || instruction.isAtomic()) return false;
-    if (const auto* call = dyn_cast<CallInst>(&instruction))
-      return isTriviallyVectorizable(call->getIntrinsicID());
-    if (!isa<LoadInst, StoreInst>(instruction)) return true;
-    const Stride step = summary.accesses.at(&instruction).alongLoop.front();
-    return std::abs(step.bytes) == Item(accessedType(instruction), body.getDataLayout()).bytes() ||
-           (step.isZero() && isa<LoadInst>(instruction));
-  };
-  return loop.getNumBlocks() == 1 && all_of(body, suits) && !carriesThroughMemory(body, summary);
-}
-
-// How many of its iterations fit in a register.
-float iterationsInRegister(const Loop& loop, CpuLevel level) {
-  unsigned bits = 32;
-  for (const Instruction& instruction : *loop.getHeader())
-    if (isa<LoadInst, StoreInst>(instruction))
-      bits = std::max(bits, accessedType(instruction)->getScalarSizeInBits());
-  return 8.0F * registerBytes(level) / bits;
 }
 
 // What the estimates of a kernel and of the functions that it calls have in common.
@@ -221,6 +176,10 @@ class Estimator {
       for (const Neighbours& neighbours : findNeighbours(block, shapes_))
         for (const Neighbours::Member& member : neighbours.members)
           sharers[member.access] = neighbours.members.size();
+    PackWidths packed;
+    if (plan_.layout.lanes() == 1)
+      packed = findAlikeStatements(block, summary_, registerBytes(machine_.level));
+    total_.hasAlikeStatements |= !packed.empty();
     const bool isFull = this->isFull(block);
     for (Instruction& instruction : block) {
       Cost cost;
@@ -236,6 +195,7 @@ class Estimator {
                          walks ? mostCombined : lookUpOr(sharers, &instruction, 1));
       }
       count(instruction, cost);
+      if (plan_.packsStatements) cost.cycles /= lookUpOr(packed, &instruction, 1);
       steps.push_back({&instruction, frequency, cost});
     }
   }
@@ -254,13 +214,17 @@ class Estimator {
   Terms ofCore(ArrayRef<TimedStep> steps, const Loop* loop, bool repeatsInLoop) {
     Terms cycles;
     float busy = busyCycles(steps, isScalar());
-    if (loop && plan_.layout.lanes() == 1 && suitsLoopVectorizer(*loop, summary_)) {
-      total_.vectorizesLoops = true;
-      // A short loop spends much of its time on the iterations that are left over.
-      const float trips = tripsOf(summary_.loops.lookup(loop->getHeader()));
-      cycles[Term::vectorLoops] =
-          busy / std::clamp(trips / 4, 1.0F, iterationsInRegister(*loop, machine_.level));
-      return cycles;
+    if (loop && plan_.layout.lanes() == 1) {
+      const std::optional<float> gain =
+          gainOfVectorLoop(*loop, summary_, registerBytes(machine_.level));
+      if (gain) {
+        total_.vectorizesLoops = true;
+        // A short loop spends much of its time on the iterations that are left over.
+        const float trips = tripsOf(summary_.loops.lookup(loop->getHeader()));
+        cycles[Term::vectorLoops] = busy / std::clamp(trips / 4, 1.0F, *gain);
+        return cycles;
+      }
+      total_.hasShortLoop |= loop->getNumBlocks() == 1 && steps.size() <= shortLoopSize;
     }
     // The terms share the time in proportion to their work.
     float work = 0;

@@ -20,6 +20,10 @@ struct Estimate {
   bool looksUp = false;
   // For a scalar plan: it counts on LLVM's loop vectoriser.
   bool vectorizesLoops = false;
+  // It has statements for the SLP vectoriser, and counts on it if the plan says so.
+  bool hasAlikeStatements = false;
+  // It has a loop whose counting is a good part of its work.
+  bool hasShortLoop = false;
 };
 
 Estimate estimate(llvm::Function& kernel, const CodeSummary& summary, const Plan& plan,

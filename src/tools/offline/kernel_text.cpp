@@ -2,7 +2,7 @@
 
 #include <llvm/ADT/SmallString.h>
 
-#include "compiler/optimize/standard_passes.h"
+#include "compiler/lower/improve_scalar_code.h"
 #include "tools/offline/listing.h"
 #include "tools/offline/remarks.h"
 #include "tools/offline/steps.h"
@@ -73,8 +73,8 @@ std::string explanationOf(const KernelChoice& choice) {
     // The regions are then as the vectoriser would get them, but still know their lines.
     job.step.isWanted = [isPast = false](const Step& step) mutable {
       const std::string_view name = step.name;
-      isPast |= name == "vectorize-loops";
-      return !isPast && name != "strip-lines";
+      isPast |= name == "vectorize";
+      return !isPast && name != "strip-lines" && name != "improve-scalar-code";
     };
     const auto [summary, plan, code] = runStages(job);
     text = fmt::format("It runs {}.\n{}\n", describeWidth(plan),
@@ -83,7 +83,8 @@ std::string explanationOf(const KernelChoice& choice) {
     Listing listing;
     remarkOnRegions(code.regions, plan, summary.trustedPartOf(job.key), job.level, listing);
     if (plan.vectorizesLoops) {
-      vectorizeLoops(job.module, job.machine);
+      improveScalarCode(code.regions.functions(), plan, summary.trustedPartOf(job.key), job.level,
+                        job.machine);
       remarkOnVectorLoops(job.module, listing);
     }
     text += listing.text();

@@ -5,6 +5,7 @@
 // Leaves: a function for each region, in place of the kernel.
 #pragma once
 
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/Function.h>
 
 #include <vector>
@@ -34,6 +35,10 @@ struct Region {
 };
 
 struct Regions {
+  llvm::SmallVector<llvm::Function*> functions() const {
+    return llvm::map_to_vector(regions, [](const Region& region) { return region.function; });
+  }
+
   std::vector<Region> regions;     // The first one starts the kernel.
   std::vector<llvm::Type*> state;  // What is kept once for the group.
 };
