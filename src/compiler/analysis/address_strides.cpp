@@ -150,6 +150,15 @@ AddressStrides::Strides AddressStrides::ofOpaque(Value& value) {
     return formOf(evolution_.getUDivExpr(evolution_.getSCEV(instruction->getOperand(0)),
                                          evolution_.getSCEV(instruction->getOperand(1))))
         .strides;
+  // An int that is compared with a size_t is carried from trip to trip in both types.
+  if (const auto* phi = dyn_cast<PHINode>(&value); phi && loops_.isLoopHeader(phi->getParent()))
+    for (Value* next : phi->incoming_values()) {
+      if (!isa<SExtInst, ZExtInst>(next)) continue;
+      const auto* counter =
+          dyn_cast<SCEVAddRecExpr>(evolution_.getSCEV(cast<CastInst>(next)->getOperand(0)));
+      if (counter && counter->getLoop()->getHeader() == phi->getParent())
+        return formOf(counter).strides;
+    }
 
   Strides strides;
   for (unsigned dimension = 0; dimension < 3; ++dimension)
