@@ -50,6 +50,16 @@ class LaxSource : public Fixture {
 const std::string mirror = "tile[me] = x; barrier(CLK_LOCAL_MEM_FENCE); x = tile[63 - me];";
 int mirrored(int i) { return i ^ 63; }
 
+TEST_F(LaxSource, HasHalvesWithoutThePragma) {
+  const auto doubled = [](int i) { return 2 * i; };
+  expectAccepted("", "short bits = 0x4000; x *= *(half*)&bits;", doubled);
+  expectAccepted("", "half two = 2; x *= two;", doubled);
+  expectAccepted("", "x *= (half)2;", doubled);
+  expectAccepted("", "x *= 2.0h;", doubled);
+  expectAccepted("half twice(half y) { return y + y; }", "x = twice(x);", doubled);
+  EXPECT_THAT(errorsOf("image2d_t f();"), Not(HasSubstr("cl_khr_fp16")));
+}
+
 TEST_F(LaxSource, HasLocalVariablesInAnyScope) {
   for (const std::string options : {"", "-cl-std=CL3.0"}) {
     expectAccepted("", "if (get_local_size(0) == 64) { local int tile[64];" + mirror + "}",

@@ -16,6 +16,7 @@ struct Allowances {
   // The rest is not OpenCL C, but the compilers of GPUs accept it.
   bool variablesAnywhere = false;       // See lax_declarations.h.
   bool genericPointers = false;         // A pointer with no address space may point to any memory.
+  bool halves = false;                  // As if cl_khr_fp16 were enabled.
   std::set<std::string> mixedBuiltins;  // See mixed_arguments.h.
 };
 

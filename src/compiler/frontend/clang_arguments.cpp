@@ -113,6 +113,7 @@ std::string preamble(const CompileOptions& options, const Allowances& allowances
   text += headerCorrections;
   if (allowances.rareBuiltins) include(rareBuiltinsPath);
   if (allowances.genericPointers) include(genericBuiltinsPath);
+  if (allowances.halves) text += "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n";
   if (allowances.changesDeclarations()) text += laxDeclarationsPragma;
   text += "# 1 \"<built-in>\" 2\n";
   return text + "# 1 \"<command line>\" 1\n" + options.macros + "# 1 \"<built-in>\" 2\n";

@@ -1,6 +1,7 @@
 #include "compiler/frontend/error_review.h"
 
 #include <clang/AST/DeclarationName.h>
+#include <clang/AST/Type.h>
 #include <clang/Basic/DiagnosticSema.h>
 #include <clang/Basic/SourceManager.h>
 #include <clang/Frontend/ChainedDiagnosticConsumer.h>
@@ -14,7 +15,7 @@ using namespace clang;
 
 namespace {
 
-enum class Remedy { variablesAnywhere, genericPointers, mixedBuiltin };
+enum class Remedy { variablesAnywhere, genericPointers, mixedBuiltin, halves };
 
 struct LaxForm {
   unsigned diagnostic;
@@ -24,6 +25,9 @@ struct LaxForm {
 
 constexpr std::string_view nameTheSpace =
     "give the pointer, cast or parameter the address space of what it points to";
+
+constexpr std::string_view enableHalves =
+    "write `#pragma OPENCL EXTENSION cl_khr_fp16 : enable` first";
 
 constexpr LaxForm laxForms[] = {
     {diag::err_opencl_addrspace_scope, Remedy::variablesAnywhere,
@@ -41,6 +45,12 @@ constexpr LaxForm laxForms[] = {
     {diag::note_ovl_candidate_bad_addrspace, Remedy::genericPointers, nameTheSpace},
     {diag::err_ovl_ambiguous_call, Remedy::mixedBuiltin,
      "cast the arguments to the types of one overload"},
+    {diag::err_half_const_requires_fp16, Remedy::halves, enableHalves},
+    {diag::err_opencl_half_load_store, Remedy::halves, enableHalves},
+    {diag::err_opencl_half_declaration, Remedy::halves, enableHalves},
+    {diag::err_opencl_cast_to_half, Remedy::halves, enableHalves},
+    {diag::err_opencl_invalid_param, Remedy::halves, enableHalves},
+    {diag::err_opencl_invalid_return, Remedy::halves, enableHalves},
 };
 
 // The first identifier that the diagnostic is about, if any.
@@ -54,6 +64,16 @@ StringRef nameIn(const Diagnostic& diagnostic) {
     if (name) return name->getName();
   }
   return {};
+}
+
+// Some of the diagnostics about `half` serve other types too.
+bool isAboutOtherTypes(const Diagnostic& diagnostic) {
+  for (unsigned i = 0; i < diagnostic.getNumArgs(); ++i)
+    if (diagnostic.getArgKind(i) == DiagnosticsEngine::ak_qualtype)
+      return !QualType::getFromOpaquePtr(reinterpret_cast<void*>(diagnostic.getRawArg(i)))
+                  ->getBaseElementTypeUnsafe()
+                  ->isHalfType();
+  return false;
 }
 
 // The error as the first part of a warning.
@@ -81,6 +101,7 @@ class Reviewer final : public DiagnosticConsumer {
     // No compiler of C++ for OpenCL accepts these forms.
     const auto* form = std::ranges::find(laxForms, diagnostic.getID(), &LaxForm::diagnostic);
     if (error_.empty() || form == std::end(laxForms) || options_.cxxVersion != 0) return;
+    if (form->remedy == Remedy::halves && isAboutOtherTypes(diagnostic)) return;
     review_.advice.insert(form->advice);
     if (!options_.refusesWarnings() && allow(form->remedy, diagnostic) && !options_.hidesWarnings)
       review_.warnings += fmt::format("{}; this is not portable: {}\n", error_, form->advice);
@@ -95,8 +116,9 @@ class Reviewer final : public DiagnosticConsumer {
       review_.next.mixedBuiltins.insert(name);
       return !given_.mixedBuiltins.contains(name);
     }
-    const auto flag = remedy == Remedy::variablesAnywhere ? &Allowances::variablesAnywhere
-                                                          : &Allowances::genericPointers;
+    auto flag = &Allowances::variablesAnywhere;
+    if (remedy == Remedy::genericPointers) flag = &Allowances::genericPointers;
+    if (remedy == Remedy::halves) flag = &Allowances::halves;
     review_.next.*flag = true;
     return !(given_.*flag);
   }
