@@ -60,5 +60,32 @@ TEST_F(LaunchFacts, MultiplyLargeMatrices) {
   }
 }
 
+// Each thread sums the first bins in a window, which grows, and locks the rest.
+TEST_F(LaunchFacts, LoseNoAdditionToATally) {
+  const KernelHandle kernel = buildKernel(R"(
+    #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+    kernel void test(global int* bins, global long* total, uint binCount) {
+      uint key = (uint)get_global_id(0) * 2654435761u % binCount;
+      atomic_add(bins + key, key % 3);
+      if (key % 5 == 0) atomic_dec(bins + key / 2);
+      atom_add(total, key);
+    })");
+  for (const auto& [count, binCount] : {std::pair(7U, 3U), {5000, 61}, {1'500'000, 600'000}}) {
+    std::vector<int> bins(binCount, 10);
+    std::vector<int> expected = bins;
+    std::vector<cl_long> total = {1};
+    cl_long expectedTotal = 1;
+    for (unsigned id = 0; id < count; ++id) {
+      const unsigned key = id * 2654435761U % binCount;
+      expected[key] += key % 3;
+      if (key % 5 == 0) --expected[key / 2];
+      expectedTotal += key;
+    }
+    run(kernel.get(), {count}, bins, total, binCount);
+    EXPECT_TRUE(bins == expected) << count;
+    EXPECT_EQ(total[0], expectedTotal);
+  }
+}
+
 }  // namespace
 }  // namespace weft::test

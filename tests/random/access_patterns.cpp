@@ -31,7 +31,7 @@ std::optional<Window> chooseWindow(Scope& scope, Block& block) {
            (takesAny || scope.elementTypeOf(symbol).components() == 1);
   });
   if (!array) return std::nullopt;
-  const int64_t span = std::min<int64_t>(array->bound, dice.pick({2, 3, 4, 5, 6, 9, 11}));
+  const int64_t span = std::min<int64_t>(array->bound, dice.pick({2, 3, 4, 5, 5, 6, 8, 9, 11}));
   const Expression row = indexBelow(scope, array->bound / span, false);
   const Expression first =
       scope.read(scope.declare(Role::index, row.type, false, array->bound - span + 1));
@@ -86,7 +86,7 @@ void addNeighbours(Scope& scope, Block& block) {
   if (!window) return;
   const auto step = scope.dice.pick<int64_t>({1, 1, window->span - 1, 2});
   int64_t place = scope.dice.below(window->span);
-  for (int count = scope.dice.between(2, 5); count > 0; --count) {
+  for (int count = scope.dice.between(2, 8); count > 0; --count) {
     addAccess(scope, block, *window, literal(intType, place));
     place = (place + step) % window->span;
     if (scope.dice.chance(15)) addStore(scope, block);

@@ -16,8 +16,11 @@ namespace {
 
 // Accesses that lie this close belong to one stream.
 constexpr int64_t streamWidth = 4 * limits::cacheLine;
-// With more, what is fetched for stores pushes out what was fetched for loads.
-constexpr size_t mostStreamsWithStores = 16;
+// More would crowd each other out of the first level of cache, so they go to the second, and stores
+// are left out.
+constexpr size_t fewStreams = 16;
+constexpr StringLiteral oneOfFewMark = "weft.stream";
+constexpr StringLiteral oneOfManyMark = "weft.streams";
 
 }  // namespace
 
@@ -39,14 +42,22 @@ SmallVector<Instruction*> findStreams(Function& kernel, const CodeSummary& summa
         seen.insert({access.base, (access.offset + streamWidth / 2) & -streamWidth}).second)
       streams.push_back(&instruction);
   }
-  if (streams.size() > mostStreamsWithStores)
+  if (streams.size() > fewStreams)
     erase_if(streams, [](const Instruction* access) { return isa<StoreInst>(access); });
   return streams;
 }
 
 void markStreams(Function& kernel, unsigned dimension) {
-  for (Instruction* access : findStreams(kernel, summarize(kernel), dimension))
-    access->setMetadata(streamMark, MDNode::get(kernel.getContext(), {}));
+  const SmallVector<Instruction*> streams = findStreams(kernel, summarize(kernel), dimension);
+  for (Instruction* access : streams)
+    access->setMetadata(streams.size() > fewStreams ? oneOfManyMark : oneOfFewMark,
+                        MDNode::get(kernel.getContext(), {}));
+}
+
+std::optional<Prefetch> markedPrefetch(const Instruction& access) {
+  if (access.hasMetadata(oneOfFewMark)) return Prefetch{2048, 1};
+  if (access.hasMetadata(oneOfManyMark)) return Prefetch{1024, 2};
+  return std::nullopt;
 }
 
 }  // namespace weft

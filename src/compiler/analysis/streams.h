@@ -13,6 +13,12 @@ llvm::SmallVector<llvm::Instruction*> findStreams(llvm::Function& kernel,
 // speed.
 void markStreams(llvm::Function& kernel, unsigned dimension);
 
-inline constexpr llvm::StringLiteral streamMark = "weft.stream";
+struct Prefetch {
+  int64_t bytesAhead;
+  unsigned cacheLevel;  // The nearest that it fills.
+};
+
+// What the mark on an access asks for.
+std::optional<Prefetch> markedPrefetch(const llvm::Instruction& access);
 
 }  // namespace weft

@@ -13,6 +13,10 @@ inline constexpr llvm::StringLiteral distinctAttribute = "weft.distinct";
 // The kernel only writes there, and more than the caches hold.
 inline constexpr llvm::StringLiteral streamedAttribute = "weft.streamed";
 
+// Of an atomic addition, with the index of its parameter: nothing else in the kernel touches that
+// buffer, nor could tell anyone when the addition has been made.
+inline constexpr llvm::StringLiteral tallyMark = "weft.tally";
+
 // The parameter with `attribute` that `pointer` comes from, or null.
 const llvm::Argument* bufferWith(llvm::StringRef attribute, const llvm::Value* pointer);
 

@@ -33,9 +33,9 @@ Value* countZeros(IRBuilder<>& builder, Intrinsic::ID fromEnd, Value* bits) {
                              builder.getInt64Ty());
 }
 
-// Folds halves together until eight lanes are left, which one instruction can move to a register.
+// Folds halves together until 16 lanes are left, which one instruction of AVX-512 can test.
 Value* foldedBits(IRBuilder<>& builder, Value* mask, Instruction::BinaryOps operation) {
-  for (unsigned half = elementCount(mask->getType()) / 2; half >= 8; half /= 2) {
+  for (unsigned half = elementCount(mask->getType()) / 2; half >= 16; half /= 2) {
     Value* low = slice(builder, mask, 0, half);
     mask = builder.CreateBinOp(operation, low, slice(builder, mask, half, half));
   }

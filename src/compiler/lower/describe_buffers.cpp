@@ -38,6 +38,30 @@ bool maySignal(const Instruction& instruction) {
   return !pointer || holdsBufferPointer(pointer->getType());
 }
 
+// An atomic addition whose result goes unused, and which orders nothing.
+bool isBlindSum(const Instruction& instruction) {
+  const auto* update = dyn_cast<AtomicRMWInst>(&instruction);
+  return update && update->use_empty() && update->getOrdering() == AtomicOrdering::Monotonic &&
+         is_contained({AtomicRMWInst::Add, AtomicRMWInst::Sub}, update->getOperation());
+}
+
+// Returns false if the pointer has any other use.
+bool findBlindSums(Value& pointer, SmallVector<Instruction*>& sums) {
+  return all_of(pointer.users(), [&](User* user) {
+    if (isa<GetElementPtrInst, AddrSpaceCastInst>(user)) return findBlindSums(*user, sums);
+    return isBlindSum(*sums.emplace_back(cast<Instruction>(user)));
+  });
+}
+
+void markTallies(Argument& parameter) {
+  SmallVector<Instruction*> sums;
+  if (!findBlindSums(parameter, sums)) return;
+  LLVMContext& context = parameter.getContext();
+  Constant* index = ConstantInt::get(Type::getInt32Ty(context), parameter.getArgNo());
+  for (Instruction* sum : sums)
+    sum->setMetadata(tallyMark, MDNode::get(context, ConstantAsMetadata::get(index)));
+}
+
 // Whether a pointer in it is a number, or a distance from null.
 bool holdsAddress(const Value* value) {
   if (const auto* step = dyn_cast<GEPOperator>(value);
@@ -67,12 +91,18 @@ bool holdsAny(const Module& module, bool (*isWanted)(const Instruction&)) {
 
 void describeBuffers(Function& kernel, const KernelInfo& info, const VariantKey& key) {
   const bool mayStream = key.streamableBuffers != 0 && !holdsAny(*kernel.getParent(), maySignal);
+  const bool mayDefer =
+      info.synchronizes && !info.enqueues &&
+      !holdsAny(*kernel.getParent(), [](const Instruction& instruction) {
+        return findsPointer(instruction) || (maySignal(instruction) && !isBlindSum(instruction));
+      });
   for (auto [index, argument] : enumerate(info.arguments)) {
     Argument& parameter = *kernel.getArg(index);
     if (parameter.getType()->isPointerTy())
       parameter.addAttr(Attribute::get(kernel.getContext(), bufferAttribute));
     if (argument.kind != ArgumentKind::globalPointer || !key.hasDistinctBuffers) continue;
     parameter.addAttr(Attribute::get(kernel.getContext(), distinctAttribute));
+    if (mayDefer) markTallies(parameter);
     if (mayStream && index < 64 && (key.streamableBuffers >> index & 1) && isOnlyWritten(parameter))
       parameter.addAttr(Attribute::get(kernel.getContext(), streamedAttribute));
   }

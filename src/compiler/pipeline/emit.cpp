@@ -3,6 +3,7 @@
 #include "compiler/analysis/steady_loads.h"
 #include "compiler/analysis/streams.h"
 #include "compiler/emit/entry/emit_entry.h"
+#include "compiler/emit/memory/defer_sums.h"
 #include "compiler/emit/memory/lower_space_tests.h"
 #include "compiler/emit/memory/place_local.h"
 #include "compiler/emit/memory/place_private.h"
@@ -14,6 +15,7 @@
 #include "compiler/lower/improve_scalar_code.h"
 #include "compiler/optimize/standard_passes.h"
 #include "compiler/pipeline/stages.h"
+#include "compiler/target/align_spills.h"
 #include "compiler/target/avoid_backend_faults.h"
 #include "compiler/target/bind_vector_math.h"
 #include "compiler/target/expand_operations.h"
@@ -83,6 +85,9 @@ class Emitter {
            .needs = itemParameters | noLocalVariable | noAlloca,
            .leaves = noSpaceTest},
           [&] { lowerSpaceTests(module_, privateBegin, scratch_.end()); });
+    // Checks and debuggers watch each access.
+    step_({.name = "reserve-tallies", .applies = !job_.checks.any() && !summary_.hasDebugPoints},
+          [&] { tallies_ = reserveTallies(job_.function(), scratch_); });
   }
 
   void formRegions() {
@@ -113,6 +118,8 @@ class Emitter {
     step_({.name = "vectorize", .needs = noAlloca | noBarrier | noSpaceTest | normalized},
           [&] { emitEntry(regions_, job_.info(), plan_, key_, scratch_, level); });
     step_({"unlock-local-atomics"}, [&] { unlockLocalAtomics(module_); });
+    step_({.name = "defer-sums", .applies = !tallies_.empty()},
+          [&] { deferSums(module_, job_.info(), tallies_); });
   }
 
   void fitToTarget() {
@@ -132,6 +139,7 @@ class Emitter {
           [&] { reduceStrength(module_, job_.machine); });
     step_({.name = "avoid-backend-faults", .applies = job_.level == CpuLevel::avx512},
           [&] { avoidBackendFaults(module_); });
+    step_({"align-spills"}, [&] { alignSpills(module_, job_.level); });
     step_({"lower-debug-points"}, [&] { lowerDebugPoints(module_); });
   }
 
@@ -143,6 +151,7 @@ class Emitter {
   llvm::Module& module_;
   ScratchLayout scratch_;
   Regions regions_;
+  std::vector<Tally> tallies_;
 };
 
 }  // namespace

@@ -249,8 +249,10 @@ Cost OperationCosts::ofAccess(const Instruction& access, bool isFull, unsigned s
   const bool isAwkward = !isFull && !machine_.hasMasks && item.elementBytes < 4 &&
                          !isPowerOf2_32(item.count * sharers);
   if (isAwkward) return {static_cast<float>(lanes * item.count), 20, byLane};
+  // Beyond four elements, each register is put together from all the others.
+  const float shuffles = sharers > 4 ? sharers - 1 : 1.2F;
   const float transposing = (item.count > 1 && plan_.splitsVectors) || sharers > 1
-                                ? 1.2F * table_.shuffle.cycles * registers
+                                ? shuffles * table_.shuffle.cycles * registers
                                 : 0;
   if (shape.isRegular() && shape.stride == item.bytes() * sharers && sharers > 1)
     return {ofRuns(access, item.bytes(), isFull) + transposing, 10, inRuns};

@@ -6,6 +6,8 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/Local.h>
 
+#include "compiler/ir/wide_values.h"
+
 namespace weft {
 
 using namespace llvm;
@@ -140,6 +142,26 @@ class MaskLowering {
   DenseMap<Value*, Value*> words_;
 };
 
+// One instruction moves the signs of at most eight words to a register, so a test for any or all of
+// 16 lanes joins their halves first.
+void halveTests(Function& function) {
+  for (Instruction& test : instructions(function)) {
+    auto* bits = isa<ICmpInst>(test) ? dyn_cast<BitCastInst>(test.getOperand(0)) : nullptr;
+    if (!bits || !isMask(bits->getOperand(0)) || !bits->getType()->isIntegerTy(16)) continue;
+    const auto* wanted = dyn_cast<ConstantInt>(test.getOperand(1));
+    if (!cast<ICmpInst>(test).isEquality() || !wanted ||
+        (!wanted->isZero() && !wanted->isMinusOne()))
+      continue;
+    IRBuilder<> builder(&test);
+    Value* low = slice(builder, bits->getOperand(0), 0, 8);
+    Value* high = slice(builder, bits->getOperand(0), 8, 8);
+    test.setOperand(0, laneBits(builder, wanted->isZero() ? builder.CreateOr(low, high)
+                                                          : builder.CreateAnd(low, high)));
+    test.setOperand(1, builder.getInt8(wanted->isZero() ? 0 : 0xff));
+    if (bits->use_empty()) bits->eraseFromParent();
+  }
+}
+
 // The backend would make a masked store of a load, a blend and a store, unless that is volatile.
 void keepBlends(Function& function) {
   for (Instruction& instruction : instructions(function)) {
@@ -156,6 +178,7 @@ void lowerMasks(Module& module) {
   for (Function& function : module) {
     if (function.isDeclaration()) continue;
     removeUnreachableBlocks(function);
+    halveTests(function);
     MaskLowering().run(function);
     keepBlends(function);
   }

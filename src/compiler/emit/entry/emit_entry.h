@@ -11,6 +11,8 @@ namespace weft {
 
 inline constexpr llvm::StringLiteral entryName = "weft.entry";
 
+enum EntryParameter : unsigned { argumentsOfEntry, launchOfEntry, boxOfEntry, scratchOfEntry };
+
 void emitEntry(const Regions& regions, const KernelInfo& info, const Plan& plan,
                const VariantKey& key, ScratchLayout& scratch, CpuLevel level);
 

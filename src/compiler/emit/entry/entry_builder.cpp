@@ -12,8 +12,6 @@ using namespace llvm;
 
 namespace {
 
-enum EntryParameter : unsigned { argumentsOfEntry, launchOfEntry, boxOfEntry, scratchOfEntry };
-
 Function& declareEntry(Module& module, const KernelInfo& info) {
   LLVMContext& context = module.getContext();
   const SmallVector<Type*> pointers(4, PointerType::get(context, 0));

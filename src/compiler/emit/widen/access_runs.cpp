@@ -75,23 +75,23 @@ class Runs {
            level() != CpuLevel::avx512;
   }
 
-  // How far ahead of a run of so many bytes to fetch, or zero.
-  int64_t prefetchDistance(int64_t bytes) const {
-    constexpr int64_t forStreams = 2048;
-    if (access_.pointer->getType()->getPointerAddressSpace() != globalSpace) return 0;
+  // For a run of so many bytes.
+  std::optional<Prefetch> prefetchFor(int64_t bytes) const {
+    if (access_.pointer->getType()->getPointerAddressSpace() != globalSpace) return std::nullopt;
     // A tile has more rows than the processor's own prefetcher can follow.
-    if (packet_.shapes().options().isTiled) return 2 * std::max(bytes, cacheLine);
-    return access_.original.hasMetadata(streamMark) ? forStreams : 0;
+    if (packet_.shapes().options().isTiled) return Prefetch{2 * std::max(bytes, cacheLine), 1};
+    return markedPrefetch(access_.original);
   }
 
   void prefetchAfter(const Run& run) const {
     const int64_t bytes = run.step * run.lanes * elementBytes_;
-    const int64_t distance = prefetchDistance(bytes);
-    for (int64_t offset = 0; distance != 0 && offset < bytes; offset += cacheLine) {
-      Value* ahead = builder_.CreatePtrAdd(run.address, builder_.getInt64(offset + distance));
-      builder_.CreateIntrinsic(
-          Intrinsic::prefetch, {ahead->getType()},
-          {ahead, builder_.getInt32(0), builder_.getInt32(3), builder_.getInt32(1)});
+    const std::optional<Prefetch> wanted = prefetchFor(bytes);
+    for (int64_t offset = 0; wanted && offset < bytes; offset += cacheLine) {
+      Value* ahead =
+          builder_.CreatePtrAdd(run.address, builder_.getInt64(offset + wanted->bytesAhead));
+      Value* locality = builder_.getInt32(4 - wanted->cacheLevel);
+      builder_.CreateIntrinsic(Intrinsic::prefetch, {ahead->getType()},
+                               {ahead, builder_.getInt32(0), locality, builder_.getInt32(1)});
     }
   }
 

@@ -18,6 +18,8 @@ using namespace llvm;
 
 namespace {
 
+constexpr unsigned mostFields = 8;
+
 bool isSimpleAccess(const Instruction& instruction) {
   return isa<LoadInst, StoreInst>(instruction) && !instruction.isAtomic() &&
          !instruction.isVolatile();
@@ -39,6 +41,8 @@ unsigned roomFor(const Instruction& access, const ShapeAnalysis& shapes) {
     return 0;
   const Shape shape = shapes.of(pointer);
   const uint64_t room = shape.hasStride() ? std::abs(shape.stride / bytesOf(access)) : mostCombined;
+  // A whole struct leaves no gap between the lanes.
+  if (shape.isRegular() && room <= mostFields && bits >= 32) return room > 1 ? room : 0;
   return room > 1 ? std::min<uint64_t>(room, mostCombined) : 0;
 }
 
