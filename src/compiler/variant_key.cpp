@@ -76,12 +76,21 @@ bool canStandIn(const VariantKey& made, const VariantKey& wanted) {
   return enlarged == made;
 }
 
-VariantKey generalized(VariantKey key) {
+bool differsInGroups(const VariantKey& a, const VariantKey& b) {
+  return a.runsByGroup && withAnyGroups(a, 1) == withAnyGroups(b, 1);
+}
+
+VariantKey withAnyGroups(VariantKey key, size_t capacity) {
   key.localSize.reset();
+  key.groupCapacity = std::bit_ceil(capacity);
+  return key;
+}
+
+VariantKey generalized(VariantKey key) {
+  key = withAnyGroups(key, key.groupCapacity);
   key.hasDistinctBuffers = false;
   key.streamableBuffers = 0;
   key.outgrowsCaches = false;
-  key.groupCapacity = std::bit_ceil(key.groupCapacity);
   key.imageWords.clear();
   return key;
 }

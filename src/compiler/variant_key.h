@@ -87,6 +87,12 @@ VariantKey keyFor(const KernelInfo& kernel, const VariantRequest& request, bool 
 // range.
 bool canStandIn(const VariantKey& made, const VariantKey& wanted);
 
+// Whether the two run by group, and differ at most in their groups.
+bool differsInGroups(const VariantKey& a, const VariantKey& b);
+
+// For groups of any shape that hold at most so many work-items.
+VariantKey withAnyGroups(VariantKey key, size_t capacity);
+
 // A key that many more launches share.
 VariantKey generalized(VariantKey key);
 

@@ -19,6 +19,9 @@ constexpr size_t specialisedVariants = 8;
 // is about what code of their own costs.
 constexpr uint64_t borrowingLimit = 20'000'000;
 
+// A kernel that takes this long to compile does not get a variant for each size of group at once.
+constexpr uint64_t costlyMilliseconds = 100;
+
 struct Compiled {
   VariantKey key;  // Without its small arguments.
   std::shared_ptr<TunedVariant> variant;
@@ -69,6 +72,15 @@ struct Variants {
       if (suits(entry->key, key)) return entry;
     return nullptr;
   }
+
+  // The key that a costly kernel's further sizes of group share, until they have run for as long as
+  // compiling takes.
+  VariantKey sharedByGroups(const VariantKey& key, uint64_t nanoseconds) {
+    const Compiled* other = find(key, differsInGroups);
+    const uint64_t cost = other ? other->variant->compileMilliseconds() : 0;
+    if (cost < costlyMilliseconds || (borrowed += nanoseconds) >= cost * 1'000'000) return key;
+    return withAnyGroups(key, std::max(key.groupCapacity, other->key.groupCapacity));
+  }
 };
 
 }  // namespace
@@ -102,10 +114,8 @@ TunedVariant& Executable::variant(size_t kernel, const VariantRequest& request) 
     if (variants.borrowed < borrowingLimit) return *larger;
   }
   const bool isGeneral = variants.count >= specialisedVariants;
-  if (isGeneral) {
-    key = generalized(std::move(key));
-    if (TunedVariant* found = arguments.choose(variants.find(key))) return *found;
-  }
+  key = isGeneral ? generalized(key) : variants.sharedByGroups(key, request.nanoseconds);
+  if (TunedVariant* found = arguments.choose(variants.find(key))) return *found;
 
   std::unique_lock lock(variants.compiling);
   const Compiled* narrower = variants.find(key);

@@ -114,6 +114,7 @@ TunedVariant::TunedVariant(std::shared_ptr<const CodeLoader> loader, const Varia
                            Tuning tuning)
     : loader_(std::move(loader)),
       name_(std::make_unique<VariantName>(name)),
+      compileMilliseconds_(tuning.candidates.front().plan.compileMilliseconds),
       code_(tuning.candidates.size()),
       isSettled_(tuning.isSettled()),
       tuning_(std::move(tuning)),

@@ -31,6 +31,8 @@ class TunedVariant : public std::enable_shared_from_this<TunedVariant> {
   const Variant& best() const { return *best_.load(std::memory_order_acquire); }
   // The code is right only for launches with these values.
   std::span<const SmallArgument> boundArguments() const { return boundArguments_; }
+  // As in Plan, of the model's choice.
+  unsigned compileMilliseconds() const { return compileMilliseconds_; }
   bool isSettled() const { return isSettled_.load(std::memory_order_relaxed); }
 
   // For tests: each plan in turn, compiled when its turn first comes.
@@ -100,6 +102,7 @@ class TunedVariant : public std::enable_shared_from_this<TunedVariant> {
   const std::shared_ptr<const CodeLoader> loader_;
   const std::unique_ptr<const VariantName> name_;
   std::vector<SmallArgument> boundArguments_;
+  const unsigned compileMilliseconds_;
   std::vector<Code> code_;  // For each candidate.
   std::atomic<const Variant*> best_ = nullptr;
   std::atomic<bool> isSettled_;
