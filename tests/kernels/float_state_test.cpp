@@ -54,7 +54,7 @@ TEST_F(HostFloatState, IsNotChangedByAKernelThatFlushesDenormals) {
   });
 
   const ProgramHandle object = createProgram(source);
-  const cl_program input = object;
+  cl_program input = object;
   ASSERT_OK(clCompileProgram(input, 0, nullptr, "", 0, nullptr, nullptr, nullptr, nullptr));
   for (const std::string options : {"", "-cl-denorms-are-zero"}) {
     const ProgramHandle linked =

@@ -133,7 +133,8 @@ class ExchangeFinder {
     for (const BasicBlock* block : loop.blocks())
       for (const Instruction& instruction : *block) {
         if (!(touches_.of(instruction) & volatileTouch)) continue;
-        written.add(ObjectSet::writtenBy(instruction));
+        // A call only might write.
+        if (isa<StoreInst>(instruction)) written.add(ObjectSet::writtenBy(instruction));
         if (ObjectSet read = ObjectSet::readBy(instruction); !read.isEmpty()) reads.push_back(read);
       }
     return !reads.empty() &&

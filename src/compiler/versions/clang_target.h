@@ -44,10 +44,11 @@ class FlatMemoryTarget final : public clang::TargetInfo {
   // The device has no inline assembly.
   bool validateAsmConstraint(const char*&, ConstraintInfo&) const override { return false; }
   std::string_view getClobbers() const override { return {}; }
+
+ private:
   llvm::ArrayRef<const char*> getGCCRegNames() const override { return {}; }
   llvm::ArrayRef<GCCRegAlias> getGCCRegAliases() const override { return {}; }
 
- private:
   llvm::IntrusiveRefCntPtr<TargetInfo> spir_;
 };
 
