@@ -12,6 +12,7 @@
 #include "compiler/emit/regions/lower_group_folds.h"
 #include "compiler/emit/widen/widen_division.h"
 #include "compiler/instrument/debug_points.h"
+#include "compiler/lower/denormal_mode.h"
 #include "compiler/lower/improve_scalar_code.h"
 #include "compiler/optimize/standard_passes.h"
 #include "compiler/pipeline/stages.h"
@@ -117,6 +118,8 @@ class Emitter {
     const CpuLevel level = plan_.interleavesLanes ? baselineLevel : job_.level;
     step_({.name = "vectorize", .needs = noAlloca | noBarrier | noSpaceTest | normalized},
           [&] { emitEntry(regions_, job_.info(), plan_, key_, scratch_, level); });
+    step_({.name = "declare-flushing-again", .applies = summary_.flushesDenormals},
+          [&] { declareDenormalsFlushed(module_); });
     step_({"unlock-local-atomics"}, [&] { unlockLocalAtomics(module_); });
     step_({.name = "defer-sums", .applies = !tallies_.empty()},
           [&] { deferSums(module_, job_.info(), tallies_); });

@@ -10,7 +10,7 @@ PlanRequest requestFor(const Compilation& job, const KernelSummary& summary) {
           .runsByGroup = job.key.runsByGroup,
           .spins = summary.spins,
           .countsOnLockstep = summary.warpLanes != 0,
-          .subGroupLanes = summary.requiredLanes(),
+          .requiredLanes = summary.requiredLanes(),
           .localBytesOfLane = summary.localBytesOfLane,
           // A debugger follows one work-item at a time.
           .forced = summary.hasDebugPoints ? PacketSize{1, 1} : job.forcedPacket,

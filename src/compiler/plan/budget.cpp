@@ -69,7 +69,7 @@ std::vector<Plan> cheaperThan(const Plan& best, bool keepsPacket, unsigned regis
 
 PlanRequest limitSearch(const Function& kernel, PlanRequest request) {
   if (request.forced.columns == 0 && kernel.getParent()->getInstructionCount() > largestSearched &&
-      !request.countsOnLockstep)
+      request.requiredLanes == 0)
     request.forced = {1, registerBytes(request.level) / 4};
   return request;
 }
@@ -89,8 +89,7 @@ std::vector<Plan> fitToBudget(std::vector<Plan> ranked, Function& kernel, const 
   }
   if (forcedLow || ranked.front().compileMilliseconds <= budgetMilliseconds) return ranked;
 
-  const bool keepsPacket =
-      request.subGroupLanes != 0 || request.forced.columns != 0 || request.countsOnLockstep;
+  const bool keepsPacket = request.requiredLanes != 0 || request.forced.columns != 0;
   std::vector<Plan> cheaper =
       cheaperThan(ranked.front(), keepsPacket, registerBytes(request.level) / 4);
   for (Plan& plan : cheaper) plan.compileMilliseconds = time.milliseconds(plan);

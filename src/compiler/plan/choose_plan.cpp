@@ -81,13 +81,13 @@ class Search {
     if (request.spins) mostLanes_ = 1;
     if (const auto [rows, columns] = request.forced; columns != 0)
       fewestLanes_ = mostLanes_ = std::min(rows * columns, mostLanes_);
-    if (request.subGroupLanes != 0) fewestLanes_ = mostLanes_ = request.subGroupLanes;
+    if (request.requiredLanes != 0) fewestLanes_ = mostLanes_ = request.requiredLanes;
   }
 
   std::vector<Plan> propose() {
     const Plan choice = choose();
     std::vector<Plan> plans = {choice};
-    if (isFree() && !request_.countsOnLockstep) plans = rankPlans(choice, rivalsOf(choice));
+    if (isFree()) plans = rankPlans(choice, rivalsOf(choice));
     fitToCaches(plans);
     if (request_.notice.hearProposal) for_each(plans, request_.notice.hearProposal);
     if (request_.notice.wantsEveryPlan) judgeEveryPlan();
@@ -243,7 +243,7 @@ class Search {
     plan.vectorizesLoops = false;
     const unsigned narrow = narrowLanes(plan.splitsVectors);
     const unsigned lanes =
-        request_.subGroupLanes != 0 ? layout.lanes() : std::min(layout.lanes(), narrow);
+        request_.requiredLanes != 0 ? layout.lanes() : std::min(layout.lanes(), narrow);
     const unsigned columns = std::min(plan.layout.columns, lanes);
     plan.fallbackLayout = {plan.runsByGroup ? lanes / columns : 1, columns};
     return plan;

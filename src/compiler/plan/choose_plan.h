@@ -26,8 +26,8 @@ struct PlanRequest {
   CpuLevel level;
   bool runsByGroup;
   bool spins;  // A work-item may wait for another, which in lockstep it would do for ever.
-  bool countsOnLockstep;      // As in KernelSummary: every plan must have the same packet.
-  unsigned subGroupLanes;     // Zero unless the kernel uses sub-groups, each of which is a packet.
+  bool countsOnLockstep;      // Work-items exchange values with no barrier, so none may be added.
+  unsigned requiredLanes;     // Zero unless each packet is a sub-group or a warp.
   uint64_t localBytesOfLane;  // Zero unless each lane is a group of its own.
   PacketSize forced;
   PlanNotice notice;

@@ -49,6 +49,8 @@ std::string describeWidth(const Plan& plan) {
 std::string reasonForWidth(const Compilation& job, const KernelSummary& summary,
                            const Estimates& estimates) {
   if (summary.subGroupLanes != 0) return "That is the size of a sub-group.";
+  if (summary.warpLanes != 0)
+    return "That is a warp, whose work-items exchange values through volatile local memory.";
   if (summary.spins)
     return "A loop waits on an atomic or volatile access, which could hang work-items in lockstep.";
   if (job.forcedPacket.columns != 0 || summary.hasDebugPoints)
