@@ -383,6 +383,9 @@ class Search {
     const float slowdown = judge(plan).estimate.cycles.weighted(unweighted) /
                            twoForms.estimate.cycles.weighted(unweighted);
     judged_.back().cycles = slowdown * twoForms.cycles;
+    // Only the fast form runs it without masks, and masked loads that miss the caches take about
+    // three times as long. No estimate shows that.
+    if (twoForms.estimate.hasGridStrideLoop) return twoForms.plan;
     return slowdown < singleFormSlack ? plan : twoForms.plan;
   }
 

@@ -5,6 +5,7 @@
 #include "compiler/emit/widen/combine_accesses.h"
 #include "compiler/emit/widen/peel_full_trips.h"
 #include "compiler/emit/widen/share_out_sums.h"
+#include "compiler/ir/address_space.h"
 #include "compiler/ir/primitives.h"
 #include "compiler/plan/cache_model.h"
 #include "compiler/versions/llvm.h"
@@ -153,6 +154,17 @@ class Estimator {
     return context_.callees[&callee] = cycles;
   }
 
+  bool stridesOverGrid(const Instruction& instruction) const {
+    const auto* load = dyn_cast<LoadInst>(&instruction);
+    const Loop* loop = schedule_.loops().getLoopFor(instruction.getParent());
+    if (!load || load->getPointerAddressSpace() != globalSpace || !loop ||
+        !schedule_.isDivergent(*loop))
+      return false;
+    const auto access = summary_.accesses.find(load);
+    return access != summary_.accesses.end() && !access->second.alongLoop.empty() &&
+           access->second.alongLoop[0].kind == Stride::Kind::pitch;
+  }
+
   void count(const Instruction& instruction, Cost cost) {
     const BasicBlock* block = instruction.getParent();
     const bool isScattered =
@@ -161,6 +173,7 @@ class Estimator {
     total_.scatters |= isScattered;
     total_.looksUp |=
         isScattered && isa<LoadInst>(instruction) && schedule_.loops().getLoopFor(block);
+    total_.hasGridStrideLoop |= !isScattered && stridesOverGrid(instruction);
     // A slow operation is few instructions, but a scattered access is some for each lane, unless
     // the machine has a masked instruction for it.
     if (!isScattered || (machine_.hasMasks && !isFull(*block)))

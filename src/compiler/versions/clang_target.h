@@ -45,10 +45,11 @@ class FlatMemoryTarget final : public clang::TargetInfo {
   bool validateAsmConstraint(const char*&, ConstraintInfo&) const override { return false; }
   std::string_view getClobbers() const override { return {}; }
 
- private:
+ protected:
   llvm::ArrayRef<const char*> getGCCRegNames() const override { return {}; }
   llvm::ArrayRef<GCCRegAlias> getGCCRegAliases() const override { return {}; }
 
+ private:
   llvm::IntrusiveRefCntPtr<TargetInfo> spir_;
 };
 
