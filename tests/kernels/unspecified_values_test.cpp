@@ -30,6 +30,29 @@ class UnspecifiedValues : public Fixture {
   }
 
   template <typename T>
+  static T saturated(long double x) {
+    using Limits = std::numeric_limits<T>;
+    return std::isnan(x) ? 0
+                         : static_cast<T>(std::clamp<long double>(x, Limits::min(), Limits::max()));
+  }
+
+  // A conversion that is at once converted back.
+  template <typename T, typename Real>
+  void checkRoundTrips(const char* type, const char* real, const std::vector<float>& inputs) {
+    std::vector<Real> values(inputs.begin(), inputs.end());
+    values.insert(values.end(), {-0.0, Real(std::numeric_limits<T>::max()) + Real(0.5)});
+    const std::vector<Real> before = values;
+    run(fmt::format("kernel void test(global {0}* x) {{ x += get_global_id(0); *x = ({1})*x; }}",
+                    real, type),
+        {values.size()}, values);
+    for (size_t i = 0; i < values.size(); ++i) {
+      const Real expected = saturated<T>(before[i]);
+      EXPECT_EQ(values[i], expected) << type << " of the " << real << " " << before[i];
+      EXPECT_EQ(std::signbit(values[i]), std::signbit(expected)) << type << " of " << before[i];
+    }
+  }
+
+  template <typename T>
   void checkConversions(const char* type) {
     constexpr float infinity = std::numeric_limits<float>::infinity();
     const std::vector<float> inputs = {-200,      300,     -0.9F,   70000,   -70000,   0x1p31F,
@@ -53,14 +76,12 @@ class UnspecifiedValues : public Fixture {
                     type, constants),
         {inputs.size()}, out, inputs);
     for (size_t i = 0; i < out.size(); ++i) {
-      using Limits = std::numeric_limits<T>;
-      const long double x = inputs[i / 5];
-      const T expected =
-          std::isnan(x) ? 0
-                        : static_cast<T>(std::clamp<long double>(x, Limits::min(), Limits::max()));
-      EXPECT_EQ(out[i], static_cast<cl_long>(expected))
+      const float x = inputs[i / 5];
+      EXPECT_EQ(out[i], static_cast<cl_long>(saturated<T>(x)))
           << type << " of " << x << ", form " << i % 5;
     }
+    checkRoundTrips<T, float>(type, "float", inputs);
+    checkRoundTrips<T, double>(type, "double", inputs);
   }
 };
 

@@ -55,8 +55,8 @@ void addEdgeConversions(Scope& scope, Block& block) {
     const Expression operand = edgeOperand(scope, real);
     const Expression value = scope.read(scope.declare(Role::value, integer, false));
     block.push_back(assign(value, converted(operand, integer)));
-    // Widening shows any bits that lie outside the type's range.
-    const Expression wide = converted(value, {Scalar::i64, width});
+    // Widening shows any bits that lie outside the type's range. The way back is a case of its own.
+    const Expression wide = converted(value, dice.chance(30) ? real : Type{Scalar::i64, width});
     if (dice.chance(40)) {
       block.push_back(assign(scope.element(addOutput(scope, wide.type, 1), {}), wide));
     } else {

@@ -50,16 +50,51 @@ Value* expand(IRBuilder<>& builder, Value* x, Type* type, bool isSigned) {
                               ConstantInt::get(type, APInt::getLowBitsSet(bits, valueBits)));
 }
 
+// Whether the integer is only ever converted back to the type that it came from.
+bool onlyRounds(const CallInst& conversion, bool isSigned) {
+  const Type* real = conversion.getArgOperand(0)->getType();
+  return !real->getScalarType()->isHalfTy() && all_of(conversion.users(), [&](const User* user) {
+    return user->getType() == real && (isSigned ? isa<SIToFPInst>(user) : isa<UIToFPInst>(user));
+  });
+}
+
+// What a conversion and the way back give, in half the time.
+Value* roundTrip(IRBuilder<>& builder, Value* x, const Type* integer, bool isSigned) {
+  const double pastHighest =
+      std::ldexp(1.0, static_cast<int>(integer->getScalarSizeInBits()) - isSigned);
+  const auto constant = [&](double value) { return ConstantFP::get(x->getType(), value); };
+  const FloatRange range = rangeOf(*x);
+  Value* result = x;
+  if (const double lowest = isSigned ? -pastHighest : 0; range.low < lowest || range.mayBeNan)
+    result = builder.CreateSelect(builder.CreateFCmpOGT(x, constant(lowest)), x, constant(lowest));
+  // If the type cannot hold the highest value, that rounds just as it would on the way back.
+  if (Constant* highest = constant(pastHighest - 1); range.high >= pastHighest)
+    result = builder.CreateSelect(builder.CreateFCmpOLT(result, highest), result, highest);
+  // An integer has no negative zero.
+  result = builder.CreateFAdd(builder.CreateUnaryIntrinsic(Intrinsic::trunc, result), constant(0));
+  return range.mayBeNan && isSigned
+             ? builder.CreateSelect(builder.CreateFCmpORD(x, x), result, constant(0))
+             : result;
+}
+
 }  // namespace
 
 void expandConversions(Module& module) {
+  // These wait until the end, since the range of an integer's conversion is easier to see.
+  SmallVector<std::pair<User*, Value*>> waysBack;
   for (Function& function : make_early_inc_range(module)) {
     const bool isSigned = function.getIntrinsicID() == Intrinsic::fptosi_sat;
     if (!isSigned && function.getIntrinsicID() != Intrinsic::fptoui_sat) continue;
     replaceCalls(function, [&](IRBuilder<>& builder, CallInst& call) {
-      return expand(builder, call.getArgOperand(0), call.getType(), isSigned);
+      Value* x = call.getArgOperand(0);
+      if (onlyRounds(call, isSigned)) {
+        Value* rounded = roundTrip(builder, x, call.getType(), isSigned);
+        for (User* user : call.users()) waysBack.emplace_back(user, rounded);
+      }
+      return expand(builder, x, call.getType(), isSigned);
     });
   }
+  for (const auto& [conversion, rounded] : waysBack) conversion->replaceAllUsesWith(rounded);
 }
 
 }  // namespace weft
