@@ -21,6 +21,8 @@ constexpr float guessedLoss = 0.15;
 
 // A rival that would need the model to be off by more than this many times its error is left out.
 constexpr float mostErrors = 4.5;
+// Scalar code compiles much sooner than a packet, so it is worth trying at worse odds.
+constexpr float shareForScalar = 0.5;
 
 float doublings(unsigned a, unsigned b) { return std::abs(std::log2(1.0F * a / b)); }
 
@@ -46,9 +48,15 @@ std::vector<Plan> rankPlans(const Plan& choice, std::vector<Rival> rivals) {
     const float loss = std::log(rival.cycles / chosenCycles) + (rival.isGuess ? guessedLoss : 0);
     return (loss + leastGain) / error;
   };
+  const auto priority = [&](const Rival& rival) {
+    const bool isCheap =
+        rival.plan.layout.lanes() == 1 && !rival.isGuess &&
+        std::ranges::all_of(ranked, [](const Plan& taken) { return taken.layout.lanes() > 1; });
+    return errorsNeeded(rival) * (isCheap ? shareForScalar : 1);
+  };
   while (ranked.size() < mostProposedPlans) {
     std::erase_if(rivals, [&](const Rival& rival) { return rival.plan == ranked.back(); });
-    const auto next = std::ranges::min_element(rivals, {}, errorsNeeded);
+    const auto next = std::ranges::min_element(rivals, {}, priority);
     if (next == rivals.end() || errorsNeeded(*next) > mostErrors) break;
     ranked.push_back(next->plan);
   }
