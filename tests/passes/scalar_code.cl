@@ -51,6 +51,15 @@ kernel void guarded(global int* rows, int count, int n) {
     if (row < count) rows[row * n + i] = i;
 }
 
+// A loop's bounds may come from memory, and it may go backwards under a condition.
+// RUN SHIFT --kernel=shift --global=2 --cpu=avx512
+// SHIFT: masked.store
+kernel void shift(global int* row, global const int* bounds) {
+  const int first = bounds[2 * get_global_id(0)], last = bounds[2 * get_global_id(0) + 1];
+  for (int i = last; i >= first; --i)
+    if (row[i] >= 0) row[i + 1] = row[i];
+}
+
 // A request for vectors does not reorder a sum.
 // RUN SUM --kernel=sum --global=2
 // SUM-NOT: fadd <
@@ -74,4 +83,43 @@ kernel void copy(global Wind* current, global Wind* saved, double east, double n
   current[i].east = east;
   current[i].north = north;
   saved[i] = current[i];
+}
+
+// A list that a loop seldom changes stays in memory.
+// RUN LIST --kernel=best --until=simplify
+// LIST: define
+// LIST: phi i32
+// LIST-NOT: phi float
+kernel void best(global float* list, global const float* in, int n) {
+#pragma unroll
+  for (int place = 0; place < 16; ++place) list[place] = 0;
+  for (int i = 0; i < n; ++i)
+    if (in[i] > list[0]) {
+#pragma unroll
+      for (int place = 0; place < 15; ++place) list[place] = list[place + 1];
+      list[15] = in[i];
+    }
+}
+
+// A number that is only rounded by way of an int stays in its register.
+// RUN ROUNDED --kernel=rounded --until=simplify
+// ROUNDED-NOT: fptosi
+// ROUNDED: llvm.trunc
+// ROUNDED-NOT: fptosi
+kernel void rounded(global double* x) { *x = (int)*x; }
+
+// Two rows are summed at once, unless the results may be what the next row reads.
+// RUN PAIR --kernel=sparse_rows --global=2
+// PAIR: row.both{{.*}}:
+// PAIR-COUNT-2: @llvm.fma
+// PAIR-COUNT-2: @llvm.prefetch
+// RUN ALONE --kernel=sparse_rows --global=2 --large-buffers
+// ALONE-NOT: row.both
+kernel void sparse_rows(global double* out, global const int* starts, global const int* columns,
+                        global const double* values, global const double* in, int rows) {
+  for (int row = get_global_id(0) * rows; row < (int)(get_global_id(0) + 1) * rows; ++row) {
+    double sum = out[row];
+    for (int i = starts[row]; i < starts[row + 1]; ++i) sum += values[i] * in[columns[i]];
+    out[row] = sum;
+  }
 }

@@ -84,6 +84,43 @@ void addSweep(Scope scope, Block& block, const Row& row, bool readsOutput) {
   addObservation(scope, block, sum);
 }
 
+// Each cell gets the sum of a part of a table, as for the rows of a sparse matrix. Some are empty.
+void addRowSums(Scope scope, Block& block) {
+  Dice& dice = scope.dice;
+  const Type type = {dice.pick({Scalar::f32, Scalar::f64})};
+  const int64_t rows = std::clamp<int64_t>(400 / scope.draft.items.count, 2, dice.between(2, 7));
+  const int64_t longest = 64;
+  const Symbol lengths = scope.declareArray(Role::table, intType, Space::global, rows);
+  pass(scope);
+  const Symbol table = scope.declareArray(Role::table, type, Space::global, rows * longest);
+  pass(scope);
+  const Symbol sums = addOutput(scope, type, rows);
+  const Expression row = scope.read(scope.declare(Role::index, intType, true, rows));
+  const Expression sum = scope.read(scope.declare(Role::value, type, false));
+  const Expression place = scope.read(scope.declare(Role::index, intType, false, rows * longest));
+  const Expression first = apply(Op::multiply, row, longest);
+  const Expression length =
+      dice.chance(25)
+          ? scope.known(intType, dice.between(20, longest))
+          : apply(Op::subtract, apply(Op::bitAnd, scope.element(lengths, row), longest - 1), 8);
+
+  // A row may go on from its last result, or from that of the row before.
+  const int64_t lag = dice.chance(20);
+  const bool startsAnew = dice.chance(50);
+  const Expression term = operation(scope, type, [&] { return scope.element(table, place); });
+  const Block body = {assign(sum, startsAnew ? scope.element(table, row)
+                                             : scope.element(sums, apply(Op::subtract, row, lag))),
+                      assign(place, first),
+                      countingLoop(place, apply(Op::add, {first, length}), literal(intType, 1),
+                                   {assign(sum, apply(Op::add, {sum, term}))}),
+                      assign(scope.element(sums, row), sum)};
+  for (int64_t cell = 0; cell < rows; ++cell)
+    block.push_back(assign(scope.element(sums, literal(intType, cell)),
+                           scope.element(table, literal(intType, cell))));
+  block.push_back(assign(row, literal(intType, lag)));
+  block.push_back(countingLoop(row, scope.hidden(intType, rows), literal(intType, 1), body));
+}
+
 // Some fields of a struct are stored, and then all of it is copied.
 void addStructCopy(Scope scope, Block& block) {
   Dice& dice = scope.dice;
@@ -106,6 +143,7 @@ void addStructCopy(Scope scope, Block& block) {
 
 void addOwnRows(Scope& scope, Block& block) {
   Scope inner = scope.nested(false);
+  if (scope.dice.chance(30)) return addRowSums(inner, block);
   const Row row = addRow(inner);
   for (int sweep = 0, count = scope.dice.between(1, 3); sweep < count; ++sweep)
     addSweep(inner, block, row, sweep > 0);

@@ -40,6 +40,20 @@ bool needsNoEarlierTrip(const PHINode& phi, const Loop& loop) {
          isa<GetElementPtrInst>(next);
 }
 
+// Whether it ends only when a counter reaches a number that is known as it starts.
+bool runsToBound(const Loop& loop) {
+  const ICmpInst* test = loop.getLatchCmpInst();
+  if (!test || loop.getExitingBlock() != loop.getLoopLatch()) return false;
+  const bool isBoundFirst = loop.isLoopInvariant(test->getOperand(0));
+  if (!isBoundFirst && !loop.isLoopInvariant(test->getOperand(1))) return false;
+  const Value* counter = test->getOperand(isBoundFirst ? 1 : 0);
+  while (isa<CastInst, BinaryOperator, GetElementPtrInst>(counter) &&
+         all_of(drop_begin(cast<User>(counter)->operands()),
+                [&](const Value* operand) { return loop.isLoopInvariant(operand); }))
+    counter = cast<User>(counter)->getOperand(0);
+  return isa<PHINode>(counter);
+}
+
 class LoopJudge {
  public:
   LoopJudge(const Loop& loop, const CodeSummary& summary, unsigned registerBytes)
@@ -144,10 +158,7 @@ class LoopJudge {
 
 std::optional<float> gainOfVectorLoop(const Loop& loop, const CodeSummary& summary,
                                       unsigned registerBytes) {
-  if (!loop.isInnermost() || !loop.getLoopLatch() ||
-      loop.getExitingBlock() != loop.getLoopLatch() ||
-      !summary.loops.lookup(loop.getHeader()).isCounted)
-    return std::nullopt;
+  if (!loop.isInnermost() || !runsToBound(loop)) return std::nullopt;
   return LoopJudge(loop, summary, registerBytes).gain();
 }
 

@@ -10,11 +10,9 @@
 #include <llvm/Transforms/Scalar/ADCE.h>
 #include <llvm/Transforms/Scalar/DeadStoreElimination.h>
 #include <llvm/Transforms/Scalar/EarlyCSE.h>
-#include <llvm/Transforms/Scalar/GVN.h>
 #include <llvm/Transforms/Scalar/IndVarSimplify.h>
 #include <llvm/Transforms/Scalar/InferAddressSpaces.h>
 #include <llvm/Transforms/Scalar/InstSimplifyPass.h>
-#include <llvm/Transforms/Scalar/LICM.h>
 #include <llvm/Transforms/Scalar/LoopDeletion.h>
 #include <llvm/Transforms/Scalar/LoopRotation.h>
 #include <llvm/Transforms/Scalar/LoopSimplifyCFG.h>
@@ -42,6 +40,8 @@
 #include "compiler/optimize/choose_unrolling.h"
 #include "compiler/optimize/forward_copies.h"
 #include "compiler/optimize/hot_loops.h"
+#include "compiler/optimize/pair_rows.h"
+#include "compiler/optimize/seldom_stored.h"
 #include "compiler/optimize/split_primitives.h"
 #include "compiler/optimize/widen_indices.h"
 #include "compiler/optimize/zero_undefined.h"
@@ -112,6 +112,18 @@ struct UnswitchShortLoop : SimpleLoopUnswitchPass {
   UnswitchShortLoop() : SimpleLoopUnswitchPass(true) {}
 };
 
+// Strength reduction computes a bound anew in each trip if it comes from a division.
+struct HoistBound : PassInfoMixin<HoistBound> {
+  static PreservedAnalyses run(Loop& loop, LoopAnalysisManager&,
+                               LoopStandardAnalysisResults& results, LPMUpdater&) {
+    bool hasChanged = false;
+    if (const ICmpInst* test = loop.getLatchCmpInst())
+      for (Value* operand : test->operands())
+        loop.makeLoopInvariant(operand, hasChanged, nullptr, nullptr, &results.SE);
+    return hasChanged ? getLoopPassPreservedAnalyses() : PreservedAnalyses::all();
+  }
+};
+
 SROAPass splitVariables() { return SROAPass(SROAOptions::ModifyCFG); }
 
 // For the program's own variables, which it may read before it sets them.
@@ -152,13 +164,13 @@ void promoteWholeVariables(Module& module) { run(module, nullptr, Aliasing::flat
 void simplify(Module& module, TargetMachine& machine) {
   run(module, &machine, Aliasing::byAddressSpace, promote(), EarlyCSEPass(), SimplifyCFGPass(),
       InferAddressSpacesPass(genericSpace), InstCombinePass(), promote(), SimplifyCFGPass(),
-      onLoops(true, LoopRotatePass(), LICMPass(LICMOptions())), SimplifyCFGPass(),
-      InstCombinePass(), UnlessTooManyLoops::of(ChooseUnrolling()),
+      onLoops(true, LoopRotatePass(), MoveInvariants()), SimplifyCFGPass(), InstCombinePass(),
+      UnlessTooManyLoops::of(ChooseUnrolling()),
       onLoops(false, LoopDeletionPass(), LoopFullUnrollPass()), promote(),
       InferAddressSpacesPass(genericSpace), ForwardCopies(),
-      GVNPass(GVNOptions().setPRE(false).setLoadPRE(false)), ZeroUnsetVariables(),
-      AggressiveInstCombinePass(), InstCombinePass(), onLoops(true, LICMPass(LICMOptions())),
-      ADCEPass(), SimplifyCFGPass());
+      NumberValues{.options = GVNOptions().setPRE(false).setLoadPRE(false)}, ZeroUnsetVariables(),
+      AggressiveInstCombinePass(), InstCombinePass(), onLoops(true, MoveInvariants()), ADCEPass(),
+      SimplifyCFGPass());
 }
 
 void splitVectors(Module& module, TargetMachine& machine) {
@@ -193,8 +205,10 @@ void optimizeScalar(Function& function, TargetMachine& machine, ScalarPasses wan
   if (wanted.vectorizesLoops) passes.addPass(LoopVectorizePass());
   passes.addPass(InstCombinePass());
   passes.addPass(SimplifyCFGPass());
-  passes.addPass(GVNPass());
+  passes.addPass(NumberValues());
   passes.addPass(DSEPass());
+  passes.addPass(LoopSimplifyPass());
+  passes.addPass(PairRows());
   if (wanted.packsStatements) {
     passes.addPass(SLPVectorizerPass());
     passes.addPass(VectorCombinePass());
@@ -215,7 +229,7 @@ void optimizeScalar(Function& function, TargetMachine& machine, ScalarPasses wan
 // here.
 void cleanUp(Module& module, TargetMachine& machine) {
   run(module, &machine, Aliasing::flat, splitVariables(), ADCEPass(), EarlyCSEPass(true),
-      SimplifyCFGPass(), onLoops(true, LICMPass(LICMOptions())),
+      SimplifyCFGPass(), onLoops(true, MoveInvariants()),
       onLoops(false, OnHotLoops<IndVarSimplifyPass, 12'000>(), LoopDeletionPass()), EarlyCSEPass(),
       ADCEPass(), SimplifyCFGPass());
 }
@@ -229,7 +243,7 @@ void cleanUpBriefly(Module& module, TargetMachine& machine) {
 void reduceStrength(Module& module, TargetMachine& machine) {
   run(module, &machine, Aliasing::flat,
       onLoops(false, OnHotLoops<CanonicalizeFreezeInLoopsPass, 128>(),
-              OnHotLoops<LoopStrengthReducePass, 128>()));
+              OnHotLoops<LoopStrengthReducePass, 128>(), HoistBound()));
 }
 
 }  // namespace weft
