@@ -35,7 +35,7 @@ kernel void retry(volatile global int* total, global const float* in) {
   float value = exp(in[get_global_id(0)]);
   int old;
   do old = *total;
-  while (atomic_cmpxchg(total, old, as_int(as_float(old) + value)) != old);
+  while (atomic_cmpxchg(total, old, as_int(as_float(old) * value)) != old);
 }
 kernel void take(volatile global int* lock, global float* total) {
   int free;
@@ -43,6 +43,20 @@ kernel void take(volatile global int* lock, global float* total) {
   while (atomic_cmpxchg(lock, free, free | 1) != free);
   *total += exp((float)get_global_id(0));
   atomic_and(lock, ~1);
+}
+// One that only adds is one update, however often it is unrolled.
+// RUN ADD --kernel=add_floats --local=64 --until=plan
+// ADD-NOT: cmpxchg
+// ADD: atomicrmw fadd
+// ADD-NOT: cmpxchg
+kernel void add_floats(local int* bins, global const int* at, global const float* in) {
+  local int* place = bins + at[get_global_id(0)];
+  float value = in[get_global_id(0)];
+  int old = *place, found = atomic_cmpxchg(place, old, as_int(as_float(old) + value));
+  while (found != old) {
+    old = found;
+    found = atomic_cmpxchg(place, old, as_int(as_float(old) + value));
+  }
 }
 // A search that reports its finds waits for no one, and seldom finds.
 // RUN SEARCH --kernel=search --until=plan

@@ -30,12 +30,13 @@ void addRecordOf(Scope scope, Block& block, const Symbol& tally, const Expressio
 
 Expression atomicUpdate(const Scope& scope, Op op, Expression address, Expression value) {
   const Type type = value.type;
-  return {.kind = Expression::Kind::atomic,
-          .type = type,
-          .operands = {std::move(address), std::move(value)},
-          .op = op,
-          .route = scope.dice.weighted<Route>(
-              {{4, Route::builtIn}, {1, Route::rereading}, {1, Route::reusing}})};
+  return {
+      .kind = Expression::Kind::atomic,
+      .type = type,
+      .operands = {std::move(address), std::move(value)},
+      .op = op,
+      .route = scope.dice.weighted<Route>(
+          {{4, Route::builtIn}, {1, Route::rereading}, {1, Route::reusing}, {1, Route::unrolled}})};
 }
 
 void addAtomic(Scope& scope, Block& block) {

@@ -53,6 +53,10 @@ std::string atomicText(const Expression& atomic, const std::string& address,
   std::string steps = format("LOCKED(old = *place; *place = {})", next);
   if (atomic.route == rereading) steps = format("do old = *place; while ({} != old)", attempt);
   if (atomic.route == reusing) steps = format("while ((found = {}) != old) old = found", attempt);
+  if (atomic.route == unrolled)
+    steps = format(
+        "old = *place; if ((found = {0}) != old) do old = found; while ((found = {0}) != old)",
+        attempt);
   return format("({{ {}{} place = {}; {} operand = {}, old = 0, found; {}; old; }})",
                 atomic.route == locked ? "" : "volatile ", atomic.operands[0].type.name(), address,
                 atomic.type.name(), value, steps);

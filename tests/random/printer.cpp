@@ -90,6 +90,7 @@ class Printer {
                  : format("const sampler_t {} = {}", variable.name, samplerText(*variable.sampler));
     }
     if (variable.length == 0) {
+      if (variable.isVolatile) return format("volatile {} {}", type, variable.name);
       const bool isOwn = variable.space == Space::privateMemory;
       return format("{}{} {}", isOwn ? "" : qualifierOf(variable.space), type, variable.name);
     }

@@ -159,6 +159,7 @@ void addOpening(Scope& scope, Block& block) {
       {2, addLongRun},
       {4 * scope.canWait(), addBarrierChain},
       {4, addNeighbours},
+      {10, addNearLanes},
       {20 * hasTally, addAtomic},
       {25 * shares, addExchange},
       {80 * collects, addCollective},

@@ -28,6 +28,9 @@ void addManySums(Scope& scope, Block& block);
 void addLongRun(Scope& scope, Block& block);
 void addChain(Scope& scope, Block& block);
 
+// In near_lanes.cpp.
+void addNearLanes(Scope& scope, Block& block);
+
 // In atomics.cpp.
 void addAtomic(Scope& scope, Block& block);
 Expression atomicUpdate(const Scope& scope, Op op, Expression address, Expression value);

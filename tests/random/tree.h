@@ -28,6 +28,7 @@ struct Variable {
   size_t alignment = 0;              // In bytes, if it is more than the type's.
   std::optional<Image> image;
   std::optional<Sampler> sampler;
+  bool isVolatile = false;  // Only a private variable that is no array.
 };
 
 // clang-format off
@@ -63,6 +64,7 @@ struct Expression {
     builtIn,
     rereading,  // a compare-and-swap loop that loads in each pass
     reusing,    // one that goes on from what the last attempt found
+    unrolled,   // the same, after a first attempt of its own with what it has loaded
     locked,     // plain accesses under the program's one spin lock
   };
 

@@ -29,16 +29,6 @@ bool isFresh(Value* value, const AtomicCmpXchgInst& exchange, bool isThisTrip = 
   return match(value, m_ExtractValue<0>(m_Specific(&exchange)));
 }
 
-bool retriesExchange(BasicBlock& block) {
-  Value* result = nullptr;
-  if (!match(block.getTerminator(),
-             m_Br(m_ExtractValue<1>(m_Value(result)), m_BasicBlock(), m_SpecificBB(&block))))
-    return false;
-  auto* exchange = dyn_cast<AtomicCmpXchgInst>(result);
-  return exchange && exchange->getParent() == &block &&
-         isFresh(exchange->getCompareOperand(), *exchange);
-}
-
 // The loop's only write is a store to local memory, and it ends once it has read that value back.
 bool retriesStore(BasicBlock& block) {
   auto* branch = dyn_cast<BranchInst>(block.getTerminator());
@@ -99,6 +89,16 @@ void addItemParameters(Function& outlined) {
 }
 
 }  // namespace
+
+bool retriesExchange(BasicBlock& block) {
+  Value* result = nullptr;
+  if (!match(block.getTerminator(),
+             m_Br(m_ExtractValue<1>(m_Value(result)), m_BasicBlock(), m_SpecificBB(&block))))
+    return false;
+  auto* exchange = dyn_cast<AtomicCmpXchgInst>(result);
+  return exchange && exchange->getParent() == &block &&
+         isFresh(exchange->getCompareOperand(), *exchange);
+}
 
 void outlineRetries(Module& module) {
   SmallVector<BasicBlock*> loops;

@@ -8,6 +8,9 @@
 
 namespace weft {
 
+// Whether the block goes round until a compare-and-swap finds what the block has just read.
+bool retriesExchange(llvm::BasicBlock& block);
+
 void outlineRetries(llvm::Module& module);
 
 }  // namespace weft

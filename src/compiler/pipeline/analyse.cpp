@@ -16,6 +16,7 @@
 #include "compiler/lower/describe_buffers.h"
 #include "compiler/lower/expand_constant_powers.h"
 #include "compiler/lower/expand_conversions.h"
+#include "compiler/lower/forward_volatile.h"
 #include "compiler/lower/inline_calls.h"
 #include "compiler/lower/isolate_kernel.h"
 #include "compiler/lower/keep_converged.h"
@@ -28,6 +29,7 @@
 #include "compiler/lower/relax_assumptions.h"
 #include "compiler/lower/resolve_selects.h"
 #include "compiler/lower/settle_products.h"
+#include "compiler/lower/simplify_exchanges.h"
 #include "compiler/lower/weigh_searches.h"
 #include "compiler/lower/widen_fences.h"
 #include "compiler/optimize/standard_passes.h"
@@ -59,6 +61,8 @@ void prepareOwnCode(const Compilation& job, KernelSummary& summary) {
   job.step({"guard-divisions"}, [&] { guardDivisions(module); });
   job.step({.name = "drop-restrict", .applies = job.info().seesGroups || job.info().synchronizes},
            [&] { dropRestrict(module); });
+  job.step({.name = "forward-volatile", .applies = !summary.hasDebugPoints && !job.checks.any()},
+           [&] { forwardVolatile(module); });
   job.step({"mark-component-stores"}, [&] { markComponentStores(module); });
   job.step({"promote-variables"}, [&] { promote(module); });
   job.step({.name = "inline", .needs = isolatedKernel},
@@ -127,6 +131,7 @@ void optimize(const Compilation& job, KernelSummary& summary) {
       [&] { summary.boundArguments = bindArguments(job.function(), job.key.smallArguments); });
   job.step({.name = "simplify-bound", .applies = !summary.boundArguments.empty()}, simplifyAll);
   job.step({"relax-alignment"}, [&] { relaxAlignment(module); });
+  job.step({"simplify-exchanges"}, [&] { simplifyExchanges(module); });
   job.step({.name = "outline-retries", .needs = itemParameters, .leaves = itemParameters},
            [&] { outlineRetries(module); });
   job.step({"remove-unused"}, [&] { removeUnused(module); });
