@@ -12,6 +12,8 @@ namespace weft::processor {
 
 // By its feature bits.
 inline CpuLevel level();
+// Whether it has AVX-512's VBMI, VBMI2 and VNNI, which shuffle, shift and multiply bytes.
+inline bool hasByteExtensions();
 // The PCI id of its maker, or zero.
 inline uint32_t vendorId();
 

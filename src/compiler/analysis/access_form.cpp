@@ -1,10 +1,16 @@
 #include "compiler/analysis/access_form.h"
 
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>
+#include <llvm/Support/KnownBits.h>
 
-#include "compiler/analysis/linear_address.h"
+#include "compiler/analysis/lane_distance.h"
+#include "compiler/analysis/lane_pattern.h"
+#include "compiler/ir/address_space.h"
+#include "compiler/ir/variable_size.h"
 #include "compiler/ir/wide_values.h"
 #include "compiler/versions/llvm.h"
+#include "support/kernel_abi.h"
 
 namespace weft {
 
@@ -22,7 +28,91 @@ bool suitsRuns(const Item& item, int64_t stride, bool isStore, CpuLevel level, b
   return step <= std::max(4U, item.count + 1) && (!isStore || level == CpuLevel::avx512);
 }
 
+constexpr unsigned permutedBytes = 2 * 4 * permutedLanes;
+// More would take longer than a gather.
+constexpr unsigned mostPermutations = 8;
+constexpr unsigned mostTableBytes = mostPermutations * permutedBytes;
+static_assert(mostTableBytes <= scratchMargin);
+
+std::optional<Table> constantTable(Value* pointer, const DataLayout& layout) {
+  Table table{.place = linearAddress(pointer, true)};
+  APInt offset(64, 0);
+  auto* variable = dyn_cast<GlobalVariable>(
+      table.place.root->stripAndAccumulateConstantOffsets(layout, offset, true));
+  if (!variable || !variable->isConstant() || bytesOf(*variable) > mostTableBytes)
+    return std::nullopt;
+  table.start.root = variable;
+  table.place.constant += offset.getSExtValue();
+  table.bytes = bytesOf(*variable);
+  return table;
+}
+
+// The indices' known bits bound it. It may reach past a local array, but not past scratch's margin.
+std::optional<Table> boundedTable(Value* pointer, const Item& item, const ShapeAnalysis& shapes,
+                                  const DataLayout& layout) {
+  Table table{.start = varyingPart(pointer, shapes)};
+  if (!shapes.of(table.start.root).isUniform()) return std::nullopt;
+  uint64_t bytes = item.bytes();
+  for (const auto& [term, factor] : table.start.terms) {
+    if (shapes.of(term).isUniform()) continue;
+    const APInt greatest = knownBitsIgnoringFlags(term, layout).getMaxValue();
+    if (greatest.isNegative() || factor < 0 || factor > mostTableBytes) return std::nullopt;
+    bytes += factor * greatest.getLimitedValue(mostTableBytes);
+    table.place.terms[term] = factor;
+  }
+  if (bytes > mostTableBytes) return std::nullopt;
+  table.start.terms.remove_if(
+      [&](const auto& term) { return table.place.terms.count(term.first); });
+  table.bytes = alignTo(bytes, permutedBytes / 2);
+  table.mayEndEarly = pointer->getType()->getPointerAddressSpace() != localSpace;
+  // A part of a buffer that changes from packet to packet may not be in the cache.
+  if (table.mayEndEarly && (!isa<Argument>(table.start.root) || !table.start.terms.empty()))
+    return std::nullopt;
+  return table;
+}
+
+bool suitsPattern(Value* pointer, const Item& item, const ShapeAnalysis& shapes, bool isLoad,
+                  bool isFull) {
+  std::optional<LaneOffsets> offsets = findLanePattern(pointer, shapes);
+  if (!offsets || any_of(*offsets, [&](int64_t offset) { return offset % item.bytes() != 0; }))
+    return false;
+  sort(*offsets);
+  if (!(isLoad && isFull) && std::ranges::adjacent_find(*offsets) != offsets->end()) return false;
+  // A load waits long for a masked store, which a full packet does not need in local memory.
+  const bool isPlain = isFull && pointer->getType()->getPointerAddressSpace() == localSpace;
+  return (isPlain ? 2 : 4) * spansOf(*offsets).size() <= offsets->size();
+}
+
+bool suitsWindows(Value* pointer, const Item& item, const ShapeAnalysis& shapes) {
+  return item.bytes() <= 4 && shapes.layout().columns >= permutedLanes / 2 &&
+         usualLaneDistance(*pointer, shapes) * permutedLanes <= permutedBytes &&
+         shapes.of(varyingPart(pointer, shapes).root).isUniform();
+}
+
 }  // namespace
+
+unsigned Table::permutations(const Item& item) const {
+  return divideCeil(bytes, permutedBytes) * (mayStraddle ? 2 : divideCeil(item.bytes(), 4));
+}
+
+std::optional<Table> findTable(const Instruction& load, const ShapeAnalysis& shapes) {
+  auto* pointer = const_cast<Value*>(getLoadStorePointerOperand(&load));
+  const DataLayout& layout = load.getDataLayout();
+  const Item item(load.getType(), layout);
+  std::optional<Table> table = constantTable(pointer, layout);
+  if (!table) table = boundedTable(pointer, item, shapes, layout);
+  if (!table || table->bytes == 0) return std::nullopt;
+  uint64_t lowBits = table->place.constant;
+  for (const int64_t factor : make_second_range(table->place.terms)) lowBits |= factor;
+  table->mayStraddle = lowBits % std::min<uint64_t>(std::bit_ceil<uint64_t>(item.bytes()), 4) != 0;
+  if (item.bytes() > 4 && (table->mayStraddle || item.bytes() % 4 != 0)) return std::nullopt;
+  // A cipher has hundreds of look-ups, which would take long to compile. A large table in a buffer
+  // often spans two pages.
+  constexpr unsigned shortFunction = 400;
+  const bool mayBeLarge =
+      !table->mayEndEarly && hasNItemsOrLess(instructions(load.getFunction()), shortFunction);
+  return table->permutations(item) <= (mayBeLarge ? mostPermutations : 2) ? table : std::nullopt;
+}
 
 Item::Item(Type* type, const DataLayout& layout)
     : type(type),
@@ -62,6 +152,16 @@ AccessForm accessForm(const Instruction& access, const ShapeAnalysis& shapes, Cp
     return AccessForm::columns;
   if (isWord && item.bytes() >= 4 && layout.columns >= 4 && findSwap(pointer, item.bytes(), shapes))
     return AccessForm::swappedRuns;
+  if (level != CpuLevel::avx512 || layout.lanes() < permutedLanes || !item.isPlain ||
+      item.type->isPtrOrPtrVectorTy() || access.isVolatile() || access.isAtomic())
+    return AccessForm::scattered;
+  if (isWord && item.bytes() >= 4 && !shape.isRegular() &&
+      suitsPattern(pointer, item, shapes, isa<LoadInst>(access), isFull))
+    return AccessForm::pattern;
+  if (isa<LoadInst>(access)) {
+    if (findTable(access, shapes)) return AccessForm::table;
+    if (suitsWindows(pointer, item, shapes)) return AccessForm::windows;
+  }
   return AccessForm::scattered;
 }
 

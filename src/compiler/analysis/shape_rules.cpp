@@ -60,7 +60,8 @@ class Rules {
       case Instruction::SExt:
       case Instruction::ZExt:
         if (operand(0).kind == Shape::Kind::likely) return Shape::likely(operand(0).stride);
-        return staysInRange() ? operand(0) : Shape::varying();
+        if (staysInRange() || carriesNothingOut()) return operand(0);
+        return seldomWraps() ? Shape::likely(operand(0).stride) : Shape::varying();
       case Instruction::IntToPtr:
         return instruction_.getOperand(0)->getType()->isIntegerTy(64) ? operand(0)
                                                                       : Shape::varying();
@@ -129,6 +130,20 @@ class Rules {
            !followsDivergentTest(value);
   }
 
+  // Whether the lanes of the first operand differ only in low bits, short of its sign.
+  bool carriesNothingOut() const {
+    const std::optional<unsigned> lowBits = packetBits(operand(0));
+    return lowBits && *lowBits < instruction_.getOperand(0)->getType()->getScalarSizeInBits();
+  }
+
+  // Of a first operand too short for a guess: whether most rows lie within its type's range.
+  bool seldomWraps() const {
+    const unsigned width = instruction_.getOperand(0)->getType()->getScalarSizeInBits();
+    const Shape value = operand(0);
+    return width < 32 && value.isRegular() && value.stride != 0 &&
+           4 * std::abs(value.stride) * layout_.columns <= int64_t{1} << width;
+  }
+
   // LLVM learns about a phi from the branch that leads to it. A base gets there without passing
   // that test, once its own lane has left the loop.
   bool followsDivergentTest(const Value* value, unsigned depth = 0) const {
@@ -160,6 +175,7 @@ class Rules {
         if (constant.uge(bits() - 1)) break;
         return divided(value, uint64_t{1} << constant.getZExtValue());
       case Instruction::UDiv: return divided(value, constant.getZExtValue());
+      case Instruction::SDiv: return withDividedStride(value, constant.getSExtValue());
       case Instruction::URem: return remainder(value, constant.getZExtValue());
       default: break;
     }
@@ -190,9 +206,16 @@ class Rules {
     return value.rowStep >= 0 && *value.rowStep % divisor == 0 && staysInRange();
   }
 
+  // It holds unless the dividend wraps, or changes its sign.
+  static Shape withDividedStride(const Shape& value, int64_t divisor) {
+    const bool divides =
+        value.hasStride() && value.stride != 0 && divisor > 0 && value.stride % divisor == 0;
+    return divides ? Shape::likely(value.stride / divisor) : Shape::varying();
+  }
+
   Shape divided(const Shape& value, uint64_t divisor) const {
     if (isMultiple(divisor, packetBits(value))) return Shape::uniform();
-    if (!isMultiple(divisor, rowBits(value))) return Shape::varying();
+    if (!isMultiple(divisor, rowBits(value))) return withDividedStride(value, divisor);
     if (!rowStepDivides(value, divisor)) return Shape::uniformInRows();
     const unsigned shift = std::countr_zero(divisor);
     const bool keepsZeros = std::has_single_bit(divisor) && value.zeroBits > shift;

@@ -10,6 +10,8 @@
 
 namespace weft {
 
+inline constexpr uint64_t smallestPage = 4096;
+
 class ScratchLayout {
  public:
   // It leaves `gap` bytes after each place.
@@ -22,6 +24,15 @@ class ScratchLayout {
         llvm::alignTo(end_, std::max(alignment, llvm::Align(limits::cacheLine)));
     end_ = llvm::SaturatingAdd(offset, bytes, gap_);
     return offset;
+  }
+
+  // Moves on to the next page if so many bytes would then cross fewer ends of pages. A vector that
+  // is stored across one takes dozens of cycles.
+  void avoidPageEnd(uint64_t bytes) {
+    // Scratch itself starts a margin into its page.
+    const uint64_t next = llvm::alignTo(end_ + scratchMargin, smallestPage) - scratchMargin;
+    if (bytes % smallestPage + limits::cacheLine > next - end_ || bytes % smallestPage == 0)
+      end_ = next;
   }
 
   uint64_t end() const { return end_; }

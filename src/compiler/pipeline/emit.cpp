@@ -10,6 +10,7 @@
 #include "compiler/emit/memory/unlock_local_atomics.h"
 #include "compiler/emit/regions/bound_packets.h"
 #include "compiler/emit/regions/lower_group_folds.h"
+#include "compiler/emit/widen/prefetch_tiles.h"
 #include "compiler/emit/widen/widen_division.h"
 #include "compiler/instrument/debug_points.h"
 #include "compiler/lower/denormal_mode.h"
@@ -73,6 +74,10 @@ class Emitter {
         {.name = "mark-streams", .needs = isolatedKernel | normalized, .applies = plan_.prefetches},
         [&] { markStreams(job_.function(), plan_.dimensions[0]); });
     const unsigned lanes = plan_.layout.lanes();
+    step_({.name = "prefetch-tiles",
+           .needs = isolatedKernel | normalized | barriersInKernel,
+           .applies = summary_.hasBarrier && lanes > 1 && !job_.checks.any()},
+          [&] { prefetchTiles(job_.function(), key_.hasSmallBuffers); });
     step_({.name = "place-local", .needs = itemParameters, .leaves = noLocalVariable},
           [&] { placeLocal(module_, lanes, scratch_); });
     const uint64_t privateBegin = scratch_.end();
@@ -132,7 +137,7 @@ class Emitter {
     const bool isThorough = plan_.effort == Effort::full;
     step_({"clean-up"}, [&] { (isThorough ? cleanUp : cleanUpBriefly)(module_, job_.machine); });
     step_({"divide-by-reciprocals"}, [&] { divideByReciprocals(module_); });
-    step_({"lower-dot-products"}, [&] { lowerDotProducts(module_); });
+    step_({"lower-dot-products"}, [&] { lowerDotProducts(module_, extensionsOf(job_.machine)); });
     step_({.name = "lower-masks", .applies = job_.level != CpuLevel::avx512},
           [&] { lowerMasks(module_); });
     step_({"sink-odd-vectors"}, [&] { sinkOddVectors(module_); });

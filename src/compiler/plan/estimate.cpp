@@ -169,7 +169,7 @@ class Estimator {
     const BasicBlock* block = instruction.getParent();
     const bool isScattered =
         isa<LoadInst, StoreInst>(instruction) &&
-        accessForm(instruction, shapes_, machine_.level, true) == AccessForm::scattered;
+        accessForm(instruction, shapes_, machine_.level, true) >= AccessForm::table;
     total_.scatters |= isScattered;
     total_.looksUp |=
         isScattered && isa<LoadInst>(instruction) && schedule_.loops().getLoopFor(block);

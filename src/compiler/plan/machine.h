@@ -48,6 +48,8 @@ struct OperationTable {
   float gatheredLane = 1.4;
   float scatteredLane = 0.6;
   float gatherLatency = 20;
+  float updatedLane = 1.5;  // Of an atomic update of local memory.
+  float windows = 10;       // For a register of lanes, with their test.
 };
 
 // Of the first level of cache, and of the prefetcher that fills it.

@@ -1,5 +1,6 @@
 #include "compiler/plan/operation_costs.h"
 
+#include "compiler/analysis/lane_pattern.h"
 #include "compiler/analysis/shape_rules.h"
 #include "compiler/ir/address_space.h"
 #include "compiler/ir/primitives.h"
@@ -135,6 +136,10 @@ Cost OperationCosts::ofAnyPlan(const Instruction& instruction, bool isFull,
   if (isScalar() || (staysScalar(instruction) && !instruction.getType()->isVoidTy()) ||
       provenShape(instruction, shapes_).isUniform())
     return ofScalars(instruction);
+  // An update of local memory takes no lock, and mostly no loop.
+  if (const auto* update = dyn_cast<AtomicRMWInst>(&instruction);
+      update && update->getPointerAddressSpace() == localSpace)
+    return {table_.updatedLane * layout_.lanes() + (isFull ? 0 : 6), 10, Term::scatters};
   if (isa<MemIntrinsic>(instruction) ||
       (runsInEachLane(instruction) && !callsPrimitive(instruction, Primitive::anySubGroup)))
     return {3.0F * layout_.lanes() + (isFull ? 0 : 10), 10, Term::laneCalls};
@@ -206,6 +211,9 @@ Cost OperationCosts::ofRearranging(const Instruction& instruction) const {
   if (plan_.splitsVectors) return {};
   Type* vector = isa<ExtractElementInst>(instruction) ? instruction.getOperand(0)->getType()
                                                       : instruction.getType();
+  // LLVM moves the elements of vectors of three one by one.
+  if (!isPowerOf2_32(elementCount(vector)))
+    return {table_.shuffle.cycles * 2 * distinctLanes(instruction), 10, Term::shuffles};
   return {table_.shuffle.cycles * registersFor(vector, distinctLanes(instruction)), 3,
           Term::shuffles};
 }
@@ -265,6 +273,18 @@ Cost OperationCosts::ofAccess(const Instruction& access, bool isFull, unsigned s
     case AccessForm::swappedRuns: return {3 * plain + 1, 10, Term::shuffles};
     case AccessForm::columns:
       return {lanes * 0.4F + 2 * table_.shuffle.cycles * registers, 12, Term::shuffles};
+    case AccessForm::pattern: {
+      const size_t spans = spansOf(*findLanePattern(const_cast<Value*>(pointer), shapes_)).size();
+      return {spans * (2 * (isStore ? table_.store : table_.load).cycles + table_.shuffle.cycles),
+              16, Term::shuffles};
+    }
+    case AccessForm::table: {
+      const unsigned permutations = findTable(access, shapes_)->permutations(item);
+      return {table_.shuffle.cycles * (1.5F * permutations + 2) * lanes / permutedLanes,
+              16.0F + permutations, Term::shuffles};
+    }
+    case AccessForm::windows:
+      return {table_.windows * lanes / permutedLanes / sharers + transposing, 30, Term::shuffles};
     default: break;
   }
   const float pieces = std::ceil(1.0F * item.bytes() / registerBytes(level_));

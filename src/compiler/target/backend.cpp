@@ -113,7 +113,7 @@ void BackendPasses::add(Pass* pass) {
 }
 
 Backend::Backend(CpuLevel level)
-    : machine_(createTargetMachine(level)),
+    : machine_(createTargetMachine(level, cpuExtensions())),
       passes_(*machine_, stream_, CodeGenFileType::ObjectFile) {}
 
 Backend::Loan Backend::borrow() {
@@ -142,7 +142,7 @@ MachineCode Backend::generateCode(Module& module, Effort effort) {
     passes_.run(module);
   } else {
     // Only huge kernels come here, so a backend of their own adds little.
-    const std::unique_ptr<TargetMachine> machine = createTargetMachine(cpuLevel());
+    const std::unique_ptr<TargetMachine> machine = createTargetMachine(cpuLevel(), cpuExtensions());
     BackendPasses(*machine, stream_, CodeGenFileType::ObjectFile, effort).run(module);
   }
   context.setDiagnosticHandler(std::move(previousHandler));

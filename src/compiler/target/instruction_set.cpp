@@ -57,6 +57,23 @@ Value* permuteWords(IRBuilder<>& builder, Value* words, Value* indices) {
       words->getType());
 }
 
+Value* permuteWords(IRBuilder<>& builder, Value* low, Value* high, Value* indices) {
+  return apply(builder, Intrinsic::x86_avx512_vpermi2var_d_512, {low, indices, high});
+}
+
+Value* addByteProducts(IRBuilder<>& builder, Value* sums, Value* unsignedBytes,
+                       Value* signedBytes) {
+  const Intrinsic::ID narrow =
+      lengthOf(sums) == 4 ? Intrinsic::x86_avx512_vpdpbusd_128 : Intrinsic::x86_avx512_vpdpbusd_256;
+  const Intrinsic::ID instruction =
+      lengthOf(sums) == 16 ? Intrinsic::x86_avx512_vpdpbusd_512 : narrow;
+  // LLVM's releases differ in the factors' type.
+  Type* factors = Intrinsic::getType(builder.getContext(), instruction)->getParamType(1);
+  return apply(builder, instruction,
+               {sums, builder.CreateBitCast(unsignedBytes, factors),
+                builder.CreateBitCast(signedBytes, factors)});
+}
+
 Value* estimateRsqrt(IRBuilder<>& builder, Value* floats, CpuLevel level) {
   if (level == CpuLevel::neon) return estimateOnNeon(builder, floats);
   if (level == CpuLevel::avx512) return estimateOnAvx512(builder, floats);

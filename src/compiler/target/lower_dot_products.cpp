@@ -5,6 +5,7 @@
 #include "compiler/ir/primitives.h"
 #include "compiler/ir/rewriting.h"
 #include "compiler/ir/wide_values.h"
+#include "compiler/target/instruction_set.h"
 
 namespace weft {
 
@@ -34,13 +35,46 @@ Value* dotProduct(IRBuilder<>& builder, CallInst& call, StringRef signs) {
   return builder.CreateBitCast(builder.CreateAdd(lower, sumsOfPairs(true)), call.getType());
 }
 
+// VNNI takes one unsigned and one signed factor. Flipping the top bits of a factor of the other
+// kind moves its bytes by 128, and a second product makes up for that.
+Value* ofOneRegister(IRBuilder<>& builder, Value* a, Value* b, StringRef signs) {
+  Value* zero = Constant::getNullValue(a->getType());
+  if (signs[0] != signs[1])
+    return signs[0] == 'u' ? addByteProducts(builder, zero, a, b)
+                           : addByteProducts(builder, zero, b, a);
+  Value* tops = ConstantInt::get(a->getType(), 0x80808080);
+  const auto times = [&](Value* factor) {
+    return signs[0] == 'u' ? addByteProducts(builder, zero, a, factor)
+                           : addByteProducts(builder, zero, factor, a);
+  };
+  Value* flipped = times(builder.CreateXor(b, tops));
+  return builder.CreateSub(flipped, times(tops));
+}
+
+Value* withVnni(IRBuilder<>& builder, CallInst& call, StringRef signs) {
+  const unsigned words = elementCount(call.getType());
+  const unsigned length = std::min(words, 16U);
+  SmallVector<Value*> parts;
+  for (unsigned first = 0; first < words; first += length) {
+    const auto operand = [&](unsigned i) {
+      return slice(builder, builder.CreateFreeze(call.getArgOperand(i)), first, length);
+    };
+    Value* a = operand(0);
+    parts.push_back(ofOneRegister(builder, a, operand(1), signs));
+  }
+  return concatenate(builder, parts);
+}
+
 }  // namespace
 
-void lowerDotProducts(Module& module) {
+void lowerDotProducts(Module& module, CpuExtensions extensions) {
   for (Function& function : make_early_inc_range(module)) {
     if (!isPrimitive(function, Primitive::dotProduct)) continue;
     replaceCalls(function, [&](IRBuilder<>& builder, CallInst& call) {
-      return dotProduct(builder, call, memberNameOf(function));
+      const unsigned words = elementCount(call.getType());
+      const bool suitsVnni =
+          extensions == CpuExtensions::forBytes && words >= 4 && isPowerOf2_32(words);
+      return (suitsVnni ? withVnni : dotProduct)(builder, call, memberNameOf(function));
     });
   }
 }

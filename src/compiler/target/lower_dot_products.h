@@ -3,10 +3,10 @@
 // Needs: no later pass moves code, since that form is recognised only within one block.
 #pragma once
 
-#include <llvm/IR/Module.h>
+#include "compiler/target/target_machine.h"
 
 namespace weft {
 
-void lowerDotProducts(llvm::Module& module);
+void lowerDotProducts(llvm::Module& module, CpuExtensions extensions);
 
 }  // namespace weft

@@ -11,12 +11,15 @@
 
 #include "compiler/versions/llvm.h"
 #include "support/error.h"
+#include "support/processor.h"
 
 namespace weft {
 
 using namespace llvm;
 
 namespace {
+
+constexpr StringLiteral byteFeatures = ",+avx512vbmi,+avx512vbmi2,+avx512vnni";
 
 struct Processor {
   StringRef name;
@@ -67,15 +70,26 @@ void useHostConvention(FunctionOrCall& value) {
 
 }  // namespace
 
-std::unique_ptr<TargetMachine> createTargetMachine(CpuLevel level) {
+CpuExtensions cpuExtensions() {
+  return cpuLevel() == CpuLevel::avx512 && processor::hasByteExtensions() ? CpuExtensions::forBytes
+                                                                          : CpuExtensions::none;
+}
+
+CpuExtensions extensionsOf(const TargetMachine& machine) {
+  return machine.getTargetFeatureString().ends_with(byteFeatures) ? CpuExtensions::forBytes
+                                                                  : CpuExtensions::none;
+}
+
+std::unique_ptr<TargetMachine> createTargetMachine(CpuLevel level, CpuExtensions extensions) {
   const Triple triple(isAArch64 ? "aarch64-unknown-linux-gnu" : "x86_64-unknown-linux-gnu");
   const Processor processor = processorFor(level);
+  std::string features = processor.tuning.str();
+  if (extensions == CpuExtensions::forBytes) features += byteFeatures;
   TargetOptions options;
   // Left to itself, the backend would fuse differently at different widths.
   options.AllowFPOpFusion = FPOpFusion::Standard;
-  return std::unique_ptr<TargetMachine>(
-      findTarget(triple).createTargetMachine(asArgument(triple), processor.name, processor.tuning,
-                                             options, Reloc::PIC_, CodeModel::Small));
+  return std::unique_ptr<TargetMachine>(findTarget(triple).createTargetMachine(
+      asArgument(triple), processor.name, features, options, Reloc::PIC_, CodeModel::Small));
 }
 
 void retarget(Module& module, const TargetMachine& machine) {

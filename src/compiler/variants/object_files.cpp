@@ -2,6 +2,7 @@
 
 #include <mutex>
 
+#include "compiler/target/target_machine.h"
 #include "os/cpu_topology.h"
 #include "support/settings.h"
 
@@ -20,7 +21,7 @@ Digest digestOfInputs(const PortableProgram& program) {
   relevant.writesPerfMap = false;
   relevant.streamedBytes = 0;
   relevant.tuning = {};
-  return digestOf(serialize(digestOf(program.bitcode), cpuLevel(), relevant));
+  return digestOf(serialize(digestOf(program.bitcode), cpuLevel(), cpuExtensions(), relevant));
 }
 
 }  // namespace

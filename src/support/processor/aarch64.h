@@ -11,6 +11,8 @@ namespace weft::processor {
 // Linux's ABI for AArch64 requires it.
 inline CpuLevel level() { return CpuLevel::neon; }
 
+inline bool hasByteExtensions() { return false; }
+
 // That of Arm.
 inline uint32_t vendorId() { return 0x13b5; }
 

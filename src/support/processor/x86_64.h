@@ -18,6 +18,12 @@ inline CpuLevel level() {
   return __builtin_cpu_supports("x86-64-v2") ? CpuLevel::sse42 : CpuLevel::belowBaseline;
 }
 
+inline bool hasByteExtensions() {
+  __builtin_cpu_init();
+  return __builtin_cpu_supports("avx512vbmi") && __builtin_cpu_supports("avx512vbmi2") &&
+         __builtin_cpu_supports("avx512vnni");
+}
+
 inline uint32_t vendorId() {
   __builtin_cpu_init();
   if (__builtin_cpu_is("intel")) return 0x8086;

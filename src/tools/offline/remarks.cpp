@@ -38,6 +38,11 @@ std::optional<Remark> onAccess(Instruction& access, const ShapeAnalysis& shapes,
       return Remark{run + ", wherever a test finds the addresses in order"};
     case AccessForm::swappedRuns: return Remark{fmt::format("vector {} and a permutation", kind)};
     case AccessForm::columns: return Remark{fmt::format("vector {}s and a transposition", kind)};
+    case AccessForm::pattern: return Remark{fmt::format("masked vector {}s and shuffles", kind)};
+    case AccessForm::table: return Remark{"permutations of a small table"};
+    case AccessForm::windows:
+      return Remark{
+          "two vector loads and a permutation, wherever a test finds the addresses close"};
     default: break;
   }
   // Neighbouring fields or elements have been joined into one access by now.

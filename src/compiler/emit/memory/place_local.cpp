@@ -65,6 +65,7 @@ void placeLocal(Module& module, unsigned lanes, ScratchLayout& scratch) {
     uint64_t bytes = bytesOf(*variable);
     if (variable->hasAttribute(repeatedAttribute)) bytes = bytes / limits::mostLanes * lanes;
     const Align alignment = module.getDataLayout().getPreferredAlign(variable);
+    scratch.avoidPageEnd(bytes);
     const uint64_t offset = scratch.reserve(bytes, alignment);
     replace(*variable, [&](IRBuilder<>& builder) {
       return scratchAddress(builder, offset, localSpace, alignment);

@@ -1,7 +1,7 @@
 #include "compiler/emit/widen/access_runs.h"
 
 #include "compiler/analysis/streams.h"
-#include "compiler/emit/widen/transpose.h"
+#include "compiler/emit/widen/prefetch_tiles.h"
 #include "compiler/ir/address_space.h"
 #include "compiler/ir/buffer_attributes.h"
 #include "compiler/ir/wide_values.h"
@@ -41,14 +41,28 @@ class Runs {
     for (unsigned i = 0; i < count; ++i)
       runs.push_back({start(i), i * lanes, lanes, stride / elementBytes_});
     for (const Run& run : runs) prefetchAfter(run);
-    const auto eachRun = [&](Value* (Runs::*ofRun)(const Run&)) -> Value* {
+    const auto eachRunWith = [&](function_ref<Value*(const Run&)> ofRun) -> Value* {
       SmallVector<Value*> parts;
-      for (const Run& run : runs) parts.push_back((this->*ofRun)(run));
+      for (const Run& run : runs) {
+        const bool repeats =
+            !stored_ && packet_.isFull() && !parts.empty() && run.address == runs[0].address;
+        parts.push_back(repeats ? parts[0] : ofRun(run));
+      }
       return stored_ ? nullptr : concatenate(builder_, parts);
+    };
+    const auto eachRun = [&](Value* (Runs::*ofRun)(const Run&)) {
+      return eachRunWith([&](const Run& run) { return (this->*ofRun)(run); });
     };
     const auto whole = [&] { return eachRun(&Runs::wholeRun); };
     const auto masked = [&] { return eachRun(&Runs::maskedRun); };
 
+    // Only full packets load items that overlap.
+    if (std::abs(runs[0].step) < count_) {
+      SmallVector<Value*> columns;
+      for (unsigned i = 0; i < count_; ++i)
+        columns.push_back(eachRunWith([&](const Run& run) { return loadColumn(run, i); }));
+      return packet_.join(columns);
+    }
     if (stored_ && std::abs(runs[0].step) != count_) return masked();
     if (packet_.isFull() && isStreamed(runs[0]))
       return packet_.either(startLines(runs), [&] { return eachRun(&Runs::streamedRun); }, whole);
@@ -78,6 +92,7 @@ class Runs {
   // For a run of so many bytes.
   std::optional<Prefetch> prefetchFor(int64_t bytes) const {
     if (access_.pointer->getType()->getPointerAddressSpace() != globalSpace) return std::nullopt;
+    if (access_.original.hasMetadata(prefetchedMark)) return std::nullopt;
     // A tile has more rows than the processor's own prefetcher can follow.
     if (packet_.shapes().options().isTiled) return Prefetch{2 * std::max(bytes, cacheLine), 1};
     return markedPrefetch(access_.original);
@@ -89,9 +104,7 @@ class Runs {
     for (int64_t offset = 0; wanted && offset < bytes; offset += cacheLine) {
       Value* ahead =
           builder_.CreatePtrAdd(run.address, builder_.getInt64(offset + wanted->bytesAhead));
-      Value* locality = builder_.getInt32(4 - wanted->cacheLevel);
-      builder_.CreateIntrinsic(Intrinsic::prefetch, {ahead->getType()},
-                               {ahead, builder_.getInt32(0), locality, builder_.getInt32(1)});
+      prefetch(builder_, ahead, wanted->cacheLevel);
     }
   }
 
@@ -161,11 +174,6 @@ class Runs {
     const unsigned length = spanLength(run);
     if (std::abs(run.step) == count_)
       return inLaneOrder(run, access_.load(elements(length), elementAddress(run, 0)));
-    if (std::abs(run.step) < count_) {
-      SmallVector<Value*> columns;
-      for (unsigned i = 0; i < count_; ++i) columns.push_back(loadColumn(run, i));
-      return joinElements(builder_, columns, packet_.level());
-    }
     return loadWithGaps(run, count_);
   }
 

@@ -51,6 +51,9 @@ class NeighbourSearch {
   NeighbourSearch(BasicBlock& block, const ShapeAnalysis& shapes) {
     for (Instruction& instruction : block) {
       if (!instruction.mayReadOrWriteMemory() && !instruction.mayHaveSideEffects()) continue;
+      if (const auto* call = dyn_cast<CallInst>(&instruction);
+          call && call->getIntrinsicID() == Intrinsic::prefetch)
+        continue;
       Entry& entry = entries_.emplace_back(&instruction, roomFor(instruction, shapes),
                                            entries_.size(), entries_.size());
       if (isSimpleAccess(instruction))

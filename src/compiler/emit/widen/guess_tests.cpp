@@ -125,7 +125,20 @@ Value* emitGuessTest(Packet& packet, const Instruction& instruction) {
   const unsigned rows = rowsAreAlike(instruction, packet.shapes()) ? 1 : packet.layout().rows;
   SmallVector<Value*> tests;
   Value* outcome = nullptr;
-  for (unsigned row = 0; row < rows; ++row) {
+  // An order that holds in the first and the last row holds between them, unless the operand wraps.
+  const Shape operand = packet.shapeOf(instruction.getOperand(pattern.operand));
+  const auto* compare = dyn_cast<ICmpInst>(&instruction);
+  const bool cornersSuffice = rows > 2 && compare && !compare->isEquality() &&
+                              operand.rowStep > 0 && operand.hasSmallSteps() &&
+                              compare->getOperand(0)->getType()->getScalarSizeInBits() >= 32 &&
+                              packet.shapeOf(compare->getOperand(1 - pattern.operand)).isUniform();
+  if (cornersSuffice) {
+    Value* value = instruction.getOperand(pattern.operand);
+    tests.push_back(
+        packet.builder().CreateICmp(pattern.isSigned ? CmpInst::ICMP_SLT : CmpInst::ICMP_ULT,
+                                    packet.base(value), packet.base(value, rows - 1)));
+  }
+  for (unsigned row = 0; row < rows; row += cornersSuffice ? rows - 1 : 1) {
     RowTest test(packet, instruction, pattern, row);
     tests.push_back(test.emit());
     if (pattern.kind != GuessPattern::Kind::comparison || rows == 1) continue;

@@ -2,12 +2,27 @@
 
 #include <numeric>
 
-#include "compiler/analysis/linear_address.h"
 #include "compiler/ir/wide_values.h"
 
 namespace weft {
 
 using namespace llvm;
+
+namespace {
+
+Value* addressOfSum(Packet& packet, const LinearAddress& sum, const Value* term, Value* value) {
+  IRBuilder<>& builder = packet.builder();
+  Value* offset = builder.getInt32(sum.constant);
+  for (const auto& [part, factor] : sum.terms) {
+    Value* number =
+        part == term ? value : builder.CreateSExtOrTrunc(packet.base(part), offset->getType());
+    offset = builder.CreateAdd(builder.CreateMul(number, builder.getInt32(factor)), offset);
+  }
+  return builder.CreatePtrAdd(packet.base(sum.root),
+                              builder.CreateSExt(offset, builder.getInt64Ty()));
+}
+
+}  // namespace
 
 LaneAddresses::LaneAddresses(Packet& packet, Value* pointer) : packet_(packet), pointer_(pointer) {
   if (!takeApart()) indices_ = packet.wide(pointer);
@@ -35,6 +50,13 @@ bool LaneAddresses::takeApart() {
     isUniform(term) ? add(shared, packet_.base(term), factor)
                     : add(indices_, packet_.wide(term), factor);
 
+  const auto* address = dyn_cast<Instruction>(pointer_);
+  const Loop* loop =
+      address ? packet_.shapes().schedule().loops().getLoopFor(address->getParent()) : nullptr;
+  isInvariant_ = loop && all_of(make_first_range(sum.terms), [&](const Value* term) {
+                   return isUniform(term) || loop->isLoopInvariant(term);
+                 });
+
   base_ = packet_.base(sum.root);
   if (shared != builder.getInt32(0) && packet_.isFull()) {
     // Distances from the first lane do not depend on the shared part, so loops can keep them.
@@ -58,25 +80,30 @@ Value* LaneAddresses::first(unsigned lanes) const {
   return addressAt(slice(packet_.builder(), indices_, 0, lanes));
 }
 
-std::pair<Value*, Value*> LaneAddresses::inWords(unsigned lanes) const {
+std::pair<Value*, Value*> LaneAddresses::inBytes() const {
+  return {base_,
+          packet_.builder().CreateMul(indices_, ConstantInt::get(indices_->getType(), scale_))};
+}
+
+std::pair<Value*, Value*> LaneAddresses::inWords(unsigned lanes, unsigned straddlingBytes) const {
   IRBuilder<>& builder = packet_.builder();
   Type* words = wideType(builder.getInt32Ty(), lanes);
-  Value* offsets = slice(builder, indices_, 0, lanes);
-  Value* start = base_ ? base_ : offsets;
-  Value* skew =
-      builder.CreateAnd(builder.CreatePtrToInt(start, base_ ? builder.getInt32Ty() : words), 3);
-  Value* pointers = builder.CreatePtrAdd(start, builder.CreateNeg(skew));
-  if (base_) {
-    offsets = builder.CreateAdd(builder.CreateMul(offsets, ConstantInt::get(words, scale_)),
-                                splat(builder, skew, lanes));
-    pointers = builder.CreatePtrAdd(pointers,
-                                    builder.CreateAnd(offsets, ConstantInt::getSigned(words, -4)));
-    skew = builder.CreateAnd(offsets, 3);
+  Value* offsets = slice(builder, base_ ? inBytes().second : indices_, 0, lanes);
+  Value* lowBits =
+      builder.CreatePtrToInt(base_ ? base_ : offsets, base_ ? builder.getInt32Ty() : words);
+  if (base_) lowBits = builder.CreateAdd(offsets, splat(builder, lowBits, lanes));
+  Value* skew = builder.CreateAnd(lowBits, 3);
+  if (straddlingBytes != 0) {
+    Value* fits = builder.CreateICmpULE(skew, ConstantInt::get(words, 4 - straddlingBytes));
+    skew = builder.CreateSelect(fits, skew, Constant::getNullValue(words));
   }
+  Value* pointers = base_ ? builder.CreatePtrAdd(base_, builder.CreateSub(offsets, skew))
+                          : builder.CreatePtrAdd(offsets, builder.CreateNeg(skew));
   return {pointers, builder.CreateShl(skew, 3)};
 }
 
 Value* LaneAddresses::of(Value* lane) const {
+  if (array_) return addressAt(array_->at(lane));
   if (packet_.shapeOf(pointer_).isRegular() && packet_.isFull() && isa<Constant>(lane))
     return packet_.item(pointer_, lane);
   return addressAt(packet_.inLane(indices_, indices_->getType()->getScalarType(), lane));
@@ -106,17 +133,47 @@ void LaneAddresses::copyToInactiveLanes() {
   indices_ = builder.CreateSelect(packet_.mask(), indices_, active);
 }
 
-Value* addressWith(Packet& packet, Value* pointer, const Value* term, Value* value) {
-  IRBuilder<>& builder = packet.builder();
-  const LinearAddress sum = varyingPart(pointer, packet.shapes());
-  Value* offset = builder.getInt32(sum.constant);
-  for (const auto& [part, factor] : sum.terms) {
-    Value* number =
-        part == term ? value : builder.CreateSExtOrTrunc(packet.base(part), value->getType());
-    offset = builder.CreateAdd(builder.CreateMul(number, builder.getInt32(factor)), offset);
+void LaneAddresses::divertInactiveLanes() {
+  if (packet_.isFull()) return;
+  IRBuilder<>& builder = packet_.builder();
+  Value* harmless = packet_.harmlessPlace(pointer_->getType());
+  if (base_) {
+    Value* bytes = builder.CreatePtrDiff(builder.getInt8Ty(), harmless, base_);
+    harmless =
+        builder.CreateAShr(builder.CreateTrunc(bytes, builder.getInt32Ty()), Log2_64(scale_));
   }
-  return builder.CreatePtrAdd(packet.base(sum.root),
-                              builder.CreateSExt(offset, builder.getInt64Ty()));
+  // With one place for all, each would wait for the one before it.
+  Value* places = packet_.spread(harmless, base_ ? 8 / scale_ : 8, 0, {1, packet_.lanes()});
+  indices_ = builder.CreateSelect(packet_.mask(), indices_, places);
+}
+
+void LaneAddresses::prepareForEachLane() {
+  if (!packet_.isFull() || (!packet_.shapeOf(pointer_).isRegular() && !isInvariant_))
+    prepareForLoop();
+}
+
+void LaneAddresses::prepareForLoop() {
+  array_.emplace(packet_, indices_, indices_->getType()->getScalarType());
+}
+
+Value* uniformAddress(Packet& packet, const LinearAddress& sum) {
+  return addressOfSum(packet, sum, nullptr, nullptr);
+}
+
+Value* wideOffsets(Packet& packet, const LinearAddress& sum) {
+  IRBuilder<>& builder = packet.builder();
+  Type* type = wideType(builder.getInt32Ty(), packet.lanes());
+  Value* offsets = ConstantInt::get(type, Lo_32(sum.constant));
+  for (const auto& [term, factor] : sum.terms) {
+    Value* number = builder.CreateSExtOrTrunc(packet.wide(term), type);
+    offsets = builder.CreateAdd(builder.CreateMul(number, ConstantInt::get(type, Lo_32(factor))),
+                                offsets);
+  }
+  return offsets;
+}
+
+Value* addressWith(Packet& packet, Value* pointer, const Value* term, Value* value) {
+  return addressOfSum(packet, varyingPart(pointer, packet.shapes()), term, value);
 }
 
 }  // namespace weft

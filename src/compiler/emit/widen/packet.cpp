@@ -68,10 +68,37 @@ Value* Packet::spread(Value* base, int64_t stride, int64_t rowStep, Layout layou
   return offsetBy(bases, ConstantVector::get(offsets));
 }
 
+// The backend would join the rows' masks with several instructions for each lane.
+Value* Packet::maskOfRows(Value* condition) {
+  const unsigned columns = layout().columns;
+  const unsigned bits = std::max(columns, std::min(lanes(), 64U));
+  SmallVector<Value*> parts;
+  for (unsigned first = 0; first < lanes(); first += bits) {
+    SmallVector<Value*> rows;
+    // A row with no active lane may have poison, which must not spoil the others.
+    for (unsigned low = 0; low < bits; low += columns)
+      rows.push_back(builder_.CreateAnd(
+          builder_.CreateSExt(builder_.CreateFreeze(base(condition, (first + low) / columns)),
+                              builder_.getIntNTy(bits)),
+          APInt::getBitsSet(bits, low, low + columns)));
+    parts.push_back(
+        builder_.CreateBitCast(builder_.CreateOr(rows), wideType(condition->getType(), bits)));
+  }
+  return concatenate(builder_, parts);
+}
+
 Value* Packet::wide(Value* value) {
   const Shape shape = shapeOf(value);
   if (!shape.isRegular()) return parts_.at(value)[0];
   if (shape.rowStep) return spread(base(value), shape.stride, *shape.rowStep, layout());
+  if (Value* given = wides_.lookup(value)) return given;
+  if (auto* part = dyn_cast<ExtractElementInst>(value);
+      part && wides_.contains(part->getOperand(0)))
+    if (const auto* place = dyn_cast<ConstantInt>(part->getOperand(1)))
+      return element(part->getOperand(0),
+                     place->getLimitedValue(elementCount(part->getVectorOperandType()) - 1));
+  if (value->getType()->isIntegerTy(1) && level_ == CpuLevel::avx512 && layout().rows > 1)
+    return maskOfRows(value);
   SmallVector<Value*> rows;
   for (unsigned row = 0; row < layout().rows; ++row)
     rows.push_back(spread(base(value, row), shape.stride, 0, {1, layout().columns}));
@@ -119,9 +146,19 @@ Value* Packet::element(Value* vector, unsigned index) {
   if (shapeOf(vector).isUniform())
     return splat(builder_, builder_.CreateExtractElement(base(vector), index), lanes());
   auto& elements = elements_[{vector, builder_.GetInsertBlock()}];
-  if (elements.empty())
-    elements = splitElements(builder_, wide(vector), elementCount(vector->getType()), level_);
+  if (elements.empty()) {
+    Value* whole = wide(vector);
+    const unsigned count = elementCount(vector->getType());
+    elements = joined_.lookup(whole);
+    if (elements.size() != count) elements = splitElements(builder_, whole, count, level_);
+  }
   return elements[index];
+}
+
+Value* Packet::join(ArrayRef<Value*> elements) {
+  Value* whole = joinElements(builder_, elements, level_);
+  joined_[whole].assign(elements.begin(), elements.end());
+  return whole;
 }
 
 Instruction* Packet::copyForRow(const Instruction& instruction, unsigned row) {
@@ -140,12 +177,15 @@ AllocaInst* Packet::newArray(Type* itemType) {
   return array;
 }
 
-Value* Packet::harmlessUnless(Value* isActive, Value* address) {
+Value* Packet::harmlessPlace(Type* pointerType) {
   Function& scalar = *shapes_.schedule().order()[0]->getParent();
   Value* harmless = builder_.CreatePtrAdd(base(itemParameter(scalar, scratchParameter)),
                                           builder_.getInt64(scratchMargin));
-  harmless = builder_.CreatePointerBitCastOrAddrSpaceCast(harmless, address->getType());
-  Value* choice = builder_.CreateSelect(isActive, address, harmless);
+  return builder_.CreatePointerBitCastOrAddrSpaceCast(harmless, pointerType);
+}
+
+Value* Packet::harmlessUnless(Value* isActive, Value* address) {
+  Value* choice = builder_.CreateSelect(isActive, address, harmlessPlace(address->getType()));
   // Without this, the backend would make a branch of it.
   if (auto* select = dyn_cast<SelectInst>(choice))
     select->setMetadata(LLVMContext::MD_unpredictable, MDNode::get(select->getContext(), {}));
@@ -209,6 +249,36 @@ Value* Packet::forAllLanes(function_ref<Value*(Value*)> body) {
   SmallVector<Value*, 32> results;
   for (unsigned lane = 0; lane < lanes(); ++lane) results.push_back(body(builder_.getInt64(lane)));
   return results[0]->getType()->isVoidTy() ? nullptr : fromLanes(builder_, results);
+}
+
+void Packet::loopOverAllLanes(unsigned step, function_ref<void(Value*)> body) {
+  BasicBlock* before = builder_.GetInsertBlock();
+  BasicBlock* loop = newBlock("lanes");
+  builder_.CreateBr(loop);
+  builder_.SetInsertPoint(loop);
+  PHINode* first = builder_.CreatePHI(builder_.getInt64Ty(), 2);
+  for (unsigned i = 0; i < step; ++i) body(builder_.CreateNSWAdd(first, builder_.getInt64(i)));
+  Value* next = builder_.CreateNSWAdd(first, builder_.getInt64(step));
+  first->addIncoming(builder_.getInt64(0), before);
+  first->addIncoming(next, builder_.GetInsertBlock());
+  BasicBlock* after = newBlock("lanes.done");
+  builder_.CreateCondBr(builder_.CreateICmpSLT(next, builder_.getInt64(lanes())), loop, after);
+  builder_.SetInsertPoint(after);
+}
+
+LaneArray::LaneArray(Packet& packet, Value* wide, Type* itemType)
+    : packet_(packet), wide_(wide), itemType_(itemType) {
+  if (packet.level() < CpuLevel::avx2 || packet.lanes() < 8 || !packet.liesLikeArray(itemType))
+    return;
+  array_ = packet.newArray(itemType);
+  // LLVM would otherwise take the lanes from the registers after all.
+  packet.builder().CreateAlignedStore(wide, array_, array_->getAlign(), /*isVolatile=*/true);
+}
+
+Value* LaneArray::at(Value* lane) const {
+  if (!array_) return packet_.inLane(wide_, itemType_, lane);
+  IRBuilder<>& builder = packet_.builder();
+  return builder.CreateLoad(itemType_, builder.CreateInBoundsGEP(itemType_, array_, lane));
 }
 
 }  // namespace weft

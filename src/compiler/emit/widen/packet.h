@@ -41,6 +41,10 @@ class Packet {
   llvm::Value* inLane(llvm::Value* wide, llvm::Type* itemType, llvm::Value* lane);
   // A wide value of one element of a vector.
   llvm::Value* element(llvm::Value* vector, unsigned index);
+  // The wide value of vectors with these elements, from which `element` gets them back for nothing.
+  llvm::Value* join(llvm::ArrayRef<llvm::Value*> elements);
+  // Gives a regular value a wide form that is cheaper than one made from its bases.
+  void defineWide(const llvm::Value* value, llvm::Value* wide) { wides_[value] = wide; }
   // `base + column * stride + row * rowStep` for every lane, for an integer or a pointer.
   llvm::Value* spread(llvm::Value* base, int64_t stride, int64_t rowStep, Layout layout);
 
@@ -48,7 +52,9 @@ class Packet {
   llvm::Instruction* copyForRow(const llvm::Instruction& instruction, unsigned row);
 
   llvm::BasicBlock* newBlock(const llvm::Twine& name);
-  // `address`, or for a row with no active lane a place in scratch that any may read or write.
+  // A place in scratch that any lane may read or write, as it may a scratchMargin to either side.
+  llvm::Value* harmlessPlace(llvm::Type* pointerType);
+  // `address`, or that place for a row with no active lane.
   llvm::Value* harmlessUnless(llvm::Value* isActive, llvm::Value* address);
 
   using Emitter = llvm::function_ref<llvm::Value*()>;
@@ -59,8 +65,13 @@ class Packet {
                            llvm::function_ref<llvm::Value*(llvm::Value*)> body);
   // The same without a loop or a branch, so for every lane, active or not.
   llvm::Value* forAllLanes(llvm::function_ref<llvm::Value*(llvm::Value*)> body);
+  // The same with no result, in a loop that takes `step` lanes in each trip.
+  void loopOverAllLanes(unsigned step, llvm::function_ref<void(llvm::Value*)> body);
 
  private:
+  friend class LaneArray;
+
+  llvm::Value* maskOfRows(llvm::Value* condition);
   llvm::Value* offsetBy(llvm::Value* base, llvm::Value* offset);
   llvm::Type* offsetType(llvm::Type* type);
   // Whether a wide value, stored, is an array of its items.
@@ -75,7 +86,24 @@ class Packet {
   llvm::DenseMap<const llvm::Value*, Parts> parts_;
   llvm::DenseMap<std::pair<llvm::Value*, llvm::BasicBlock*>, llvm::SmallVector<llvm::Value*, 4>>
       elements_;
+  llvm::DenseMap<const llvm::Value*, llvm::SmallVector<llvm::Value*, 4>> joined_;
+  llvm::DenseMap<const llvm::Value*, llvm::Value*> wides_;
   llvm::Instruction* beforeLaneLoop_ = nullptr;
+};
+
+// A wide value whose every lane is about to be read. From AVX2 on, that takes fewer instructions
+// by way of the stack than from the registers.
+class LaneArray {
+ public:
+  LaneArray(Packet& packet, llvm::Value* wide, llvm::Type* itemType);
+
+  llvm::Value* at(llvm::Value* lane) const;
+
+ private:
+  Packet& packet_;
+  llvm::Value* wide_;
+  llvm::Type* itemType_;
+  llvm::AllocaInst* array_ = nullptr;
 };
 
 }  // namespace weft

@@ -58,13 +58,46 @@ Four fenced(IRBuilder<>& builder, Four vectors, CpuLevel level) {
   return vectors;
 }
 
+// The vector that `wide` is copies of, or null.
+Value* repeatedIn(Value* wide, unsigned count) {
+  auto* shuffle = dyn_cast<ShuffleVectorInst>(wide);
+  if (!shuffle) return nullptr;
+  const unsigned length = elementCount(shuffle->getOperand(0)->getType());
+  const unsigned total = elementCount(wide->getType());
+  if (length % count != 0 || length >= total || total % length != 0) return nullptr;
+  for (auto [i, source] : enumerate(shuffle->getShuffleMask()))
+    if (std::cmp_not_equal(source, i % length)) return nullptr;
+  return shuffle->getOperand(0);
+}
+
+// The vector of which `wide` has three bytes in every four, or null.
+Value* paddedTriples(Value* wide) {
+  auto* shuffle = dyn_cast<ShuffleVectorInst>(wide);
+  if (!shuffle || !wide->getType()->isIntOrIntVectorTy(8) ||
+      3 * elementCount(shuffle->getOperand(0)->getType()) != 4 * elementCount(wide->getType()))
+    return nullptr;
+  for (auto [i, source] : enumerate(shuffle->getShuffleMask()))
+    if (std::cmp_not_equal(source, i / 3 * 4 + i % 3)) return nullptr;
+  return shuffle->getOperand(0);
+}
+
 }  // namespace
 
 Four splitElements(IRBuilder<>& builder, Value* wide, unsigned count, CpuLevel level) {
   Type* element = wide->getType()->getScalarType();
   const unsigned lanes = elementCount(wide->getType()) / count;
+  // AVX-512 picks from any two registers in one instruction. Items that were loaded one by one can
+  // instead be put where a transposition wants them.
+  const bool isOneStep = level == CpuLevel::avx512 && !isa<ShuffleVectorInst>(wide) &&
+                         wide->getType()->getPrimitiveSizeInBits() <= 2 * 8 * registerBytes(level);
   Four result;
-  if (packsInWord(element, count)) {
+  if (Value* row = repeatedIn(wide, count); row && (count != 4 || isa<LoadInst>(row))) {
+    for (Value* part : splitElements(builder, row, count, level))
+      result.push_back(splat(builder, part, lanes / elementCount(part->getType())));
+  } else if (Value* padded = count == 3 ? paddedTriples(wide) : nullptr) {
+    result = splitElements(builder, padded, 4, level);
+    result.pop_back();
+  } else if (packsInWord(element, count)) {
     const unsigned bits = element->getIntegerBitWidth();
     Value* words = builder.CreateBitCast(wide, wideType(builder.getIntNTy(bits * count), lanes));
     for (unsigned i = 0; i < count; ++i)
@@ -78,7 +111,7 @@ Four splitElements(IRBuilder<>& builder, Value* wide, unsigned count, CpuLevel l
                                           wideType(builder.getInt16Ty(), lanes));
         result.push_back(builder.CreateBitCast(half, wideType(element, lanes)));
       }
-  } else if (isFourWords(element, count, lanes)) {
+  } else if (isFourWords(element, count, lanes) && !isOneStep) {
     for (unsigned item = 0; item < 4; ++item)
       result.push_back(
           permute(builder, wide, lanes, [&](unsigned i) { return i / 4 * 16 + item * 4 + i % 4; }));
@@ -113,6 +146,17 @@ Value* joinElements(IRBuilder<>& builder, ArrayRef<Value*> elements, CpuLevel le
   if (count == 1) return elements[0];
   return builder.CreateShuffleVector(concatenateVectors(builder, elements),
                                      createInterleaveMask(lanes, count));
+}
+
+Value* itemsInWords(IRBuilder<>& builder, Value* words, Type* itemType) {
+  const unsigned lanes = elementCount(words->getType());
+  const unsigned bits = itemType->getPrimitiveSizeInBits();
+  if (bits != 24)
+    return builder.CreateBitCast(
+        builder.CreateTrunc(words, words->getType()->getWithNewBitWidth(bits)),
+        wideType(itemType, lanes));
+  return permute(builder, builder.CreateBitCast(words, wideType(builder.getInt8Ty(), 4 * lanes)),
+                 3 * lanes, [](unsigned i) { return i / 3 * 4 + i % 3; });
 }
 
 Value* swapLanes(IRBuilder<>& builder, Value* wide, Value* key, unsigned length) {

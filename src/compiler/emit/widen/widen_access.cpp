@@ -1,9 +1,13 @@
 #include "compiler/emit/widen/widen_access.h"
 
+#include "compiler/emit/widen/access_pattern.h"
 #include "compiler/emit/widen/access_runs.h"
 #include "compiler/emit/widen/lane_addresses.h"
+#include "compiler/emit/widen/permuted_loads.h"
+#include "compiler/emit/widen/prefetch_tiles.h"
 #include "compiler/emit/widen/transpose.h"
 #include "compiler/ir/wide_values.h"
+#include "support/limits.h"
 
 namespace weft {
 
@@ -29,6 +33,15 @@ class AccessWidener {
       case AccessForm::likelyRuns: return tryRuns(shape.stride);
       case AccessForm::swappedRuns: return inSwappedRuns();
       case AccessForm::columns: return inColumns();
+      case AccessForm::pattern: return accessInPattern(access_);
+      case AccessForm::table:
+        return fromWords(forDistinctLanes(permutedLanes, [&](unsigned lanes) {
+          return loadFromTable(access_, lanes, [&] { return gatherWords(lanes); });
+        }));
+      case AccessForm::windows:
+        return fromWords(forDistinctLanes(permutedLanes, [&](unsigned lanes) {
+          return loadFromWindows(access_, lanes, [&] { return gatherWords(lanes); });
+        }));
       default: return scattered();
     }
   }
@@ -58,8 +71,8 @@ class AccessWidener {
     return packet_.either(
         addresses.follow(stride), [&] { return inRuns(layout_.rows, stride, rowStart); },
         [&] {
-          if (liesInOneWord()) return gatherFromWords(layout_.lanes());
-          return hasGather() ? gather(layout_.lanes()) : laneByLane();
+          return fitsInWord() || hasGather() ? fromWords(gatherWords(layout_.lanes()))
+                                             : laneByLane();
         });
   }
 
@@ -151,43 +164,59 @@ class AccessWidener {
 
   // An aligned word lies in one page, so it can be read wherever one of its bytes can.
   Value* gatherFromWords(unsigned lanes) {
-    const auto [words, bits] = LaneAddresses(packet_, access_.pointer).inWords(lanes);
+    const int64_t bytes = access_.item.bytes();
+    const bool mayStraddle =
+        bytes == 3 || std::cmp_less(getLoadStoreAlignment(&access_.original).value(), bytes);
+    const auto [words, bits] =
+        LaneAddresses(packet_, access_.pointer).inWords(lanes, mayStraddle ? bytes : 0);
     Type* type = wideType(builder_.getInt32Ty(), lanes);
-    Value* loaded = builder_.CreateMaskedGather(type, words, Align(4),
+    Value* loaded = builder_.CreateMaskedGather(type, words, Align(1),
                                                 slice(builder_, packet_.mask(), 0, lanes),
                                                 Constant::getNullValue(type));
-    loaded = builder_.CreateTrunc(builder_.CreateLShr(loaded, bits),
-                                  type->getWithNewBitWidth(8 * access_.item.bytes()));
-    return builder_.CreateBitCast(loaded, wideType(access_.item.type, lanes));
+    return builder_.CreateLShr(loaded, bits);
   }
 
-  bool liesInOneWord() const {
-    const Item& item = access_.item;
-    return !access_.stored && item.isPlain && item.bytes() < 4 &&
-           packet_.level() >= CpuLevel::avx2 && !access_.original.isVolatile() &&
-           std::cmp_greater_equal(getLoadStoreAlignment(&access_.original).value(), item.bytes()) &&
-           item.bytes() != 3;
+  bool fitsInWord() const {
+    return !access_.stored && access_.item.isPlain && access_.item.bytes() < 4 &&
+           packet_.level() >= CpuLevel::avx2 && !access_.original.isVolatile();
+  }
+
+  // Shorter items are left at the low ends of words, which suit a branch better than bytes do.
+  Value* gatherWords(unsigned lanes) {
+    if (fitsInWord()) return gatherFromWords(lanes);
+    return hasGather() ? gather(lanes) : loadSingly(lanes);
+  }
+
+  Value* fromWords(Value* loaded) {
+    return fitsInWord() ? itemsInWords(builder_, loaded, access_.item.type) : loaded;
   }
 
   Value* loadApart(unsigned lanes) {
     // Single loads win where no address has to come out of a vector, and before AVX-512 for all but
     // words.
     if (packet_.shapeOf(access_.pointer).isRegular() && packet_.isFull()) return loadSingly(lanes);
-    if (packet_.level() < CpuLevel::avx512 && access_.item.bytes() != 4) return loadSingly(lanes);
-    if (liesInOneWord()) return gatherFromWords(lanes);
-    return hasGather() ? gather(lanes) : loadSingly(lanes);
+    if (packet_.level() < CpuLevel::avx512 && !is_contained({3, 4}, access_.item.bytes()))
+      return loadSingly(lanes);
+    return fromWords(gatherWords(lanes));
+  }
+
+  // Loads one row for all, if they are alike and have at least `fewest` lanes.
+  Value* forDistinctLanes(unsigned fewest, function_ref<Value*(unsigned)> load) {
+    if (!packet_.isFull() || !packet_.shapeOf(access_.pointer).repeatsInRows() ||
+        layout_.rows == 1 || layout_.columns < fewest)
+      return load(layout_.lanes());
+    return splat(builder_, load(layout_.columns), layout_.rows);
   }
 
   Value* scattered() {
     if (access_.stored) return hasGather() ? gather(layout_.lanes()) : storeSingly();
-    if (!packet_.isFull() || !packet_.shapeOf(access_.pointer).repeatsInRows() || layout_.rows == 1)
-      return loadApart(layout_.lanes());
-    return splat(builder_, loadApart(layout_.columns), layout_.rows);
+    return forDistinctLanes(1, [&](unsigned lanes) { return loadApart(lanes); });
   }
 
   Value* loadSingly(unsigned lanes) {
     LaneAddresses addresses(packet_, access_.pointer);
     addresses.copyToInactiveLanes();
+    addresses.prepareForEachLane();
     SmallVector<Value*, 32> items;
     for (unsigned lane = 0; lane < lanes; ++lane)
       items.push_back(access_.load(carrier(), addresses.of(builder_.getInt64(lane))));
@@ -196,7 +225,8 @@ class AccessWidener {
 
   Value* storeSingly() {
     if (!packet_.isFull()) return laneByLane();
-    const LaneAddresses addresses(packet_, access_.pointer);
+    LaneAddresses addresses(packet_, access_.pointer);
+    addresses.prepareForEachLane();
     Value* items = builder_.CreateBitCast(access_.stored, wideType(carrier(), layout_.lanes()));
     return packet_.forAllLanes([&](Value* lane) {
       return access_.store(packet_.inLane(items, carrier(), lane), addresses.of(lane));
@@ -219,6 +249,56 @@ class AccessWidener {
 
 Value* widenAccess(Packet& packet, Instruction& access) {
   return AccessWidener(packet, access).widen();
+}
+
+bool loadRowsTogether(Packet& packet, LoadInst& load) {
+  const Shape shape = packet.shapeOf(load.getPointerOperand());
+  const Layout layout = packet.layout();
+  const Access access(packet, load);
+  const Item& item = access.item;
+  const int64_t fullBytes = registerBytes(packet.level());
+  if (packet.level() != CpuLevel::avx512 || !packet.isFull() || !load.isSimple() || !item.isPlain ||
+      layout.rows == 1 || !shape.isUniformInRows() || shape.rowStep != item.bytes() ||
+      packet.shapeOf(&load).rowStep || item.elementBytes < 4 || item.type->isPtrOrPtrVectorTy() ||
+      layout.columns * item.elementBytes >= fullBytes || layout.rows * item.bytes() > fullBytes)
+    return false;
+  IRBuilder<>& builder = packet.builder();
+  Value* all = access.load(wideType(item.type, layout.rows), packet.base(access.pointer));
+  Packet::Parts bases;
+  for (unsigned row = 0; row < layout.rows; ++row)
+    bases.push_back(extractLane(builder, all, item.type, builder.getInt64(row)));
+  packet.define(&load, bases);
+  // Without the fence, the backend would load the rows one by one after all.
+  Type* floats = wideType(builder.getFloatTy(), fullBytes / 4);
+  const unsigned loaded = layout.rows * item.count;
+  all = permute(builder, all, fullBytes / item.elementBytes,
+                [&](unsigned i) { return i < loaded ? static_cast<int>(i) : -1; });
+  all = builder.CreateBitCast(
+      builder.CreateArithmeticFence(builder.CreateBitCast(all, floats), floats), all->getType());
+  SmallVector<Value*> elements;
+  for (unsigned i = 0; i < item.count; ++i)
+    elements.push_back(permute(builder, all, layout.lanes(), [&](unsigned lane) {
+      return lane / layout.columns * item.count + i;
+    }));
+  packet.defineWide(&load, packet.join(elements));
+  return true;
+}
+
+Value* widenPrefetch(Packet& packet, CallInst& call) {
+  Value* pointer = call.getArgOperand(0);
+  const Shape shape = packet.shapeOf(pointer);
+  if (!shape.isRegular() || shape.stride < 0 || shape.stride > limits::cacheLine) return nullptr;
+  const Layout layout = packet.layout();
+  const bool isOneRun = shape.runsThrough(layout);
+  // A run that is not aligned mostly shares its first line with the one before, so this counts from
+  // the end.
+  const int64_t last =
+      std::max<int64_t>(shape.stride * (isOneRun ? layout.lanes() : layout.columns) - 1, 0);
+  IRBuilder<>& builder = packet.builder();
+  for (unsigned row = 0; row < (isOneRun || shape.repeatsInRows() ? 1 : layout.rows); ++row)
+    for (int64_t offset = last; offset >= 0; offset -= limits::cacheLine)
+      prefetch(builder, builder.CreatePtrAdd(packet.base(pointer, row), builder.getInt64(offset)));
+  return nullptr;
 }
 
 }  // namespace weft

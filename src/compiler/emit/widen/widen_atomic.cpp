@@ -70,19 +70,66 @@ Value* exchangeLaneByLane(Packet& packet, AtomicRMWInst& atomic) {
   return builder.CreateInsertElement(passed, before, uint64_t{0});
 }
 
-Value* updateInEachLane(Packet& packet, AtomicRMWInst& atomic) {
+Value* updateAt(Packet& packet, const AtomicRMWInst& atomic, Value* address, Value* operand) {
+  Instruction* copy = atomic.clone();
+  copy->setOperand(0, address);
+  copy->setOperand(1, operand);
+  return packet.builder().Insert(copy);
+}
+
+Value* updateInActiveLanes(Packet& packet, AtomicRMWInst& atomic) {
   const LaneAddresses addresses(packet, atomic.getPointerOperand());
-  const auto updateLane = [&](Value* lane) -> Value* {
-    Instruction* copy = atomic.clone();
-    copy->setOperand(0, addresses.of(lane));
-    copy->setOperand(1, packet.item(atomic.getValOperand(), lane));
-    return packet.builder().Insert(copy);
+  return packet.forEachLane(
+      atomic.use_empty() ? packet.builder().getVoidTy() : atomic.getType(), [&](Value* lane) {
+        Value* address = addresses.of(lane);
+        return updateAt(packet, atomic, address, packet.item(atomic.getValOperand(), lane));
+      });
+}
+
+// The inactive lanes update a place that does not matter.
+Value* updateInAllLanes(Packet& packet, AtomicRMWInst& atomic) {
+  // A wide packet would take long to compile if it were unrolled.
+  constexpr unsigned mostUnrolled = 16;
+  const bool loops =
+      atomic.use_empty() && packet.lanes() > mostUnrolled && packet.level() >= CpuLevel::avx2;
+  LaneAddresses addresses(packet, atomic.getPointerOperand());
+  addresses.divertInactiveLanes();
+  loops ? addresses.prepareForLoop() : addresses.prepareForEachLane();
+  Value* operand = atomic.getValOperand();
+  std::optional<LaneArray> operands;
+  if (!packet.shapeOf(operand).isUniform())
+    operands.emplace(packet, packet.wide(operand), operand->getType());
+  const auto update = [&](Value* lane) {
+    Value* address = addresses.of(lane);
+    return updateAt(packet, atomic, address, operands ? operands->at(lane) : packet.base(operand));
   };
-  // A local update takes no lock, so a loop around it would cost more than it does.
-  if (packet.isFull() && atomic.getPointerAddressSpace() == localSpace)
-    return packet.forAllLanes(updateLane);
-  return packet.forEachLane(atomic.use_empty() ? packet.builder().getVoidTy() : atomic.getType(),
-                            updateLane);
+  if (!atomic.use_empty()) return packet.forAllLanes(update);
+  if (loops) {
+    packet.loopOverAllLanes(mostUnrolled / 2, update);
+  } else {
+    packet.forAllLanes(update);
+  }
+  return nullptr;
+}
+
+// A local update takes no lock, so unless most lanes are idle, finding the next active
+// lane would cost more than it does.
+Value* updateInEachLane(Packet& packet, AtomicRMWInst& atomic) {
+  if (atomic.getPointerAddressSpace() != localSpace) return updateInActiveLanes(packet, atomic);
+  if (packet.isFull()) return updateInAllLanes(packet, atomic);
+  // Two forms are worth it only under a condition in a loop. A loop's full trips have a copy of
+  // their own.
+  const BasicBlock* block = atomic.getParent();
+  const Loop* loop = packet.shapes().schedule().loops().getLoopFor(block);
+  if (!loop || block == loop->getHeader() || block == loop->getLoopLatch() || packet.lanes() < 8 ||
+      packet.level() < CpuLevel::avx2)
+    return updateInActiveLanes(packet, atomic);
+  IRBuilder<>& builder = packet.builder();
+  Value* active = builder.CreateUnaryIntrinsic(Intrinsic::ctpop, laneBits(builder, packet.mask()));
+  return packet.either(
+      builder.CreateICmpUGT(active, ConstantInt::get(active->getType(), packet.lanes() / 2)),
+      [&] { return updateInAllLanes(packet, atomic); },
+      [&] { return updateInActiveLanes(packet, atomic); });
 }
 
 }  // namespace

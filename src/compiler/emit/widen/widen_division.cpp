@@ -1,6 +1,9 @@
 // With twice the bits, a rounded quotient is too close to the true one to cross an integer.
 #include "compiler/emit/widen/widen_division.h"
 
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Support/KnownBits.h>
+
 #include "compiler/emit/widen/widen_instruction.h"
 #include "compiler/ir/wide_values.h"
 
@@ -94,6 +97,27 @@ void divideByReciprocal(BinaryOperator& division, BasicBlock& preheader) {
 }
 
 }  // namespace
+
+Value* divideShortNumbers(Packet& packet, BinaryOperator& division) {
+  constexpr unsigned bits = 15;
+  const auto* constant = dyn_cast<ConstantInt>(division.getOperand(1));
+  if (!constant || !division.getType()->isIntegerTy(32) || constant->isZero() ||
+      !constant->getValue().isIntN(bits) || constant->getValue().isPowerOf2() ||
+      computeKnownBits(division.getOperand(0), packet.dataLayout()).countMaxActiveBits() > bits)
+    return nullptr;
+  // The factor is too large by less than 2^-shift, so the product is by less than 1 / divisor.
+  const uint64_t divisor = constant->getZExtValue();
+  const unsigned shift = bits + Log2_64_Ceil(divisor);
+  IRBuilder<>& builder = packet.builder();
+  Value* dividend = packet.wide(division.getOperand(0));
+  const auto times = [&](Value* value, uint64_t factor) {
+    return builder.CreateMul(value, ConstantInt::get(value->getType(), factor));
+  };
+  Value* quotient =
+      builder.CreateLShr(times(dividend, divideCeil(uint64_t{1} << shift, divisor)), shift);
+  return isRemainder(division.getOpcode()) ? builder.CreateSub(dividend, times(quotient, divisor))
+                                           : quotient;
+}
 
 Value* widenDivision(Packet& packet, BinaryOperator& division) {
   const unsigned bits = division.getType()->getScalarSizeInBits();

@@ -7,7 +7,6 @@
 #include "compiler/analysis/shape_rules.h"
 #include "compiler/emit/widen/guess_tests.h"
 #include "compiler/emit/widen/sub_group_operations.h"
-#include "compiler/emit/widen/transpose.h"
 #include "compiler/emit/widen/widen_access.h"
 #include "compiler/emit/widen/widen_atomic.h"
 #include "compiler/emit/widen/widen_division.h"
@@ -114,6 +113,8 @@ class Widener {
 
   Value* ofDivision() {
     const bool isLong = instruction_.getType()->getScalarSizeInBits() > 32;
+    if (Value* result = divideShortNumbers(packet_, cast<BinaryOperator>(instruction_)))
+      return result;
     if (isa<Constant>(operand(1)) && isSafeToSpeculativelyExecute(&instruction_) && !isLong)
       return withWideOperands();
     return widenDivision(packet_, cast<BinaryOperator>(instruction_));
@@ -173,7 +174,7 @@ class Widener {
         elements.push_back(builder_.CreateSelect(picks(wide(2), i), inserted, before));
       }
     }
-    return joinElements(builder_, elements, packet_.level());
+    return packet_.join(elements);
   }
 
   Value* ofShuffle() {
@@ -198,6 +199,7 @@ class Widener {
       return withMathFlags(builder_.CreateCall(&callee, arguments));
     }
     const Intrinsic::ID id = call.getIntrinsicID();
+    if (id == Intrinsic::prefetch) return widenPrefetch(packet_, call);
     if (!isTriviallyVectorizable(id)) return laneByLane();
     for (auto [i, argument] : enumerate(call.args())) {
       const bool staysScalar = takesScalarAt(id, i);
@@ -259,6 +261,8 @@ void widenInstruction(Packet& packet, Instruction& instruction) {
   const Shape shape = packet.shapeOf(&instruction);
   if (!shape.isRegular())
     return packet.define(&instruction, {Widener(packet, instruction).widen()});
+  if (auto* load = dyn_cast<LoadInst>(&instruction); load && loadRowsTogether(packet, *load))
+    return;
   Packet::Parts bases;
   for (unsigned row = 0; row < shape.baseCount(packet.layout()); ++row)
     bases.push_back(emitBase(packet, instruction, row));

@@ -1,0 +1,17 @@
+// A loop with a barrier mostly copies a tile to local memory and then works on it. The tile's rows
+// are too many and too short for the processor's own prefetcher, so each trip fetches the next's.
+// Needs: normalised control flow, and every barrier in the kernel.
+#pragma once
+
+#include <llvm/IR/IRBuilder.h>
+
+namespace weft {
+
+// Metadata on a load that has such a prefetch.
+inline constexpr llvm::StringLiteral prefetchedMark = "weft.prefetched";
+
+void prefetch(llvm::IRBuilder<>& builder, llvm::Value* address, unsigned cacheLevel = 1);
+
+void prefetchTiles(llvm::Function& kernel, bool hasSmallBuffers);
+
+}  // namespace weft

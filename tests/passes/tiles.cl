@@ -1,0 +1,38 @@
+// Each trip fetches the next trip's tile.
+// RUN NEXT --kernel=tiled --local=16,16 --until=prefetch-tiles
+// NEXT: load float, ptr addrspace(1) [[TILE:%[a-z.0-9]+]]
+// NEXT: [[AHEAD:%[0-9]+]] = getelementptr i8, ptr addrspace(1) [[TILE]]
+// NEXT: call void @llvm.prefetch.p1(ptr addrspace(1) [[AHEAD]]
+// A volatile index keeps its stride, and its store.
+// RUN VOLATILE --kernel=pinned --width=16
+// VOLATILE-NOT: gather
+// VOLATILE: store volatile
+// VOLATILE-NOT: gather
+// With fast maths, a volatile float keeps a compensated sum in order.
+// RUN FAST --kernel=compensated --options=-cl-fast-relaxed-math --until=normalize
+// FAST: load volatile float
+// A local id is divided with one product.
+// RUN DIVIDE --kernel=divided --local=256 --width=16
+// DIVIDE-NOT: udiv
+kernel void tiled(global float* out, global const float* in, int pitch, int n) {
+  local float tile[16][16];
+  int x = get_local_id(0), y = get_local_id(1);
+  float sum = 0;
+  for (int k = 0; k < n; k += 16) {
+    tile[y][x] = in[(k + y) * pitch + get_global_id(0)];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    sum += tile[x][y];
+    barrier(CLK_LOCAL_MEM_FENCE);
+  }
+  out[get_global_id(1) * pitch + get_global_id(0)] = sum;
+}
+kernel void pinned(global float* out, global const float* in) {
+  volatile int i = get_global_id(0);
+  out[i] = in[i];
+}
+kernel void compensated(global float2* a) {
+  float2 x = a[get_global_id(0)];
+  volatile float sum = x.x + x.y;
+  a[get_global_id(0)] = (float2)(sum, sum - x.x - x.y);
+}
+kernel void divided(global int* out) { out[get_global_id(0)] = (int)get_local_id(0) / 21; }
