@@ -33,6 +33,16 @@ void wipe() {
   mapping.used = 0;
 }
 
+// A masked access takes hundreds of cycles if an idle lane points into a page that was never
+// touched, as one just outside a local array may be. Those arrays come first.
+void extendUse(size_t needed) {
+  constexpr size_t touchedBytes = size_t{64} << 10;
+  if (mapping.used < touchedBytes)
+    std::fill(mapping.start + mapping.used, mapping.start + std::min(needed, touchedBytes),
+              std::byte{0});
+  mapping.used = needed;
+}
+
 }  // namespace
 
 std::byte* threadScratch(size_t size, uint64_t context) noexcept {
@@ -49,7 +59,8 @@ std::byte* threadScratch(size_t size, uint64_t context) noexcept {
     callAtThreadExit<unmap>();
   }
   mapping.context = context;
-  mapping.used = std::max(mapping.used, needed);
+  if (needed > mapping.used) [[unlikely]]
+    extendUse(needed);
   return mapping.start + scratchMargin;
 }
 

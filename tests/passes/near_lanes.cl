@@ -46,7 +46,7 @@ kernel void scaled(global uchar* out, global const uchar* in, float scale) {
 }
 kernel void far(global float* out, global const float* in, global const int* at, int pitch) {
   int i = get_global_id(0);
-  out[i] = in[at[i]] + in[i * pitch];
+  out[i] = in[at[i]] + in[i * pitch] + in[at[i] < 5 ? 100 : 200];
 }
 kernel void unzip(global float* out, global const float* in) {
   int i = get_local_id(0);

@@ -34,6 +34,13 @@ constexpr unsigned mostPermutations = 8;
 constexpr unsigned mostTableBytes = mostPermutations * permutedBytes;
 static_assert(mostTableBytes <= scratchMargin);
 
+// A cipher or an unrolled filter has hundreds of loads, whose permutations would take long to
+// compile.
+bool isInShortFunction(const Instruction& access) {
+  constexpr unsigned mostInstructions = 400;
+  return hasNItemsOrLess(instructions(access.getFunction()), mostInstructions);
+}
+
 std::optional<Table> constantTable(Value* pointer, const DataLayout& layout) {
   Table table{.place = linearAddress(pointer, true)};
   APInt offset(64, 0);
@@ -106,11 +113,8 @@ std::optional<Table> findTable(const Instruction& load, const ShapeAnalysis& sha
   for (const int64_t factor : make_second_range(table->place.terms)) lowBits |= factor;
   table->mayStraddle = lowBits % std::min<uint64_t>(std::bit_ceil<uint64_t>(item.bytes()), 4) != 0;
   if (item.bytes() > 4 && (table->mayStraddle || item.bytes() % 4 != 0)) return std::nullopt;
-  // A cipher has hundreds of look-ups, which would take long to compile. A large table in a buffer
-  // often spans two pages.
-  constexpr unsigned shortFunction = 400;
-  const bool mayBeLarge =
-      !table->mayEndEarly && hasNItemsOrLess(instructions(load.getFunction()), shortFunction);
+  // A large table in a buffer often spans two pages.
+  const bool mayBeLarge = !table->mayEndEarly && isInShortFunction(load);
   return table->permutations(item) <= (mayBeLarge ? mostPermutations : 2) ? table : std::nullopt;
 }
 
@@ -160,7 +164,8 @@ AccessForm accessForm(const Instruction& access, const ShapeAnalysis& shapes, Cp
     return AccessForm::pattern;
   if (isa<LoadInst>(access)) {
     if (findTable(access, shapes)) return AccessForm::table;
-    if (suitsWindows(pointer, item, shapes)) return AccessForm::windows;
+    if (suitsWindows(pointer, item, shapes) && isInShortFunction(access))
+      return AccessForm::windows;
   }
   return AccessForm::scattered;
 }

@@ -105,7 +105,13 @@ class Distances {
     if (instruction.getType()->isVectorTy()) return INFINITY;
     if (const auto* address = dyn_cast<GetElementPtrInst>(&instruction)) return ofAddress(*address);
     if (const auto* call = dyn_cast<IntrinsicInst>(&instruction)) return ofCall(*call);
-    if (isa<SelectInst>(instruction)) return greatestOf(drop_begin(instruction.operands()));
+    // A choice that depends on data, as in a search, may lead anywhere.
+    if (instruction.getType()->isIntegerTy(1))
+      return std::isinf(greatestOf(instruction.operands())) ? INFINITY : 0;
+    if (isa<SelectInst>(instruction)) return greatestOf(instruction.operands());
+    if (isa<PHINode>(instruction) &&
+        all_of(instruction.operands(), [&](const Use& use) { return shapes_.of(use).isUniform(); }))
+      return INFINITY;
     BinaryOperator* next = nullptr;
     Value* start = nullptr;
     Value* step = nullptr;
