@@ -31,8 +31,9 @@ struct CheckSite {
   bool writes() const { return action != Action::read && action != Action::atomicRead; }
   bool isAtomic() const { return action != Action::read && action != Action::write; }
 
-  const char* file;  // Empty if the program has no line information.
-  const char* text;  // Of the line; empty if the source is not at hand.
+  const char* file;      // Empty if the program has no line information.
+  const char* text;      // Of the line; empty if the source is not at hand.
+  const char* fileText;  // Empty if the source is on disk.
   uint32_t line;
   uint32_t column;
   uint32_t index;

@@ -11,15 +11,17 @@ using testing::HasSubstr;
 using Bounds = Checked;
 
 TEST_F(Bounds, AreReportedWithTheLineAndTheBuffer) {
-  EXPECT_EQ(reportsOf("kernel void shift(global int* out) {\n"
-                      "  out[get_global_id(0) + 2] = 1;\n"
-                      "}",
-                      {64}, std::vector<int>(64)),
-            "<source>:2:29: error: out-of-bounds write of 4 bytes\n"
-            "    2 |   out[get_global_id(0) + 2] = 1;\n"
-            "      |                             ^\n"
-            "  in kernel 'shift', work-item (62) and others\n"
-            "  at offset 256 in 'out', which has 256 bytes of global memory\n");
+  EXPECT_THAT(
+      reportsOf("kernel void shift(global int* out) {\n"
+                "  out[get_global_id(0) + 2] = 1;\n"
+                "}",
+                {64}, std::vector<int>(64)),
+      testing::StartsWith("<source>:2:29: error: out-of-bounds write of 4 bytes [out-of-bounds]\n"
+                          "    2 |   out[get_global_id(0) + 2] = 1;\n"
+                          "      |                             ^\n"
+                          "  in kernel 'shift', work-item (62) and others\n"
+                          "  at offset 256 in 'out', which has 256 bytes of global memory\n"
+                          "  <source> is saved as /"));
 }
 
 TEST_F(Bounds, KeepABadAccessFromHappening) {

@@ -17,7 +17,7 @@ TEST_F(Checked, GivesTheLineOfABadAccessInSpirv) {
   ASSERT_OK(clBuildProgram(program, 0, nullptr, "", nullptr, nullptr));
   const KernelHandle kernel = create(clCreateKernel, program, "test");
   EXPECT_EQ(reportsOf(kernel.get(), {5}, std::vector<int>(4)),
-            "fill.cl:7:12: error: out-of-bounds write of 4 bytes\n"
+            "fill.cl:7:12: error: out-of-bounds write of 4 bytes [out-of-bounds]\n"
             "  in kernel 'test', work-item (4)\n"
             "  at offset 16 in 'out', which has 16 bytes of global memory\n");
 }

@@ -3,6 +3,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 
+#include "compiler/instrument/source_copies.h"
 #include "compiler/ir/item_parameters.h"
 #include "compiler/ir/launch_fields.h"
 #include "compiler/ir/primitives.h"
@@ -66,6 +67,7 @@ Constant* CheckCalls::addSite(const Instruction& at, CheckSite::Action action, A
   const size_t index = sites_.size();
   sites_.push_back(ConstantStruct::getAnon(
       {text(place ? place->getFilename() : ""), text(place ? lineAt(*place) : ""),
+       text(place ? textNotOnDisk(*place->getFile()) : ""),
        builder.getInt32(place ? place->getLine() : 0),
        builder.getInt32(place ? place->getColumn() : 0), builder.getInt32(index),
        builder.getInt32(to_underlying(action)), builder.getInt32(alignment.value()),

@@ -14,6 +14,8 @@ using namespace llvm;
 
 namespace {
 
+constexpr StringRef programName = "<source>";
+
 SetVector<DIFile*> filesOf(Module& module) {
   SetVector<DIFile*> files;
   for (Function& function : module)
@@ -26,20 +28,34 @@ SetVector<DIFile*> filesOf(Module& module) {
 
 }  // namespace
 
+bool SourceCopy::write() const {
+  createPrivateFolder(folder);
+  // The text is always the same, so a file that is there can be written over while it is read.
+  const PrivateFolder place(folder, Links::refuse);
+  return place && PrivateFile(place, name, PrivateFile::Mode::overwrite).write(text);
+}
+
+std::string_view textNotOnDisk(const DIFile& file) {
+  // The front end's names for what is not on disk have angle brackets.
+  if (!file.getFilename().contains('<') && !file.getDirectory().contains('<')) return {};
+  const StringRef text = file.getSource().value_or("");
+  // It starts the program with a #line.
+  return sys::path::filename(file.getFilename()) == programName ? text.split('\n').second : text;
+}
+
+SourceCopy sourceCopyOf(std::string_view file, std::string_view text) {
+  const StringRef name = sys::path::filename(file);
+  return {sharedTemporaryPath(fmt::format("weft-{}-{:016x}", effectiveUserId(), digestOf(text)[0])),
+          name == programName ? "program.cl" : name.str(), std::string(text)};
+}
+
 std::vector<SourceCopy> referToSourceCopies(Module& module) {
   enum FileOperand : unsigned { nameOperand, folderOperand };
   std::vector<SourceCopy> copies;
   for (DIFile* file : filesOf(module)) {
-    // The front end's names for what is not on disk have angle brackets.
-    StringRef text = file->getSource().value_or("");
-    if (text.empty() || (!file->getFilename().contains('<') && !file->getDirectory().contains('<')))
-      continue;
-    const StringRef name = sys::path::filename(file->getFilename());
-    const bool isProgram = name == "<source>";
-    if (isProgram) text = text.split('\n').second;  // The front end starts it with a #line.
-    const SourceCopy& copy = copies.emplace_back(
-        sharedTemporaryPath(fmt::format("weft-{}-{:016x}", effectiveUserId(), digestOf(text)[0])),
-        isProgram ? "program.cl" : name.str(), text.str());
+    const std::string_view text = textNotOnDisk(*file);
+    if (text.empty()) continue;
+    const SourceCopy& copy = copies.emplace_back(sourceCopyOf(file->getFilename(), text));
     file->replaceOperandWith(nameOperand, MDString::get(module.getContext(), copy.name));
     file->replaceOperandWith(folderOperand, MDString::get(module.getContext(), copy.folder));
   }
@@ -48,12 +64,7 @@ std::vector<SourceCopy> referToSourceCopies(Module& module) {
 
 void writeSourceCopies(std::span<const SourceCopy> copies) {
   if (copies.empty() || !isTraced()) return;
-  for (const SourceCopy& copy : copies) {
-    createPrivateFolder(copy.folder);
-    // The text is always the same, so a file that is there can be written over while it is read.
-    if (const PrivateFolder folder(copy.folder, Links::refuse); folder)
-      PrivateFile(folder, copy.name, PrivateFile::Mode::overwrite).write(copy.text);
-  }
+  for (const SourceCopy& copy : copies) copy.write();
 }
 
 }  // namespace weft

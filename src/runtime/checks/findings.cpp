@@ -7,21 +7,18 @@ namespace {
 
 using Kind = Finding::Kind;
 
-std::string placeOf(const CheckSite& site) {
+CallChain chainOf(const CheckSite& site) {
   std::string_view file = site.file;
-  if (file.empty()) return "(a place with no line information)";
   // Embedded headers lie in a folder that only the compiler sees.
   if (const size_t folder = file.find("<program>/"); folder != std::string_view::npos)
     file.remove_prefix(file.find('/', folder) + 1);
-  return fmt::format("{}:{}:{}", file, site.line, site.column);
+  return {{std::string(file), site.line, site.column, "", site.text, site.fileText}};
 }
 
-std::string excerptOf(const CheckSite& site) {
-  const std::string_view text = site.text;
-  if (text.empty()) return "";
-  std::string indent(text.substr(0, std::max(site.column, 1U) - 1));
-  std::ranges::replace_if(indent, [](char c) { return c != '\t'; }, ' ');
-  return fmt::format("{:5} | {}\n      | {}^\n", site.line, text, indent);
+ReportKind reportKindOf(Kind kind) {
+  using enum ReportKind;
+  constexpr ReportKind kinds[] = {outOfBounds, misaligned, readOnly, race, uninitialized, barrier};
+  return kinds[fmt::underlying(kind)];
 }
 
 const char* actionOf(const CheckSite& site) {
@@ -103,20 +100,23 @@ std::vector<Report> Findings::reports(const std::string& kernel, const Launch& l
   std::vector<Report> reports;
   for (const auto& [key, folded] : all_) {
     const Finding& finding = folded.first;
-    const std::string headline =
-        fmt::format("{}: error: {}", placeOf(*finding.site), faultOf(finding));
-    std::string text =
-        fmt::format("{}\n{}  in kernel '{}', work-item {}{}\n  {}\n", headline,
-                    excerptOf(*finding.site), kernel, globalIdOf(finding.item, launch, hasGroups),
-                    folded.isRepeated ? " and others" : "", circumstancesOf(finding));
+    Report& report = reports.emplace_back(Report{
+        .kind = reportKindOf(finding.kind),
+        .kernel = kernel,
+        .chain = chainOf(*finding.site),
+        .message = faultOf(finding),
+        .subject = finding.access.name ? finding.access.name : "",
+        .details = {fmt::format("in kernel '{}', work-item {}{}", kernel,
+                                globalIdOf(finding.item, launch, hasGroups),
+                                folded.isRepeated ? " and others" : ""),
+                    circumstancesOf(finding)},
+    });
     if (const CheckSite* other = finding.otherSite)
-      text += fmt::format("{}: note: {} {} of work-item {}\n{}", placeOf(*other),
-                          finding.kind == Kind::race ? "it conflicts with this" : "this is the",
-                          actionOf(*other), globalIdOf(finding.otherItem, launch, hasGroups),
-                          excerptOf(*other));
-    const char* name = finding.access.name ? finding.access.name : "";
-    reports.push_back(
-        {fmt::format("{}{}{}{}", kernel, name, headline, finding.site->text), headline, text});
+      report.notes.push_back(
+          {chainOf(*other),
+           fmt::format("{} {} of work-item {}",
+                       finding.kind == Kind::race ? "it conflicts with this" : "this is the",
+                       actionOf(*other), globalIdOf(finding.otherItem, launch, hasGroups))});
   }
   return reports;
 }

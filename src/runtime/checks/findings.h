@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "runtime/reports/report.h"
 #include "support/check_abi.h"
 
 namespace weft {
@@ -24,12 +25,6 @@ struct Finding {
   // For a barrier.
   size_t arrivals = 0;
   size_t groupSize = 0;
-};
-
-struct Report {
-  std::string identity;  // The same for the same fault in any launch.
-  std::string headline;
-  std::string text;
 };
 
 // Thread-safe. Of the faults of one kind at one place, it keeps that of the first work-item.

@@ -2,7 +2,8 @@
 
 #include <csetjmp>
 
-#include "runtime/checks/publish.h"
+#include "runtime/reports/publish.h"
+#include "runtime/reports/report_text.h"
 #include "support/sanitizers.h"
 
 namespace weft {
@@ -105,12 +106,11 @@ void LaunchChecker::reachedBarrier(const CheckVisit& visit, uint64_t fenceFlags)
 void LaunchChecker::finish(const Launch& launch) {
   if (!isAbandoned_)
     for (auto& [thread, watch] : watches_) watch.finish();
-  const std::vector<Report> reports = findings_.reports(info_.name, launch, info_.seesGroups);
-  for (const Report& report : reports) publishOnce(report, errors_);
-  if (!reports.empty())
-    fail(CL_OUT_OF_RESOURCES, "checked mode found {} in kernel '{}', starting with {}",
-         reports.size() == 1 ? "a fault" : fmt::format("{} faults", reports.size()), info_.name,
-         reports.front().headline);
+  std::string firstFailure;
+  for (const Report& report : findings_.reports(info_.name, launch, info_.seesGroups))
+    if (publish(report, errors_) && firstFailure.empty()) firstFailure = headlineOf(report);
+  require(firstFailure.empty(), CL_OUT_OF_RESOURCES,
+          "checked mode found a fault in kernel '{}': {}", info_.name, firstFailure);
 }
 
 }  // namespace weft

@@ -1,0 +1,31 @@
+#include "runtime/reports/report.h"
+
+namespace weft {
+
+std::span<const ReportKindInfo> allReportKinds() {
+  using enum ReportKind;
+  static constexpr ReportKindInfo kinds[] = {
+      {outOfBounds, "out-of-bounds", "An access lies outside its buffer or variable"},
+      {misaligned, "misaligned", "An address is no multiple of its type's alignment"},
+      {readOnly, "read-only", "A kernel writes to read-only memory"},
+      {race, "race", "Nothing orders two work-items that touch the same bytes"},
+      {uninitialized, "uninitialized", "A kernel uses a value that nothing has written"},
+      {barrier, "barrier", "Only part of a work-group reaches a barrier"},
+
+      {failedCall, "failed-call", "An OpenCL call fails"},
+      {useAfterRelease, "use-after-release", "A command uses memory that was released or freed"},
+      {leak, "leak", "Objects are never released"},
+      {mapped, "mapped", "A command uses memory that the host has mapped"},
+      {unmappedSvm, "unmapped-svm", "The host writes coarse-grained SVM without mapping it"},
+      {changedSource, "changed-source", "The host changes the source of an unfinished transfer"},
+      {unordered, "unordered", "No event orders two commands that use the same memory"},
+      {gpuLimit, "gpu-limit", "A launch exceeds the limits of common GPUs"},
+  };
+  return kinds;
+}
+
+const ReportKindInfo& infoOf(ReportKind kind) {
+  return *std::ranges::find(allReportKinds(), kind, &ReportKindInfo::kind);
+}
+
+}  // namespace weft
