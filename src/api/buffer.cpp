@@ -143,6 +143,7 @@ void* clEnqueueMapBuffer(cl_command_queue queueHandle, cl_mem bufferHandle, cl_b
     auto& buffer = checkedIn<Buffer>(queue.context(), bufferHandle, "buffer");
     const Place mapped = checkedRange(buffer, "offset", offset, size);
     require(size > 0, CL_INVALID_VALUE, "size is 0");
+    checkHostMayMap(buffer, flags);
     return submitMap(queue, CL_COMMAND_MAP_BUFFER, buffer, Footprint::ofRange(mapped.start, size),
                      flags, {numEvents, waitList, event}, blocking);
   });

@@ -222,6 +222,7 @@ void* clEnqueueMapImage(cl_command_queue queueHandle, cl_mem image, cl_bool bloc
     auto& queue = checked<Queue>(queueHandle);
     const Region region = checkedRegion(queue, image, origin, size);
     const ImageLayout layout = layoutOfLevel(region.image.layout(), region.level);
+    checkHostMayMap(region.image, flags);
     require(rowPitch, CL_INVALID_VALUE, "image_row_pitch is NULL");
     require(slicePitch || !layout.shape.hasSlices(), CL_INVALID_VALUE,
             "image_slice_pitch is NULL, and image is {}", layout.shape.noun);

@@ -104,4 +104,10 @@ void checkHostMayWrite(const Memory& memory) {
   require(memory.hostMayWrite(), CL_INVALID_OPERATION, "the object's flags forbid host writes");
 }
 
+void checkHostMayMap(const Memory& memory, cl_map_flags flags) {
+  checkMapFlags(flags);
+  if (flags & CL_MAP_READ) checkHostMayRead(memory);
+  if (flags & mapWrites) checkHostMayWrite(memory);
+}
+
 }  // namespace weft

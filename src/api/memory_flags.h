@@ -8,6 +8,7 @@
 namespace weft {
 
 constexpr cl_mem_flags kernelAccess = CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY;
+constexpr cl_map_flags mapWrites = CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION;
 
 // Fails with CL_INVALID_VALUE for unknown or contradictory flags.
 void checkMemoryFlags(cl_mem_flags flags);
@@ -37,5 +38,7 @@ void checkMigrationFlags(cl_mem_migration_flags flags);
 void checkHostMayRead(const Memory& memory);
 void checkHostMayWrite(const Memory& memory);
 void checkMutable(const Memory& memory, const char* name);
+// Checks the flags themselves first.
+void checkHostMayMap(const Memory& memory, cl_map_flags flags);
 
 }  // namespace weft

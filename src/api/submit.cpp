@@ -47,11 +47,7 @@ void submit(const Ref<Command>& command, const EventParameters& events, bool blo
 
 void* submitMap(Queue& queue, cl_command_type type, Memory& memory, const Footprint& area,
                 cl_map_flags flags, const EventParameters& events, bool blocking) {
-  checkMapFlags(flags);
-  const bool writes = flags & (CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION);
-  if (flags & CL_MAP_READ) checkHostMayRead(memory);
-  if (writes) checkHostMayWrite(memory);
-  memory.mappings().add(memory, area, writes);
+  memory.mappings().add(memory, area, flags & mapWrites);
   try {
     submit(makeEmptyCommand(queue, type, &memory), events, blocking);
   } catch (...) {

@@ -21,8 +21,8 @@ std::span<const cl_event> checkedWaitList(const Context& context, cl_command_typ
 // it does.
 void submit(const Ref<Command>& command, const EventParameters& events, bool blocking = false);
 
-// Submits a map command for `area`, which lies in `memory`, and records the mapping. Checks `flags`
-// first. Returns the area's start.
+// Submits a map command for `area`, which lies in `memory`, and records the mapping.
+// Returns the area's start.
 void* submitMap(Queue& queue, cl_command_type type, Memory& memory, const Footprint& area,
                 cl_map_flags flags, const EventParameters& events, bool blocking);
 

@@ -61,7 +61,6 @@ TEST_F(ImmutableMemory, IsTheTargetOfNoCommand) {
   const MemHandle source = buffer(CL_MEM_COPY_HOST_PTR);
   const MemHandle sourceImage = image(CL_MEM_COPY_HOST_PTR);
   void* host = values.data();
-  size_t pitch = 0;
   const auto expectRefused = [&](auto enqueue, const auto&... arguments) {
     EXPECT_REFUSED(enqueue(queue, arguments..., 0, nullptr, nullptr), CL_INVALID_OPERATION,
                    "CL_MEM_IMMUTABLE_EXT");
@@ -81,7 +80,7 @@ TEST_F(ImmutableMemory, IsTheTargetOfNoCommand) {
       CL_INVALID_OPERATION, "CL_MEM_IMMUTABLE_EXT");
   EXPECT_REFUSED(
       errorOf(clEnqueueMapImage, queue, fixedImage, CL_TRUE, CL_MAP_WRITE_INVALIDATE_REGION, origin,
-              one, &pitch, nullptr, 0, nullptr, nullptr),
+              one, nullptr, nullptr, 0, nullptr, nullptr),
       CL_INVALID_OPERATION, "CL_MEM_IMMUTABLE_EXT");
 }
 
