@@ -45,7 +45,7 @@ spv_result_t addInstruction(void* list, const spv_parsed_instruction_t* parsed) 
   return SPV_SUCCESS;
 }
 
-// Older releases of SPIRV-Tools refuse the decoration ArgumentAttributeINTEL. It only repeats at a
+// The grammar of SPIRV-Tools lacks the decoration ArgumentAttributeINTEL. It only repeats at a
 // call what the callee's parameters say, so it becomes a row of OpNop.
 void blankArgumentAttributes(std::span<uint32_t> words) {
   constexpr uint32_t argumentAttribute = 6409;
