@@ -25,15 +25,15 @@ const KernelInfo& infoOnDevice(const Kernel& kernel, cl_device_id deviceHandle) 
   return kernel.definitionFor(checkedDeviceOf(kernel.context(), deviceHandle)).info();
 }
 
-// The number of work-items in a local size that is given as input_value.
-size_t checkedGroupSize(size_t inputSize, const void* input) {
+// The local size that is given as input_value.
+Size3 checkedGroupSize(size_t inputSize, const void* input) {
   require(input, CL_INVALID_VALUE, "input_value is NULL");
   require(inputSize > 0 && inputSize <= sizeof(Size3) && inputSize % sizeof(size_t) == 0,
           CL_INVALID_VALUE, "input_value_size is {}, which is not that of one to three size_t",
           inputSize);
   Size3 size = {1, 1, 1};
   std::memcpy(size.data(), input, inputSize);
-  return volume(size);
+  return size;
 }
 
 // Zeros if no launch with so many dimensions can have that many sub-groups, all of them full.
@@ -45,11 +45,10 @@ Size3 localSizeForSubGroups(const KernelInfo& kernel, size_t dimensions, size_t 
   const size_t count = *static_cast<const size_t*>(input);
   if (count == 0 || count > maxWorkGroupSize(kernel) / kernel.subGroupSize) return {};
   if (count != kernel.requiredSubGroupCount.value_or(count)) return {};
-  const size_t items = count * kernel.subGroupSize;
-  const Size3 size = kernel.requiredLocalSize.value_or(Size3{items, 1, 1});
+  const Size3 size = kernel.requiredLocalSize.value_or(Size3{count * kernel.subGroupSize, 1, 1});
   const auto isOne = [](size_t extent) { return extent == 1; };
   const bool fits = std::ranges::all_of(std::span(size).subspan(dimensions), isOne);
-  return fits && volume(size) == items ? size : Size3{};
+  return fits && volume(size) == count * kernel.subGroupSizeIn(size) ? size : Size3{};
 }
 
 }  // namespace
@@ -146,8 +145,7 @@ cl_int clGetKernelSubGroupInfo(cl_kernel kernelHandle, cl_device_id device,
     const Answer answer(capacity, value, sizeResult);
     switch (name) {
       case CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE:
-        checkedGroupSize(inputSize, input);
-        return answer.set<size_t>(info.subGroupSize);
+        return answer.set<size_t>(info.subGroupSizeIn(checkedGroupSize(inputSize, input)));
       case CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE:
         return answer.set<size_t>(subGroupsIn(info, checkedGroupSize(inputSize, input)));
       case CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT: {
@@ -155,8 +153,7 @@ cl_int clGetKernelSubGroupInfo(cl_kernel kernelHandle, cl_device_id device,
         const Size3 size = localSizeForSubGroups(info, dimensions, inputSize, input);
         return answer.setArray(std::span(size).first(dimensions));
       }
-      case CL_KERNEL_MAX_NUM_SUB_GROUPS:
-        return answer.set<size_t>(subGroupsIn(info, maxWorkGroupSize(info)));
+      case CL_KERNEL_MAX_NUM_SUB_GROUPS: return answer.set<size_t>(mostSubGroups(info));
       case CL_KERNEL_COMPILE_NUM_SUB_GROUPS:
         return answer.set<size_t>(info.requiredSubGroupCount.value_or(0));
       case CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL:

@@ -3,11 +3,14 @@
 
 #include <CL/cl.h>
 
+#include <algorithm>
+#include <bit>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "support/kernel_abi.h"
+#include "support/limits.h"
 
 namespace weft {
 
@@ -37,6 +40,12 @@ struct ArgumentInfo {
 
 // Facts about code cover the kernel and everything that it calls.
 struct KernelInfo {
+  unsigned subGroupSizeIn(const Size3& localSize) const {
+    if (!subGroupsFollowRows || localSize[0] > std::ranges::max(limits::subGroupSizes))
+      return subGroupSize;
+    return std::max<size_t>(std::bit_ceil(localSize[0]), limits::subGroupSize);
+  }
+
   std::string name;
   std::string attributes;  // As CL_KERNEL_ATTRIBUTES gives them.
   std::vector<ArgumentInfo> arguments;
@@ -46,6 +55,8 @@ struct KernelInfo {
   std::optional<unsigned> requiredSubGroupSize;
   std::optional<unsigned> requiredSubGroupCount;  // In each work-group.
   unsigned subGroupSize = 0;
+  // A sub-group holds one row of the work-group instead, if that can be.
+  bool subGroupsFollowRows = false;
   bool allowsNonUniformGroups = false;
   size_t localBytes = 0;    // Of `local` variables, without local arguments.
   size_t privateBytes = 0;  // An upper estimate for one work-item.

@@ -33,7 +33,7 @@ constexpr size_t count() {
 template <class Struct, class Visitor>
 void visit(Struct& value, Visitor visitor) {
   constexpr size_t fieldCount = count<Struct>();
-  static_assert(fieldCount >= 1 && fieldCount <= 20, "add a case below");
+  static_assert(fieldCount >= 1 && fieldCount <= 21, "add a case below");
 #define WEFT_CASE(number, ...)          \
   if constexpr (fieldCount == number) { \
     auto& [__VA_ARGS__] = value;        \
@@ -59,6 +59,7 @@ void visit(Struct& value, Visitor visitor) {
   WEFT_CASE(18, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r)
   WEFT_CASE(19, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s)
   WEFT_CASE(20, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t)
+  WEFT_CASE(21, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u)
 #undef WEFT_CASE
 }
 

@@ -59,6 +59,8 @@ VariantKey keyFor(const KernelInfo& kernel, const VariantRequest& request, bool 
     } else {
       key.groupCapacity = std::bit_ceil(volume(launch.enqueuedLocalSize));
     }
+    if (kernel.subGroupsFollowRows)
+      key.subGroupSize = kernel.subGroupSizeIn(launch.enqueuedLocalSize);
     key.fusesGroups =
         !waits && key.hasSmallIds && !settings().checks.any() && suitsFusion(kernel, launch);
     key.runsByGroup = !key.fusesGroups;

@@ -53,6 +53,8 @@ struct VariantKey {
   bool runsByGroup = false;
   // For a kernel that runs by group: the most work-items that one holds.
   size_t groupCapacity = 1;
+  // Where the launch decides it, and not the kernel.
+  std::optional<unsigned> subGroupSize;
   // Global ids, with their offsets, are below smallIndexLimit.
   bool hasSmallIds = true;
   bool hasSmallBuffers = true;

@@ -86,9 +86,10 @@ constexpr Setting table[] = {
        return true;
      }},
     {"WEFT_SUB_GROUP_SIZE", "Sets the size of sub-groups for kernels that require none.",
-     "4, 8, 16, 32 or 64",
+     "4, 8, 16, 32, 64 or row",
      [](std::string_view value, Settings& into) {
-       const uint64_t size = numberIn(value);
+       into.subGroupsFollowRows = value == "row";
+       const uint64_t size = into.subGroupsFollowRows ? 32 : numberIn(value);
        if (std::ranges::count(limits::subGroupSizes, size) == 0) return false;
        into.subGroupSize = size;
        return true;

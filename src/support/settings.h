@@ -54,6 +54,7 @@ struct Settings {
   LogLevel log = LogLevel::none;
   DeviceSettings device;
   unsigned subGroupSize = limits::subGroupSize;  // Of a kernel that requires none.
+  bool subGroupsFollowRows = false;              // See KernelInfo.
   std::string buildOptions;
   CpuLevel cpuCap = CpuLevel::avx512;
   PacketSize packet;

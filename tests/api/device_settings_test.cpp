@@ -64,6 +64,34 @@ TEST(DeviceSettings, NameTheDeviceAndItsVendor) {
   });
 }
 
+TEST(DeviceSettings, SubGroupsMayFollowRows) {
+  withSettings({{"WEFT_SUB_GROUP_SIZE", "row"}}, [] {
+    const Rig rig;
+    const ProgramHandle program = rig.buildProgram(R"(
+      #define BODY { out[get_global_linear_id()] = sub_group_reduce_add(1); }
+      kernel void any(global int* out) BODY
+      kernel __attribute__((intel_reqd_sub_group_size(8))) void eight(global int* out) BODY)",
+                                                   "-cl-std=CL3.0");
+    const auto expectSize = [&](const char* name, std::array<size_t, 2> local, int items,
+                                size_t most) {
+      const KernelHandle kernel = create(clCreateKernel, program, name);
+      std::vector<int> out(local[0] * local[1]);
+      rig.run(kernel.get(), Range{{local[0], local[1]}, {local[0], local[1]}}, out);
+      EXPECT_THAT(out, testing::Each(items)) << name << ' ' << local[0];
+      EXPECT_EQ(info<size_t>(clGetKernelSubGroupInfo, kernel, rig.device,
+                             CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE, sizeof(local), local.data()),
+                most);
+    };
+    expectSize("any", {64, 1}, 64, 64);
+    expectSize("any", {32, 2}, 32, 32);
+    expectSize("any", {16, 4}, 16, 16);
+    expectSize("any", {4, 16}, 16, 16);
+    expectSize("any", {23, 1}, 23, 32);
+    expectSize("any", {128, 1}, 32, 32);
+    expectSize("eight", {64, 1}, 8, 8);
+  });
+}
+
 TEST(DeviceSettings, SeveralDevicesShareTheCores) {
   withSettings({{"WEFT_DEVICES", "3"}}, [] {
     using Uuid = std::array<cl_uchar, CL_UUID_SIZE_KHR>;

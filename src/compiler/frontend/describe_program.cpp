@@ -205,6 +205,8 @@ KernelInfo describeKernel(Function& kernel, const Globals& reached) {
   info.requiredSubGroupSize = numberAttribute(kernel, subGroupSizeAttribute);
   info.requiredSubGroupCount = numberAttribute(kernel, subGroupCountAttribute);
   info.subGroupSize = info.requiredSubGroupSize.value_or(defaultSubGroupSize(info, reached));
+  info.subGroupsFollowRows = settings().subGroupsFollowRows && !info.requiredSubGroupSize &&
+                             !info.requiredSubGroupCount && !isBlockKernel(kernel);
   info.allowsNonUniformGroups =
       mdconst::extract<ConstantInt>(kernel.getParent()->getModuleFlag(nonUniformFlag))->isOne();
 

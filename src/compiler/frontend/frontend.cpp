@@ -38,7 +38,9 @@ void logDiagnostic(const llvm::DiagnosticInfo* diagnostic, void* log) {
 bool needsLines() { return settings().checks.any(); }
 
 // The settings that change what a job makes of its inputs.
-std::string relevantSettings() { return serialize(needsLines(), settings().subGroupSize); }
+std::string relevantSettings() {
+  return serialize(needsLines(), settings().subGroupSize, settings().subGroupsFollowRows);
+}
 
 // They become a part of the unit, so that its binary means the same without the setting.
 void addOptionsOfSetting(SourceUnit& unit, cl_int invalidCode) {

@@ -99,9 +99,10 @@ void addBuiltins(const Compilation& job) {
 
 void applyKey(const Compilation& job, KernelSummary& summary) {
   llvm::Module& module = job.module;
-  if (usesSubGroups(module)) summary.subGroupLanes = job.info().subGroupSize;
+  const unsigned subGroupSize = job.key.subGroupSize.value_or(job.info().subGroupSize);
+  if (usesSubGroups(module)) summary.subGroupLanes = subGroupSize;
   job.step({.name = "lower-work-items", .needs = builtinsLinked, .leaves = itemParameters},
-           [&] { lowerWorkItems(module, job.key, job.info().subGroupSize); });
+           [&] { lowerWorkItems(module, job.key, subGroupSize); });
   job.step({.name = "repeat-local", .needs = itemParameters, .applies = job.key.fusesGroups},
            [&] { repeatLocalForLanes(module); });
   job.step({.name = "widen-fences", .needs = builtinsLinked, .applies = !job.key.runsByGroup},

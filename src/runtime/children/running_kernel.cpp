@@ -2,7 +2,6 @@
 
 #include "runtime/launch/local_size.h"
 #include "support/error.h"
-#include "support/sizes.h"
 
 namespace weft {
 namespace {
@@ -80,7 +79,7 @@ uint32_t RunningKernel::askAboutBlock(size_t block, BlockQuestion question, cons
   switch (question) {
     case BlockQuestion::mostWorkItems: return most;
     case BlockQuestion::subGroupSize: return info.subGroupSize;
-    case BlockQuestion::mostSubGroups: return subGroupsIn(info, most);
+    case BlockQuestion::mostSubGroups: return mostSubGroups(info);
     case BlockQuestion::workItemsForSubGroups:
       return count <= most / info.subGroupSize ? count * info.subGroupSize : 0;
     case BlockQuestion::subGroupsForRange: break;
@@ -88,7 +87,7 @@ uint32_t RunningKernel::askAboutBlock(size_t block, BlockQuestion question, cons
   std::optional<NDRange> checked;
   attempt("get_kernel_sub_group_count_for_ndrange", [&] { checked = checkedRange(info, *range); });
   if (!checked) return 0;
-  return subGroupsIn(info, volume(checked->localSize));
+  return subGroupsIn(info, checked->localSize);
 }
 
 QueueId RunningKernel::defaultQueue() noexcept {

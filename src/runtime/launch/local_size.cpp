@@ -40,7 +40,7 @@ Size3 sizeWithSubGroups(const KernelInfo& kernel, size_t count, const Size3& glo
   };
   for (size_t x = below(0, limit); x > 0; x = below(0, x - 1))
     for (size_t y = below(1, limit / x); y > 0; y = below(1, y - 1))
-      if (const size_t z = below(2, limit / x / y); subGroupsIn(kernel, x * y * z) == count)
+      if (const size_t z = below(2, limit / x / y); subGroupsIn(kernel, {x, y, z}) == count)
         return {x, y, z};
   return {limit, 1, 1};
 }
@@ -62,8 +62,13 @@ size_t maxWorkGroupSize(const KernelInfo& kernel) {
   return size;
 }
 
-size_t subGroupsIn(const KernelInfo& kernel, size_t workItems) {
-  return divideRoundingUp(workItems, kernel.subGroupSize);
+size_t subGroupsIn(const KernelInfo& kernel, const Size3& localSize) {
+  return divideRoundingUp(volume(localSize), kernel.subGroupSizeIn(localSize));
+}
+
+// The narrowest group has the smallest.
+size_t mostSubGroups(const KernelInfo& kernel) {
+  return subGroupsIn(kernel, {1, maxWorkGroupSize(kernel), 1});
 }
 
 Size3 chooseLocalSize(const KernelInfo& kernel, const Size3& globalSize) {

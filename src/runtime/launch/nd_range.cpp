@@ -28,9 +28,9 @@ void checkLocalSize(const KernelInfo& kernel, const NDRange& range) {
             "local_work_size is ({}, {}, {}), and {} requires ({}, {}, {})", x, y, z, kernel.name,
             (*required)[0], (*required)[1], (*required)[2]);
   if (const std::optional<unsigned>& required = kernel.requiredSubGroupCount)
-    require(subGroupsIn(kernel, x * y * z) == *required, CL_INVALID_WORK_GROUP_SIZE,
+    require(subGroupsIn(kernel, range.localSize) == *required, CL_INVALID_WORK_GROUP_SIZE,
             "groups of {} work-items have {} sub-groups of {}, and {} requires {}", x * y * z,
-            subGroupsIn(kernel, x * y * z), kernel.subGroupSize, kernel.name, *required);
+            subGroupsIn(kernel, range.localSize), kernel.subGroupSize, kernel.name, *required);
   const size_t limit = maxWorkGroupSize(kernel);
   require(x * y * z <= limit, CL_INVALID_WORK_GROUP_SIZE,
           "local_work_size makes groups of {} work-items, and {} allows {}", x * y * z, kernel.name,
