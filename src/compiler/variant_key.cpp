@@ -37,6 +37,13 @@ bool suitsFusion(const KernelInfo& kernel, const Launch& launch) {
          (kernel.localBytes == 0 ? items < 16 : items == 1);
 }
 
+// Whole rows of the range suit memory better than tiles do. A group of one row is as good.
+bool suitsDissolving(const KernelInfo& kernel, const Launch& launch) {
+  return hasUniformGroups(launch) && !kernel.sharesInGroups && kernel.localBytes == 0 &&
+         !kernel.synchronizes && !kernel.isForDebugger &&
+         launch.localSize[0] < volume(launch.localSize);
+}
+
 }  // namespace
 
 VariantKey keyFor(const KernelInfo& kernel, const VariantRequest& request, bool waits) {
@@ -61,11 +68,13 @@ VariantKey keyFor(const KernelInfo& kernel, const VariantRequest& request, bool 
     }
     if (kernel.subGroupsFollowRows)
       key.subGroupSize = kernel.subGroupSizeIn(launch.enqueuedLocalSize);
-    key.fusesGroups =
-        !waits && key.hasSmallIds && !settings().checks.any() && suitsFusion(kernel, launch);
+    const bool mayRunByItem = !waits && key.hasSmallIds && !settings().checks.any();
+    key.fusesGroups = mayRunByItem && suitsFusion(kernel, launch);
     key.runsByGroup = !key.fusesGroups;
+    key.mayDissolveGroups = mayRunByItem && key.runsByGroup && suitsDissolving(kernel, launch);
   }
-  if (!key.runsByGroup) key.extent = extentOf(launch.globalSize, kernel.hasLoop);
+  if (!key.runsByGroup || key.mayDissolveGroups)
+    key.extent = extentOf(launch.globalSize, kernel.hasLoop);
   return key;
 }
 
@@ -84,6 +93,8 @@ bool differsInGroups(const VariantKey& a, const VariantKey& b) {
 
 VariantKey withAnyGroups(VariantKey key, size_t capacity) {
   key.localSize.reset();
+  key.mayDissolveGroups = false;
+  if (key.runsByGroup) key.extent = VariantKey().extent;
   key.groupCapacity = std::bit_ceil(capacity);
   return key;
 }

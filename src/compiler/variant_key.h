@@ -67,9 +67,12 @@ struct VariantKey {
   bool outgrowsCaches = false;
   // Although the kernel asks about its groups, they are so small that it runs by work-item.
   bool fusesGroups = false;
-  // For a kernel that runs by work-item, roughly how long each dimension is: at least 4, 16, 64 or
-  // longExtent; linearExtent if it is the only one worth packing, or 2, 4 or 16 if the kernel has a
-  // loop and so few work-items for each core; else 1.
+  // The groups are uniform tiles that share nothing, so the kernel runs by work-item after all if
+  // it only makes global ids of them.
+  bool mayDissolveGroups = false;
+  // For a kernel that may run by work-item, roughly how long each dimension is: at least 4, 16, 64
+  // or longExtent; linearExtent if it is the only one worth packing, or 2, 4 or 16 if the kernel
+  // has a loop and so few work-items for each core; else 1.
   std::array<unsigned, 3> extent = {linearExtent, 1, 1};
   // As in VariantRequest; empty in the variant that reads formats and samplers at run time.
   std::vector<uint32_t> imageWords;

@@ -60,6 +60,25 @@ TEST_F(LaunchFacts, MultiplyLargeMatrices) {
   }
 }
 
+TEST_F(LaunchFacts, LeaveTheOffsetOutOfIdsMadeOfGroups) {
+  const KernelHandle kernel = buildKernel(R"(
+    kernel void test(global int* out) {
+      uint x = (uint)get_group_id(0) * 8 - 1 + (uint)get_local_id(0);
+      int y = get_group_id(1) * get_local_size(1) + get_local_id(1);
+      out[y * 48 + (x + 1)] += 1000 * y + get_global_id(0) + get_num_groups(0);
+    })");
+  constexpr int width = 48, height = 12, offset = 5;
+  for (const auto& [columns, rows] : {std::pair(8, 4), {8, 3}, {4, 4}}) {
+    std::vector<int> out(size_t{width} * height), expected = out;
+    const int used = width / 8 * columns;
+    run(kernel.get(), {{used, height}, {columns, rows}, {offset, 7}}, out);
+    for (int y = 0; y < height; ++y)
+      for (int x = 0; x < used; ++x)
+        expected[y * width + x / columns * 8 + x % columns] = 1000 * y + x + offset + width / 8;
+    EXPECT_EQ(out, expected) << columns << 'x' << rows;
+  }
+}
+
 // Each thread sums the first bins in a window, which grows, and locks the rest.
 TEST_F(LaunchFacts, LoseNoAdditionToATally) {
   const KernelHandle kernel = buildKernel(R"(

@@ -20,7 +20,7 @@ kernel void copy(global float* out, global const float* in) {
 // RUN TILED --kernel=tiled --global=512,512 --local=16,16 --asm
 // TILED: prefetch
 kernel void tiled(global float* a, int n) {
-  a[get_global_id(1) * n + get_group_id(0) * 16 + get_local_id(0)] += 1;
+  a[get_global_id(1) * n + get_group_id(0) * 16 + get_local_id(0)] += get_local_id(1);
 }
 // A signal to the host or to another group could overtake streamed stores.
 // RUN SIGNAL --kernel=signal --streamable-buffers=1 --local=64 --asm

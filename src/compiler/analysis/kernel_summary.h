@@ -23,6 +23,8 @@ struct KernelSummary {
   uint64_t localBytesOfLane = 0;
   // It takes a pointer from memory or from a number, which may lead to an object of any size.
   bool mayLeaveItsBuffers = false;
+  // It only made global ids of its groups, and so runs by work-item.
+  bool hasDissolvedGroups = false;
   // Those of the key's small arguments that have become constants.
   std::vector<SmallArgument> boundArguments;
 
@@ -33,6 +35,7 @@ struct KernelSummary {
   // What `key` says of a launch, less what does not carry over to this kernel's accesses.
   VariantKey trustedPartOf(VariantKey key) const {
     key.hasSmallBuffers &= !mayLeaveItsBuffers;
+    key.runsByGroup &= !hasDissolvedGroups;
     return key;
   }
 };

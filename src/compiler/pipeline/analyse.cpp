@@ -14,6 +14,7 @@
 #include "compiler/lower/count_trips.h"
 #include "compiler/lower/denormal_mode.h"
 #include "compiler/lower/describe_buffers.h"
+#include "compiler/lower/dissolve_groups.h"
 #include "compiler/lower/expand_constant_powers.h"
 #include "compiler/lower/expand_conversions.h"
 #include "compiler/lower/forward_volatile.h"
@@ -103,6 +104,9 @@ void applyKey(const Compilation& job, KernelSummary& summary) {
   if (usesSubGroups(module)) summary.subGroupLanes = subGroupSize;
   job.step({.name = "lower-work-items", .needs = builtinsLinked, .leaves = itemParameters},
            [&] { lowerWorkItems(module, job.key, subGroupSize); });
+  job.step(
+      {.name = "dissolve-groups", .needs = itemParameters, .applies = job.key.mayDissolveGroups},
+      [&] { summary.hasDissolvedGroups = dissolveGroups(module, job.key); });
   job.step({.name = "repeat-local", .needs = itemParameters, .applies = job.key.fusesGroups},
            [&] { repeatLocalForLanes(module); });
   job.step({.name = "widen-fences", .needs = builtinsLinked, .applies = !job.key.runsByGroup},

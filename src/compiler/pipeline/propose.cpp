@@ -7,7 +7,7 @@ namespace {
 
 PlanRequest requestFor(const Compilation& job, const KernelSummary& summary) {
   return {.level = job.level,
-          .runsByGroup = job.key.runsByGroup,
+          .runsByGroup = summary.trustedPartOf(job.key).runsByGroup,
           .spins = summary.spins,
           .countsOnLockstep = summary.warpLanes != 0,
           .requiredLanes = summary.requiredLanes(),
