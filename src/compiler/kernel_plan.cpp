@@ -27,8 +27,10 @@ std::string describePacket(const Plan& plan) {
 
 std::string describe(const Plan& plan) {
   std::string text = describePacket(plan);
-  if (const auto& [trips, strip] = plan.cut; trips != 0)
-    text += fmt::format(", cut at {} trips for {}x{} packets", trips, strip.rows, strip.columns);
+  const auto& [packets, cutTrips] = plan.strip;
+  if (packets.lanes() > 1)
+    text += fmt::format(", in strips of {}x{}", packets.rows, packets.columns);
+  if (cutTrips != 0) text += fmt::format(", cut at {} trips", cutTrips);
   if (plan.prefetches) text += ", prefetching";
   if (plan.effort == Effort::low) text += ", low effort";
   return text;

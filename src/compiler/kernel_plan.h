@@ -19,13 +19,14 @@ struct Layout {
 // results.
 enum class Effort : unsigned char { full, low };
 
-// Cuts a kernel's long loops into stretches. The packets of a strip take turns, a stretch at a
-// time, so that they read memory in long runs, or find in the cache what the last one has read.
-struct Cut {
-  unsigned trips = 0;  // Of a stretch; zero if no loop is cut.
-  Layout strip;        // In packets.
+// Packets that run one after the other, so that they read memory in long runs, or find in the cache
+// what the last one has read.
+struct Strip {
+  Layout packets;
+  // If not zero, long loops are cut into stretches of so many trips, and the packets take turns.
+  unsigned cutTrips = 0;
 
-  bool operator==(const Cut&) const = default;
+  bool operator==(const Strip&) const = default;
 };
 
 struct Plan {
@@ -51,8 +52,8 @@ struct Plan {
   bool yields = false;
   // For a kernel that runs by work-item: the dimensions along a row, across rows, and the other.
   std::array<unsigned, 3> dimensions = {0, 1, 2};
-  // For a kernel that runs by work-item, and has no private array.
-  Cut cut{};
+  // For a kernel that runs by work-item. One with a private array has no cut.
+  Strip strip{};
   // Streams through global memory are fetched ahead of their use.
   bool prefetches = false;
   Effort effort = Effort::full;

@@ -60,6 +60,17 @@ TEST_F(LaunchFacts, MultiplyLargeMatrices) {
   }
 }
 
+TEST_F(LaunchFacts, TransposeInStripsThatTheRangeCutsShort) {
+  constexpr int width = 77, height = 301;
+  std::vector<int> out(size_t{width} * height);
+  run(R"(kernel void test(global int* out, global int* in, int width, int height) {
+           int x = get_global_id(0) - 3, y = get_global_id(1) - 9;
+           out[x * height + y] += in[y * width + x];
+         })",
+      {{width, height}, {}, {3, 9}}, out, countTo(out.size()), width, height);
+  for (int i = 0; i < width * height; ++i) ASSERT_EQ(out[i], i % height * width + i / height) << i;
+}
+
 TEST_F(LaunchFacts, LeaveTheOffsetOutOfIdsMadeOfGroups) {
   const KernelHandle kernel = buildKernel(R"(
     kernel void test(global int* out) {

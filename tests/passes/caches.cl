@@ -12,7 +12,7 @@ kernel void smooth(global float* out, global const float* in) {
 // Packets that walk down columns take turns: along a row if each has columns of its own, and across
 // the rows if those share them.
 // RUN RUNS --kernel=totals --global=4096 --outgrows-caches --plans 2>&1
-// RUNS: proposed: 1x{{.*}} cut at 8 trips for 1x
+// RUNS: proposed: 1x{{.*}} in strips of 1x{{.*}}, cut at 8 trips
 // RUNS: suspend
 // RUN SHARE --kernel=product --global=2048,2048 --outgrows-caches --plans 2>&1
 // SHARE: proposed: {{.*}} cut at 64 trips
@@ -31,4 +31,12 @@ kernel void product(global float* c, global const float* a, global const float* 
   float sum = 0;
   for (int k = 0; k < n; k++) sum += a[row * n + k] * b[k * n + column];
   c[row * n + column] = sum;
+}
+
+// Packets that transpose go down the rows first, and so use up each line that they start.
+// RUN TILES --kernel=transpose --global=512,512 --until=vectorize
+// TILES: packet: {{.*}} in strips of {{[0-9]+}}x{{[12]$}}
+kernel void transpose(global float* out, global const float* in, int n) {
+  int x = get_global_id(0), y = get_global_id(1);
+  out[x * n + y] = in[y * n + x];
 }

@@ -33,7 +33,7 @@ bool hasExcessiveRegions(Function& kernel) {
 Plan inSingleForm(Plan plan) {
   plan.fallbackLayout = plan.layout;
   plan.isSingleForm = true;
-  plan.cut = {};
+  plan.strip = {};
   plan.interleavesLanes = false;
   return plan;
 }

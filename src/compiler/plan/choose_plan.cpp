@@ -4,7 +4,7 @@
 
 #include "compiler/analysis/derive_ids.h"
 #include "compiler/analysis/streams.h"
-#include "compiler/plan/choose_cut.h"
+#include "compiler/plan/choose_strip.h"
 #include "compiler/plan/estimate.h"
 #include "compiler/plan/rank_plans.h"
 #include "compiler/plan/walk_order.h"
@@ -132,28 +132,28 @@ class Search {
                                                                        : best.plan;
   }
 
-  // The estimates know nothing of cuts and prefetches, so the tuner also gets the first plan with
+  // The estimates know nothing of strips and prefetches, so the tuner also gets the first plan with
   // the other choice.
   void fitToCaches(std::vector<Plan>& plans) const {
-    const auto withCut = [&](Plan plan) {
-      if (request_.localBytesOfLane != 0 || request_.countsOnLockstep) return plan;
-      plan.cut = chooseCut(summary_, plan, key_);
-      if (plan.cut.trips == 0) return plan;
+    const auto inStrips = [&](Plan plan) {
+      if (request_.localBytesOfLane != 0) return plan;
+      plan.strip = chooseStrip(summary_, plan, key_);
+      if (plan.strip.cutTrips == 0) return plan;
       plan.isSingleForm = false;
       return withLayout(plan, plan.layout);
     };
     const Plan plain = plans[0];
-    Plan rival = withCut(plain);
-    if (key_.outgrowsCaches) {
-      rival = plain;
-      for (Plan& plan : plans) {
-        plan = withCut(plan);
-        plan.prefetches = plan.layout.lanes() > 1 && !plan.interleavesLanes &&
-                          !findStreams(kernel_, summary_, plan.dimensions[0]).empty();
-      }
+    for (Plan& plan : plans) {
+      // A cut costs time unless the caches are missed.
+      if (const Plan stripped = inStrips(plan); key_.outgrowsCaches || stripped.strip.cutTrips == 0)
+        plan = stripped;
+      plan.prefetches = key_.outgrowsCaches && plan.layout.lanes() > 1 && !plan.interleavesLanes &&
+                        plan.strip.packets.rows == 1 &&
+                        !findStreams(kernel_, summary_, plan.dimensions[0]).empty();
     }
+    const Plan rival = plans[0] == plain ? inStrips(plain) : plain;
     if (plans.size() > 1 && rival != plans[0])
-      plans.insert(plans.begin() + (rival.cut == plans[0].cut ? plans.size() : 1), rival);
+      plans.insert(plans.begin() + (rival.strip == plans[0].strip ? plans.size() : 1), rival);
   }
 
   // Whether there is a choice: of packets, or among scalar plans.

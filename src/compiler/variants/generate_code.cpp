@@ -61,8 +61,8 @@ KernelObject generateKernel(const PortableProgram& program, size_t kernel, const
       // Longer strips gain less than threads lose by uneven shares.
       constexpr unsigned longestGrain = 1024;
       result.grain[plan.dimensions[0]] =
-          std::min(plan.layout.columns * plan.cut.strip.columns, longestGrain);
-      result.grain[plan.dimensions[1]] = plan.layout.rows * plan.cut.strip.rows;
+          std::min(plan.layout.columns * plan.strip.packets.columns, longestGrain);
+      result.grain[plan.dimensions[1]] = plan.layout.rows * plan.strip.packets.rows;
     }
     return std::optional(plan.effort);
   });

@@ -21,7 +21,7 @@ class ItemRunner {
         plan_(entry.plan()),
         code_(code),
         frames_(frames),
-        strip_(frames.users.empty() ? Layout() : plan_.cut.strip) {}
+        strip_(plan_.strip.packets) {}
 
   void run() {
     if (!frames_.users.empty()) {
@@ -37,7 +37,8 @@ class ItemRunner {
     entry_.loopOverAll({rows, rangeOf(2, 1)}, [&](ArrayRef<Position> outer) {
       entry_.loop("column", columns, [&](Position column) {
         const Place place = {column, outer[0], outer[1]};
-        frames_.users.empty() ? runPacket(place, {}, [] {}) : runStrip(place);
+        if (!frames_.users.empty()) return runInTurns(place);
+        forEachPacket(place, [&](Place packet) { runPacket(packet, {}, [] {}); });
       });
     });
   }
@@ -57,6 +58,11 @@ class ItemRunner {
     };
     within(1, outer.rows, inner.rows,
            [&] { within(0, outer.columns, inner.columns, [&] { body(place); }); });
+  }
+
+  void forEachPacket(const Place& strip, function_ref<void(Place)> body) {
+    const Layout items = {plan_.layout.rows * strip_.rows, plan_.layout.columns * strip_.columns};
+    forEachPart(strip, items, plan_.layout, body);
   }
 
   void setIds(const Place& place) {
@@ -88,7 +94,7 @@ class ItemRunner {
   }
 
   // Goes round the packets until all have ended. The fallback runs a packet to its end at once.
-  void runStrip(const Place& place) {
+  void runInTurns(const Place& place) {
     entry_.loop("frame", {builder_.getInt32(0), builder_.getInt32(strip_.lanes()), 1},
                 [&](Position packet) { setPlace(frames_.at(entry_, packet.id), packetAtStart); });
     BasicBlock* round = entry_.newBlock("round");
@@ -96,8 +102,7 @@ class ItemRunner {
     builder_.SetInsertPoint(round);
     builder_.CreateStore(builder_.getInt32(0), nextFrame_);
     builder_.CreateStore(builder_.getFalse(), isUnfinished_);
-    const Layout items = {plan_.layout.rows * strip_.rows, plan_.layout.columns * strip_.columns};
-    forEachPart(place, items, plan_.layout, [&](Place packet) { takeTurn(packet); });
+    forEachPacket(place, [&](Place packet) { takeTurn(packet); });
     BasicBlock* done = entry_.newBlock("strip.done");
     builder_.CreateCondBr(builder_.CreateLoad(builder_.getInt1Ty(), isUnfinished_), round, done);
     builder_.SetInsertPoint(done);
