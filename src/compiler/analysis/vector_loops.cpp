@@ -16,6 +16,7 @@ constexpr float scalarDivision = 8;
 constexpr float vectorDivision = 20;
 constexpr float shuffle = 2;
 constexpr float perLaneOfSplitAccess = 2.5;
+constexpr float perLaneOfLookUp = 5;  // Its index must first come out of a vector.
 // LLVM takes fields out of whole vectors if a trip moves on by at most this many.
 constexpr int64_t mostFields = 8;
 // A store that comes round again sooner than this keeps the trips apart.
@@ -127,6 +128,7 @@ class LoopJudge {
     const Stride step = access.alongLoop.front();
     if (step.isZero()) return 1;
     const float split = perLaneOfSplitAccess * trips;
+    if (step.kind == Stride::Kind::irregular) return perLaneOfLookUp * trips;
     if (!step.isConstant()) return split;
     const int64_t bytes = bytesOf(instruction);
     int64_t storedNearby = 0;
