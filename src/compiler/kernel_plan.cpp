@@ -11,6 +11,7 @@ std::string describeScalar(const Plan& plan) {
   if (plan.vectorizesLoops) text += ", with vector loops";
   if (plan.packsStatements) text += ", packed";
   if (plan.unrollsLoops) text += ", unrolled";
+  if (plan.pairsItems) text += ", in pairs";
   return text;
 }
 

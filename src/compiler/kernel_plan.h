@@ -47,6 +47,8 @@ struct Plan {
   bool packsStatements = false;
   // A scalar kernel's shortest loops make several trips at a time.
   bool unrollsLoops = false;
+  // In a scalar kernel whose only loop is a sum, neighbouring work-items run that loop together.
+  bool pairsItems = false;
   bool runsByGroup = false;
   // Its packets may wait for each other, so each must be able to make way for the next.
   bool yields = false;

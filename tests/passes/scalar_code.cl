@@ -123,3 +123,14 @@ kernel void sparse_rows(global double* out, global const int* starts, global con
     out[row] = sum;
   }
 }
+
+// With one row for each work-item, the tuner gets a plan that pairs those.
+// RUN ITEMS --kernel=sparse_row --until=plan --plans 2>&1
+// ITEMS: proposed: scalar, in pairs
+kernel void sparse_row(global float* out, global const int* starts, global const int* columns,
+                       global const float* values, global const float* in) {
+  const int row = get_global_id(0);
+  float sum = 0;
+  for (int i = starts[row]; i < starts[row + 1]; ++i) sum += values[i] * in[columns[i]];
+  out[row] = sum;
+}

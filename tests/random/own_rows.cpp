@@ -121,6 +121,28 @@ void addRowSums(Scope scope, Block& block) {
   block.push_back(countingLoop(row, scope.hidden(intType, rows), literal(intType, 1), body));
 }
 
+// The same with one row for each work-item.
+void addRowSum(Scope scope, Block& block) {
+  Dice& dice = scope.dice;
+  const Type type = {dice.pick({Scalar::f32, Scalar::f64})};
+  const Items& items = scope.draft.items;
+  const int64_t longest = 64;
+  const Symbol lengths = scope.declareArray(Role::table, intType, Space::global, items.count);
+  pass(scope);
+  const Symbol table = scope.declareArray(Role::table, type, Space::global, items.count + longest);
+  pass(scope);
+  const Expression sum = scope.read(scope.declare(Role::value, type, false));
+  const Expression place = scope.read(scope.declare(Role::index, intType, false, table.bound));
+  const Expression first = converted(items.id, intType);
+  const Expression length =
+      apply(Op::subtract, apply(Op::bitAnd, scope.element(lengths, items.id), longest - 1), 8);
+  block.push_back(assign(sum, scope.element(table, items.id)));
+  block.push_back(assign(place, first));
+  block.push_back(countingLoop(place, apply(Op::add, {first, length}), literal(intType, 1),
+                               {assign(sum, apply(Op::add, {sum, scope.element(table, place)}))}));
+  addObservation(scope, block, sum);
+}
+
 // Some fields of a struct are stored, and then all of it is copied.
 void addStructCopy(Scope scope, Block& block) {
   Dice& dice = scope.dice;
@@ -143,6 +165,7 @@ void addStructCopy(Scope scope, Block& block) {
 
 void addOwnRows(Scope& scope, Block& block) {
   Scope inner = scope.nested(false);
+  if (scope.dice.chance(15)) return addRowSum(inner, block);
   if (scope.dice.chance(30)) return addRowSums(inner, block);
   const Row row = addRow(inner);
   for (int sweep = 0, count = scope.dice.between(1, 3); sweep < count; ++sweep)

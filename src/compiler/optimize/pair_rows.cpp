@@ -11,8 +11,8 @@
 #include "compiler/ir/address_space.h"
 #include "compiler/ir/rewriting.h"
 #include "compiler/optimize/hot_loops.h"
-#include "compiler/versions/expander.h"
 #include "compiler/versions/llvm.h"
+#include "compiler/versions/scev_expander.h"
 
 namespace weft {
 
@@ -58,8 +58,9 @@ struct Nest {
 
 class NestFinder {
  public:
-  NestFinder(Function& function, FunctionAnalysisManager& analyses)
-      : dominators_(analyses.getResult<DominatorTreeAnalysis>(function)),
+  NestFinder(Function& function, FunctionAnalysisManager& analyses, bool areTripsItems)
+      : areTripsItems_(areTripsItems),
+        dominators_(analyses.getResult<DominatorTreeAnalysis>(function)),
         evolution_(analyses.getResult<ScalarEvolutionAnalysis>(function)),
         aliases_(analyses.getResult<AAManager>(function)) {}
 
@@ -73,7 +74,7 @@ class NestFinder {
       if (nest.opening[done] != outer.getHeader())
         insertAll(nest.opening, predecessors(nest.opening[done]));
     const SCEV* lastTrip = evolution_.getBackedgeTakenCount(&inner);
-    SCEVExpander expander = expanderFor(evolution_, "row");
+    SCEVExpander expander = expanderFor(evolution_);
     const unsigned mostTrips = evolution_.getSmallConstantMaxTripCount(&inner);
     if (isa<SCEVCouldNotCompute>(lastTrip) || (mostTrips != 0 && mostTrips <= shortestRow) ||
         !expander.isSafeToExpandAt(lastTrip, nest.entry->getTerminator()) || !canReadEarly(nest) ||
@@ -94,10 +95,7 @@ class NestFinder {
         !isa<BranchInst>(outer.getLoopLatch()->getTerminator()))
       return false;
     const Loop& inner = *outer.getSubLoops().front();
-    return inner.getNumBlocks() == 1 && inner.getLoopPreheader() &&
-           inner.getHeader()->size() <= longestBody && instructionsIn(outer) <= longestOuterLoop &&
-           any_of(inner.getHeader()->phis(),
-                  [](const PHINode& phi) { return phi.getType()->isFloatingPointTy(); });
+    return sumsRow(inner) && inner.getLoopPreheader() && instructionsIn(outer) <= longestOuterLoop;
   }
 
   const SCEVConstant* stepOf(Value* pointer, const BasicBlock* header) const {
@@ -135,10 +133,10 @@ class NestFinder {
           return false;
         }
       }
-    return all_of(stores, [&](StoreInst* store) {
-      return all_of(loads,
-                    [&](LoadInst* load) { return missesNextTrip(*store, *load, *nest.outer); });
-    });
+    return areTripsItems_ || all_of(stores, [&](StoreInst* store) {
+             return all_of(
+                 loads, [&](LoadInst* load) { return missesNextTrip(*store, *load, *nest.outer); });
+           });
   }
 
   // Whether the row's entry has `value`, or can compute it. Operands come first in `nest.ahead`.
@@ -177,6 +175,7 @@ class NestFinder {
     }
   }
 
+  bool areTripsItems_;
   const DominatorTree& dominators_;
   ScalarEvolution& evolution_;
   AAResults& aliases_;
@@ -342,8 +341,14 @@ class Pairer {
 
 }  // namespace
 
-PreservedAnalyses PairRows::run(Function& function, FunctionAnalysisManager& analyses) {
-  NestFinder finder(function, analyses);
+bool sumsRow(const Loop& loop) {
+  return loop.getNumBlocks() == 1 && loop.getHeader()->size() <= longestBody &&
+         any_of(loop.getHeader()->phis(),
+                [](const PHINode& phi) { return phi.getType()->isFloatingPointTy(); });
+}
+
+PreservedAnalyses PairRows::run(Function& function, FunctionAnalysisManager& analyses) const {
+  NestFinder finder(function, analyses, areTripsItems);
   std::vector<Nest> nests;
   for (Loop* loop : analyses.getResult<LoopAnalysis>(function).getLoopsInPreorder())
     if (std::optional<Nest> nest = finder.find(*loop)) nests.push_back(std::move(*nest));

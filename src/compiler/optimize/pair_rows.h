@@ -4,13 +4,20 @@
 // Needs: loops in simplified form.
 #pragma once
 
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/PassManager.h>
 
 namespace weft {
 
+// Whether the loop is short, and mostly waits for its floating-point sum.
+bool sumsRow(const llvm::Loop& loop);
+
 struct PairRows : llvm::PassInfoMixin<PairRows> {
-  static llvm::PreservedAnalyses run(llvm::Function& function,
-                                     llvm::FunctionAnalysisManager& analyses);
+  llvm::PreservedAnalyses run(llvm::Function& function,
+                              llvm::FunctionAnalysisManager& analyses) const;
+
+  // Each trip of an outer loop is another work-item, and so reads nothing that the last one wrote.
+  bool areTripsItems = false;
 };
 
 }  // namespace weft

@@ -239,6 +239,11 @@ void cleanUpBriefly(Module& module, TargetMachine& machine) {
       SimplifyCFGPass());
 }
 
+void pairItems(Module& module, TargetMachine& machine) {
+  run(module, &machine, Aliasing::flat, LoopSimplifyPass(), PairRows{.areTripsItems = true},
+      ADCEPass(), SimplifyCFGPass());
+}
+
 // In a long loop, vector work hides the arithmetic on addresses.
 void reduceStrength(Module& module, TargetMachine& machine) {
   run(module, &machine, Aliasing::flat,

@@ -39,6 +39,9 @@ void cleanUp(llvm::Module& module, llvm::TargetMachine& machine);
 // The least of it: the vectoriser's variables become registers, and what is unused goes.
 void cleanUpBriefly(llvm::Module& module, llvm::TargetMachine& machine);
 
+// For finished scalar code in which a work-item has just one loop, and waits for no other.
+void pairItems(llvm::Module& module, llvm::TargetMachine& machine);
+
 // Fits the counters of short loops to addressing modes. The backend leaves this out.
 void reduceStrength(llvm::Module& module, llvm::TargetMachine& machine);
 

@@ -5,7 +5,7 @@
 
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 
-#include "compiler/versions/expander.h"
+#include "compiler/versions/scev_expander.h"
 
 namespace weft {
 
@@ -26,7 +26,7 @@ bool isAccessedIn(const BasicBlock& block, const Value& address) {
 class LoopWidener {
  public:
   LoopWidener(Loop& loop, ScalarEvolution& evolution)
-      : loop_(loop), evolution_(evolution), expander_(expanderFor(evolution, "index")) {}
+      : loop_(loop), evolution_(evolution), expander_(expanderFor(evolution)) {}
 
   // The addresses must come in the order in which each trip computes them.
   void widen(GetElementPtrInst& address) {

@@ -136,6 +136,8 @@ class Emitter {
           [&] { splitLanes(module_, job_.machine); });
     const bool isThorough = plan_.effort == Effort::full;
     step_({"clean-up"}, [&] { (isThorough ? cleanUp : cleanUpBriefly)(module_, job_.machine); });
+    step_({.name = "pair-items", .applies = plan_.pairsItems},
+          [&] { pairItems(module_, job_.machine); });
     step_({"divide-by-reciprocals"}, [&] { divideByReciprocals(module_); });
     step_({"lower-dot-products"}, [&] { lowerDotProducts(module_, extensionsOf(job_.machine)); });
     step_({.name = "lower-masks", .applies = job_.level != CpuLevel::avx512},

@@ -36,7 +36,7 @@ constexpr float narrowRisk = 1.12;
 constexpr float tallRisk = 1.15;
 // LLVM packs other statements than those foretold. It searches them for as long as it would take to
 // compile so many times the code.
-constexpr float packingRisk = 1.04;
+constexpr float packingRisk = 1.01;
 constexpr float packingEffort = 2;
 // For each doubling: a wider packet suffers more from what the model does not see.
 constexpr float widthRisk = 0.01;
@@ -181,6 +181,8 @@ class Search {
       plan.*choice = value;
       if (plan != best.plan) rivals.push_back({plan, best.cycles, true});
     };
+    add(&Plan::pairsItems, best.estimate.sumsRow && summary_.loops.size() == 1 &&
+                               summary_.widestVectorBytes == 0 && !request_.runsByGroup);
     add(&Plan::unrollsLoops, best.estimate.hasShortLoop);
     add(&Plan::vectorizesLoops, false);
     add(&Plan::dimensions, Plan().dimensions);

@@ -7,6 +7,7 @@
 #include "compiler/emit/widen/share_out_sums.h"
 #include "compiler/ir/address_space.h"
 #include "compiler/ir/primitives.h"
+#include "compiler/optimize/pair_rows.h"
 #include "compiler/plan/cache_model.h"
 #include "compiler/versions/llvm.h"
 
@@ -238,6 +239,7 @@ class Estimator {
         return cycles;
       }
       total_.hasShortLoop |= loop->getNumBlocks() == 1 && steps.size() <= shortLoopSize;
+      total_.sumsRow |= sumsRow(*loop);
     }
     // The terms share the time in proportion to their work.
     float work = 0;

@@ -26,6 +26,8 @@ struct Estimate {
   bool hasAlikeStatements = false;
   // It has a loop whose counting is a good part of its work.
   bool hasShortLoop = false;
+  // It has a loop that mostly waits for its sum.
+  bool sumsRow = false;
 };
 
 Estimate estimate(llvm::Function& kernel, const CodeSummary& summary, const Plan& plan,
