@@ -115,8 +115,8 @@ class PatternFinder {
     if (!left) return std::nullopt;
     if (const auto* cast = dyn_cast<CastInst>(&instruction)) return resized(*left, *cast);
     const auto* disjoint = dyn_cast<PossiblyDisjointInst>(&instruction);
-    const unsigned opcode =
-        disjoint && disjoint->isDisjoint() ? Instruction::Add : instruction.getOpcode();
+    unsigned opcode = instruction.getOpcode();
+    if (disjoint && disjoint->isDisjoint()) opcode = Instruction::Add;
     if (opcode != Instruction::Add && opcode != Instruction::Sub) {
       const auto* constant = dyn_cast<ConstantInt>(instruction.getOperand(1));
       return constant ? withConstant(opcode, *left, constant->getValue()) : std::nullopt;

@@ -105,7 +105,7 @@ Value* updateInAllLanes(Packet& packet, AtomicRMWInst& atomic) {
   };
   if (!atomic.use_empty()) return packet.forAllLanes(update);
   if (loops) {
-    packet.loopOverAllLanes(mostUnrolled / 2, update);
+    packet.loopOverAllLanes(mostUnrolled / 2, [&](Value* lane) { update(lane); });
   } else {
     packet.forAllLanes(update);
   }
