@@ -1,4 +1,6 @@
 // Accesses whose lanes lie close together but at no stride, and updates by compare-and-swap.
+#include <fmt/format.h>
+
 #include <numeric>
 
 #include "support/fixture.h"
@@ -32,6 +34,36 @@ TEST_F(NearLanes, LookUpConstantTablesOfAnyLength) {
       {count}, out, in);
   for (int i = 0; i < count; ++i)
     EXPECT_EQ(out[i], i % 69 + 100 * (i % 69 + 2) + 10000 * (i % 39 + 100 * (i % 39 + 1))) << i;
+}
+
+// As in the products of a quantised matrix and a vector. The last trip has few lanes.
+TEST_F(NearLanes, ShareOutBlocksInALoop) {
+  constexpr int lanes = 64;
+  constexpr int blocks = 37;
+  for (const int pitch : {32, 40}) {
+    std::vector<int> out(lanes);
+    run(fmt::format("#define PITCH {}\n", pitch) + R"(
+      kernel void test(global int* out, global const uchar* bytes, global const short* scales,
+                       global const int* words, int blocks) {
+        int lane = get_local_id(0), part = lane % 4, sum = 0;
+        global const int* next = words + lane / 4 * PITCH + part * 8;
+        for (int block = lane / 4; block < blocks; block += 16, next += 16 * PITCH) {
+          int8 product = convert_int8(vload8(part, bytes + block * PITCH)) * vload8(0, next);
+          sum += (product.s0 + 3 * product.s7) * scales[block];
+        }
+        out[lane] = sum;
+      })",
+        {lanes, lanes}, out, counting<cl_uchar>(blocks * pitch), counting<cl_short>(blocks),
+        counting<int>(blocks * pitch), blocks);
+    for (int lane = 0; lane < lanes; ++lane) {
+      int sum = 0;
+      for (int block = lane / 4; block < blocks; block += 16) {
+        const int first = block * pitch + lane % 4 * 8;
+        sum += (first % 256 * first + 3 * ((first + 7) % 256) * (first + 7)) * block;
+      }
+      EXPECT_EQ(out[lane], sum) << pitch << ' ' << lane;
+    }
+  }
 }
 
 TEST_F(NearLanes, ReadAPictureAtEachScale) {

@@ -27,6 +27,9 @@
 // RUN ROWS --kernel=outer --cpu=avx512 --local=8,8 --width=16
 // ROWS: load <32 x float>
 // ROWS: load <4 x float>
+// Lanes that share out a block between them keep their distances in a loop.
+// RUN BLOCKS --kernel=blocks --cpu=avx2 --local=16 --width=8
+// BLOCKS: load <16 x float>
 constant float weights[40] = {1, 2, 3, 4, 5};
 kernel void constant_table(global float* out, global const int* in) {
   out[get_global_id(0)] = weights[in[get_global_id(0)]];
@@ -60,4 +63,11 @@ kernel void outer(global float* out, global const float4* a, global const float2
   float4 x = a[get_local_id(0)];
   float2 y = b[get_local_id(1)];
   out[get_local_id(1) * 8 + get_local_id(0)] = x.x * y.x + x.y * y.y + x.z * x.w;
+}
+kernel void blocks(global float4* out, global const float* in, int count) {
+  int lane = get_local_id(0);
+  global const float* next = in + lane / 4 * 40 + lane % 4 * 4;
+  float4 sum = 0;
+  for (int block = lane / 4; block < count; block += 4, next += 160) sum += vload4(0, next);
+  out[get_global_id(0)] = sum;
 }

@@ -51,14 +51,10 @@ Ranged nearIndex(Scope& scope, Block& block) {
   }
 }
 
-}  // namespace
-
-void addNearLanes(Scope& scope, Block& block) {
-  Dice& dice = scope.dice;
-  if (scope.function != 0) return;
-  const Ranged index = nearIndex(scope, block);
-  const auto scalar = dice.pick({Scalar::u8, Scalar::u8, Scalar::i16, Scalar::f32, Scalar::u64});
-  const unsigned width = dice.pick({1, 1, 2, 3, 4});
+// Observes one to four elements of a new table.
+void addLoad(const Scope& scope, Block& block, const Ranged& index, unsigned width) {
+  const auto scalar =
+      scope.dice.pick({Scalar::u8, Scalar::u8, Scalar::i16, Scalar::f32, Scalar::u64});
   Scope inner = scope.nested(false);
   const Symbol table =
       inner.declareArray(Symbol::Role::table, {scalar}, Space::global, index.high + width);
@@ -67,8 +63,43 @@ void addNearLanes(Scope& scope, Block& block) {
                                      : Expression{Expression::Kind::vector,
                                                   {scalar, width},
                                                   {inner.addressOf(table, index.value)}};
+  addObservation(inner, block, item);
+}
+
+// A few neighbours share each block of a row, and leave the loop over the blocks at different
+// trips.
+void addSharedBlocks(Scope& scope, Block& block, unsigned width) {
+  Dice& dice = scope.dice;
+  const Symbol column = scope.draft.items.coordinates.back();
+  const Expression id = converted(scope.read(column), intType);
+  const int64_t sharers = dice.pick({2, 4});
+  const int64_t partLength = dice.chance(20) ? 1 : width * dice.pick({0, 1, 1, 1, 2});
+  const int64_t pitch = sharers * partLength + width * dice.pick({0, 0, 1, 3});
+  const int64_t count = column.bound / sharers + dice.below(20) + 1;
+  if (count > 2000) return;
+  Scope inner = scope.nested(false);
+  const Expression counter = scope.read(inner.declare(Symbol::Role::index, intType, false, count));
+  const Expression part = apply(Op::multiply, apply(Op::bitAnd, id, sharers - 1), partLength);
   Block body;
-  addObservation(inner, body, item);
+  addLoad(inner, body,
+          {apply(Op::add, {apply(Op::multiply, counter, pitch), part}), 0,
+           (count - 1) * pitch + (sharers - 1) * partLength},
+          width);
+  block.push_back(assign(counter, apply(Op::shiftRight, id, sharers / 2)));
+  block.push_back(countingLoop(counter, scope.known(intType, count),
+                               scope.known(intType, count / 4 + dice.between(1, 8)), body));
+}
+
+}  // namespace
+
+void addNearLanes(Scope& scope, Block& block) {
+  Dice& dice = scope.dice;
+  if (scope.function != 0) return;
+  const unsigned width = dice.pick({1, 1, 2, 3, 4});
+  if (dice.chance(30)) return addSharedBlocks(scope, block, width);
+  const Ranged index = nearIndex(scope, block);
+  Block body;
+  addLoad(scope, body, index, width);
   if (dice.chance(30)) body = {branch(condition(scope, false), body)};
   block.insert(block.end(), body.begin(), body.end());
 }

@@ -80,6 +80,7 @@ std::optional<Table> boundedTable(Value* pointer, const Item& item, const ShapeA
 
 bool suitsPattern(Value* pointer, const Item& item, const ShapeAnalysis& shapes, bool isLoad,
                   bool isFull) {
+  if (!shapes.of(varyingPart(pointer, shapes).root).isUniform()) return false;
   std::optional<LaneOffsets> offsets = findLanePattern(pointer, shapes);
   if (!offsets || any_of(*offsets, [&](int64_t offset) { return offset % item.bytes() != 0; }))
     return false;
@@ -88,6 +89,19 @@ bool suitsPattern(Value* pointer, const Item& item, const ShapeAnalysis& shapes,
   // A load waits long for a masked store, which a full packet does not need in local memory.
   const bool isPlain = isFull && pointer->getType()->getPointerAddressSpace() == localSpace;
   return (isPlain ? 2 : 4) * spansOf(*offsets).size() <= offsets->size();
+}
+
+// Of the packets that are not known to be full, those in a loop that lanes leave one by one mostly
+// are.
+bool suitsChunks(const Instruction& load, const Item& item, const ShapeAnalysis& shapes,
+                 bool isFull) {
+  const Schedule& schedule = shapes.schedule();
+  const Loop* loop = schedule.loops().getLoopFor(load.getParent());
+  const bool isMostlyFull =
+      loop && schedule.isDivergent(*loop) && load.getParent() == loop->getHeader();
+  return (isFull || isMostlyFull) &&
+         findChunks(const_cast<Value*>(getLoadStorePointerOperand(&load)), item.bytes(),
+                    item.elementBytes, shapes);
 }
 
 bool suitsWindows(Value* pointer, const Item& item, const ShapeAnalysis& shapes) {
@@ -156,13 +170,15 @@ AccessForm accessForm(const Instruction& access, const ShapeAnalysis& shapes, Cp
     return AccessForm::columns;
   if (isWord && item.bytes() >= 4 && layout.columns >= 4 && findSwap(pointer, item.bytes(), shapes))
     return AccessForm::swappedRuns;
-  if (level != CpuLevel::avx512 || layout.lanes() < permutedLanes || !item.isPlain ||
-      item.type->isPtrOrPtrVectorTy() || access.isVolatile() || access.isAtomic())
+  if (!item.isPlain || item.type->isPtrOrPtrVectorTy() || access.isVolatile() || access.isAtomic())
     return AccessForm::scattered;
-  if (isWord && item.bytes() >= 4 && !shape.isRegular() &&
+  const bool permutes = level == CpuLevel::avx512 && layout.lanes() >= permutedLanes;
+  if (permutes && isWord && item.bytes() >= 4 && !shape.isRegular() &&
       suitsPattern(pointer, item, shapes, isa<LoadInst>(access), isFull))
     return AccessForm::pattern;
-  if (isa<LoadInst>(access)) {
+  if (isa<LoadInst>(access) && !shape.isRegular() && suitsChunks(access, item, shapes, isFull))
+    return AccessForm::chunks;
+  if (permutes && isa<LoadInst>(access)) {
     if (findTable(access, shapes)) return AccessForm::table;
     if (suitsWindows(pointer, item, shapes) && isInShortFunction(access))
       return AccessForm::windows;

@@ -15,6 +15,7 @@ enum class AccessForm {
   swappedRuns,  // They do, but for an index `i ^ k` that exchanges them in pairs.
   columns,      // The lanes of a column lie side by side.
   pattern,      // They lie at constant distances, in a few spans of a register's length.
+  chunks,       // What they load fills a few stretches of memory, if every lane is active.
   table,        // All that the lanes can load fits in a few registers.
   windows,      // What they load mostly lies in two, which a test finds out.
   scattered,

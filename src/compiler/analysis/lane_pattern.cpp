@@ -109,7 +109,23 @@ class PatternFinder {
     return result;
   }
 
+  // The lanes that are still in a loop have all taken the same steps.
+  std::optional<Pattern> ofCounter(const PHINode& phi) {
+    BinaryOperator* next = nullptr;
+    Value* start = nullptr;
+    Value* step = nullptr;
+    if (!matchSimpleRecurrence(&phi, next, start, step) || next->getOpcode() != Instruction::Add ||
+        !shapes_.of(step).isUniform() || shapes_.schedule().isJoin(*phi.getParent()))
+      return std::nullopt;
+    std::optional<Pattern> pattern = of(start);
+    if (pattern)
+      pattern->zeroBits = std::min(pattern->zeroBits,
+                                   knownBitsIgnoringFlags(step, layout_).countMinTrailingZeros());
+    return pattern;
+  }
+
   std::optional<Pattern> ofInstruction(const Instruction& instruction) {
+    if (const auto* phi = dyn_cast<PHINode>(&instruction)) return ofCounter(*phi);
     if (!isa<BinaryOperator, TruncInst, ZExtInst, SExtInst>(instruction)) return std::nullopt;
     std::optional<Pattern> left = of(instruction.getOperand(0));
     if (!left) return std::nullopt;
@@ -134,20 +150,43 @@ class PatternFinder {
   int stepsLeft_ = 100;
 };
 
-}  // namespace
+// Where a pointer starts that a loop moves by the same steps in all lanes; else null.
+Value* startOfWalk(Value* pointer, const ShapeAnalysis& shapes) {
+  auto* phi = dyn_cast<PHINode>(pointer);
+  if (!phi || phi->getNumIncomingValues() != 2 || shapes.schedule().isJoin(*phi->getParent()))
+    return nullptr;
+  const auto isUniform = [&](const Value* value) { return shapes.of(value).isUniform(); };
+  for (const unsigned side : {0, 1})
+    if (const auto* next = dyn_cast<GetElementPtrInst>(phi->getIncomingValue(side));
+        next && next->getPointerOperand() == phi && all_of(next->indices(), isUniform))
+      return phi->getIncomingValue(1 - side);
+  return nullptr;
+}
 
-std::optional<LaneOffsets> findLanePattern(Value* pointer, const ShapeAnalysis& shapes) {
+// Adds the low bits of each lane's bytes from a uniform address. False if they are not known.
+bool addOffsets(MutableArrayRef<uint32_t> total, Value* pointer, const ShapeAnalysis& shapes) {
   const LinearAddress sum = varyingPart(pointer, shapes);
-  if (!shapes.of(sum.root).isUniform()) return std::nullopt;
+  if (!shapes.of(sum.root).isUniform()) {
+    Value* start = startOfWalk(sum.root, shapes);
+    if (!start || !addOffsets(total, start, shapes)) return false;
+  }
+  for (uint32_t& bytes : total) bytes += Lo_32(sum.constant);
   PatternFinder finder(shapes, shapes.schedule().order()[0]->getDataLayout());
-  SmallVector<uint32_t, 16> total(shapes.layout().lanes(), Lo_32(sum.constant));
   for (const auto& [term, factor] : sum.terms) {
     if (shapes.of(term).isUniform()) continue;
     const std::optional<Pattern> pattern = finder.of(term);
-    if (!pattern || pattern->width() < 32) return std::nullopt;
+    if (!pattern || pattern->width() < 32) return false;
     for (auto [bytes, offset] : zip(total, pattern->offsets))
       bytes += Lo_32(factor) * Lo_32(offset.getZExtValue());
   }
+  return true;
+}
+
+}  // namespace
+
+std::optional<LaneOffsets> findLanePattern(Value* pointer, const ShapeAnalysis& shapes) {
+  SmallVector<uint32_t, 16> total(shapes.layout().lanes());
+  if (!addOffsets(total, pointer, shapes)) return std::nullopt;
   LaneOffsets offsets;
   const uint32_t first = total[0] & -spanBytes;
   for (const uint32_t bytes : total) offsets.push_back(static_cast<int32_t>(bytes - first));
@@ -162,6 +201,27 @@ LaneOffsets spansOf(ArrayRef<int64_t> offsets) {
   for (const int64_t offset : offsets)
     if (!is_contained(starts, offset & -spanBytes)) starts.push_back(offset & -spanBytes);
   return starts;
+}
+
+std::optional<Chunks> findChunks(Value* pointer, int64_t itemBytes, int64_t elementBytes,
+                                 const ShapeAnalysis& shapes) {
+  const std::optional<LaneOffsets> offsets = findLanePattern(pointer, shapes);
+  if (!offsets) return std::nullopt;
+  LaneOffsets sorted = *offsets;
+  sort(sorted);
+  Chunks chunks{*offsets};
+  LaneOffsets lengths;
+  for (const int64_t offset : sorted) {
+    if ((offset - sorted.front()) % elementBytes != 0) return std::nullopt;
+    if (chunks.starts.empty() || offset > chunks.starts.back() + lengths.back()) {
+      chunks.starts.push_back(offset);
+      lengths.emplace_back();
+    }
+    lengths.back() = offset + itemBytes - chunks.starts.back();
+  }
+  chunks.bytes = lengths.front();
+  const bool isEven = all_equal(lengths) && isPowerOf2_64(lengths.size());
+  return isEven && 2 * lengths.size() <= sorted.size() ? std::optional(chunks) : std::nullopt;
 }
 
 }  // namespace weft

@@ -19,4 +19,15 @@ inline constexpr int64_t spanBytes = 64;
 // The multiples of `spanBytes` at which those spans start that hold a lane's offset.
 LaneOffsets spansOf(llvm::ArrayRef<int64_t> offsets);
 
+// The lanes' items, as stretches of memory that they fill without a gap. Items may overlap.
+struct Chunks {
+  LaneOffsets offsets;  // Of each lane.
+  LaneOffsets starts;   // Of each chunk, in ascending order. Their number is a power of two.
+  int64_t bytes;        // Of every chunk.
+};
+
+// Nothing unless a chunk serves two lanes or more.
+std::optional<Chunks> findChunks(llvm::Value* pointer, int64_t itemBytes, int64_t elementBytes,
+                                 const ShapeAnalysis& shapes);
+
 }  // namespace weft

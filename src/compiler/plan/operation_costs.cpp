@@ -278,6 +278,14 @@ Cost OperationCosts::ofAccess(const Instruction& access, bool isFull, unsigned s
       return {spans * (2 * (isStore ? table_.store : table_.load).cycles + table_.shuffle.cycles),
               16, Term::shuffles};
     }
+    case AccessForm::chunks: {
+      const size_t loads =
+          findChunks(const_cast<Value*>(pointer), item.bytes(), item.elementBytes, shapes_)
+              ->starts.size();
+      return {plain + loads * (table_.load.cycles + table_.shuffle.cycles) + transposing +
+                  (isFull ? 0 : 2),
+              16, Term::shuffles};
+    }
     case AccessForm::table: {
       const unsigned permutations = findTable(access, shapes_)->permutations(item);
       return {table_.shuffle.cycles * (1.5F * permutations + 2) * lanes / permutedLanes,

@@ -39,6 +39,8 @@ std::optional<Remark> onAccess(Instruction& access, const ShapeAnalysis& shapes,
     case AccessForm::swappedRuns: return Remark{fmt::format("vector {} and a permutation", kind)};
     case AccessForm::columns: return Remark{fmt::format("vector {}s and a transposition", kind)};
     case AccessForm::pattern: return Remark{fmt::format("masked vector {}s and shuffles", kind)};
+    case AccessForm::chunks:
+      return Remark{"vector loads and shuffles, wherever all lanes are active"};
     case AccessForm::table: return Remark{"permutations of a small table"};
     case AccessForm::windows:
       return Remark{

@@ -80,4 +80,25 @@ Value* accessInPattern(const Access& access) {
   return access.stored ? nullptr : result;
 }
 
+Value* loadInChunks(const Access& access) {
+  Packet& packet = access.packet;
+  IRBuilder<>& builder = packet.builder();
+  const Item& item = access.item;
+  const Chunks chunks =
+      *findChunks(access.pointer, item.bytes(), item.elementBytes, packet.shapes());
+  Value* firstLane = LaneAddresses(packet, access.pointer).of(builder.getInt64(0));
+  SmallVector<Value*> parts;
+  for (const int64_t start : chunks.starts)
+    parts.push_back(
+        access.load(wideType(item.type->getScalarType(), chunks.bytes / item.elementBytes),
+                    builder.CreatePtrAdd(firstLane, builder.getInt64(start - chunks.offsets[0]))));
+  return permute(
+      builder, concatenate(builder, parts), packet.lanes() * item.count, [&](unsigned i) {
+        const int64_t offset = chunks.offsets[i / item.count];
+        const size_t chunk = upper_bound(chunks.starts, offset) - chunks.starts.begin() - 1;
+        return (chunk * chunks.bytes + offset - chunks.starts[chunk]) / item.elementBytes +
+               i % item.count;
+      });
+}
+
 }  // namespace weft

@@ -34,6 +34,11 @@ class AccessWidener {
       case AccessForm::swappedRuns: return inSwappedRuns();
       case AccessForm::columns: return inColumns();
       case AccessForm::pattern: return accessInPattern(access_);
+      case AccessForm::chunks:
+        if (packet_.isFull()) return loadInChunks(access_);
+        return packet_.either(
+            allLanes(builder_, packet_.mask()), [&] { return loadInChunks(access_); },
+            [&] { return scattered(); });
       case AccessForm::table:
         return fromWords(forDistinctLanes(permutedLanes, [&](unsigned lanes) {
           return loadFromTable(access_, lanes, [&] { return gatherWords(lanes); });
