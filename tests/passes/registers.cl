@@ -30,3 +30,13 @@ kernel void rotate(global double (*cells)[5]) {
   for (int i = 0; i < 4; i++) c[i] = rest[i];
   c[4] = first;
 }
+
+// The mask of three fields is not put together bit by bit.
+// RUN SPREAD --kernel=brighten --width=32 --cpu=avx512 --asm
+// SPREAD-NOT: kshiftl
+// SPREAD: pdep
+// SPREAD-NOT: kshiftl
+kernel void brighten(global float (*pixels)[3], global const int* isWanted) {
+  if (!isWanted[get_global_id(0)]) return;
+  for (int i = 0; i < 3; i++) pixels[get_global_id(0)][i] *= i + 2;
+}

@@ -84,6 +84,10 @@ Value* estimateRsqrt(IRBuilder<>& builder, Value* floats, CpuLevel level) {
 }
 
 // On AArch64 a release orders them like any other store.
+Value* depositBits(IRBuilder<>& builder, Value* bits, uint64_t places) {
+  return apply(builder, Intrinsic::x86_bmi_pdep_64, {bits, builder.getInt64(places)});
+}
+
 void fenceStreamedStores(IRBuilder<>& builder) {
   if (!isAArch64) builder.CreateIntrinsic(builder.getVoidTy(), Intrinsic::x86_sse_sfence, {});
 }

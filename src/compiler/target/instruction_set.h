@@ -24,6 +24,9 @@ llvm::Value* addByteProducts(llvm::IRBuilder<>& builder, llvm::Value* sums,
 // as zero.
 llvm::Value* estimateRsqrt(llvm::IRBuilder<>& builder, llvm::Value* floats, CpuLevel level);
 
+// Moves the low bits of an i64 to where `places` has a one. Needs AVX2.
+llvm::Value* depositBits(llvm::IRBuilder<>& builder, llvm::Value* bits, uint64_t places);
+
 // Orders the streamed stores so far before whatever the thread does to publish its work.
 void fenceStreamedStores(llvm::IRBuilder<>& builder);
 

@@ -5,6 +5,7 @@
 #include "compiler/ir/address_space.h"
 #include "compiler/ir/buffer_attributes.h"
 #include "compiler/ir/wide_values.h"
+#include "compiler/target/instruction_set.h"
 #include "support/kernel_abi.h"
 #include "support/limits.h"
 
@@ -15,6 +16,9 @@ using namespace llvm;
 namespace {
 
 using limits::cacheLine;
+
+// An item and a piece of a mask together fit in 64 bits.
+constexpr unsigned longestSpread = 32;
 
 // Lanes whose items lie `step` elements apart, from `address` on.
 struct Run {
@@ -162,7 +166,29 @@ class Runs {
   }
 
   Value* spanMask(const Run& run) const {
+    const bool isOdd = run.step > 0 && run.step <= longestSpread && !isPowerOf2_64(run.step);
+    if (level() == CpuLevel::avx512 && isOdd && run.lanes >= 8) return spreadMask(run);
     return inMemoryOrder(run, repeatEach(builder_, packet_.mask(), count_));
+  }
+
+  // Works in scalar registers, since the backend would shuffle such a mask one bit at a time.
+  Value* spreadMask(const Run& run) const {
+    const unsigned length =
+        std::min({run.lanes, longestSpread, unsigned(cacheLine / elementBytes_)});
+    uint64_t itemStarts = 0;
+    for (unsigned bit = 0; bit < 64; bit += run.step) itemStarts |= uint64_t{1} << bit;
+    Value* lanes = laneBits(builder_, slice(builder_, packet_.mask(), run.firstLane, run.lanes));
+    SmallVector<Value*> parts;
+    for (unsigned first = 0; first < run.step * run.lanes; first += length) {
+      Value* bits = builder_.CreateZExtOrTrunc(builder_.CreateLShr(lanes, first / run.step),
+                                               builder_.getInt64Ty());
+      bits = builder_.CreateMul(depositBits(builder_, bits, itemStarts),
+                                builder_.getInt64(maskTrailingOnes<uint64_t>(count_)));
+      bits = builder_.CreateTrunc(builder_.CreateLShr(bits, first % run.step),
+                                  builder_.getIntNTy(length));
+      parts.push_back(builder_.CreateBitCast(bits, wideType(builder_.getInt1Ty(), length)));
+    }
+    return concatenate(builder_, parts);
   }
 
   Type* elements(unsigned count) const {

@@ -115,7 +115,8 @@ class NeighbourSearch {
       if (distance && *distance % bytes == 0 && family.try_emplace(*distance / bytes, i).second)
         entry.room = 0;
     }
-    room_ = head.room;
+    // Few of many fields are not worth the shuffles.
+    room_ = family.size() > mostCombined ? head.room : std::min(head.room, mostCombined);
     return family;
   }
 
