@@ -19,7 +19,9 @@ constexpr float perBranch = 0.07F;
 constexpr float perLoop = 0.4F;
 constexpr float perRegion = 0.95F;
 constexpr float perCall = 0.07F;  // For each register of lanes.
-// These come on top in scalar code, if the plan asks for LLVM's vectorisers.
+// These come on top in scalar code: with full effort if it has loops, and for LLVM's vectorisers.
+constexpr float perImprovedInstruction = 0.012F;
+constexpr float perImprovedLoop = 0.8F;
 constexpr float perPackedInstruction = 0.02F;
 constexpr float perVectorLoop = 1.5F;
 // These come on top in widened code.
@@ -100,6 +102,8 @@ float CompileTime::ofForm(unsigned lanes, bool yields) const {
 unsigned CompileTime::milliseconds(const Plan& plan) const {
   const unsigned lanes = plan.layout.lanes();
   float linear = ofForm(lanes, plan.yields);
+  if (lanes == 1 && loops_ > 0 && plan.effort == Effort::full)
+    linear += perImprovedInstruction * instructions_ + perImprovedLoop * loops_;
   if (plan.packsStatements) linear += perPackedInstruction * instructions_;
   if (plan.vectorizesLoops) linear += perVectorLoop * loops_;
   if (lanes > 1 && !plan.isSingleForm)
