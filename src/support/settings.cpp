@@ -31,14 +31,21 @@ std::optional<Checks> checksIn(std::string_view list) {
       {"bounds", &Checks::bounds},
       {"races", &Checks::races},
       {"barriers", &Checks::barriers},
-      {"uninitialized", &Checks::uninitialized}};
+      {"uninitialized", &Checks::uninitialized},
+      {"images", &Checks::images},
+      {"copies", &Checks::copies},
+      {"arithmetic", &Checks::arithmetic},
+      {"hangs", &Checks::hangs},
+      {"nans", &Checks::nans}};
   Checks checks;
   while (!list.empty()) {
     const std::string_view word = list.substr(0, list.find(','));
     list.remove_prefix(std::min(word.size() + 1, list.size()));
     bool isKnown = word == "0";
+    // Many a sound program makes NaNs.
+    const bool isAll = word == "1" || word == "all";
     for (const auto& [name, flag] : names)
-      if (word == name || word == "1" || word == "all") isKnown = checks.*flag = true;
+      if (word == name || (isAll && flag != &Checks::nans)) isKnown = checks.*flag = true;
     if (!isKnown) return std::nullopt;
   }
   return checks;
@@ -137,7 +144,8 @@ constexpr Setting table[] = {
        return bytes.has_value();
      }},
     {"WEFT_CHECK", "Compiles checks into kernels, and reports their bugs.",
-     "0, 1, or a list of bounds, races, barriers and uninitialized",
+     "0, 1, or a list of all, bounds, races, barriers, uninitialized, images, copies, arithmetic, "
+     "hangs and nans",
      [](std::string_view value, Settings& into) {
        const std::optional<Checks> checks = checksIn(value);
        into.checks = checks.value_or(into.checks);
@@ -149,6 +157,13 @@ constexpr Setting table[] = {
        return true;
      },
      /*keepsCase=*/true},
+    {"WEFT_CHECK_TIMEOUT", "Sets how long a checked kernel may stay in one loop, else 10 seconds.",
+     "a positive number of milliseconds",
+     [](std::string_view value, Settings& into) {
+       if (numberIn(value) == 0) return false;
+       into.checkTimeoutMilliseconds = numberIn(value);
+       return true;
+     }},
     {"WEFT_PROFILE", "Appends a record of each build and launch to a file, for `weft profile`.",
      "an absolute path",
      [](std::string_view value, Settings& into) {

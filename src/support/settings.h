@@ -20,12 +20,18 @@ struct PacketSize {
 std::optional<PacketSize> packetSizeIn(std::string_view text);
 
 struct Checks {
-  bool any() const { return bounds || races || barriers || uninitialized; }
+  bool any() const { return *this != Checks{}; }
+  bool operator==(const Checks&) const = default;
 
   bool bounds = false;
   bool races = false;
   bool barriers = false;
   bool uninitialized = false;
+  bool images = false;
+  bool copies = false;
+  bool arithmetic = false;
+  bool hangs = false;
+  bool nans = false;
 };
 
 enum class TuningMode {
@@ -63,6 +69,7 @@ struct Settings {
   uint64_t cacheBytes = uint64_t{512} << 20;
   Checks checks;
   std::string checkLog;
+  uint64_t checkTimeoutMilliseconds = 10'000;
   std::string profileFile;
   bool writesPerfMap = false;
   bool verifiesSteps = false;

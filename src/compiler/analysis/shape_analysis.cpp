@@ -41,7 +41,7 @@ Shape ShapeAnalysis::of(const Value* value) const {
 void ShapeAnalysis::findRepeatablePart() {
   const auto isSideEffect = [&](const Instruction& instruction) {
     // Reports are folded.
-    if (callsPrimitive(instruction, Primitive::checkRefused)) return false;
+    if (callsPrimitive(instruction, Primitive::checkReport)) return false;
     const auto* store = dyn_cast<StoreInst>(&instruction);
     if (!store || !is_contained({privateSpace, laneSpace}, store->getPointerAddressSpace()))
       return instruction.mayHaveSideEffects() && !instruction.isLifetimeStartOrEnd();

@@ -114,7 +114,7 @@ class Checker {
     arguments.push_back(access.source
                             ? builder_.CreatePtrToInt(access.source, builder_.getInt64Ty())
                             : builder_.getInt64(0));
-    calls_.call(builder_, nameOf(Primitive::checkAccessed), access.site, arguments);
+    calls_.call(builder_, nameOf(Primitive::checkNote).str() + "access", access.site, arguments);
   }
 
   void refuse(const Checked& access, Instruction& before) {
@@ -123,7 +123,7 @@ class Checker {
     builder_.SetInsertPoint(SplitBlockAndInsertIfThen(isRefused, &before, false));
     SmallVector<Value*> arguments = describe(access);
     arguments.push_back(addressOf(access));
-    calls_.call(builder_, nameOf(Primitive::checkRefused), access.site, arguments);
+    calls_.call(builder_, nameOf(Primitive::checkReport).str() + "refused", access.site, arguments);
   }
 
   void check(MutableArrayRef<Checked> accesses) {

@@ -15,7 +15,7 @@ void markBarriers(Module& module) {
     const bool hasFlags = builtin.has(Builtin::takesFenceFlags);
     for (User* user : function.users()) {
       IRBuilder<> builder(cast<CallInst>(user));
-      builder.CreateCall(module.getOrInsertFunction(nameOf(Primitive::barrierMark),
+      builder.CreateCall(module.getOrInsertFunction(nameOf(Primitive::checkMark),
                                                     builder.getVoidTy(), builder.getInt32Ty()),
                          hasFlags ? user->getOperand(0) : builder.getInt32(UINT32_MAX));
     }
@@ -23,12 +23,12 @@ void markBarriers(Module& module) {
 }
 
 void reportMarkedBarriers(Module& module, CheckCalls& calls) {
-  Function* mark = module.getFunction(nameOf(Primitive::barrierMark));
+  Function* mark = module.getFunction(nameOf(Primitive::checkMark));
   if (!mark) return;
   for (User* user : make_early_inc_range(mark->users())) {
     auto& call = cast<CallInst>(*user);
     IRBuilder<> builder(&call);
-    calls.call(builder, nameOf(Primitive::checkBarrier),
+    calls.call(builder, nameOf(Primitive::checkNote).str() + "barrier",
                calls.addSite(call, CheckSite::Action::barrier), call.getArgOperand(0));
     call.eraseFromParent();
   }

@@ -36,9 +36,8 @@ enum class Primitive : uint32_t {
   printf = 1 << 16,
   pipe = 1 << 17,
   checkLookUp = 1 << 18,
-  checkRefused = 1 << 19,
-  checkAccessed = 1 << 20,
-  checkBarrier = 1 << 21,
+  checkReport = 1 << 19,  // A call that is repeated changes nothing.
+  checkNote = 1 << 20,
   debugPoint = 1 << 22,
   deviceQueue = 1 << 23,
 
@@ -49,16 +48,15 @@ enum class Primitive : uint32_t {
   isPrivate = 1 << 26,
   // A function of the kernel that stays scalar, and is called by one lane at a time.
   serial = 1 << 27,
-  // Stands before a barrier in checked mode, and keeps its flags.
-  barrierMark = 1 << 28,
+  // Keeps what checked mode has to know of the source, until the checks are added.
+  checkMark = 1 << 28,
 
   anyGroupFold = groupReduce | groupScanInclusive | groupScanExclusive,
   anyBarrier = barrier | anyGroupFold,
   anyElementWise = rsqrtEstimate | dotProduct | vectorMath,
   anySubGroupFold = reduce | scanInclusive | scanExclusive | clusteredReduce,
   anySubGroup = subGroupBarrier | yield | ballot | broadcast | shuffle | anySubGroupFold,
-  anyHost = printf | pipe | checkLookUp | checkRefused | checkAccessed | checkBarrier | debugPoint |
-            deviceQueue,
+  anyHost = printf | pipe | checkLookUp | checkReport | checkNote | debugPoint | deviceQueue,
   anySpaceTest = isLocal | isPrivate,
 };
 

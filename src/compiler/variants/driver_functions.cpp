@@ -41,9 +41,9 @@ std::map<std::string, void*> driverFunctions() {
   add(Primitive::printf, kernelPrintf);
 
   add(Primitive::checkLookUp, checkLookUp);
-  add(Primitive::checkRefused, checkRefused);
-  add(Primitive::checkAccessed, checkAccessed);
-  add(Primitive::checkBarrier, checkBarrier);
+  add(Primitive::checkReport, checkRefused, "refused");
+  add(Primitive::checkNote, checkAccessed, "access");
+  add(Primitive::checkNote, checkBarrier, "barrier");
 
   add(Primitive::pipe, PipeRing::reserveRead, "reserve.read");
   add(Primitive::pipe, PipeRing::reserveWrite, "reserve.write");
