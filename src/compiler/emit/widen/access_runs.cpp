@@ -166,8 +166,10 @@ class Runs {
   }
 
   Value* spanMask(const Run& run) const {
-    const bool isOdd = run.step > 0 && run.step <= longestSpread && !isPowerOf2_64(run.step);
-    if (level() == CpuLevel::avx512 && isOdd && run.lanes >= 8) return spreadMask(run);
+    const uint64_t step = std::abs(run.step);
+    const bool isOdd = !isPowerOf2_64(step) || !isPowerOf2_32(count_);
+    if (level() == CpuLevel::avx512 && isOdd && step <= longestSpread && run.lanes >= 8)
+      return spreadMask(run);
     return inMemoryOrder(run, repeatEach(builder_, packet_.mask(), count_));
   }
 
@@ -175,17 +177,20 @@ class Runs {
   Value* spreadMask(const Run& run) const {
     const unsigned length =
         std::min({run.lanes, longestSpread, unsigned(cacheLine / elementBytes_)});
+    const unsigned step = std::abs(run.step);
     uint64_t itemStarts = 0;
-    for (unsigned bit = 0; bit < 64; bit += run.step) itemStarts |= uint64_t{1} << bit;
-    Value* lanes = laneBits(builder_, slice(builder_, packet_.mask(), run.firstLane, run.lanes));
+    for (unsigned bit = 0; bit < 64; bit += step) itemStarts |= uint64_t{1} << bit;
+    Value* lanes = laneBits(builder_, permute(builder_, packet_.mask(), run.lanes, [&](unsigned i) {
+                              return run.firstLane + (run.step > 0 ? i : run.lanes - 1 - i);
+                            }));
     SmallVector<Value*> parts;
-    for (unsigned first = 0; first < run.step * run.lanes; first += length) {
-      Value* bits = builder_.CreateZExtOrTrunc(builder_.CreateLShr(lanes, first / run.step),
+    for (unsigned first = 0; first < step * run.lanes; first += length) {
+      Value* bits = builder_.CreateZExtOrTrunc(builder_.CreateLShr(lanes, first / step),
                                                builder_.getInt64Ty());
       bits = builder_.CreateMul(depositBits(builder_, bits, itemStarts),
                                 builder_.getInt64(maskTrailingOnes<uint64_t>(count_)));
-      bits = builder_.CreateTrunc(builder_.CreateLShr(bits, first % run.step),
-                                  builder_.getIntNTy(length));
+      bits =
+          builder_.CreateTrunc(builder_.CreateLShr(bits, first % step), builder_.getIntNTy(length));
       parts.push_back(builder_.CreateBitCast(bits, wideType(builder_.getInt1Ty(), length)));
     }
     return concatenate(builder_, parts);

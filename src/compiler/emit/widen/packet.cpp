@@ -13,6 +13,21 @@ namespace weft {
 
 using namespace llvm;
 
+namespace {
+
+// A vector of three elements would take the room of four.
+Type* unpadded(Type* itemType) {
+  return ArrayType::get(itemType->getScalarType(), elementCount(itemType));
+}
+
+Value* loadItem(IRBuilder<>& builder, Type* itemType, AllocaInst* array, Value* lane) {
+  return builder.CreateAlignedLoad(itemType,
+                                   builder.CreateInBoundsGEP(unpadded(itemType), array, lane),
+                                   array->getDataLayout().getABITypeAlign(unpadded(itemType)));
+}
+
+}  // namespace
+
 Packet::Packet(const ShapeAnalysis& shapes, CpuLevel level, Function& target)
     : shapes_(shapes), level_(level), target_(target), builder_(newBlock("entry")) {}
 
@@ -123,10 +138,9 @@ Value* Packet::item(Value* value, Value* lane) {
 }
 
 bool Packet::liesLikeArray(Type* itemType) const {
+  Type* element = itemType->getScalarType();
   return itemType->isSingleValueType() &&
-         dataLayout().getTypeSizeInBits(itemType) ==
-             dataLayout().getTypeAllocSizeInBits(itemType) &&
-         dataLayout().typeSizeEqualsStoreSize(itemType->getScalarType());
+         dataLayout().getTypeSizeInBits(element) == dataLayout().getTypeAllocSizeInBits(element);
 }
 
 // Left to the backend, the whole vector would be written to the stack again for every lane.
@@ -135,7 +149,7 @@ Value* Packet::inLane(Value* wide, Type* itemType, Value* lane) {
     return extractLane(builder_, wide, itemType, lane);
   AllocaInst* array = newArray(itemType);
   IRBuilder<>(beforeLaneLoop_).CreateAlignedStore(wide, array, array->getAlign());
-  return builder_.CreateLoad(itemType, builder_.CreateInBoundsGEP(itemType, array, lane));
+  return loadItem(builder_, itemType, array, lane);
 }
 
 Value* Packet::element(Value* vector, unsigned index) {
@@ -172,7 +186,7 @@ BasicBlock* Packet::newBlock(const Twine& name) {
 }
 
 AllocaInst* Packet::newArray(Type* itemType) {
-  AllocaInst* array = addVariable(builder_, ArrayType::get(itemType, lanes()));
+  AllocaInst* array = addVariable(builder_, ArrayType::get(unpadded(itemType), lanes()));
   array->setAlignment(std::max(array->getAlign(), Align(registerBytes(level_))));
   return array;
 }
@@ -231,7 +245,9 @@ Value* Packet::forEachLane(Type* itemType, function_ref<Value*(Value*)> body) {
   Value* lane = firstSetBit(builder_, remaining);
   Value* result = body(lane);
   if (results && liesLikeArray(itemType)) {
-    builder_.CreateStore(result, builder_.CreateInBoundsGEP(itemType, results, lane));
+    builder_.CreateAlignedStore(result,
+                                builder_.CreateInBoundsGEP(unpadded(itemType), results, lane),
+                                dataLayout().getABITypeAlign(unpadded(itemType)));
   } else if (results) {
     builder_.CreateStore(insertLane(builder_, resultsSoFar(), result, lane), results);
   }
@@ -277,8 +293,7 @@ LaneArray::LaneArray(Packet& packet, Value* wide, Type* itemType)
 
 Value* LaneArray::at(Value* lane) const {
   if (!array_) return packet_.inLane(wide_, itemType_, lane);
-  IRBuilder<>& builder = packet_.builder();
-  return builder.CreateLoad(itemType_, builder.CreateInBoundsGEP(itemType_, array_, lane));
+  return loadItem(packet_.builder(), itemType_, array_, lane);
 }
 
 }  // namespace weft
