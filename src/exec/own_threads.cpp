@@ -1,14 +1,12 @@
 #include "exec/own_threads.h"
 
-#include <pthread.h>
-#include <sys/mman.h>
-
 #include <exception>
 #include <memory>
 #include <thread>
 
 #include "exec/try_decrement.h"
 #include "os/cpu_topology.h"
+#include "os/memory.h"
 #include "os/signal_block.h"
 
 namespace weft {
@@ -19,7 +17,7 @@ namespace {
 class RoomForVariables {
  public:
   RoomForVariables() {
-    if (room_.get() == MAP_FAILED) throw std::bad_alloc();
+    if (!room_) throw std::bad_alloc();
   }
 
   void use() {
@@ -32,13 +30,10 @@ class RoomForVariables {
  private:
   static constexpr size_t bytes = size_t{1} << 20;
   struct Unmap {
-    void operator()(void* room) const {
-      if (room != MAP_FAILED) munmap(room, bytes);
-    }
+    void operator()(std::byte* room) const { unmapMemory({room, bytes}); }
   };
 
-  std::unique_ptr<void, Unmap> room_{
-      mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)};
+  std::unique_ptr<std::byte, Unmap> room_{mapMemory(bytes).data()};
 };
 
 }  // namespace
@@ -46,7 +41,7 @@ class RoomForVariables {
 bool OwnThreads::tryWake() {
   if (!tryDecrement(sleeping_)) return false;
   ++calls_;
-  sem_post(&wakeUp_);
+  wakeUp_.release();
   return true;
 }
 
@@ -57,7 +52,7 @@ void OwnThreads::start(std::function<void()> life) {
                life = std::move(life)]() mutable {
     room.use();
     mask.apply();
-    pthread_setname_np(pthread_self(), "weft");
+    nameThisThread("weft");
     life();
   }).detach();
 }
@@ -66,14 +61,13 @@ bool OwnThreads::sleep(FunctionRef<void()> beforeSleep) {
   ++sleeping_;
   beforeSleep();
   if (isStopped_) stop();
-  while (sem_wait(&wakeUp_) != 0) {  // A signal has interrupted it.
-  }
+  wakeUp_.acquire();
   return tryDecrement(calls_);
 }
 
 void OwnThreads::stop() {
   isStopped_ = true;
-  while (tryDecrement(sleeping_)) sem_post(&wakeUp_);
+  while (tryDecrement(sleeping_)) wakeUp_.release();
 }
 
 }  // namespace weft

@@ -1,21 +1,17 @@
 // Threads of our own, for when oneTBB has none to give. They sleep between calls.
 #pragma once
 
-#include <semaphore.h>
-
 #include <atomic>
 #include <functional>
 
 #include "exec/function_ref.h"
+#include "os/thread.h"
 
 namespace weft {
 
 // Any thread may use it, and none takes a lock.
 class OwnThreads {
  public:
-  OwnThreads() { sem_init(&wakeUp_, /*pshared=*/0, /*value=*/0); }
-  ~OwnThreads() { sem_destroy(&wakeUp_); }
-
   // Wakes one that sleeps. False if there is none.
   bool tryWake();
   // Starts another, which runs `life`. Throws if the system refuses.
@@ -28,7 +24,7 @@ class OwnThreads {
   void stop();
 
  private:
-  sem_t wakeUp_;
+  ThreadSemaphore wakeUp_;
   std::atomic<unsigned> sleeping_ = 0;
   std::atomic<unsigned> calls_ = 0;  // A thread that wakes and finds none of these ends.
   std::atomic<bool> isStopped_ = false;

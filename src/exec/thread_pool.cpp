@@ -8,6 +8,7 @@
 #include "exec/try_decrement.h"
 #include "os/affinity.h"
 #include "os/cpu_topology.h"
+#include "os/thread.h"
 #include "support/error.h"
 
 namespace weft {
@@ -78,7 +79,7 @@ const Cpus& ThreadPool::cpus() const {
 
 // Caches belong to CPUs, so a share does too. Two threads on one slot merely split its chunks.
 unsigned ThreadPool::slot() const {
-  const unsigned cpu = sched_getcpu();
+  const unsigned cpu = currentCpu();
   return cpu < slotOfCpu_.size() ? slotOfCpu_[cpu] : 0;
 }
 
