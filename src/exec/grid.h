@@ -11,6 +11,12 @@ inline Size3 extentOf(const Box& box) {
   return {box.end[0] - box.begin[0], box.end[1] - box.begin[1], box.end[2] - box.begin[2]};
 }
 
+// Along dimension `d`, in which the last group may be smaller than the others.
+inline size_t sizeOfGroup(const Launch& launch, unsigned d, size_t groupId) {
+  const size_t full = launch.enqueuedLocalSize[d];
+  return std::min(full, launch.globalSize[d] - groupId * full);
+}
+
 // A box cut into cells, which are numbered with x running fastest.
 class Grid {
  public:

@@ -41,10 +41,7 @@ class OrderedGroups {
     const size_t step = hasUniformGroups(launch) ? end - begin : 1;
     for (; begin < end; begin += step)
       grid_.forEachBox(begin, begin + step, [&](const Box& box) {
-        for (unsigned d = 0; d < 3; ++d) {
-          const size_t full = launch.enqueuedLocalSize[d];
-          launch.localSize[d] = std::min(full, launch.globalSize[d] - box.begin[d] * full);
-        }
+        for (unsigned d = 0; d < 3; ++d) launch.localSize[d] = sizeOfGroup(launch, d, box.begin[d]);
         call.run(box);
       });
   }

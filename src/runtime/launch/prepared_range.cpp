@@ -1,5 +1,6 @@
 #include "runtime/launch/prepared_range.h"
 
+#include "exec/grid.h"
 #include "runtime/checks/launch_checker.h"
 #include "runtime/launch/tuned_run.h"
 #include "support/kernel_printf.h"
@@ -13,7 +14,7 @@ std::optional<Box> selectPart(const Launch& launch, unsigned part, Size3& localS
   for (unsigned d = 0; d < 3; ++d) {
     const size_t full = launch.enqueuedLocalSize[d];
     const size_t count = launch.groupCount[d];
-    const size_t last = launch.globalSize[d] - (count - 1) * full;
+    const size_t last = sizeOfGroup(launch, d, count - 1);
     const size_t fullCount = last == full ? count : count - 1;
     const bool isEdge = part >> d & 1;
     groups.begin[d] = isEdge ? fullCount : 0;
