@@ -35,10 +35,12 @@ Program::Attachment::Attachment(Program& program) : program_(program) {
   ++program.attachedKernels_;
 }
 
-Program::Attachment::~Attachment() {
-  const std::scoped_lock lock(program_->mutex_);
-  --program_->attachedKernels_;
+Program::Attachment::Attachment(const Attachment& other)
+    : program_(other.program_), executable_(other.executable_) {
+  ++program_->attachedKernels_;
 }
+
+Program::Attachment::~Attachment() { --program_->attachedKernels_; }
 
 const std::shared_ptr<Executable>& Program::Attachment::executableFor(const Device& device) const {
   for (const Device* candidate = &device; candidate; candidate = candidate->parent()) {

@@ -45,7 +45,7 @@ class Program final : public ContextObject<_cl_program> {
    public:
     // Fails with CL_INVALID_PROGRAM_EXECUTABLE if the program has no executable.
     explicit Attachment(Program& program);
-    Attachment(const Attachment& other) : Attachment(*other.program_) {}
+    Attachment(const Attachment& other);
     Attachment& operator=(const Attachment&) = delete;
     ~Attachment();
 
@@ -103,8 +103,8 @@ class Program final : public ContextObject<_cl_program> {
   const std::vector<Ref<Device>> devices_;
 
   mutable BriefMutex mutex_;
-  std::vector<Build> builds_;  // One for each device.
-  size_t attachedKernels_ = 0;
+  std::vector<Build> builds_;                // One for each device.
+  std::atomic<size_t> attachedKernels_ = 0;  // Rises from zero only under the mutex.
 };
 
 }  // namespace weft
