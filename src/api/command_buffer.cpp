@@ -79,7 +79,7 @@ cl_int clEnqueueCommandBufferKHR(cl_uint count, cl_command_queue* queues,
                                  cl_command_buffer_khr handle, cl_uint numEvents,
                                  const cl_event* waitList, cl_event* event) {
   return apiCall(handle, [&] {
-    const CommandBuffer& buffer = checked<CommandBuffer>(handle);
+    auto& buffer = checked<CommandBuffer>(handle);
     submit(buffer.makeReplay(checkedReplayQueue(buffer, count, queues)),
            {numEvents, waitList, event});
   });

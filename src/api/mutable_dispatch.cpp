@@ -1,6 +1,4 @@
 // Recording launches, and changing them afterwards.
-#include <map>
-
 #include "api/answer.h"
 #include "api/boundary.h"
 #include "api/checked_commands.h"
@@ -18,21 +16,16 @@ void takeSizes(Size3& kept, const size_t* given, cl_uint dimensions) {
   if (given) std::copy_n(given, std::min<size_t>(dimensions, kept.size()), kept.begin());
 }
 
-// Null if the kernel lacks arguments and `mayLackArguments`.
-Ref<Command> checkedStep(Queue& queue, const LaunchRecipe& recipe, bool hasLocalSize,
-                         bool mayLackArguments) {
+void checkRecipe(const Queue& queue, LaunchRecipe& recipe, bool hasLocalSize,
+                 bool mayLackArguments) {
   const Kernel& kernel = *recipe.kernel;
-  const bool isDeferred = mayLackArguments && !kernel.arguments().areAllSet();
-  const KernelInfo& info =
-      isDeferred ? kernel.definitionFor(queue.device()).info() : checkedLaunchable(queue, kernel);
-  const std::optional<NDRange> range =
+  recipe.hasAllArguments = kernel.arguments().areAllSet();
+  const KernelInfo& info = mayLackArguments && !recipe.hasAllArguments
+                               ? kernel.definitionFor(queue.device()).info()
+                               : checkedLaunchable(queue, kernel);
+  recipe.range =
       checkedNDRange(info, recipe.dimensions, recipe.globalOffset.data(), recipe.globalSize.data(),
                      hasLocalSize ? recipe.localSize.data() : nullptr);
-  if (isDeferred) return {};
-  if (!range) return makeEmptyCommand(queue, CL_COMMAND_NDRANGE_KERNEL);
-  Ref<Command> step = recordKernel(queue, *recipe.kernel, *range);
-  kernel.describeUse(step->memoryUse());
-  return step;
 }
 
 bool hasUniformGroups(const LaunchRecipe& recipe) {
@@ -54,7 +47,7 @@ void checkUpdatable(const MutableLaunch& launch, const DispatchConfig& config) {
   check(config.execInfoCount, CL_MUTABLE_DISPATCH_EXEC_INFO_KHR, "EXEC_INFO");
 }
 
-LaunchRecipe changed(LaunchRecipe recipe, const DispatchConfig& config) {
+void change(LaunchRecipe& recipe, const DispatchConfig& config) {
   require(config.dimensions == 0 || config.dimensions == recipe.dimensions, CL_INVALID_OPERATION,
           "work_dim is {}, and the command was recorded with {}", config.dimensions,
           recipe.dimensions);
@@ -65,7 +58,6 @@ LaunchRecipe changed(LaunchRecipe recipe, const DispatchConfig& config) {
   require(hasUniformGroups(recipe) == wasUniform, CL_INVALID_OPERATION,
           "the new sizes change whether all work-groups have one size");
 
-  recipe.kernel = make<Kernel>(*recipe.kernel);
   for (const auto& argument :
        checkedList("num_args", config.argumentCount, "arg_list", config.arguments))
     setArgument(*recipe.kernel, argument.arg_index, argument.arg_size, argument.arg_value);
@@ -75,24 +67,6 @@ LaunchRecipe changed(LaunchRecipe recipe, const DispatchConfig& config) {
   for (const auto& info :
        checkedList("num_exec_infos", config.execInfoCount, "exec_info_list", config.execInfos))
     setExecInfo(*recipe.kernel, info.param_name, info.param_value_size, info.param_value);
-  recipe.keepArgumentsAlive();
-  return recipe;
-}
-
-// The latest recipe of each launch that one call has updated so far.
-using EarlierRecipes = std::map<const MutableLaunch*, const LaunchRecipe*>;
-
-CommandBuffer::Update checkedUpdate(CommandBuffer& buffer, const DispatchConfig& config,
-                                    const EarlierRecipes& earlier) {
-  auto& launch = checked<MutableLaunch>(config.command);
-  require(&launch.owner() == &buffer, CL_INVALID_MUTABLE_COMMAND_KHR,
-          "command was recorded in another command buffer");
-  checkUpdatable(launch, config);
-  const auto last = earlier.find(&launch);
-  LaunchRecipe recipe = changed(last == earlier.end() ? launch.recipe() : *last->second, config);
-  Ref<Command> step =
-      checkedStep(buffer.queue(), recipe, config.localSize || recipe.localSize[0] > 0, true);
-  return {&launch, std::move(recipe), std::move(step)};
 }
 
 }  // namespace
@@ -127,14 +101,12 @@ cl_int weft::clCommandNDRangeKernelKHR(cl_command_buffer_khr bufferHandle, cl_co
     takeSizes(recipe.globalOffset, globalOffset, dimensions);
     takeSizes(recipe.globalSize, globalSize, dimensions);
     takeSizes(recipe.localSize, localSize, dimensions);
-    Ref<Command> step =
-        checkedStep(buffer.queue(), recipe, localSize,
-                    buffer.options().isMutable && (fields & CL_MUTABLE_DISPATCH_ARGUMENTS_KHR));
+    checkRecipe(buffer.queue(), recipe, localSize,
+                buffer.options().isMutable && (fields & CL_MUTABLE_DISPATCH_ARGUMENTS_KHR));
+    Ref<Command> step = recipe.makeStep(buffer.queue());
     Ref<MutableLaunch> launch;
-    if (handle) {
-      recipe.keepArgumentsAlive();
+    if (handle)
       launch = make<MutableLaunch>(buffer, kernel, std::move(kept), fields, std::move(recipe));
-    }
     const cl_sync_point_khr recorded = buffer.record(std::move(step), launch);
     if (point) *point = recorded;
     if (handle) *handle = launch.get();
@@ -145,25 +117,25 @@ cl_int weft::clUpdateMutableCommandsKHR(cl_command_buffer_khr handle, cl_uint co
                                         const cl_uint* types, const void** configs) {
   return apiCall(handle, [&] {
     auto& buffer = checked<CommandBuffer>(handle);
-    require(buffer.state() != CommandBuffer::State::recording, CL_INVALID_OPERATION,
-            "command_buffer has not been finalized");
+    require(buffer.isFinal(), CL_INVALID_OPERATION, "command_buffer has not been finalized");
     require(buffer.options().isMutable, CL_INVALID_OPERATION,
             "command_buffer was created without CL_COMMAND_BUFFER_MUTABLE_KHR");
     for (const cl_uint type : checkedList("num_configs", count, "config_types", types))
       require(type == DispatchConfig::type, CL_INVALID_VALUE,
               "config_types has the unknown type {}", type);
-    // These end up with what they replace, whose release may call the application.
-    std::vector<CommandBuffer::Update> updates;
-    updates.reserve(count);
-    EarlierRecipes earlier;
-    const std::scoped_lock lock(buffer.updateMutex());
-    for (const void* config : checkedList("num_configs", count, "configs", configs)) {
-      require(config, CL_INVALID_VALUE, "an element of configs is NULL");
-      if (!updates.empty()) earlier[updates.back().launch] = &updates.back().recipe;
-      updates.push_back(
-          checkedUpdate(buffer, *static_cast<const DispatchConfig*>(config), earlier));
+    CommandBuffer::Update update(buffer);
+    for (const void* element : checkedList("num_configs", count, "configs", configs)) {
+      require(element, CL_INVALID_VALUE, "an element of configs is NULL");
+      const auto& config = *static_cast<const DispatchConfig*>(element);
+      auto& launch = checked<MutableLaunch>(config.command);
+      require(&launch.owner() == &buffer, CL_INVALID_MUTABLE_COMMAND_KHR,
+              "command was recorded in another command buffer");
+      checkUpdatable(launch, config);
+      LaunchRecipe& recipe = update.draftOf(launch);
+      change(recipe, config);
+      checkRecipe(buffer.queue(), recipe, config.localSize || recipe.localSize[0] > 0, true);
     }
-    buffer.update(updates);
+    update.commit();
   });
 }
 

@@ -1,9 +1,9 @@
 // A mutex for work that is too long for a fork to wait for, such as a compilation.
 #pragma once
 
-#include <unistd.h>
-
 #include <atomic>
+
+#include "os/generation.h"
 
 namespace weft {
 
@@ -12,7 +12,7 @@ namespace weft {
 class ForkSafeMutex {
  public:
   void lock() {
-    const pid_t self = getpid();
+    const unsigned self = processGeneration();
     while (holder_.exchange(self) == self) holder_.wait(self);
   }
 
@@ -22,7 +22,7 @@ class ForkSafeMutex {
   }
 
  private:
-  std::atomic<pid_t> holder_ = 0;  // The process of the thread that holds it.
+  std::atomic<unsigned> holder_ = 0;  // The generation of the process whose thread holds it.
 };
 
 }  // namespace weft

@@ -136,6 +136,27 @@ TEST_F(CommandBuffers, TakeArgumentsLateAndUpdatesWhole) {
   EXPECT_THAT(read<int>(values), Each(7));
 }
 
+TEST_F(CommandBuffers, AddUpUpdatesBetweenReplaysAndForgetRefusedOnes) {
+  setArguments(1);
+  cl_mutable_command_khr first = nullptr;
+  cl_mutable_command_khr second = nullptr;
+  EXPECT_OK(recordKernel(1, &first));
+  EXPECT_OK(recordKernel(1, &second));
+  EXPECT_OK(clFinalizeCommandBufferKHR(commands));
+  const int numbers[] = {10, 100, 1000};
+  const cl_mutable_dispatch_arg_khr addends[] = {
+      {1, sizeof(int), &numbers[0]}, {1, sizeof(int), &numbers[1]}, {1, sizeof(int), &numbers[2]}};
+  const size_t three = 3;
+  EXPECT_OK(update({{.command = first, .argumentCount = 1, .arguments = &addends[0]}}));
+  EXPECT_OK(update({{.command = second, .argumentCount = 1, .arguments = &addends[1]}}));
+  EXPECT_REFUSED(update({{.command = first, .argumentCount = 1, .arguments = &addends[2]},
+                         {.command = second, .dimensions = 2}}),
+                 CL_INVALID_OPERATION, "work_dim is 2");
+  EXPECT_OK(update({{.command = first, .globalSize = &three}}));
+  EXPECT_OK(replay());
+  EXPECT_THAT(read<int>(values), ElementsAre(110, 10, 10, 0));
+}
+
 TEST_F(CommandBuffers, KeepTheArgumentsOfALaunchThatLacksOthers) {
   static bool isDestroyed;
   isDestroyed = false;

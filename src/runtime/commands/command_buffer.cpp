@@ -1,5 +1,6 @@
 #include "runtime/commands/command_buffer.h"
 
+#include "runtime/launch/kernel_launch.h"
 #include "support/error.h"
 #include "weft/cl_newer.h"
 
@@ -13,14 +14,22 @@ MemoryUse memoryUseOf(std::span<const Ref<Command>> steps) {
   return use;
 }
 
+std::vector<Ref<Memory>> liveArgumentsOf(const Kernel& kernel) {
+  std::vector<Ref<Memory>> live;
+  live.reserve(kernel.arguments().objects().size());
+  for (Memory* object : kernel.arguments().objects())
+    if (object && object->isLive()) live.emplace_back(object);
+  return live;
+}
+
 }  // namespace
 
-void LaunchRecipe::keepArgumentsAlive() {
-  std::vector<Ref<Memory>> kept;
-  kept.reserve(kernel->arguments().objects().size());
-  for (Memory* object : kernel->arguments().objects())
-    if (object && object->isLive()) kept.emplace_back(object);
-  arguments = std::move(kept);
+Ref<Command> LaunchRecipe::makeStep(Queue& queue) const {
+  if (!hasAllArguments) return {};
+  if (!range) return makeEmptyCommand(queue, CL_COMMAND_NDRANGE_KERNEL);
+  Ref<Command> step = recordKernel(queue, *kernel, *range);
+  kernel->describeUse(step->memoryUse());
+  return step;
 }
 
 MutableLaunch::MutableLaunch(CommandBuffer& owner, Kernel& original,
@@ -31,7 +40,8 @@ MutableLaunch::MutableLaunch(CommandBuffer& owner, Kernel& original,
       original_(original),
       properties_(std::move(properties)),
       updatableFields_(updatableFields),
-      recipe_(std::move(recipe)) {}
+      recipe_(std::move(recipe)),
+      arguments_(liveArgumentsOf(*recipe_.kernel)) {}
 
 LaunchRecipe MutableLaunch::recipe() const {
   const std::scoped_lock lock(owner_.mutex_);
@@ -64,27 +74,22 @@ cl_uint CommandBuffer::record(Ref<Command> step, const Ref<MutableLaunch>& launc
 
 void CommandBuffer::finalize() {
   const std::scoped_lock lock(mutex_);
-  require(!std::exchange(isFinal_, true), CL_INVALID_OPERATION,
-          "command_buffer has been finalized");
+  require(!isFinal_.exchange(true), CL_INVALID_OPERATION, "command_buffer has been finalized");
 }
 
-// What is replaced is dropped after the lock, since that may call the application.
-void CommandBuffer::update(std::span<Update> updates) {
-  std::shared_ptr<Steps> steps;
-  const std::scoped_lock lock(mutex_);
-  // A copy is needed only while a replay has yet to finish.
-  steps = steps_.use_count() == 1 ? steps_ : std::make_shared<Steps>(*steps_);
-  for (Update& update : updates) {
-    Ref<Command>& step = (*steps)[update.launch->step_];
-    if (!step && update.step) --missingSteps_;
-    std::swap(step, update.step);
-    std::swap(update.launch->recipe_, update.recipe);
+// No replay shares the steps, since none is made while one of them is missing.
+void CommandBuffer::prepareUpdatedLaunches() {
+  while (!updated_.empty()) {
+    Ref<Command> step = updated_.back()->recipe_.makeStep(*queue_);
+    const std::scoped_lock lock(mutex_);
+    (*steps_)[updated_.back()->step_] = std::move(step);
+    updated_.pop_back();
   }
-  steps_.swap(steps);
-  memoryUse_.reset();
 }
 
-Ref<Command> CommandBuffer::makeReplay(Queue& queue) const {
+Ref<Command> CommandBuffer::makeReplay(Queue& queue) {
+  const std::scoped_lock updateLock(updateMutex_);
+  prepareUpdatedLaunches();
   const std::scoped_lock lock(mutex_);
   require(isFinal_, CL_INVALID_OPERATION, "command_buffer has not been finalized");
   require(missingSteps_ == 0, CL_INVALID_OPERATION,
@@ -96,6 +101,44 @@ Ref<Command> CommandBuffer::makeReplay(Queue& queue) const {
   if (!memoryUse_) memoryUse_ = memoryUseOf(*steps_);
   replay->memoryUse().add(*memoryUse_);
   return replay;
+}
+
+CommandBuffer::Update::Update(CommandBuffer& buffer) : buffer_(buffer), lock_(buffer.updateMutex_) {
+  ++buffer.updateCount_;
+}
+
+LaunchRecipe& CommandBuffer::Update::draftOf(MutableLaunch& launch) {
+  LaunchRecipe& draft = launch.draft_;
+  if (launch.draftedBy_ == buffer_.updateCount_) return draft;
+  Ref<Kernel> kernel = std::move(draft.kernel);
+  if (kernel)
+    kernel->copyStateOf(*launch.recipe_.kernel);
+  else
+    kernel = make<Kernel>(*launch.recipe_.kernel);
+  draft = launch.recipe_;
+  draft.kernel = std::move(kernel);
+  changes_.push_back({&launch});
+  launch.draftedBy_ = buffer_.updateCount_;
+  return draft;
+}
+
+void CommandBuffer::Update::commit() {
+  for (Change& change : changes_) change.arguments = liveArgumentsOf(*change.launch->draft_.kernel);
+  const std::scoped_lock lock(buffer_.mutex_);
+  buffer_.updated_.reserve(buffer_.launches_.size());
+  // A copy is needed only while a replay has yet to finish.
+  if (buffer_.steps_.use_count() > 1)
+    replacedSteps_ = std::exchange(buffer_.steps_, std::make_shared<Steps>(*buffer_.steps_));
+  for (Change& change : changes_) {
+    MutableLaunch& launch = *change.launch;
+    const bool isCompleted = launch.draft_.hasAllArguments && !launch.recipe_.hasAllArguments;
+    std::swap(launch.recipe_, launch.draft_);
+    std::swap(launch.arguments_, change.arguments);
+    change.step = std::move((*buffer_.steps_)[launch.step_]);
+    if (isCompleted) --buffer_.missingSteps_;
+    if (isCompleted || change.step) buffer_.updated_.push_back(&launch);
+  }
+  buffer_.memoryUse_.reset();
 }
 
 }  // namespace weft

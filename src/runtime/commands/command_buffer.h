@@ -9,6 +9,7 @@
 #include "os/fork_delay.h"
 #include "os/fork_safe_mutex.h"
 #include "runtime/commands/command.h"
+#include "runtime/launch/nd_range.h"
 #include "runtime/objects/kernel.h"
 
 namespace weft {
@@ -17,14 +18,15 @@ class CommandBuffer;
 
 // The parameters of a recorded launch. What the application left NULL is zeros.
 struct LaunchRecipe {
-  // For when the kernel's arguments are as they will stay.
-  void keepArgumentsAlive();
+  // Null if the kernel lacks arguments.
+  Ref<Command> makeStep(Queue& queue) const;
 
-  Ref<Kernel> kernel;  // A clone, which is not changed once it is recorded.
+  Ref<Kernel> kernel;  // A clone.
   cl_uint dimensions = 0;
   Size3 globalOffset{}, globalSize{}, localSize{};
-  // A launch that lacks arguments or work-items has no step that would hold these.
-  std::vector<Ref<Memory>> arguments;
+  // What checking the above has found.
+  std::optional<NDRange> range;
+  bool hasAllArguments = false;
 };
 
 // What the application holds of a recorded launch. Its command buffer owns it.
@@ -37,6 +39,7 @@ class MutableLaunch final : public ContextObject<_cl_mutable_command_khr> {
   Kernel& original() const { return *original_; }
   std::span<const cl_properties> properties() const { return properties_; }
   cl_bitfield updatableFields() const { return updatableFields_; }
+  // An update may change its kernel at any time.
   LaunchRecipe recipe() const;
 
  private:
@@ -47,6 +50,11 @@ class MutableLaunch final : public ContextObject<_cl_mutable_command_khr> {
   std::vector<cl_properties> properties_;
   cl_bitfield updatableFields_;
   LaunchRecipe recipe_;
+  // Without a step, or without work-items, nothing else would keep these alive.
+  std::vector<Ref<Memory>> arguments_;
+  // An update works on this and then swaps the two, so that it need not clone the kernel.
+  LaunchRecipe draft_;
+  uint64_t draftedBy_ = 0;  // The number of that update.
   size_t step_ = 0;
 };
 
@@ -60,17 +68,14 @@ class CommandBuffer final : public ContextObject<_cl_command_buffer_khr> {
     bool promisesNoMoreGroups = false;
   };
 
-  struct Update {
-    MutableLaunch* launch;
-    LaunchRecipe recipe;
-    Ref<Command> step;
-  };
+  class Update;
 
   CommandBuffer(Queue& queue, Options options);
 
   Queue& queue() const { return *queue_; }
   const Options& options() const { return options_; }
   State state() const;
+  bool isFinal() const { return isFinal_; }
   // A sync point is the number of a step, from 1.
   bool hasSyncPoint(cl_uint point) const;
 
@@ -78,27 +83,54 @@ class CommandBuffer final : public ContextObject<_cl_command_buffer_khr> {
   // Returns its sync point. This and finalize() fail with CL_INVALID_OPERATION once it is final.
   cl_uint record(Ref<Command> step, const Ref<MutableLaunch>& launch = {});
   void finalize();
-  // Held from reading a recipe until its update is made, so that no other update is lost.
-  ForkSafeMutex& updateMutex() { return updateMutex_; }
-  // Makes all of the changes or none. Replays that are already enqueued do not see them.
-  void update(std::span<Update> updates);
-  // Fails with CL_INVALID_OPERATION unless it is executable.
-  Ref<Command> makeReplay(Queue& queue) const;
+  // Prepares the launches that were updated. Fails with CL_INVALID_OPERATION unless it is
+  // executable.
+  Ref<Command> makeReplay(Queue& queue);
 
  private:
   friend class MutableLaunch;
   using Steps = std::vector<Ref<Command>>;
 
+  void prepareUpdatedLaunches();
+
   Ref<Queue> queue_;
   Options options_;
 
-  ForkSafeMutex updateMutex_;  // An update may compile.
+  // Held throughout an update, and while a replay is made, which may compile.
+  ForkSafeMutex updateMutex_;
+  uint64_t updateCount_ = 0;
   mutable BriefMutex mutex_;
-  bool isFinal_ = false;
+  std::atomic<bool> isFinal_ = false;
   std::shared_ptr<Steps> steps_ = std::make_shared<Steps>();  // Replays share it.
-  mutable std::optional<MemoryUse> memoryUse_;  // Of all steps, once a replay has needed it.
-  size_t missingSteps_ = 0;
+  std::optional<MemoryUse> memoryUse_;  // Of all steps, once a replay has needed it.
+  size_t missingSteps_ = 0;             // Of launches that lack arguments.
   std::vector<Ref<MutableLaunch>> launches_;
+  std::vector<MutableLaunch*> updated_;  // These have all their arguments, and no step yet.
+};
+
+// Changes to some launches, of which it makes all or none. Replays that are already enqueued do not
+// see them.
+class CommandBuffer::Update {
+ public:
+  explicit Update(CommandBuffer& buffer);
+
+  // The launch's recipe with the changes so far, for the caller to change and check.
+  LaunchRecipe& draftOf(MutableLaunch& launch);
+  void commit();
+
+ private:
+  struct Change {
+    MutableLaunch* launch;
+    std::vector<Ref<Memory>> arguments;
+    Ref<Command> step;
+  };
+
+  CommandBuffer& buffer_;
+  // These two end up with what was replaced. Its release may call the application, so they outlive
+  // the lock.
+  std::vector<Change> changes_;
+  std::shared_ptr<Steps> replacedSteps_;
+  std::scoped_lock<ForkSafeMutex> lock_;
 };
 
 }  // namespace weft

@@ -131,15 +131,16 @@ Ref<Command> launchKernel(Queue& queue, cl_command_type type, const Kernel& kern
   return command;
 }
 
-Ref<Command> recordKernel(Queue& queue, Kernel& kernel, const NDRange& range) {
+Ref<Command> recordKernel(Queue& queue, const Kernel& kernel, const NDRange& range) {
   constexpr cl_command_type type = CL_COMMAND_NDRANGE_KERNEL;
   Snapshot::Owner snapshot = Snapshot::take(kernel, range);
   // A checker serves one launch. Here the snapshot only keeps the memory objects alive.
   if (settings().checks.any())
-    return makeCommand(queue, type,
-                       [&queue, kernel = Ref(kernel), range, snapshot = std::move(snapshot)] {
-                         launchKernel(queue, type, *kernel, range)->replay();
-                       });
+    return makeCommand(
+        queue, type,
+        [&queue, kernel = make<Kernel>(kernel), range, snapshot = std::move(snapshot)] {
+          launchKernel(queue, type, *kernel, range)->replay();
+        });
   snapshot->prepare(queue, kernel);
   return makeCommand(queue, type, [&queue, snapshot = std::move(snapshot)] {
     snapshot->run(queue, snapshot->isBrief(queue.device().executor()), nullptr);

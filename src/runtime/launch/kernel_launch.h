@@ -10,7 +10,7 @@ namespace weft {
 // Takes the arguments as they are now, and generates the code if it is the first such launch.
 Ref<Command> launchKernel(Queue& queue, cl_command_type type, const Kernel& kernel,
                           const NDRange& range);
-// The same for a command buffer. The arguments of `kernel` must not change afterwards.
-Ref<Command> recordKernel(Queue& queue, Kernel& kernel, const NDRange& range);
+// The same for a command buffer.
+Ref<Command> recordKernel(Queue& queue, const Kernel& kernel, const NDRange& range);
 
 }  // namespace weft

@@ -49,6 +49,11 @@ Kernel::Kernel(const Kernel& source)
       arguments_(source.arguments_),
       indirectUses_(source.indirectUses_) {}
 
+void Kernel::copyStateOf(const Kernel& clone) {
+  arguments_ = clone.arguments_;
+  indirectUses_ = clone.indirectUses_;
+}
+
 void Kernel::describeUse(MemoryUse& use) const {
   for (const auto& [name, indirect] : indirectUses_) use.add(indirect);
   if (context().svm().hasHadUnified()) use.addPointersIn(arguments_.block());

@@ -42,6 +42,8 @@ class Kernel final : public ContextObject<_cl_kernel> {
 
   KernelArguments& arguments() { return arguments_; }
   const KernelArguments& arguments() const { return arguments_; }
+  // Makes it equal to another clone of the same kernel, in the memory that it already has.
+  void copyStateOf(const Kernel& clone);
 
   // What clSetKernelExecInfo has said that the kernel reaches through pointers in memory, for each
   // param_name.

@@ -12,7 +12,7 @@
 namespace weft {
 
 KernelArguments::KernelArguments(const KernelInfo& kernel)
-    : kernel_(kernel),
+    : kernel_(&kernel),
       block_(kernel.argumentBytes),
       slots_(kernel.arguments.size()),
       objects_(kernel.arguments.size()) {
@@ -25,7 +25,7 @@ KernelArguments::KernelArguments(const KernelInfo& kernel)
 }
 
 void KernelArguments::store(size_t index, const void* value, Memory* object) {
-  const ArgumentInfo& argument = kernel_.arguments[index];
+  const ArgumentInfo& argument = kernel_->arguments[index];
   std::copy_n(static_cast<const std::byte*>(value), argument.size, block_.data() + argument.offset);
   objects_[index] = object;
   slots_[index].isSet = true;
@@ -75,12 +75,12 @@ void KernelArguments::setSampler(size_t index, const Sampler& sampler) {
 
 void KernelArguments::checkComplete() const {
   for (size_t index = 0; index < slots_.size(); ++index) {
-    const std::string& name = kernel_.arguments[index].name;
+    const std::string& name = kernel_->arguments[index].name;
     require(slots_[index].isSet, CL_INVALID_KERNEL_ARGS, "argument {} ({}) of {} has not been set",
-            index, name, kernel_.name);
+            index, name, kernel_->name);
     require(!objects_[index] || objects_[index]->isLive(), CL_INVALID_MEM_OBJECT,
             "argument {} ({}) of {} is a memory object that has been released", index, name,
-            kernel_.name);
+            kernel_->name);
   }
 }
 

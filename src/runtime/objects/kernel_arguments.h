@@ -19,7 +19,7 @@ class KernelArguments {
  public:
   explicit KernelArguments(const KernelInfo& kernel);
 
-  const KernelInfo& kernel() const { return kernel_; }
+  const KernelInfo& kernel() const { return *kernel_; }
 
   void setValue(size_t index, const void* value);
   void setBuffer(size_t index, Memory* buffer);  // Or a pipe.
@@ -56,7 +56,7 @@ class KernelArguments {
 
   void store(size_t index, const void* value, Memory* object = nullptr);
 
-  const KernelInfo& kernel_;
+  const KernelInfo* kernel_;
   std::vector<std::byte> block_;
   std::vector<Slot> slots_;
   std::vector<Memory*> objects_;
