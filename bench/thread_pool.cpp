@@ -89,7 +89,7 @@ int main() {
   std::puts("Microseconds. The last three are oneTBB's partitioners.");
   std::puts("  loop  pause     pool     auto affinity   static");
   for (const float pause : {0, 100})
-    for (const float length : {2, 5, 10, 20, 50, 200, 2000})
+    for (const float length : {2, 5, 10, 20, 50, 100, 200, 2000})
       compareLoops(executor, arena, length, pause);
   compareUnattendedLoops(executor);
 }

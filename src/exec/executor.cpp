@@ -41,10 +41,8 @@ ThreadPool& Executor::pool() {
     return *current->pool;
 
   // A parent's pool is abandoned, not destroyed: its threads are gone and may have held its lock.
-  // The same goes for TBB's workers, which the child therefore does without.
-  auto fresh = std::make_unique<Started>(Started{
-      generation, std::make_shared<ThreadPool>(concurrency_, pinnedCpus_,
-                                               /*mayBorrow=*/generation == firstGeneration)});
+  auto fresh = std::make_unique<Started>(
+      Started{generation, std::make_shared<ThreadPool>(concurrency_, pinnedCpus_)});
   if (started_.compare_exchange_strong(current, fresh.get())) current = fresh.release();
   return *current->pool;
 }
@@ -63,8 +61,8 @@ bool Executor::wouldMoveCaller() const {
 
 void Executor::runBlocking(FunctionRef<void()> work) { pool().runBlocking(work); }
 
-void Executor::forEachChunk(uint32_t count, FunctionRef<void(uint32_t)> body) {
-  pool().forEachChunk(count, {body, currentClient});
+void Executor::forEachChunk(uint32_t count, FunctionRef<void(uint32_t)> body, bool mayBlock) {
+  pool().forEachChunk(count, {body, currentClient, mayBlock});
 }
 
 }  // namespace weft

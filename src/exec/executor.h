@@ -44,14 +44,17 @@ class Executor {
   void post(std::function<void()> task);
 
   // For a thread that waits: takes part in the loops of `client` until `isDone`, which must be
-  // cheap. Another client's loop might never end. A thread that would have to move only spins.
+  // cheap. It stays to the end of a long loop, and another client's might never end.
+  // A thread that would have to move only spins.
   // Returns false once it has found nothing to do for a short while; the caller should then sleep.
   bool helpUntil(const void* client, FunctionRef<bool()> isDone);
 
   // Calls `body`, which must not throw, once for each chunk below `count`, and returns when all are
   // done. The calling thread takes part, on the executor's CPUs. A CPU gets the same share of
-  // successive loops.
-  void forEachChunk(uint32_t count, FunctionRef<void(uint32_t)> body);
+  // successive loops. Fails with std::bad_alloc if oneTBB runs out of memory part of the way
+  // through.
+  // If `body` may call runBlocking, `mayBlock` lets the other threads leave for tasks meanwhile.
+  void forEachChunk(uint32_t count, FunctionRef<void(uint32_t)> body, bool mayBlock = false);
   // Calls `work` on the calling thread and the executor's CPUs.
   void runHere(FunctionRef<void()> work) {
     forEachChunk(1, [&](uint32_t) { work(); });

@@ -5,6 +5,7 @@
 
 #include "exec/grid.h"
 #include "exec/ordered_groups.h"
+#include "exec/shared_loop.h"
 #include "exec/stopwatch.h"
 #include "support/default_float_state.h"
 
@@ -17,6 +18,7 @@ constexpr float worthSharing = 2 * worthAThread;
 constexpr float shortestChunk = 2'500;
 constexpr float worthIdleLanes = 200'000;
 constexpr size_t mostChunksPerThread = 64;
+static_assert(mostChunksPerThread >= SharedLoop::fewestChunksForTbb);
 // Reading the clock takes as long as a brief launch does, so only one in so many is timed.
 constexpr unsigned briefLaunchesPerTiming = 32;
 

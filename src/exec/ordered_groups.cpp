@@ -59,8 +59,9 @@ void runGroupsInOrder(Executor& executor, const KernelCall& call) {
                              ? 1
                              : std::min<size_t>(executor.concurrency(), volume(extentOf(call.box)));
   OrderedGroups groups(call, threads);
-  executor.forEachChunk(threads,
-                        [&](uint32_t) { executor.runBlocking([&] { groups.takePart(); }); });
+  executor.forEachChunk(
+      threads, [&](uint32_t) { executor.runBlocking([&] { groups.takePart(); }); },
+      /*mayBlock=*/true);
   if (!groups.areAllTaken()) call.failForMemory();
 }
 

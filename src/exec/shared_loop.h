@@ -1,6 +1,7 @@
-// A loop whose chunks several threads take without a lock. Each CPU has a slot with an equal share,
-// which its thread runs from the front; a thread that has run out steals from the back of others.
-// docs/scaling.md has the figures for which this is used in place of tbb::parallel_for.
+// A loop that several threads run together. Each CPU has a slot with an equal share of the chunks,
+// where its thread starts. oneTBB shares out a long loop from there. In a short one, or without
+// oneTBB, a thread runs its share from the front and then others from the back, chunk by chunk.
+// docs/scaling.md has the figures.
 #pragma once
 
 #include <atomic>
@@ -9,6 +10,7 @@
 #include <vector>
 
 #include "exec/function_ref.h"
+#include "exec/tbb_loop.h"
 
 namespace weft {
 
@@ -20,18 +22,24 @@ class SharedLoop {
   struct Body {
     FunctionRef<void(uint32_t)> run;
     const void* client;
+    bool mayBlock;  // oneTBB would keep every helper until it went on.
   };
 
-  explicit SharedLoop(unsigned slots) : shares_(slots) {}
+  // For each slot. A launch has so many from 160 µs for each thread, beside which the microseconds
+  // that it takes to enter and leave oneTBB hardly show.
+  static constexpr uint32_t fewestChunksForTbb = 64;
+
+  explicit SharedLoop(unsigned slots) : shares_(slots), tbb_(slots) {}
 
   // Makes the calling thread the owner, unless there is one already.
   bool tryOpen(uint32_t begin, uint32_t end, Body body);
   // For the owner: runs chunks until none is left, and waits for those that others are running.
-  // Calls `askForHelp` after each chunk, and before it waits.
+  // Calls `askForHelp`, perhaps on other threads, after each chunk, and before it waits. Fails with
+  // std::bad_alloc.
   void finish(unsigned slot, FunctionRef<void()> askForHelp);
 
   // For any other thread: runs chunks of an open loop for as long as `mayGoOn`, which is asked
-  // before the first too. Returns whether it ran any.
+  // before the first too, and in a long loop only then. Returns whether it took part.
   bool join(unsigned slot, FunctionRef<bool(const void* client)> mayGoOn);
 
   bool isOpen() const { return state_ & openBit; }
@@ -39,17 +47,14 @@ class SharedLoop {
   uint32_t threadsWanted() const;
 
  private:
-  struct alignas(8) Chunks {
-    uint32_t begin;
-    uint32_t end;
-  };
   struct alignas(falseSharingBytes) Share {
     std::atomic<Chunks> left;
     std::optional<uint32_t> take(bool fromFront);
   };
 
-  // Returns how many chunks it ran.
-  uint32_t run(unsigned slot, FunctionRef<bool()> mayGoOn);
+  // These two return whether the thread took part.
+  bool runWithTbb(unsigned slot, FunctionRef<void()> askForHelp);
+  bool run(unsigned slot, FunctionRef<bool()> mayGoOn, FunctionRef<void()> askForHelp);
 
   static constexpr uint32_t openBit = 1;  // Chunks may be left.
   static constexpr uint32_t oneHelper = 2;
@@ -60,6 +65,8 @@ class SharedLoop {
   alignas(falseSharingBytes) std::atomic<uint32_t> state_ = 0;
   std::atomic<uint32_t> chunks_ = 0;
   std::optional<Body> body_;
+  bool usesTbb_ = false;
+  alignas(falseSharingBytes) TbbLoop tbb_;
 };
 
 }  // namespace weft

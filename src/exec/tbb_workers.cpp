@@ -5,13 +5,12 @@
 
 #include <atomic>
 #include <chrono>
-#include <cstdlib>
 #include <memory>
 #include <thread>
 
+#include "exec/tbb_call.h"
 #include "exec/try_decrement.h"
 #include "os/signal_block.h"
-#include "support/sanitizers.h"
 
 namespace weft {
 namespace {
@@ -20,26 +19,6 @@ using namespace std::chrono_literals;
 
 // Many times what it takes to wake a worker.
 constexpr auto longestWait = 1ms;
-
-// An exit destroys TBB's static objects, and a call into it after that ends the process.
-// ThreadSanitizer cannot see how TBB hands a task over, and would report each as a race.
-constinit std::atomic<bool> isClosed = WEFT_HAS_TSAN;
-constinit std::atomic<unsigned> callsUnderWay = 0;
-
-class CallIntoTbb {
- public:
-  CallIntoTbb() { ++callsUnderWay; }
-  ~CallIntoTbb() { --callsUnderWay; }
-  static bool isAllowed() { return !isClosed; }
-};
-
-// TBB is initialised before this library, and so is destroyed after this has run.
-void closeTbb() {
-  isClosed = true;
-  // In the child of a fork, a call that was under way never ends.
-  for (int round = 0; round < 1000 && callsUnderWay > 0; ++round) std::this_thread::sleep_for(1ms);
-}
-[[maybe_unused]] const int closesAtExit = std::atexit(closeTbb);
 
 }  // namespace
 
@@ -53,7 +32,7 @@ TbbWorkers::TbbWorkers(unsigned limit, std::function<void()> work, std::function
 
 TbbWorkers::~TbbWorkers() {
   const CallIntoTbb call;
-  if (CallIntoTbb::isAllowed()) delete arena_.load();
+  if (call.isAllowed()) delete arena_.load();
 }
 
 TbbWorkers::Arena& TbbWorkers::arena() {
@@ -67,7 +46,7 @@ bool TbbWorkers::tryBorrow(const std::shared_ptr<void>& owner) {
   using tbb::global_control;
   const CallIntoTbb call;
   // Asked for more workers than it may have, TBB prints a warning and sends none.
-  if (!CallIntoTbb::isAllowed() || available_ == 0 || cancelled_ > 0 ||
+  if (!call.isAllowed() || available_ == 0 || cancelled_ > 0 ||
       global_control::active_value(global_control::max_allowed_parallelism) <= limit_)
     return false;
   // A request would wait in a full arena, whose workers may all be blocked.

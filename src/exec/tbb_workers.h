@@ -20,7 +20,7 @@ class TbbWorkers {
 
   // Asks for a worker. `onEnd` follows once, after its `work` or in place of it. `owner` keeps this
   // object alive. False if oneTBB has none to give: all are borrowed, an earlier one has yet to
-  // come, or the application holds it to fewer threads or is exiting.
+  // come, the application holds it to fewer threads, or it may not be called.
   bool tryBorrow(const std::shared_ptr<void>& owner);
   // Lets the watching thread end.
   void stop() { watchdog_.stop(); }

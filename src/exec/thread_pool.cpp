@@ -58,15 +58,13 @@ class ThreadPool::ScopedEntry {
 };
 
 // Even one CPU gets a second worker, so that a task that blocks does not hold up the others.
-ThreadPool::ThreadPool(unsigned concurrency, Cpus pinnedCpus, bool mayBorrow)
+ThreadPool::ThreadPool(unsigned concurrency, Cpus pinnedCpus)
     : concurrency_(concurrency),
       pinnedCpus_(std::move(pinnedCpus)),
       slotOfCpu_(std::ranges::max(cpus()) + 1),
       vacancies_(std::max(concurrency, 2U)),
       spares_(concurrency + spareWorkers),
-      tbb_(
-          mayBorrow ? concurrency - 1 : 0, [this] { runBorrowedWorker(); },
-          [this] { removeWorker(); }) {
+      tbb_(concurrency - 1, [this] { runBorrowedWorker(); }, [this] { removeWorker(); }) {
   // Under a quota there are fewer slots than CPUs, and neighbours share one.
   for (size_t i = 0; i < cpus().size(); ++i)
     slotOfCpu_[cpus()[i]] = i * concurrency / cpus().size();

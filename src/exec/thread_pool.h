@@ -22,7 +22,7 @@ namespace weft {
 
 class ThreadPool : public std::enable_shared_from_this<ThreadPool> {
  public:
-  ThreadPool(unsigned concurrency, Cpus pinnedCpus, bool mayBorrow);
+  ThreadPool(unsigned concurrency, Cpus pinnedCpus);
 
   // As in Executor.
   void post(std::function<void()> task);

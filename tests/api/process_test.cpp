@@ -291,9 +291,10 @@ TEST(Process, ExitsWithWorkQueued) {
     static const Rig rig;
     static std::vector<char> host(64 << 20);
     const MemHandle buffer = rig.createBuffer(host.size());
+    // It waits for enough of them that the exit finds threads in oneTBB.
     for (int i = 0; i < 100'000; ++i)
-      check(clEnqueueReadBuffer(rig.queue, buffer, CL_FALSE, 0, host.size(), host.data(), 0,
-                                nullptr, nullptr));
+      check(clEnqueueReadBuffer(rig.queue, buffer, i < 10, 0, host.size(), host.data(), 0, nullptr,
+                                nullptr));
     return true;
   });
 }

@@ -51,6 +51,7 @@ TEST_F(CheckIncludes, KeepsTheSystemInItsLayer) {
   write("src/os/memory.cpp", "#include <sys/mman.h>\n");
   EXPECT_EQ(check(0), "");
   EXPECT_THAT(complaintAbout("src/runtime/a.cpp", "<sys/mman.h>"), HasSubstr("belongs in src/os"));
+  EXPECT_THAT(complaintAbout("src/exec/a.cpp", "<pthread.h>"), HasSubstr("belongs in src/os"));
   write("src/compiler/a.cpp", "const int process = getpid();\n");
   EXPECT_THAT(check(1), HasSubstr("src/compiler/a.cpp:1: getpid belongs in src/os"));
 }

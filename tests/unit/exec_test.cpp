@@ -1,7 +1,9 @@
 // The executor, copies and fills, and how a range is cut, with plain functions in place of kernels.
 
 #include <gtest/gtest.h>
+#include <oneapi/tbb/task.h>
 #include <oneapi/tbb/task_arena.h>
+#include <oneapi/tbb/task_group.h>
 
 #include <sched.h>
 #include <sys/wait.h>
@@ -14,6 +16,7 @@
 
 #include "exec/ndrange.h"
 #include "exec/task_list.h"
+#include "exec/tbb_loop.h"
 #include "exec/transfer.h"
 #include "os/cpu_topology.h"
 #include "support/error.h"
@@ -32,6 +35,11 @@ bool runsEachChunkOnce(Executor& executor, uint32_t count) {
   return visits == std::vector(count, 1);
 }
 
+void startTbb(Executor& executor) {
+  for (unsigned loop = 0; loop < TbbLoop::loopsBeforeStart; ++loop)
+    executor.forEachChunk(100 * executor.concurrency(), [](uint32_t) {});
+}
+
 bool runsPostedTask(Executor& executor) {
   const auto done = std::make_shared<std::promise<void>>();
   executor.post([done] { done->set_value(); });
@@ -48,12 +56,13 @@ TEST(Executor, RunsEachChunkOnceWhileManyThreadsShareIt) {
     });
 }
 
-void expectEveryCpuInALoopOfATask() {
+void expectEveryCpuInALoopOfATask(uint32_t chunksPerCpu) {
   Executor executor;
+  startTbb(executor);
   std::atomic<unsigned> arrived = 0;
   std::promise<void> done;
   executor.post([&] {
-    executor.forEachChunk(executor.concurrency(), [&](uint32_t) {
+    executor.forEachChunk(chunksPerCpu * executor.concurrency(), [&](uint32_t) {
       for (++arrived; arrived < executor.concurrency();) std::this_thread::yield();
     });
     done.set_value();
@@ -61,7 +70,10 @@ void expectEveryCpuInALoopOfATask() {
   EXPECT_EQ(done.get_future().wait_for(60s), std::future_status::ready);
 }
 
-TEST(Executor, UsesEveryCpuThoughNobodyWaitsInIt) { expectEveryCpuInALoopOfATask(); }
+TEST(Executor, UsesEveryCpuThoughNobodyWaitsInIt) {
+  expectEveryCpuInALoopOfATask(1);
+  expectEveryCpuInALoopOfATask(100);
+}
 
 void expectATaskToRunBesideABlockedOne() {
   Executor executor;
@@ -73,6 +85,18 @@ void expectATaskToRunBesideABlockedOne() {
 
 TEST(Executor, RunsATaskWhileAnotherIsBlocked) { expectATaskToRunBesideABlockedOne(); }
 
+TEST(Executor, RunsATaskThatAChunkOfALongLoopWaitsFor) {
+  Executor executor;
+  startTbb(executor);
+  const uint32_t count = 100 * executor.concurrency();
+  std::atomic<uint32_t> begun = 0;
+  const auto body = [&](uint32_t) {
+    std::this_thread::sleep_for(10us);
+    if (++begun == count) executor.runBlocking([&] { EXPECT_TRUE(runsPostedTask(executor)); });
+  };
+  executor.forEachChunk(count, body, /*mayBlock=*/true);
+}
+
 // ThreadSanitizer cannot see how TBB hands a task over.
 #if !WEFT_HAS_TSAN
 TEST(Executor, DoesWithoutTbbWorkersThatTheApplicationBlocks) {
@@ -83,9 +107,30 @@ TEST(Executor, DoesWithoutTbbWorkersThatTheApplicationBlocks) {
   for (int i = 0; i < workers; ++i)
     tbb::this_task_arena::enqueue([&blocked, released] { ++blocked, released.wait(); });
   while (blocked < workers) std::this_thread::yield();
-  expectEveryCpuInALoopOfATask();
+  expectEveryCpuInALoopOfATask(1);
+  expectEveryCpuInALoopOfATask(100);
   expectATaskToRunBesideABlockedOne();
   release.set_value();
+}
+
+TEST(Executor, LeavesOnlyLongLoopsToTbb) {
+  Executor executor(Cpus{cpuTopology().cpus.front(), cpuTopology().cpus.front() + 1});
+  startTbb(executor);
+  for (const uint32_t count : {4, 1000}) {
+    std::atomic<uint32_t> inTasks = 0;
+    executor.forEachChunk(count, [&](uint32_t) { inTasks += !!tbb::task::current_context(); });
+    EXPECT_EQ(inTasks, count == 4 ? 0 : count);
+  }
+}
+
+TEST(Executor, RunsEachChunkWithinATaskThatTheApplicationHasCancelled) {
+  Executor executor;
+  startTbb(executor);
+  tbb::task_group group;
+  group.run_and_wait([&] {
+    group.cancel();
+    EXPECT_TRUE(runsEachChunkOnce(executor, 100'000));
+  });
 }
 #endif
 
@@ -117,6 +162,39 @@ TEST(Executor, SharesManyThreadsAmongTasksAndLoops) {
   callers.clear();
   tasksDone.wait();
   EXPECT_EQ(sawAll, 60);
+}
+
+TEST(Executor, RunsEachChunkOfLongLoopsOnceOnManyThreads) {
+  Executor executor(manyCpus());
+  std::vector<std::jthread> callers(10);
+  for (std::jthread& caller : callers)
+    caller = std::jthread([&] {
+      for (uint32_t count = 5000; count < 5020; ++count)
+        EXPECT_TRUE(runsEachChunkOnce(executor, count));
+    });
+}
+
+// The threads of the first loop have no more to do in it, and the second has chunks to spare.
+TEST(Executor, KeepsTheThreadsOfALongLoopOutOfAnother) {
+  Executor executor(manyCpus());
+  startTbb(executor);
+  std::latch firstHasBegun(1);
+  std::latch secondHasBegun(1);
+  std::latch firstHasEnded(1);
+  std::atomic_flag isBegun;
+  const std::jthread second([&] {
+    firstHasBegun.wait();
+    executor.forEachChunk(5000, [&](uint32_t) {
+      if (!isBegun.test_and_set()) secondHasBegun.count_down();
+      firstHasEnded.wait();
+    });
+  });
+  executor.forEachChunk(5000, [&](uint32_t chunk) {
+    if (chunk > 0) return;
+    firstHasBegun.count_down();
+    secondHasBegun.wait();
+  });
+  firstHasEnded.count_down();
 }
 
 // The pauses are about as long as a worker spins, so tasks come as workers are leaving.
@@ -171,9 +249,10 @@ TEST(Executor, KeepsToItsCpusAndRestoresTheCallers) {
 #if !WEFT_HAS_TSAN
 TEST(Executor, WorksInTheChildOfAFork) {
   Executor executor;
-  ASSERT_TRUE(runsPostedTask(executor) && runsEachChunkOnce(executor, 100));
+  startTbb(executor);
+  ASSERT_TRUE(runsPostedTask(executor) && runsEachChunkOnce(executor, 100'000));
   const pid_t child = fork();
-  if (child == 0) _exit(runsPostedTask(executor) && runsEachChunkOnce(executor, 100) ? 0 : 1);
+  if (child == 0) _exit(runsPostedTask(executor) && runsEachChunkOnce(executor, 100'000) ? 0 : 1);
   int status = -1;
   waitpid(child, &status, 0);
   EXPECT_EQ(status, 0);
@@ -310,6 +389,16 @@ TEST(NDRange, HasItsOwnFloatingPointEnvironment) {
   const processor::FloatState after = processor::floatState();
   processor::setFloatState({});
   EXPECT_FALSE(hostile.hasDefaultModes());
+  EXPECT_EQ(after, hostile);
+}
+
+TEST(Executor, KeepsTheCallersFloatingPointEnvironmentOverALongLoop) {
+  Executor executor;
+  startTbb(executor);
+  const processor::FloatState hostile = test::setHostileFloatState();
+  executor.forEachChunk(100'000, [](uint32_t) {});
+  const processor::FloatState after = processor::floatState();
+  processor::setFloatState({});
   EXPECT_EQ(after, hostile);
 }
 

@@ -55,7 +55,8 @@ void Family::runWave(std::list<Child>& wave) {
       small.push_back(&child);
   }
   if (!small.empty())
-    executor.forEachChunk(small.size(), [&](uint32_t i) { run(*small[i], Sharing::never); });
+    executor.forEachChunk(
+        small.size(), [&](uint32_t i) { run(*small[i], Sharing::never); }, /*mayBlock=*/true);
 }
 
 void Family::run(Child& child, Sharing sharing) noexcept {
