@@ -1,4 +1,4 @@
-#include "compiler/emit/memory/defer_sums.h"
+#include "compiler/emit/entry/defer_sums.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/MDBuilder.h>
