@@ -1,7 +1,7 @@
 #include "compiler/optimize/choose_unrolling.h"
 
 #include <llvm/Analysis/LoopInfo.h>
-#include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
@@ -33,6 +33,28 @@ void mark(Loop& loop, StringRef property) {
                                      {MDNode::get(context, MDString::get(context, property))}));
 }
 
+// As a loop from y to min(y + 1, rows) does, which LLVM's count of trips does not show.
+bool endsInFirstTrip(const Loop& loop, ScalarEvolution& evolution) {
+  const ICmpInst* test = loop.getLatchCmpInst();
+  if (!test || !test->getOperand(0)->getType()->isIntegerTy()) return false;
+  const auto* counter = dyn_cast<SCEVAddRecExpr>(evolution.getSCEV(test->getOperand(0)));
+  const SCEV* limit = evolution.getSCEV(test->getOperand(1));
+  if (!counter || counter->getLoop() != &loop) return false;
+  const bool staysIfTrue =
+      loop.getLoopLatch()->getTerminator()->getSuccessor(0) == loop.getHeader();
+  const CmpInst::Predicate stays = staysIfTrue ? test->getPredicate() : test->getInversePredicate();
+  const bool staysBelowMinimum = (stays == CmpInst::ICMP_SLT && isa<SCEVSMinExpr>(limit)) ||
+                                 (stays == CmpInst::ICMP_ULT && isa<SCEVUMinExpr>(limit));
+  return staysBelowMinimum && is_contained(limit->operands(), counter->getStart());
+}
+
+void leaveAtLatch(Loop& loop, ScalarEvolution& evolution) {
+  auto* branch = cast<BranchInst>(loop.getLoopLatch()->getTerminator());
+  branch->setCondition(
+      ConstantInt::getBool(branch->getContext(), branch->getSuccessor(0) != loop.getHeader()));
+  evolution.forgetTopmostLoop(&loop);
+}
+
 // Returns the loop's size once it and its inner loops have been dealt with.
 uint64_t choose(Loop& loop, const LoopInfo& loops, ScalarEvolution& evolution) {
   uint64_t size = 0;
@@ -47,6 +69,7 @@ uint64_t choose(Loop& loop, const LoopInfo& loops, ScalarEvolution& evolution) {
     }
   }
 
+  if (endsInFirstTrip(loop, evolution)) leaveAtLatch(loop, evolution);
   const uint64_t trips = evolution.getSmallConstantTripCount(&loop);
   const TransformationMode asked = hasUnrollTransformation(&loop);
   if (asked & TM_Disable) return size;

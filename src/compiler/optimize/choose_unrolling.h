@@ -1,6 +1,6 @@
 // Marks loops for LLVM's unroller where a kernel's needs differ from its own judgement: a private
 // array can live in registers only once its loops are gone, and each copy of a barrier costs a
-// region.
+// region. It also takes the back edge from a loop that can make only one trip.
 #pragma once
 
 #include <llvm/IR/PassManager.h>
