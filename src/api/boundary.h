@@ -27,6 +27,7 @@ class ErrorTarget {
 template <class Body>
 cl_int apiCall(ErrorTarget target, Body&& body, const char* call = __builtin_FUNCTION()) noexcept {
   static_assert(std::is_void_v<decltype(body())>);
+  const HostCall scope(call);
   try {
     body();
     return CL_SUCCESS;

@@ -12,6 +12,7 @@
 #include "compiler/spirv/offered.h"
 #include "os/cpu_topology.h"
 #include "os/timer.h"
+#include "runtime/host_checks/gpu_limits.h"
 #include "runtime/objects/platform.h"
 #include "support/cpu_level.h"
 #include "support/image_limits.h"
@@ -327,5 +328,7 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t capacity
                        size_t* sizeResult) {
   return apiCall(device, [&] {
     answerDeviceQuery(checked<Device>(device), name, {capacity, value, sizeResult});
+    if (checksHost()) [[unlikely]]
+      noteDeviceQuery(name);
   });
 }

@@ -7,6 +7,7 @@
 #include "api/parameters.h"
 #include "runtime/commands/command.h"
 #include "runtime/gl/share_group.h"
+#include "runtime/host_checks/command_checks.h"
 #include "support/error_names.h"
 
 using namespace weft;
@@ -26,7 +27,11 @@ cl_int clWaitForEvents(cl_uint count, const cl_event* handles) {
     events.reserve(count);
     for (cl_event handle : std::span(handles, count))
       events.emplace_back(static_cast<Event*>(handle));
-    for (const Ref<Event>& event : events) event->context().scheduler().wait(*event);
+    for (const Ref<Event>& event : events) {
+      event->context().scheduler().wait(*event);
+      if (checksHost()) [[unlikely]]
+        noteKnownEnded(*event);
+    }
     for (size_t i = 0; i < count; ++i)
       if (const cl_int status = events[i]->status(); status < 0)
         fail(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
@@ -45,6 +50,8 @@ cl_int clSetUserEventStatus(cl_event eventHandle, cl_int status) {
             "event belongs to a command or a fence, not to the user");
     require(status <= CL_COMPLETE, CL_INVALID_VALUE,
             "execution_status is {}, not CL_COMPLETE or negative", status);
+    if (checksHost()) [[unlikely]]
+      noteUserEventSet(*event);
     require(event->context().scheduler().setUserEvent(*event, status), CL_INVALID_OPERATION,
             "the status of event has already been set");
     if (gl::ShareGroup* group = event->context().shareGroup()) group->implicitSync().resume();
@@ -83,9 +90,13 @@ cl_int clGetEventInfo(cl_event eventHandle, cl_event_info name, size_t capacity,
         return answer.set<cl_command_queue>(event.command() ? &event.command()->queue() : nullptr);
       case CL_EVENT_COMMAND_TYPE: return answer.set<cl_command_type>(event.type());
       case CL_EVENT_REFERENCE_COUNT: return answer.set<cl_uint>(event.applicationCount());
-      case CL_EVENT_COMMAND_EXECUTION_STATUS:
+      case CL_EVENT_COMMAND_EXECUTION_STATUS: {
         event.context().scheduler().ensureProgress();
-        return answer.set<cl_int>(event.status());
+        const cl_int status = event.status();
+        if (checksHost() && status <= CL_COMPLETE) [[unlikely]]
+          noteKnownEnded(event);
+        return answer.set<cl_int>(status);
+      }
       default: rejectQuery(name);
     }
   });
@@ -94,12 +105,14 @@ cl_int clGetEventInfo(cl_event eventHandle, cl_event_info name, size_t capacity,
 cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, size_t capacity, void* value,
                                size_t* sizeResult) {
   return apiCall(event, [&] {
-    const Command* command = checked<Event>(event).command();
+    Command* command = checked<Event>(event).command();
     require(command != nullptr, CL_PROFILING_INFO_NOT_AVAILABLE, "event is a user event");
     require(command->queue().isProfiling(), CL_PROFILING_INFO_NOT_AVAILABLE,
             "the event's queue was created without CL_QUEUE_PROFILING_ENABLE");
     require(command->status() == CL_COMPLETE, CL_PROFILING_INFO_NOT_AVAILABLE,
             "event has not reached CL_COMPLETE");
+    if (checksHost()) [[unlikely]]
+      noteKnownEnded(*command);
     const Answer answer(capacity, value, sizeResult);
     switch (name) {
       case CL_PROFILING_COMMAND_QUEUED: return answer.set<cl_ulong>(command->times().queued);

@@ -6,6 +6,7 @@
 #include "api/memory_flags.h"
 #include "api/submit.h"
 #include "runtime/commands/transfer_commands.h"
+#include "runtime/host_checks/operands.h"
 #include "runtime/images/image.h"
 #include "runtime/images/image_format.h"
 #include "runtime/images/mipmap.h"
@@ -202,6 +203,8 @@ Ref<Command> weft::checkedImageFill(Queue& queue, cl_mem image, const void* colo
   };
   Ref<Command> command = makeCommand(queue, CL_COMMAND_FILL_IMAGE, std::move(fill));
   command->noteUseOf(target.image.data(), &target.image);
+  if (checksHost()) [[unlikely]]
+    noteTarget(*command, {target.pixels(), target.bytes()}, &target.image);
   return command;
 }
 

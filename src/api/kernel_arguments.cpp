@@ -6,6 +6,7 @@
 #include "api/answer.h"
 #include "api/boundary.h"
 #include "api/handles.h"
+#include "runtime/host_checks/command_checks.h"
 #include "runtime/images/image.h"
 #include "runtime/images/sampler.h"
 #include "runtime/memory/buffer.h"
@@ -173,6 +174,8 @@ void weft::setExecInfo(Kernel& kernel, cl_kernel_exec_info name, size_t size, co
       break;
     default: rejectQuery(name);
   }
+  if (checksHost()) [[unlikely]]
+    noteIndirectPointers();
   kernel.indirectUse(name) = std::move(use);
 }
 

@@ -4,6 +4,8 @@
 #include "api/checked_commands.h"
 #include "api/handles.h"
 #include "api/submit.h"
+#include "runtime/host_checks/gpu_limits.h"
+#include "runtime/host_checks/operands.h"
 #include "runtime/launch/kernel_launch.h"
 #include "runtime/launch/local_size.h"
 #include "weft/cl_newer.h"
@@ -23,6 +25,10 @@ Ref<Command> checkedLaunch(cl_command_queue queueHandle, cl_command_type type,
   if (!range) return makeEmptyCommand(queue, type);
   Ref<Command> command = launchKernel(queue, type, kernel, *range);
   kernel.describeUse(command->memoryUse());
+  if (checksHost()) [[unlikely]] {
+    noteArguments(*command, kernel);
+    checkGpuLimits(kernel, *range);
+  }
   return command;
 }
 

@@ -6,6 +6,7 @@
 #include "api/memory_flags.h"
 #include "api/parameters.h"
 #include "api/submit.h"
+#include "runtime/host_checks/command_checks.h"
 #include "weft/cl_newer.h"
 
 using namespace weft;
@@ -68,8 +69,10 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue queueHandle, cl_mem memoryHandle
     auto& memory = checkedIn<Memory>(queue.context(), memoryHandle);
     require(memory.mappings().has(memory, pointer), CL_INVALID_VALUE,
             "mapped_ptr {} is not a current mapping of memobj", pointer);
-    submit(makeEmptyCommand(queue, CL_COMMAND_UNMAP_MEM_OBJECT, &memory),
-           {numEvents, waitList, event});
+    const Ref<Command> command = makeEmptyCommand(queue, CL_COMMAND_UNMAP_MEM_OBJECT, &memory);
+    if (checksHost()) [[unlikely]]
+      noteUnmap(*command, pointer);
+    submit(command, {numEvents, waitList, event});
     memory.mappings().remove(memory, pointer);
   });
 }

@@ -7,6 +7,7 @@
 #include "api/handles.h"
 #include "api/property_list.h"
 #include "api/submit.h"
+#include "runtime/host_checks/command_checks.h"
 #include "runtime/objects/device_queue.h"
 #include "support/limits.h"
 
@@ -43,7 +44,9 @@ cl_command_queue createQueue(cl_context contextHandle, cl_device_id deviceHandle
   checkQueueFlags(flags);
   if (!(flags & CL_QUEUE_ON_DEVICE)) {
     require(!size, CL_INVALID_VALUE, "properties has CL_QUEUE_SIZE without CL_QUEUE_ON_DEVICE");
-    return handOut(make<Queue>(context, device, flags, std::move(kept)));
+    const Ref queue = make<Queue>(context, device, flags, std::move(kept));
+    if (checksHost()) noteCreated(*queue);
+    return handOut(queue);
   }
   const cl_queue_properties bytes = size.value_or(limits::deviceQueueBytes);
   require(bytes <= limits::deviceQueueBytes, CL_INVALID_VALUE,
@@ -156,7 +159,11 @@ cl_int clFlush(cl_command_queue queueHandle) {
 cl_int clFinish(cl_command_queue queueHandle) {
   return apiCall(queueHandle, [&] {
     auto& queue = checked<Queue>(queueHandle);
-    if (!queue.isIdle()) queue.context().scheduler().finish(*Ref(queue));
+    if (queue.isIdle() && !checksHost()) return;
+    const Ref held = queue;
+    queue.context().scheduler().finish(queue);
+    if (checksHost()) [[unlikely]]
+      noteKnownEnded(queue);
   });
 }
 

@@ -6,6 +6,7 @@
 #include "api/memory_flags.h"
 #include "api/parameters.h"
 #include "runtime/gl/command_order.h"
+#include "runtime/host_checks/command_checks.h"
 
 namespace weft {
 
@@ -29,6 +30,8 @@ std::span<const cl_event> checkedWaitList(const Context& context, cl_command_typ
 void submit(const Ref<Command>& command, const EventParameters& events, bool blocking) {
   Context& context = command->context();
   command->setWaitList(checkedWaitList(context, command->type(), events));
+  if (checksHost()) [[unlikely]]
+    noteEnqueued(*command, {events.waitList, events.waitCount}, blocking);
   if (!command->memoryUse().glMemories().empty()) [[unlikely]]
     gl::enqueueInOrder(*command);
   else if (blocking)
@@ -37,6 +40,8 @@ void submit(const Ref<Command>& command, const EventParameters& events, bool blo
     context.scheduler().enqueue(*command);
   if (blocking) {
     context.scheduler().wait(*command);
+    if (checksHost()) [[unlikely]]
+      noteKnownEnded(*command);
     const cl_int status = command->status();
     require(status != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, status,
             "an event in event_wait_list failed");
@@ -49,7 +54,10 @@ void* submitMap(Queue& queue, cl_command_type type, Memory& memory, const Footpr
                 cl_map_flags flags, const EventParameters& events, bool blocking) {
   memory.mappings().add(memory, area, flags & mapWrites);
   try {
-    submit(makeEmptyCommand(queue, type, &memory), events, blocking);
+    const Ref<Command> command = makeEmptyCommand(queue, type, &memory);
+    if (checksHost()) [[unlikely]]
+      noteMap(*command, area, flags);
+    submit(command, events, blocking);
   } catch (...) {
     memory.mappings().remove(memory, area.bytes.start);
     throw;

@@ -6,6 +6,8 @@
 #include "api/memory_flags.h"
 #include "api/parameters.h"
 #include "api/submit.h"
+#include "runtime/host_checks/operands.h"
+#include "runtime/memory/free_shared.h"
 
 using namespace weft;
 
@@ -31,12 +33,15 @@ void* clSVMAlloc(cl_context contextHandle, cl_svm_mem_flags flags, size_t size, 
     checkSvmFlags(flags);
     checkAllocationSize(size);
     checkAlignment(alignment, maxAlignment);
-    return context.svm().allocate(size, alignment);
+    void* pointer = context.svm().allocate(size, alignment, {.flags = flags});
+    if (checksHost()) [[unlikely]]
+      noteAllocated(context, pointer);
+    return pointer;
   });
 }
 
 void clSVMFree(cl_context context, void* pointer) {
-  apiCall(context, [&] { checked<Context>(context).svm().free(pointer); });
+  apiCall(context, [&] { freeShared(checked<Context>(context), pointer); });
 }
 
 cl_int clEnqueueSVMFree(cl_command_queue queueHandle, cl_uint count, void** pointers,
@@ -49,7 +54,7 @@ cl_int clEnqueueSVMFree(cl_command_queue queueHandle, cl_uint count, void** poin
     auto work = [&queue, freeFunction, userData,
                  list = std::vector(pointers, pointers + count)]() mutable {
       if (freeFunction) return freeFunction(&queue, list.size(), list.data(), userData);
-      for (void* pointer : list) queue.context().svm().free(pointer);
+      for (void* pointer : list) freeShared(queue.context(), pointer, /*isInOrder=*/true);
     };
     submit(makeCommand(queue, CL_COMMAND_SVM_FREE, std::move(work)), {numEvents, waitList, event});
   });
@@ -80,10 +85,13 @@ cl_int clEnqueueSVMMap(cl_command_queue queueHandle, cl_bool blocking, cl_map_fl
                        cl_event* event) {
   return apiCall(queueHandle, [&] {
     auto& queue = checked<Queue>(queueHandle);
-    checkedPlace(queue, "svm_ptr", pointer, size);
+    const Place place = checkedPlace(queue, "svm_ptr", pointer, size);
     require(size > 0, CL_INVALID_VALUE, "size is 0");
     checkMapFlags(flags);
-    submit(makeEmptyCommand(queue, CL_COMMAND_SVM_MAP), {numEvents, waitList, event}, blocking);
+    const Ref<Command> command = makeEmptyCommand(queue, CL_COMMAND_SVM_MAP);
+    if (checksHost() && isCoarseGrained(queue.context().svm().describe(pointer)))
+      noteMap(*command, Footprint::ofRange(place.start, size), flags);
+    submit(command, {numEvents, waitList, event}, blocking);
   });
 }
 
@@ -92,7 +100,10 @@ cl_int clEnqueueSVMUnmap(cl_command_queue queueHandle, void* pointer, cl_uint nu
   return apiCall(queueHandle, [&] {
     auto& queue = checked<Queue>(queueHandle);
     require(pointer != nullptr, CL_INVALID_VALUE, "svm_ptr is NULL");
-    submit(makeEmptyCommand(queue, CL_COMMAND_SVM_UNMAP), {numEvents, waitList, event});
+    const Ref<Command> command = makeEmptyCommand(queue, CL_COMMAND_SVM_UNMAP);
+    if (checksHost()) [[unlikely]]
+      noteUnmap(*command, pointer);
+    submit(command, {numEvents, waitList, event});
   });
 }
 

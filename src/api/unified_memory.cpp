@@ -10,6 +10,7 @@
 #include "api/property_list.h"
 #include "api/submit.h"
 #include "runtime/memory/blocking_free.h"
+#include "runtime/memory/free_shared.h"
 
 using namespace weft;
 
@@ -44,7 +45,10 @@ void* allocate(Context& context, cl_unified_shared_memory_type_intel type, cl_de
   });
   checkAllocationSize(size);
   try {
-    return context.svm().allocate(size, alignment, allocation);
+    void* pointer = context.svm().allocate(size, alignment, allocation);
+    if (checksHost()) [[unlikely]]
+      noteAllocated(context, pointer);
+    return pointer;
   } catch (const Error& error) {
     // The extension does not have the error code of memory objects.
     fail(CL_OUT_OF_RESOURCES, "{}", error.what());
@@ -104,7 +108,7 @@ cl_int clMemFreeINTEL(cl_context contextHandle, void* pointer) {
   return apiCall(contextHandle, [&] {
     auto& context = checked<Context>(contextHandle);
     checkFreeable(context, pointer);
-    context.svm().free(pointer);
+    freeShared(context, pointer);
   });
 }
 

@@ -1,6 +1,7 @@
 #include "os/probe.h"
 
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -17,6 +18,11 @@ bool copyIfReadable(void* target, const void* source, size_t size) {
       write(ends[1], source, size) == whole && read(ends[0], target, size) == whole;
   for (const int end : ends) close(end);
   return isCopied;
+}
+
+bool isMapped(const void* start, size_t size) {
+  const size_t offset = reinterpret_cast<uintptr_t>(start) % getpagesize();
+  return msync(static_cast<char*>(const_cast<void*>(start)) - offset, offset + size, MS_ASYNC) == 0;
 }
 
 bool isSocket(int descriptor) {

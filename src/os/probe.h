@@ -9,6 +9,9 @@ namespace weft {
 // Fails with CL_OUT_OF_RESOURCES if the process can open no more files.
 bool copyIfReadable(void* target, const void* source, size_t size);
 
+// Whether the process still has those pages.
+bool isMapped(const void* start, size_t size);
+
 bool isSocket(int descriptor);
 
 }  // namespace weft

@@ -11,6 +11,13 @@ unsigned effectiveUserId();
 // By a debugger, or by a tool such as strace.
 bool isTraced();
 
+// By gdb or lldb. Only then may the second be called, which is like a breakpoint.
+bool isDebugged();
+void stopInDebugger();
+
+// If the process is already exiting, `function` follows the handler that is running.
+void callAtExit(void (*function)());
+
 // Any of them may be null. Returns whether they were registered.
 using ForkHandler = void (*)();
 bool callAtFork(ForkHandler before, ForkHandler afterInParent, ForkHandler afterInChild);

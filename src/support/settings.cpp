@@ -36,7 +36,8 @@ std::optional<Checks> checksIn(std::string_view list) {
       {"copies", &Checks::copies},
       {"arithmetic", &Checks::arithmetic},
       {"hangs", &Checks::hangs},
-      {"nans", &Checks::nans}};
+      {"nans", &Checks::nans},
+      {"host", &Checks::host}};
   Checks checks;
   while (!list.empty()) {
     const std::string_view word = list.substr(0, list.find(','));
@@ -55,6 +56,12 @@ std::optional<Checks> checksIn(std::string_view list) {
 uint64_t numberIn(std::string_view digits) {
   uint64_t number = 0;
   return std::from_chars(digits.begin(), digits.end(), number).ptr == digits.end() ? number : 0;
+}
+
+template <std::string ReportSettings::* Field>
+bool readReportText(std::string_view value, Settings& into) {
+  into.reports.*Field = value;
+  return true;
 }
 
 constexpr Setting table[] = {
@@ -143,20 +150,27 @@ constexpr Setting table[] = {
        into.cacheBytes = bytes.value_or(into.cacheBytes);
        return bytes.has_value();
      }},
-    {"WEFT_CHECK", "Compiles checks into kernels, and reports their bugs.",
+    {"WEFT_CHECK", "Checks kernels and the host's calls, and reports their bugs.",
      "0, 1, or a list of all, bounds, races, barriers, uninitialized, images, copies, arithmetic, "
-     "hangs and nans",
+     "hangs, nans and host",
      [](std::string_view value, Settings& into) {
        const std::optional<Checks> checks = checksIn(value);
        into.checks = checks.value_or(into.checks);
        return checks.has_value();
      }},
     {"WEFT_CHECK_LOG", "Appends those reports to a file as well.", "a file's path",
+     readReportText<&ReportSettings::log>, /*keepsCase=*/true},
+    {"WEFT_CHECK_RECORDS", "Appends launches and findings to a file, for `weft check`.",
+     "a file's path", readReportText<&ReportSettings::records>, /*keepsCase=*/true},
+    {"WEFT_CHECK_SUPPRESS", "Leaves out the findings that a file lists.", "a file's path",
+     readReportText<&ReportSettings::suppressions>, /*keepsCase=*/true},
+    {"WEFT_CHECK_KERNELS", "Reports only on some kernels.", "a list of names, with * and ?",
+     readReportText<&ReportSettings::kernels>, /*keepsCase=*/true},
+    {"WEFT_CHECK_STOP", "Fails a launch in which the checks find an error.", "0 or 1",
      [](std::string_view value, Settings& into) {
-       into.checkLog = value;
-       return true;
-     },
-     /*keepsCase=*/true},
+       into.reports.stops = value == "1";
+       return into.reports.stops || value == "0";
+     }},
     {"WEFT_CHECK_TIMEOUT", "Sets how long a checked kernel may stay in one loop, else 10 seconds.",
      "a positive number of milliseconds",
      [](std::string_view value, Settings& into) {

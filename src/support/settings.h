@@ -32,6 +32,17 @@ struct Checks {
   bool arithmetic = false;
   bool hangs = false;
   bool nans = false;
+  bool host = false;
+};
+
+// What becomes of checked mode's findings.
+struct ReportSettings {
+  std::string kernels = "*";  // Patterns, between commas.
+  bool stops = false;
+  // Paths, or empty.
+  std::string suppressions;
+  std::string log;
+  std::string records;
 };
 
 enum class TuningMode {
@@ -68,7 +79,7 @@ struct Settings {
   std::optional<bool> hasLowEffort;  // Unset, it depends on the kernel's size.
   uint64_t cacheBytes = uint64_t{512} << 20;
   Checks checks;
-  std::string checkLog;
+  ReportSettings reports;
   uint64_t checkTimeoutMilliseconds = 10'000;
   std::string profileFile;
   bool writesPerfMap = false;

@@ -5,7 +5,7 @@
 namespace weft::test {
 namespace {
 
-const bool isTurnedOn = setenv("WEFT_CHECK", "1", 0) == 0;
+const bool isTurnedOn = setenv("WEFT_CHECK", "1", 0) == 0 && setenv("WEFT_CHECK_STOP", "1", 0) == 0;
 
 }  // namespace
 

@@ -29,7 +29,7 @@ foreach(width 64 128 8x8)
   random_kernels_test(width${width} 10 WEFT_WIDTH=${width})
 endforeach()
 # Nothing may be reported, but for the returns before a barrier that some of them make.
-random_kernels_test(checked 40 WEFT_CHECK=bounds,races,uninitialized)
+random_kernels_test(checked 40 WEFT_CHECK=bounds,races,uninitialized WEFT_CHECK_STOP=1)
 # Buffers that are only written count as larger than the caches, so their stores are streamed.
 random_kernels_test(streamed 120 WEFT_STREAM_SIZE=64)
 # Every launch is cut into slices, each of which runs another of its plans.

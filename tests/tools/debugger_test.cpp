@@ -89,7 +89,7 @@ TEST_F(Debugger, StopsForEachLaneOfASubGroup) {
 
 TEST_F(Debugger, ChangesNothingInCheckedMode) {
   write("past.cl", "kernel void past(global int* a) {\n  int i = 64;\n  a[i] = 0;\n}");
-  EXPECT_EQ(run("weft check launch twice.cl -g"), "sum 4032\n");
+  EXPECT_THAT(run("weft check launch twice.cl -g"), HasSubstr("sum 4032\n"));
   EXPECT_THAT(run("weft check launch past.cl -g", 99), HasSubstr(":3:"));
 }
 

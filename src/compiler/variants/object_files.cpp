@@ -16,7 +16,7 @@ Digest digestOfInputs(const PortableProgram& program) {
   relevant.device = {};
   relevant.buildOptions.clear();  // What they change shows in the bitcode.
   relevant.cacheBytes = 0;
-  relevant.checkLog.clear();
+  relevant.reports = {};
   relevant.profileFile.clear();
   relevant.writesPerfMap = false;
   relevant.streamedBytes = 0;

@@ -46,6 +46,7 @@ LaunchChecker::LaunchChecker(const LaunchChecker& ancestor, const KernelInfo& bl
 void LaunchChecker::attachTo(Launch& launch) {
   launch.extents = memory_.extents();
   launch.watcher = this;
+  if (CommandTrace* own = CommandTrace::running; own && own->wantsAccesses) command_ = own;
 }
 
 Variant LaunchChecker::guarded(Variant variant) {
@@ -96,6 +97,7 @@ void LaunchChecker::refused(const CheckVisit& visit, const CheckedAccess& access
 // NOLINTEND(modernize-avoid-setjmp-longjmp)
 
 void LaunchChecker::accessed(const CheckVisit& visit, const CheckedAccess& access) noexcept {
+  if (command_) command_->noteAccess(*visit.site, access);
   withWatch([&](GroupWatch& watch) { watch.accessed(visit, access); });
 }
 

@@ -5,6 +5,7 @@
 
 #include "runtime/checks/group_watch.h"
 #include "runtime/checks/known_memory.h"
+#include "runtime/host_checks/command_trace.h"
 
 namespace weft {
 
@@ -40,6 +41,7 @@ class LaunchChecker final : public Watcher {
   ErrorSink errors_;
   uint64_t serial_;
   KnownMemory memory_;
+  CommandTrace* command_ = nullptr;  // If the checks of host calls want its accesses.
   KernelEntry entry_ = nullptr;
   std::atomic<bool> isAbandoned_ = false;
   Findings findings_;

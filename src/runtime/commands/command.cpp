@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "os/timer.h"
+#include "runtime/host_checks/command_checks.h"
 
 namespace weft {
 namespace {
@@ -45,6 +46,8 @@ cl_int Command::execute() noexcept {
     return awaited.passesFailure && awaited.event->status() < 0;
   };
   cl_int status = CL_COMPLETE;
+  if (trace_) [[unlikely]]
+    noteStart(*this);
   stamp(times_.started);
   try {
     if (std::ranges::any_of(waitList_, hasFailed))
@@ -56,6 +59,8 @@ cl_int Command::execute() noexcept {
   }
   stamp(times_.completed);
   if (times_.ended == 0) times_.ended = times_.completed;
+  if (trace_) [[unlikely]]
+    noteEnd(*this, status);
   discardWork();
   waitList_.clear();
   return status;

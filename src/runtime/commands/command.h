@@ -5,12 +5,15 @@
 #include <span>
 #include <vector>
 
+#include "runtime/host_checks/quarantine.h"
 #include "runtime/memory/block_pool.h"
 #include "runtime/memory/memory_use.h"
 #include "runtime/objects/event.h"
 #include "runtime/objects/queue.h"
 
 namespace weft {
+
+struct OrderedCommand;
 
 class Command : public Event {
  public:
@@ -20,7 +23,7 @@ class Command : public Event {
 
   // From the pool, since the thread that drops a command is often not the one that made it.
   static void* operator new(size_t size) { return allocateBlock(size); }
-  static void operator delete(void* block, size_t size) { freeBlock(block, size); }
+  static void operator delete(void* block, size_t size) { dispose(block, size, freeBlock); }
 
   Queue& queue() const { return *queue_; }
   // Recorded if the queue profiles, and valid once the command is complete.
@@ -40,6 +43,9 @@ class Command : public Event {
     if (context().svm().hasHadUnified()) memoryUse_.add(address);
     memoryUse_.addGlObjectOf(owner);
   }
+
+  // Null unless the host's calls are checked.
+  std::shared_ptr<OrderedCommand>& trace() { return trace_; }
 
   // Says that the work is sure to take less time than handing it to another thread, and calls none
   // of the application's code. If nothing is in its way, the enqueue call then does it.
@@ -72,6 +78,7 @@ class Command : public Event {
   Times times_{};
   std::vector<Dependency> waitList_;
   MemoryUse memoryUse_;
+  std::shared_ptr<OrderedCommand> trace_;
   Dependency onBarrier_;
   Link<Command> inQueue_;
   Link<Command> inStage_;  // Among the ready commands, and then the running ones.

@@ -2,6 +2,8 @@
 
 #include <CL/cl_ext.h>
 
+#include "runtime/host_checks/command_checks.h"
+
 namespace weft {
 namespace {
 
@@ -65,6 +67,8 @@ Ref<Command> enqueueWait(Queue& queue, const Semaphores& semaphores,
   for (const Wait::Claim& claim : claims) gates.push_back(claim.signal);
   Ref<Command> command = makeTransfer(queue, CL_COMMAND_SEMAPHORE_WAIT_KHR, 0, std::move(wait));
   command->setWaitList(waitList, claims.size());
+  if (checksHost()) [[unlikely]]
+    noteEnqueued(*command, waitList, /*isBlocking=*/false);
 
   for (auto& [semaphore, signal] : claims) {
     if (Ref<Event> earlier = semaphore->pair(Semaphore::Side::wait, gates))
@@ -81,6 +85,8 @@ Ref<Command> enqueueSignal(Queue& queue, const Semaphores& semaphores,
     for (const Ref<Semaphore>& semaphore : semaphores) semaphore->noteSignal();
   });
   command->setWaitList(waitList);
+  if (checksHost()) [[unlikely]]
+    noteEnqueued(*command, waitList, /*isBlocking=*/false);
   Semaphore::Events signals(semaphores.size(), Ref<Event>(command));
   auto list = std::make_unique<Gates>();
   list->reserve(semaphores.size());

@@ -1,6 +1,7 @@
 #include "runtime/commands/transfer_commands.h"
 
 #include "exec/transfer.h"
+#include "runtime/host_checks/operands.h"
 
 namespace weft {
 
@@ -12,6 +13,11 @@ Ref<Command> makeCopy(Queue& queue, cl_command_type type, Place target, Place so
         copyBytes(queue.device().executor(), target.start, source.start, size);
       });
   for (const auto& [start, owner] : used) command->noteUseOf(start, owner);
+  if (checksHost()) [[unlikely]] {
+    const auto& [to, from] = used;
+    noteSource(*command, Footprint::ofRange(from.first, size), from.second);
+    noteTarget(*command, Footprint::ofRange(to.first, size), to.second);
+  }
   return command;
 }
 
@@ -23,6 +29,10 @@ Ref<Command> makeRectCopy(Queue& queue, cl_command_type type, const Rect& target
   });
   command->noteUseOf(target.place.start, target.place.owner.get());
   command->noteUseOf(source.place.start, source.place.owner.get());
+  if (checksHost()) [[unlikely]] {
+    noteSource(*command, source.footprint(region), source.place.owner.get());
+    noteTarget(*command, target.footprint(region), target.place.owner.get());
+  }
   return command;
 }
 
@@ -30,13 +40,15 @@ Ref<Command> makeFill(Queue& queue, cl_command_type type, Place target, size_t s
                       std::span<const std::byte> pattern) {
   std::array<std::byte, limits::alignment> copy{};
   std::ranges::copy(pattern, copy.begin());
-  const std::byte* start = target.start;
+  std::byte* start = target.start;
   const Memory* owner = target.owner.get();
   Ref<Command> command = makeTransfer(
       queue, type, size, [&queue, target = std::move(target), size, copy, used = pattern.size()] {
         fillBytes(queue.device().executor(), target.start, size, {copy.data(), used});
       });
   command->noteUseOf(start, owner);
+  if (checksHost()) [[unlikely]]
+    noteTarget(*command, Footprint::ofRange(start, size), owner);
   return command;
 }
 

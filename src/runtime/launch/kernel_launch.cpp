@@ -5,6 +5,7 @@
 #include "runtime/children/running_kernel.h"
 #include "runtime/launch/buffer_facts.h"
 #include "runtime/memory/block_pool.h"
+#include "runtime/reports/publish.h"
 #include "support/limits.h"
 #include "support/sizes.h"
 
@@ -74,7 +75,10 @@ void Snapshot::prepare(const Queue& queue, const Kernel& kernel) {
       {range_.launch(), buffers.areSmall, kernel.arguments().imageWords(), buffers.areDistinct,
        buffers.streamable, expectedNanoseconds(code_->pace, range_.workItems()),
        buffers.outgrowCaches, argumentBlock()});
-  if (settings().checks.any()) checker_ = std::make_unique<LaunchChecker>(kernel);
+  if (settings().checks.any()) {
+    checker_ = std::make_unique<LaunchChecker>(kernel);
+    noteCheckedLaunch(kernel.info().name);
+  }
   if (definition_->info().enqueues)
     defaultQueue_ = queue.context().defaultQueues().of(queue.device());
 }

@@ -1,12 +1,19 @@
 #include "runtime/memory/blocking_free.h"
 
 #include "runtime/commands/command.h"
+#include "runtime/host_checks/command_checks.h"
 
 namespace weft {
 
 void freeAfterUse(Context& context, const SvmAllocation& allocation) {
   Scheduler& scheduler = context.scheduler();
-  for (const Ref<Command>& command : scheduler.usersOf(allocation)) scheduler.wait(*command);
+  for (const Ref<Command>& command : scheduler.usersOf(allocation)) {
+    scheduler.wait(*command);
+    if (checksHost()) [[unlikely]]
+      noteKnownEnded(*command);
+  }
+  if (checksHost()) [[unlikely]]
+    noteFree(context, allocation.bytes.data(), /*isInOrder=*/true);
 
   // A marker ends after all that came before it in its queue.
   const auto storage = std::make_shared<Storage>();

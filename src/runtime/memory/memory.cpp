@@ -1,5 +1,6 @@
 #include "runtime/memory/memory.h"
 
+#include "runtime/host_checks/command_checks.h"
 #include "weft/cl_newer.h"
 
 namespace weft {
@@ -27,6 +28,8 @@ Memory::Memory(Memory& parent, cl_mem_object_type type, cl_mem_flags flags, size
       properties_(std::move(properties)) {}
 
 Memory::~Memory() {
+  if (checksHost()) [[unlikely]]
+    noteDestroyed(*this);
   destructorCallbacks_.call(this);
   if (parent_) mappings().removeAll(*this);
 }

@@ -5,8 +5,11 @@
 
 #include <atomic>
 #include <cstdint>
+#include <new>
 #include <utility>
 
+#include "runtime/host_checks/host_call.h"
+#include "runtime/host_checks/leaks.h"
 #include "runtime/objects/error_sink.h"
 
 namespace weft {
@@ -73,6 +76,10 @@ class Counted {
  public:
   Counted(const Counted&) = delete;
   Counted& operator=(const Counted&) = delete;
+
+  // In checked mode, the memory goes into quarantine.
+  static void operator delete(void* block);
+  static void operator delete(void* block, std::align_val_t alignment);
 
   void addReference() { counts_.fetch_add(1, std::memory_order_relaxed); }
   // For a caller who holds a reference, to an object that no thread without one can find. If it is
@@ -167,6 +174,8 @@ Ref<T> make(Arguments&&... arguments) {
 template <class T>
 T::HandleType handOut(const Ref<T>& object) {
   object->retain();
+  if (checksHost()) [[unlikely]]
+    noteHandedOut(*object, *object);
   return object.get();
 }
 

@@ -6,7 +6,10 @@
 #include "compiler/instrument/source_copies.h"
 #include "compiler/serialize.h"
 #include "os/fork_delay.h"
+#include "os/process.h"
+#include "runtime/reports/check_record.h"
 #include "runtime/reports/report_text.h"
+#include "runtime/reports/suppressions.h"
 #include "support/settings.h"
 
 namespace weft {
@@ -32,21 +35,42 @@ void saveSources(Report& report) {
   }
 }
 
-}  // namespace
+Suppressions readSuppressions() try {
+  const std::string& path = settings().reports.suppressions;
+  return path.empty() ? Suppressions() : Suppressions(path);
+} catch (const Error& error) {
+  std::fprintf(stderr, "weft: WEFT_CHECK_SUPPRESS is ignored; %s\n", error.what());
+  return {};
+}
 
-bool publish(Report report, const ErrorSink& errors) {
-  const bool fails = report.severity == Severity::error;
-  if (!isFirstOfItsLike(report)) return fails;
-  saveSources(report);
+void send(const Report& report, const ErrorSink& errors) {
   const std::string text = textOf(report);
   std::fprintf(stderr, "weft: %s", text.c_str());
-  const std::string& path = settings().checkLog;
+  const std::string& path = settings().reports.log;
   if (std::FILE* log = path.empty() ? nullptr : std::fopen(path.c_str(), "ae")) {
     std::fputs(text.c_str(), log);
     std::fclose(log);
   }
   if (errors.callback) errors.callback(text.c_str(), nullptr, 0, errors.userData);
-  return fails;
+}
+
+}  // namespace
+
+bool publish(Report report, const ErrorSink& errors) {
+  if (!report.kernel.empty() && !isKernelSelected(report.kernel)) return false;
+  static const Suppressions suppressions = readSuppressions();
+  const bool isSuppressed = suppressions.cover(report);
+  if (isFirstOfItsLike(report)) {
+    if (!isSuppressed) saveSources(report);
+    appendRecord({.report = report, .isSuppressed = isSuppressed});
+    if (!isSuppressed) send(report, errors);
+    if (!isSuppressed && isDebugged()) stopInDebugger();
+  }
+  return settings().reports.stops && !isSuppressed && report.severity == Severity::error;
+}
+
+void noteCheckedLaunch(const std::string& kernel) {
+  if (isKernelSelected(kernel)) appendRecord({.launchedKernel = kernel});
 }
 
 }  // namespace weft

@@ -11,4 +11,7 @@ namespace weft {
 // Returns whether the command that had the fault is to fail.
 bool publish(Report report, const ErrorSink& errors);
 
+// For the summary of `weft check`.
+void noteCheckedLaunch(const std::string& kernel);
+
 }  // namespace weft

@@ -1,5 +1,6 @@
 #include "runtime/scheduling/event_callbacks.h"
 
+#include "runtime/host_checks/command_checks.h"
 #include "runtime/objects/event.h"
 
 namespace weft {
@@ -24,6 +25,8 @@ void callAll(EventCallbacks& callbacks) noexcept {
     const EventCallback callback = std::move(callbacks.front());
     callbacks.pop_front();
     const cl_int status = callback.event->status();
+    if (checksHost() && callback.trigger != CL_SUBMITTED) [[unlikely]]
+      noteKnownEnded(*callback.event);
     callback.function(callback.event.get(), status < 0 ? status : callback.trigger,
                       callback.userData);
   }

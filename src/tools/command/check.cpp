@@ -1,14 +1,33 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include <set>
+
+#include "runtime/reports/check_record.h"
+#include "runtime/reports/suppressions.h"
+#include "support/error.h"
 #include "support/settings.h"
 #include "tools/command/driver_log.h"
+#include "tools/command/sarif.h"
 #include "tools/command/subcommands.h"
 #include "tools/command/user_program.h"
+#include "tools/offline/file_contents.h"
 
 namespace weft {
 namespace {
 
 constexpr Option only = {"--only", "LIST", "Make only these checks, such as bounds,races"};
+constexpr Option kernel = {"--kernel", "LIST", "Report only on these kernels, such as blur,scan_*"};
+constexpr Option suppress = {"--suppress", "FILE", "Leave out the findings that the file lists"};
+constexpr Option stop = {"--stop", "", "Fail a launch that has an error, and what waits for it"};
+constexpr Option allowWarnings = {"--allow-warnings", "", "Do not fail for warnings alone"};
+constexpr Option log = {"--log", "FILE", "Write the reports to a file as well"};
+constexpr Option sarif = {"--sarif", "FILE", "Write them as SARIF 2.1.0"};
+
+// The program may change its folder.
+void setPath(const char* variable, const std::string& path) {
+  setenv(variable, std::filesystem::absolute(path).c_str(), 1);
+}
 
 // The driver would ignore a mistyped list, and the program would pass unchecked.
 void requireValidList(const std::string& list) {
@@ -19,14 +38,87 @@ void requireValidList(const std::string& list) {
                                          setting.accepted));
 }
 
-int check(const Arguments& arguments) {
+void passOnOptions(const Arguments& arguments) {
   if (const std::optional<std::string> list = arguments[only]) requireValidList(*list);
   setenv("WEFT_CHECK", arguments[only].value_or("1").c_str(), 1);
-  const DriverLog reports("WEFT_CHECK_LOG");
+  if (arguments.has(kernel)) setenv("WEFT_CHECK_KERNELS", arguments[kernel]->c_str(), 1);
+  if (arguments.has(stop)) setenv("WEFT_CHECK_STOP", "1", 1);
+  if (const std::optional<std::string> path = arguments[suppress]) {
+    try {
+      const Suppressions valid(*path);
+    } catch (const Error& error) {
+      throw Stop(exitBadUsage, error.what());
+    }
+    setPath("WEFT_CHECK_SUPPRESS", *path);
+  }
+  // A path that cannot be written is better known before a long run.
+  for (const Option& output : {log, sarif})
+    if (arguments.has(output)) writeOutput(*arguments[output], "");
+  if (arguments.has(log)) setPath("WEFT_CHECK_LOG", *arguments[log]);
+}
+
+std::string counted(size_t count, const char* one, const char* several) {
+  return fmt::format("{} {}", count, count == 1 ? one : several);
+}
+
+struct Outcome {
+  explicit Outcome(std::vector<CheckRecord> records);
+  std::string summary(const Arguments& arguments) const;
+
+  size_t launches = 0;
+  std::set<std::string> kernels;
+  std::vector<CheckRecord> findings;
+  size_t errors = 0;
+  size_t warnings = 0;
+  std::map<std::string_view, size_t> byKind;
+};
+
+Outcome::Outcome(std::vector<CheckRecord> records) {
+  for (CheckRecord& record : records) {
+    if (!record.report) {
+      ++launches;
+      kernels.insert(record.launchedKernel);
+      continue;
+    }
+    if (!record.isSuppressed) {
+      ++(record.report->severity == Severity::error ? errors : warnings);
+      ++byKind[infoOf(record.report->kind).name];
+    }
+    findings.push_back(std::move(record));
+  }
+}
+
+std::string Outcome::summary(const Arguments& arguments) const {
+  std::string text = "weft check: ";
+  if (launches == 0)
+    text += fmt::format("{} launched no {}kernel on Weft, so none was checked",
+                        arguments.operands[0], arguments.has(kernel) ? "such " : "");
+  else
+    text += fmt::format("checked {} of {} for {}", counted(launches, "launch", "launches"),
+                        counted(kernels.size(), "kernel", "kernels"),
+                        arguments[only].value_or("all faults"));
+  text += fmt::format("; found {} and {}", counted(errors, "error", "errors"),
+                      counted(warnings, "warning", "warnings"));
+  std::vector<std::string> kinds;
+  kinds.reserve(byKind.size());
+  for (const auto& [name, count] : byKind) kinds.push_back(fmt::format("{} {}", count, name));
+  if (!kinds.empty()) text += fmt::format(" ({})", fmt::join(kinds, ", "));
+  if (const size_t suppressed = findings.size() - errors - warnings)
+    text += fmt::format("; {} suppressed", suppressed);
+  return text + "\n";
+}
+
+int check(const Arguments& arguments) {
+  passOnOptions(arguments);
+  const DriverLog records("WEFT_CHECK_RECORDS");
   const int status = runProgram(arguments);
-  if (is_empty(reports.path())) return status;
-  fmt::print(stderr, "weft check: bugs were found in the kernels of {}\n", arguments.operands[0]);
-  return exitFinding;
+  const Outcome outcome(readRecords(readFile(records.path())));
+  fmt::print(stderr, "{}", outcome.summary(arguments));
+  if (arguments.has(sarif))
+    writeOutput(*arguments[sarif], sarifOf(outcome.findings, outcome.launches > 0));
+  if (outcome.errors > 0 || (outcome.warnings > 0 && !arguments.has(allowWarnings)))
+    return exitFinding;
+  return status == exitSuccess && outcome.launches == 0 ? exitNothingChecked : status;
 }
 
 }  // namespace
@@ -34,11 +126,11 @@ int check(const Arguments& arguments) {
 const Subcommand checkCommand = {
     .name = "check",
     .operands = "[--] PROGRAM [ARGUMENT...]",
-    .summary = "Runs a program on Weft, and reports the bugs of its kernels",
+    .summary = "Runs a program on Weft, and reports the bugs of its kernels and its calls",
     .details =
-        "The exit code is 99 if the program or a child of it had a finding, and otherwise\n"
-        "the program's.",
-    .options = {only, asOption},
+        "The exit code is 99 if the program or a child of it had a finding, 98 if it\n"
+        "succeeded without launching a kernel on Weft, and otherwise the program's.",
+    .options = {only, kernel, suppress, stop, allowWarnings, log, sarif, asOption},
     .runsProgram = true,
     .run = check,
 };

@@ -10,11 +10,12 @@
 
 namespace weft {
 
-// Those from 125 up are as with env and the shell, and few programs use 99 for themselves.
+// Those from 125 up are as with env and the shell, and few programs use 98 or 99 for themselves.
 enum ExitCode : int {
   exitSuccess = 0,
   exitFailure = 1,
   exitBadUsage = 2,
+  exitNothingChecked = 98,
   exitFinding = 99,
   exitCannotPrepare = 125,
   exitCannotRun = 126,

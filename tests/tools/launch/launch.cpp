@@ -1,5 +1,5 @@
-// launch FILE [OPTIONS [untidy]] runs the file's one kernel on 64 ints, which start as 0 to 63,
-// with 64 work-items in groups of 16. It prints their sum.
+// launch FILE [OPTIONS [untidy | leaky]] runs the file's one kernel on 64 ints, which start as 0
+// to 63, with 64 work-items in groups of 16. It prints their sum.
 #include <fmt/core.h>
 
 #include <sys/wait.h>
@@ -46,7 +46,11 @@ int main(int argc, char** argv) try {
   const Rig rig;
   const KernelHandle kernel = rig.buildKernel(source, argc > 2 ? argv[2] : "");
   fmt::print("sum {}\n", sumAfter(rig, kernel.get()));
-  if (argc > 3) beUntidy(rig, kernel.get());
+  const std::string_view habit = argc > 3 ? argv[3] : "";
+  if (habit == "untidy") beUntidy(rig, kernel.get());
+  // The compiler cannot unroll this, which would make three calls of one.
+  for (volatile int i = 0; habit == "leaky" && i < 3; i = i + 1)
+    clCreateBuffer(rig.context, 0, 4, nullptr, nullptr);
   return 0;
 } catch (const std::exception& error) {
   std::fputs(error.what(), stderr);
