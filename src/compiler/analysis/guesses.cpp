@@ -14,12 +14,17 @@ using namespace llvm::PatternMatch;
 
 namespace {
 
-// With a constant period, at least seven rows in eight have to lie within one period.
-bool isLongPeriod(const Value* divisor, bool isShift, uint64_t span) {
-  const auto* constant = dyn_cast<ConstantInt>(divisor);
+// With a constant period, at least seven rows in eight have to lie within one period. All do if
+// they count an id, and fit into the period evenly, unless the range has an odd offset.
+bool suitsPeriod(const Instruction& operation, unsigned strided, uint64_t span) {
+  const auto* constant = dyn_cast<ConstantInt>(operation.getOperand(1 - strided));
   if (!constant) return true;
-  const uint64_t value = constant->getValue().abs().getLimitedValue();
-  return (isShift ? uint64_t{1} << std::min<uint64_t>(value, 63) : value + 1) >= 8 * span;
+  uint64_t period = constant->getValue().abs().getLimitedValue();
+  if (operation.isShift()) period = uint64_t{1} << std::min<uint64_t>(period, 63);
+  if (operation.getOpcode() == Instruction::And) ++period;
+  Value* count = operation.getOperand(strided);
+  match(count, m_ZExt(m_Value(count)));
+  return period >= 8 * span || (isa<Argument>(count) && period != 0 && period % span == 0);
 }
 
 bool looksLikeLowMask(const Value* value) {
@@ -90,7 +95,7 @@ std::optional<GuessPattern> findGuessPattern(const Instruction& instruction,
 
   const unsigned opcode = instruction.getOpcode();
   const uint64_t span = std::abs(shape(strided).stride) * shapes.layout().columns;
-  if (!isLongPeriod(other, instruction.isShift(), span)) return std::nullopt;
+  if (!suitsPeriod(instruction, strided, span)) return std::nullopt;
   if (opcode == Instruction::And && looksLikeLowMask(other))
     return GuessPattern{remainder, strided, false};
   if (strided != 0) return std::nullopt;

@@ -30,8 +30,7 @@ bool isJump(Stride stride) {
 }
 
 bool isLong(const LoopSummary& loop) {
-  return loop.isCounted &&
-         (loop.kind == LoopSummary::Trips::unknown || loop.trips >= 2 * forSharing.cutTrips);
+  return loop.kind == LoopSummary::Trips::unknown || loop.trips >= 2 * forSharing.cutTrips;
 }
 
 struct Patterns {
