@@ -108,9 +108,42 @@ TEST_F(Lockstep, CountsWithTagsInPlaceOfAtomics) {
          [](int) { return 0x1fe; });
 }
 
+TEST_F(Lockstep, SearchesWhatNeighboursHaveJustWritten) {
+  const std::string fill = "volatile local int* row = s + 64 + me - lane; row[lane] = x;";
+  const auto mirrored = [](int i) { return ~i & 31; };
+  expect(fill + "int at = 0; while (row[at] != (x ^ 31)) ++at; x = at;", mirrored);
+  expect(fill + R"(int low = 0, high = 31;
+                   while (low < high) {
+                     int middle = (low + high) / 2;
+                     if (row[middle] < (x ^ 31)) low = middle + 1; else high = middle;
+                   }
+                   x = low;)",
+         mirrored);
+  expect(fill + R"(row[lane] = lane + 1;
+                   x = 0;
+                   for (int at = row[lane]; at < 32 && x < 99; at = row[at]) ++x;)",
+         mirrored);
+}
+
+TEST_F(Lockstep, CopiesStructs) {
+  expect(R"(volatile local struct { int first, rest[9]; } all[64];
+            all[me].first = x;
+            all[me] = all[me ^ 17];
+            x = all[me].first;)",
+         [](int i) { return i ^ 17; });
+}
+
 // In lockstep these would never end.
 TEST_F(Lockstep, GivesWayWhereNeighboursWaitForEachOther) {
   expect("if (me < 63) while (s[me + 1] >= 0) {} s[me] = -1 - x; x = ~s[me];", std::identity());
+  expect(R"(for (int at = me + 1; at < 64;) at += s[at] < 0;
+            s[me] = -1 - x;
+            x = ~s[me];)",
+         std::identity());
+  expect(R"(for (int at = 0; me < 62 && s[62 + at % 2] >= 0; ++at) {}
+            s[me] = -1 - x;
+            x = ~s[me];)",
+         std::identity());
   expect(R"(while (atomic_xchg(counter, 1)) {}
             s[0] += 1;
             atomic_xchg(counter, 0);)" +

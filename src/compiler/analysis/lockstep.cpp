@@ -6,6 +6,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 
+#include "compiler/analysis/moving_address.h"
 #include "compiler/analysis/object_set.h"
 #include "compiler/ir/primitives.h"
 #include "compiler/optimize/address_space_aliasing.h"
@@ -83,7 +84,7 @@ class ExchangeFinder {
     for (const auto& [latch, header] : waits.spinLoops) {
       if (header->getParent() != &function_) continue;
       const Loop& loop = *loops.getLoopFor(header);
-      if (votes(loop)) continue;
+      if (votes(loop) || searches(loop)) continue;
       for (const BasicBlock* block : loop.blocks())
         for (const Instruction& instruction : *block)
           if (touches_.of(instruction) > plainTouch) return false;
@@ -139,6 +140,20 @@ class ExchangeFinder {
       }
     return !reads.empty() &&
            all_of(reads, [&](const ObjectSet& read) { return read.mayOverlap(written); });
+  }
+
+  // Whether the loop looks through volatile local memory, and not again and again at one place.
+  bool searches(const Loop& loop) {
+    bool reads = false;
+    for (const BasicBlock* block : loop.blocks())
+      for (const Instruction& instruction : *block) {
+        if (touches_.of(instruction) <= plainTouch || isa<StoreInst>(instruction)) continue;
+        const auto* load = dyn_cast<LoadInst>(&instruction);
+        if (!load || load->isAtomic() || !movesOnEveryTrip(*load->getPointerOperand(), loop))
+          return false;
+        reads = true;
+      }
+    return reads;
   }
 
   bool differsInEachWorkItem(const Value* value) const {

@@ -1,6 +1,6 @@
 // LLVM may copy a block for each way into it, and the lanes of a packet would then run the copies
 // one after the other. A convergent call before each volatile access to local memory rules that
-// out.
+// out. A volatile copy within local memory becomes two such accesses, a read and then a write.
 #pragma once
 
 #include <llvm/IR/Module.h>
