@@ -138,6 +138,27 @@ TEST_F(LaxSource, MixesTheTypesOfArguments) {
                  "x = min(min(x), 9u);", [](int i) { return std::min(i + 1, 9); });
 }
 
+TEST_F(LaxSource, KeepsValidCallsBesideMixedOnes) {
+  expectAccepted("", "x = fmax(x * 1.f, 9) + fmax(1, 2) + sizeof fmax(1.f, 2);",
+                 [](int i) { return std::max(i, 9) + 6; });
+  expectAccepted("", "x = min((ulong)x, 5ULL) + (min(1LL, -(1LL << 32)) >> 32);",
+                 [](int i) { return std::min(i, 5) - 1; });
+}
+
+TEST_F(LaxSource, SelectsByANarrowerCondition) {
+  expectAccepted("", "x = select(1., 2., x > 4) + select(10.f, 20., x > 4);",
+                 [](int i) { return i > 4 ? 22 : 11; });
+  EXPECT_THAT(errorsOf(sourceOf("", "x = select(1.f, 2.f, 1L << 32);")), HasSubstr("ambiguous"));
+}
+
+TEST_F(LaxSource, DoesNotGuessTheWidthOfAResult) {
+  expectAccepted("", "x = rotate((ulong)x << 56, 8) + add_sat(0u, 0);", [](int i) { return i; });
+  for (const std::string call : {"add_sat((uchar)x, 1)", "sub_sat(1, (short)x)",
+                                 "rotate((uchar)x, 1)", "rotate((uint)x, get_global_id(0))"})
+    EXPECT_THAT(errorsOf(sourceOf("", "x = " + call + ";")), HasSubstr("cast the arguments"))
+        << call;
+}
+
 TEST_F(LaxSource, MayHaveSeveralFormsAndARareBuiltin) {
   expectAccepted("const uint cap = 100;",
                  "{ local int cells[64]; int* tile = cells; x = min(x, cap);" + mirror +
@@ -147,8 +168,9 @@ TEST_F(LaxSource, MayHaveSeveralFormsAndARareBuiltin) {
 
 TEST_F(LaxSource, MayHaveOptionsOfOtherVendors) {
   for (const std::string options :
-       {"-cl-nv-verbose", "-cl-nv-maxrregcount=32", "-cl-nv-opt-level 3", "-fno-bin-llvmir -O5",
-        "-cl-intel-greater-than-4GB-buffer-required", "-mllvm -amdgpu-early-inline-all"})
+       {"-cl-nv-verbose", "-fno-kernel-unroller", "-cl-nv-maxrregcount=32", "-cl-nv-opt-level 3",
+        "-fno-bin-llvmir -O5", "-cl-intel-greater-than-4GB-buffer-required",
+        "-mllvm -amdgpu-early-inline-all"})
     expectAccepted("", "x += ONE;", [](int i) { return i + 1; }, options + " -DONE=1");
 }
 

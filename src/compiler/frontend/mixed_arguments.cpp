@@ -45,9 +45,10 @@ SmallVector<unsigned, 3> tiedParameters(const Overloads& builtins) {
 
 std::vector<Types> allListsOfScalars(const ASTContext& context, size_t length) {
   const QualType scalars[] = {
-      context.CharTy, context.UnsignedCharTy, context.ShortTy, context.UnsignedShortTy,
-      context.IntTy,  context.UnsignedIntTy,  context.LongTy,  context.UnsignedLongTy,
-      context.HalfTy, context.FloatTy,        context.DoubleTy};
+      context.CharTy,     context.UnsignedCharTy,     context.ShortTy, context.UnsignedShortTy,
+      context.IntTy,      context.UnsignedIntTy,      context.LongTy,  context.UnsignedLongTy,
+      context.LongLongTy, context.UnsignedLongLongTy, context.HalfTy,  context.FloatTy,
+      context.DoubleTy};
   if (length == 0) return {{}};
   std::vector<Types> lists;
   for (const Types& start : allListsOfScalars(context, length - 1))
@@ -55,7 +56,7 @@ std::vector<Types> allListsOfScalars(const ASTContext& context, size_t length) {
   return lists;
 }
 
-// By C's usual arithmetic conversions.
+// By C's usual arithmetic conversions, but no built-in takes a `long long`.
 QualType commonType(const ASTContext& context, const Types& types) {
   QualType common = context.IntTy;
   for (const QualType type : types) {
@@ -65,7 +66,8 @@ QualType commonType(const ASTContext& context, const Types& types) {
             : !common->isFloatingType() && context.getIntegerTypeOrder(type, common) > 0;
     if (isWider) common = type;
   }
-  return common;
+  if (common == context.LongLongTy) return context.LongTy;
+  return common == context.UnsignedLongLongTy ? context.UnsignedLongTy : common;
 }
 
 // The `gentype` to use for arguments of a common type, or null. Integers go to a maths function as
@@ -81,17 +83,61 @@ QualType chooseGentype(const ASTContext& context, QualType common, const Overloa
   return {};
 }
 
-bool isAmbiguous(Sema& sema, const Overloads& overloads, const Types& types) {
+// The results of some built-ins depend on the width of their type. So `add_sat(aByte, 1)` has no
+// clear meaning, though `rotate(aLong, 1)` has.
+bool leavesWidthUnclear(const FunctionDecl& builtin, const Types& given) {
+  constexpr StringRef names[] = {"add_sat", "sub_sat", "mad_sat", "mul_hi",
+                                 "mad_hi",  "rotate",  "upsample"};
+  const ASTContext& context = builtin.getASTContext();
+  return llvm::is_contained(names, builtin.getName()) &&
+         (context.getTypeSize(given.front()) != context.getTypeSize(parameterType(builtin, 0)) ||
+          llvm::any_of(given,
+                       [&](QualType type) { return context.isPromotableIntegerType(type); }));
+}
+
+// The built-in that an ambiguous call means, or null.
+FunctionDecl* chooseBuiltin(const Overloads& builtins, const Types& given) {
+  const ASTContext& context = builtins.front()->getASTContext();
+  const SmallVector<unsigned, 3> tied = tiedParameters(builtins);
+  Types tiedTypes;
+  for (const unsigned index : tied) tiedTypes.push_back(given[index]);
+  const QualType gentype = chooseGentype(context, commonType(context, tiedTypes), builtins);
+  Overloads choices = builtins;
+  llvm::erase_if(choices, [&](const FunctionDecl* builtin) {
+    return parameterType(*builtin, 0) != gentype || leavesWidthUnclear(*builtin, given);
+  });
+  if (choices.empty()) return nullptr;
+  if (choices.size() == 1) return choices.front();
+  // They differ in the sign of a condition, as in `select`. Any will do if it loses no bits.
+  for (const auto [index, type] : llvm::enumerate(given))
+    if (!llvm::is_contained(tied, index) &&
+        (!type->isIntegerType() ||
+         context.getTypeSize(type) > context.getTypeSize(parameterType(*choices.front(), index))))
+      return nullptr;
+  return choices.front();
+}
+
+// What a call means: the overload that Clang chooses, or else one of the `builtins`, or null.
+FunctionDecl* resolve(Sema& sema, const Overloads& overloads, const Overloads& builtins,
+                      const Types& given) {
   std::list<OpaqueValueExpr> values;
   SmallVector<Expr*, 3> arguments;
-  for (const QualType type : types)
+  for (const QualType type : given)
     arguments.push_back(&values.emplace_back(SourceLocation(), type, VK_PRValue));
   OverloadCandidateSet candidates({}, OverloadCandidateSet::CSK_Normal);
   for (FunctionDecl* overload : overloads)
     sema.AddOverloadCandidate(overload, DeclAccessPair::make(overload, AS_public), arguments,
                               candidates);
   OverloadCandidateSet::iterator best = nullptr;
-  return candidates.BestViableFunction(sema, {}, best) == OR_Ambiguous;
+  const OverloadingResult result = candidates.BestViableFunction(sema, {}, best);
+  if (result == OR_Ambiguous) return chooseBuiltin(builtins, given);
+  return result == OR_Success ? best->Function : nullptr;
+}
+
+bool takesExactly(const FunctionDecl& function, const Types& given) {
+  return llvm::all_of(llvm::enumerate(given), [&](const auto& argument) {
+    return parameterType(function, argument.index()) == argument.value();
+  });
 }
 
 FunctionDecl* makeStandIn(const FunctionDecl& builtin, const Types& types) {
@@ -138,19 +184,10 @@ std::vector<FunctionDecl*> MixedArguments::makeStandIns(const LookupResult& over
     Overloads builtins = rivals;
     llvm::erase_if(builtins, [](const FunctionDecl* rival) { return !rival->isImplicit(); });
     if (builtins.empty()) continue;
-    const SmallVector<unsigned, 3> tied = tiedParameters(builtins);
-    for (const Types& given : allListsOfScalars(context, tied.size())) {
-      const QualType gentype = chooseGentype(context, commonType(context, given), builtins);
-      for (FunctionDecl* builtin : builtins) {
-        if (parameterType(*builtin, 0) != gentype) continue;
-        Types types;
-        for (unsigned index = 0; index < count; ++index)
-          types.push_back(parameterType(*builtin, index));
-        for (const auto [index, type] : llvm::zip(tied, given)) types[index] = type;
-        if (isAmbiguous(sema, rivals, types))
-          builtins_[standIns.emplace_back(makeStandIn(*builtin, types))] = builtin;
-      }
-    }
+    for (const Types& given : allListsOfScalars(context, count))
+      if (FunctionDecl* meant = resolve(sema, rivals, builtins, given);
+          meant && !takesExactly(*meant, given))
+        builtins_[standIns.emplace_back(makeStandIn(*meant, given))] = meant;
   }
   return standIns;
 }

@@ -6,8 +6,9 @@
 
 namespace weft {
 
-// Each list of scalar types that is ambiguous gets an overload of its own, a stand-in. Calls of a
-// stand-in are later turned into calls of the built-in that it stands for.
+// Each list of scalar types gets an overload of its own, a stand-in. Calls of a stand-in are later
+// turned into calls of the built-in that it stands for. A list that is not ambiguous needs one too,
+// since the other stand-ins would make it so.
 class MixedArguments {
  public:
   // Returns the stand-ins for the overloads of one name, which the caller makes visible.

@@ -26,10 +26,10 @@ constexpr StringRef hints[] = {"-cl-fp32-correctly-rounded-divide-sqrt",
                                "-O3"};
 
 // Options of other vendors' compilers that only tune their code, or ask for reports and files.
-constexpr StringRef foreignPrefixes[] = {"-cl-nv-",   "-nv-",        "-cl-amd-",   "-fbin-",
-                                         "-fno-bin-", "-save-temps", "-frontend=", "-cl-intel-",
-                                         "-ze-",      "-cl-arm-",    "-cl-qcom-",  "-qcom-",
-                                         "-cl-img-",  "-cl-viv-"};
+constexpr StringRef foreignPrefixes[] = {
+    "-cl-nv-",    "-nv-",       "-cl-amd-", "-fbin-",    "-fno-bin-",    "-save-temps",
+    "-frontend=", "-cl-intel-", "-ze-",     "-cl-arm-",  "-cl-qcom-",    "-qcom-",
+    "-cl-img-",   "-cl-viv-",   "-fsc-",    "-fkernel-", "-fno-kernel-", "-auto-prefetch-level"};
 constexpr StringRef foreignFlags[] = {"-O",
                                       "-O4",
                                       "-O5",
@@ -37,6 +37,7 @@ constexpr StringRef foreignFlags[] = {"-O",
                                       "-Oz",
                                       "-legacy",
                                       "-falias",
+                                      "-fuse-native",
                                       "-fno-alias",
                                       "-cl-no-prera-scheduling",
                                       "-cl-poison-unsupported-fp64-kernels",
