@@ -78,6 +78,20 @@ TEST_F(Atomics, RetryLoopsLoseNoUpdateAndReturnWhatTheyRead) {
   expectPermutation(tickets);
 }
 
+TEST_F(Atomics, RetryLoopsThatReadAgainLoseNoUpdate) {
+  std::vector<cl_uint> value = {1};
+  run(R"(kernel void twice(volatile global uint* p) {
+        sub_group_barrier(0);  // So that the work-items run in a packet.
+        uint expected, found = *p;
+        do {
+          expected = found;
+          found = atomic_cmpxchg(p, expected, expected + *p);
+        } while (found != expected);
+      })",
+      {16, 16}, value);
+  EXPECT_THAT(value, ElementsAre(1 << 16));
+}
+
 TEST_F(Atomics, WorkInLocalMemory) {
   std::vector<int> tickets(items);
   run(R"(kernel void count(global int* tickets) {

@@ -48,6 +48,9 @@ bool canReadItself(Instruction& expected, AtomicCmpXchgInst& exchange) {
   const auto readsAddress = [&](const Instruction& instruction) {
     return isa<LoadInst>(instruction) && instruction.getOperand(0) == exchange.getPointerOperand();
   };
+  const auto between = make_range(std::next(expected.getIterator()), exchange.getIterator());
+  // A second reading is up to date only because the exchange fails otherwise.
+  if (any_of(between, readsAddress)) return false;
   // Of a retry loop, only the last trip leaves a trace.
   if (isa<PHINode>(expected))
     return retriesExchange(block) && hasSingleElement(block.phis()) &&
@@ -57,10 +60,9 @@ bool canReadItself(Instruction& expected, AtomicCmpXchgInst& exchange) {
   if (!readsAddress(expected)) return false;
   const bool acquires = isAcquireOrStronger(cast<LoadInst>(expected).getOrdering());
   if (acquires && !isAcquireOrStronger(exchange.getSuccessOrdering())) return false;
-  return all_of(make_range(std::next(expected.getIterator()), exchange.getIterator()),
-                [&](const Instruction& other) {
-                  return ordersNothing(other) && !(acquires && other.mayReadFromMemory());
-                });
+  return all_of(between, [&](const Instruction& other) {
+    return ordersNothing(other) && !(acquires && other.mayReadFromMemory());
+  });
 }
 
 // What is computed from `expected` before the exchange, in order. Nothing if that is more than
