@@ -1,4 +1,5 @@
 // Code that was made for the arguments and buffers of one launch must not spoil another.
+#include <array>
 #include <numeric>
 
 #include "support/fixture.h"
@@ -36,7 +37,9 @@ TEST_F(LaunchFacts, FollowStridesAndDivisorsThatChange) {
 // The buffers outgrow the caches, so the loop is cut. The last columns and rows make partial
 // packets.
 TEST_F(LaunchFacts, MultiplyLargeMatrices) {
-  constexpr int rows = 131, columns = 4099, depth = 600;
+  constexpr int rows = 131;
+  constexpr int columns = 4099;
+  constexpr int depth = 600;
   const std::vector<int> a = countTo(size_t{rows} * depth);
   const std::vector<int> b = countTo(size_t{depth} * columns);
   const KernelHandle kernel = buildKernel(R"(
@@ -61,7 +64,8 @@ TEST_F(LaunchFacts, MultiplyLargeMatrices) {
 }
 
 TEST_F(LaunchFacts, TransposeInStripsThatTheRangeCutsShort) {
-  constexpr int width = 77, height = 301;
+  constexpr int width = 77;
+  constexpr int height = 301;
   std::vector<int> out(size_t{width} * height);
   run(R"(kernel void test(global int* out, global int* in, int width, int height) {
            int x = get_global_id(0) - 3, y = get_global_id(1) - 9;
@@ -78,9 +82,12 @@ TEST_F(LaunchFacts, LeaveTheOffsetOutOfIdsMadeOfGroups) {
       int y = get_group_id(1) * get_local_size(1) + get_local_id(1);
       out[y * 48 + (x + 1)] += 1000 * y + get_global_id(0) + get_num_groups(0);
     })");
-  constexpr int width = 48, height = 12, offset = 5;
+  constexpr int width = 48;
+  constexpr int height = 12;
+  constexpr int offset = 5;
   for (const auto& [columns, rows] : {std::pair(8, 4), {8, 3}, {4, 4}}) {
-    std::vector<int> out(size_t{width} * height), expected = out;
+    std::vector<int> out(size_t{width} * height);
+    std::vector<int> expected = out;
     const int used = width / 8 * columns;
     run(kernel.get(), {{used, height}, {columns, rows}, {offset, 7}}, out);
     for (int y = 0; y < height; ++y)
@@ -115,6 +122,19 @@ TEST_F(LaunchFacts, LoseNoAdditionToATally) {
     EXPECT_TRUE(bins == expected) << count;
     EXPECT_EQ(total[0], expectedTotal);
   }
+}
+
+TEST_F(LaunchFacts, KeepTheCarriesOfATallyThatStartsWithinAnElement) {
+  const KernelHandle kernel = buildKernel(R"(
+    #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+    kernel void test(global int* header) {
+      atom_dec((global long*)(header + 1) + get_global_id(0) % 2);
+    })");
+  std::array<cl_long, 3> words = {};
+  const MemHandle header = create(clCreateBuffer, context, CL_MEM_USE_HOST_PTR, sizeof words - 4,
+                                  reinterpret_cast<char*>(words.data()) + 4);
+  run(kernel.get(), {4000}, header);
+  EXPECT_THAT(words, testing::ElementsAre(0, -2000, -2000));
 }
 
 }  // namespace

@@ -42,6 +42,12 @@ class Window {
     buffer_ =
         builder_.CreateLoad(builder_.getPtrTy(globalSpace), at(argumentsOfEntry, argument.offset));
     start_ = at(scratchOfEntry, tally.window);
+    // Atomics are aligned. If the buffer is not, each would straddle two of the window's elements,
+    // and lose the carry between them.
+    Value* isAligned =
+        builder_.CreateIsNull(builder_.CreateAnd(numberOf(buffer_), elementBytes() - 1));
+    limit_ =
+        builder_.CreateSelect(isAligned, builder_.getInt64(largestWindow), builder_.getInt64(0));
     builder_.CreateStore(builder_.getInt64(0), size_);
     builder_.CreateStore(builder_.getInt64(0), credit_);
   }
@@ -69,7 +75,7 @@ class Window {
     builder_.SetInsertPoint(&end);
     Value* size = read(size_);
     enter(builder_.CreateIsNotNull(size));
-    Value* count = builder_.CreateUDiv(size, builder_.getInt64(type_->getScalarSizeInBits() / 8));
+    Value* count = builder_.CreateUDiv(size, builder_.getInt64(elementBytes()));
     const auto [body, index] =
         SplitBlockAndInsertSimpleForLoop(count, placeOf(*builder_.GetInsertPoint()));
     builder_.SetInsertPoint(body);
@@ -81,6 +87,7 @@ class Window {
   }
 
  private:
+  uint64_t elementBytes() const { return type_->getScalarSizeInBits() / 8; }
   Value* numberOf(Value* pointer) {
     return builder_.CreatePtrToInt(pointer, builder_.getInt64Ty());
   }
@@ -95,8 +102,7 @@ class Window {
     Value* credit = builder_.CreateAdd(read(credit_), builder_.getInt64(bytesPerMiss));
     builder_.CreateStore(credit, credit_);
     Value* last = builder_.CreateOr(offset, smallestWindow - 1);
-    Value* bound =
-        builder_.CreateBinaryIntrinsic(Intrinsic::umin, credit, builder_.getInt64(largestWindow));
+    Value* bound = builder_.CreateBinaryIntrinsic(Intrinsic::umin, credit, limit_);
     enter(builder_.CreateICmpULT(last, bound),
           MDBuilder(builder_.getContext()).createUnlikelyBranchWeights());
     Value* size = builder_.CreateAdd(last, builder_.getInt64(1));
@@ -112,6 +118,7 @@ class Window {
   AllocaInst* credit_;  // What the locked additions so far would have paid for.
   Value* buffer_;
   Value* start_;
+  Value* limit_;  // Of the size.
 };
 
 }  // namespace
