@@ -9,6 +9,7 @@
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 #include "compiler/ir/address_space.h"
+#include "compiler/ir/prefetch.h"
 #include "compiler/ir/rewriting.h"
 #include "compiler/optimize/hot_loops.h"
 #include "compiler/versions/llvm.h"
@@ -302,10 +303,11 @@ class Pairer {
     addTrip(&Carried::own, own);
     addTrip(&Carried::next, next_);
     // The next row mostly follows this one in memory, so the pair moves on at twice the pace.
-    for (const auto& [load, step] : nest_.streams)
-      prefetch(mapped(load->getPointerOperand(), own),
-               builder_.CreateMul(builder_.CreateAdd(trip, builder_.getInt64(prefetchTrips)),
-                                  builder_.getInt64(step)));
+    for (const auto& [load, step] : nest_.streams) {
+      Value* ahead = builder_.CreateMul(builder_.CreateAdd(trip, builder_.getInt64(prefetchTrips)),
+                                        builder_.getInt64(step));
+      prefetch(builder_, builder_.CreatePtrAdd(mapped(load->getPointerOperand(), own), ahead));
+    }
     Value* following = builder_.CreateAdd(trip, builder_.getInt64(1));
     trip->addIncoming(builder_.getInt64(0), before);
     trip->addIncoming(following, both);
@@ -320,13 +322,6 @@ class Pairer {
     for (const Carried& value : carried_)
       builder_.CreateStore(mapped(value.phi->getIncomingValueForBlock(nest_.row), copies),
                            value.*variable);
-  }
-
-  void prefetch(Value* address, Value* offset) {
-    // It reads, for all levels of cache, data.
-    builder_.CreateIntrinsic(Intrinsic::prefetch, {address->getType()},
-                             {builder_.CreatePtrAdd(address, offset), builder_.getInt32(0),
-                              builder_.getInt32(3), builder_.getInt32(1)});
   }
 
   const Nest& nest_;

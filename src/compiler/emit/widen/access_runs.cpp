@@ -4,6 +4,7 @@
 #include "compiler/emit/widen/prefetch_tiles.h"
 #include "compiler/ir/address_space.h"
 #include "compiler/ir/buffer_attributes.h"
+#include "compiler/ir/prefetch.h"
 #include "compiler/ir/wide_values.h"
 #include "compiler/target/instruction_set.h"
 #include "support/kernel_abi.h"
@@ -176,7 +177,7 @@ class Runs {
   // Works in scalar registers, since the backend would shuffle such a mask one bit at a time.
   Value* spreadMask(const Run& run) const {
     const unsigned length =
-        std::min({run.lanes, longestSpread, unsigned(cacheLine / elementBytes_)});
+        std::min({run.lanes, longestSpread, static_cast<unsigned>(cacheLine / elementBytes_)});
     const unsigned step = std::abs(run.step);
     uint64_t itemStarts = 0;
     for (unsigned bit = 0; bit < 64; bit += step) itemStarts |= uint64_t{1} << bit;

@@ -7,6 +7,7 @@
 
 #include "compiler/analysis/linear_address.h"
 #include "compiler/ir/address_space.h"
+#include "compiler/ir/prefetch.h"
 #include "compiler/ir/primitives.h"
 #include "compiler/versions/scev_expander.h"
 
@@ -54,13 +55,6 @@ const SCEV* stepOf(const LinearAddress& address, const Loop& loop, ScalarEvoluti
 }
 
 }  // namespace
-
-void prefetch(IRBuilder<>& builder, Value* address, unsigned cacheLevel) {
-  // For reading, and as data.
-  builder.CreateIntrinsic(
-      Intrinsic::prefetch, {address->getType()},
-      {address, builder.getInt32(0), builder.getInt32(4 - cacheLevel), builder.getInt32(1)});
-}
 
 void prefetchTiles(Function& kernel, bool hasSmallBuffers) {
   DominatorTree dominators(kernel);

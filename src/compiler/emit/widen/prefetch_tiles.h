@@ -3,14 +3,12 @@
 // Needs: normalised control flow, and every barrier in the kernel.
 #pragma once
 
-#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/Function.h>
 
 namespace weft {
 
 // Metadata on a load that has such a prefetch.
 inline constexpr llvm::StringLiteral prefetchedMark = "weft.prefetched";
-
-void prefetch(llvm::IRBuilder<>& builder, llvm::Value* address, unsigned cacheLevel = 1);
 
 void prefetchTiles(llvm::Function& kernel, bool hasSmallBuffers);
 

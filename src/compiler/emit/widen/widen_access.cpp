@@ -4,8 +4,8 @@
 #include "compiler/emit/widen/access_runs.h"
 #include "compiler/emit/widen/lane_addresses.h"
 #include "compiler/emit/widen/permuted_loads.h"
-#include "compiler/emit/widen/prefetch_tiles.h"
 #include "compiler/emit/widen/transpose.h"
+#include "compiler/ir/prefetch.h"
 #include "compiler/ir/wide_values.h"
 #include "support/limits.h"
 
