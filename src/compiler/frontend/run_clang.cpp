@@ -13,6 +13,8 @@
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/Verifier.h>
 
+#include <atomic>
+
 #include "compiler/features.h"
 #include "compiler/frontend/builtin_names.h"
 #include "compiler/frontend/clang_arguments.h"
@@ -127,12 +129,34 @@ class CheckExtensionPragmas final : public clang::PPCallbacks {
   clang::DiagnosticsEngine& diagnostics_;
 };
 
+struct Configuration {
+  std::vector<std::string> arguments;
+  clang::CompilerInvocation invocation;
+  std::string log;
+  bool isValid = false;
+};
+
+// Reading arguments takes a tenth of the time of a small program, and builds mostly differ only in
+// their macros, which are not among them. A slot rather than a lock, which a fork could leave held.
+constinit std::atomic<Configuration*> lastConfiguration = nullptr;
+
 bool configure(clang::CompilerInvocation& invocation, const CompileOptions& options,
                llvm::raw_ostream& log) {
-  const std::vector<std::string> arguments = clangArguments(options);
-  const auto pointers =
-      llvm::map_to_vector(arguments, [](const auto& text) { return text.c_str(); });
-  return readArguments(invocation, pointers, log);
+  std::vector<std::string> arguments = clangArguments(options);
+  std::unique_ptr<Configuration> known(lastConfiguration.exchange(nullptr));
+  if (!known || known->arguments != arguments) {
+    known = std::make_unique<Configuration>();
+    known->arguments = std::move(arguments);
+    const auto pointers =
+        llvm::map_to_vector(known->arguments, [](const auto& text) { return text.c_str(); });
+    llvm::raw_string_ostream stream(known->log);
+    known->isValid = readArguments(known->invocation, pointers, stream);
+  }
+  invocation = known->invocation;
+  log << known->log;
+  const bool isValid = known->isValid;
+  delete lastConfiguration.exchange(known.release());
+  return isValid;
 }
 
 // An asm label can name any of LLVM's intrinsics, some of which crash the code generator. And some
