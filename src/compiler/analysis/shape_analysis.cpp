@@ -71,6 +71,7 @@ void ShapeAnalysis::findRepeatablePart() {
 }
 
 bool ShapeAnalysis::refine(const Instruction& instruction) {
+  if (of(&instruction) == Shape::varying()) return false;  // It can get no less regular.
   const auto* phi = dyn_cast<PHINode>(&instruction);
   Shape shape = phi ? ofPhi(*phi) : provenShape(instruction, *this);
   bool isGuessed = false;

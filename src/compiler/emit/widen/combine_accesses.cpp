@@ -191,7 +191,7 @@ std::vector<Neighbours> findNeighbours(BasicBlock& block, const ShapeAnalysis& s
 bool walksAlongRow(Instruction& access, const ShapeAnalysis& shapes) {
   constexpr size_t sizeLimit = 80;
   const Loop* loop = shapes.schedule().loops().getLoopFor(access.getParent());
-  if (!loop || loop->getNumBlocks() != 1 || access.getParent()->size() > sizeLimit ||
+  if (!loop || loop->getNumBlocks() != 1 || hasNItemsOrMore(*access.getParent(), sizeLimit + 1) ||
       shapes.schedule().isDivergent(*loop) || roomFor(access, shapes) < mostCombined)
     return false;
   const std::optional<int32_t> step =
