@@ -230,8 +230,8 @@ void optimizeScalar(Function& function, TargetMachine& machine, ScalarPasses wan
 void cleanUp(Module& module, TargetMachine& machine) {
   run(module, &machine, Aliasing::flat, splitVariables(), ADCEPass(), EarlyCSEPass(true),
       SimplifyCFGPass(), onLoops(true, MoveInvariants()),
-      onLoops(false, OnHotLoops<IndVarSimplifyPass, 12'000>(), LoopDeletionPass()), EarlyCSEPass(),
-      ADCEPass(), SimplifyCFGPass());
+      onLoops(false, OnHotLoops<IndVarSimplifyPass, 12'000>(), OnHotLoops<LoopDeletionPass>()),
+      EarlyCSEPass(), ADCEPass(), SimplifyCFGPass());
 }
 
 void cleanUpBriefly(Module& module, TargetMachine& machine) {
