@@ -6,6 +6,7 @@
 #include "api/memory_flags.h"
 #include "api/parameters.h"
 #include "api/submit.h"
+#include "exec/unwritten_bytes.h"
 #include "runtime/gl/fence.h"
 #include "runtime/gl/hand_over.h"
 #include "runtime/gl/share_group.h"
@@ -53,6 +54,7 @@ Ref<Memory> share(cl_context contextHandle, cl_mem_flags flags,
     checkCopyable(functions, object);
   });
   Ref<Memory> memory = makeMemoryFor(context, flags, object);
+  noteWritten(memory->data(), memory->size());
   memory->setGlMemory(std::make_shared<gl::SharedMemory>(
       std::move(object), std::span(memory->data(), memory->size())));
   return memory;

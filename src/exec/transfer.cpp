@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "exec/unwritten_bytes.h"
 #include "os/cpu_topology.h"
 #include "support/processor.h"
 #include "support/sizes.h"
@@ -88,6 +89,7 @@ void copyRows(Pitched<std::byte> target, Pitched<const std::byte> source, size_t
 
 void copyBytes(Executor& executor, void* target, const void* source, size_t size) {
   if (target == source || size == 0) return;
+  noteWritten(static_cast<std::byte*>(target), size);
   const auto to = reinterpret_cast<uintptr_t>(target);
   const auto from = reinterpret_cast<uintptr_t>(source);
   if (size <= chunkBytes || std::max(to, from) - std::min(to, from) < size)
@@ -99,6 +101,7 @@ void copyBytes(Executor& executor, void* target, const void* source, size_t size
 
 void copyRect(Executor& executor, Pitched<std::byte> target, Pitched<const std::byte> source,
               const Size3& region) {
+  noteWritten(target, region);
   const bool streams = shouldStream(region);
   const bool isOneRun = isDense(target, region) && isDense(source, region);
   const auto copy = [&](const Size3& at, size_t size, size_t rows) {
@@ -116,6 +119,7 @@ void fillBytes(Executor& executor, void* target, size_t size, std::span<const st
 
 void fillRect(Executor& executor, Pitched<std::byte> target, const Size3& region,
               std::span<const std::byte> pattern) {
+  noteWritten(target, region);
   const Size3 runs = isDense(target, region) ? asOneRow(region) : region;
   std::array<std::byte, 8192> tile;
   const size_t tileBytes = std::min(runs[0], tile.size() / pattern.size() * pattern.size());

@@ -147,6 +147,43 @@ TEST_F(Bounds, AreThoseOfTheAllocationForSharedMemory) {
   clSVMFree(context, numbers);
 }
 
+TEST_F(Bounds, HoldForMembersAndRows) {
+  EXPECT_THAT(reportsOfBody("struct { int bins[4], sum; } s = {}; s.bins[in[i] % 5]++;"
+                            "out[i] = s.sum;"),
+              AllOf(HasSubstr("inner array of 's'"), HasSubstr("index is 4")));
+  const std::string rows = "local int rows[2][16];";
+  EXPECT_THAT(reportsOfBody(rows + "rows[0][l] = 1;"), HasSubstr("work-item (16) and others"));
+  EXPECT_EQ(reportsOfBody(rows + "(&rows[0][0])[l] = 1;"), "");
+  EXPECT_EQ(reportsOfBody(
+                "struct Open { int n, at[1]; }; if (i < 9) ((global struct Open*)out)->at[i] = 1;"),
+            "");
+}
+
+TEST_F(Bounds, ForbidReadsOfAWriteOnlyBuffer) {
+  std::array<int, 4> values{};
+  const MemHandle buffer(clCreateBuffer(context, CL_MEM_WRITE_ONLY | CL_MEM_COPY_HOST_PTR,
+                                        sizeof values, values.data(), nullptr));
+  EXPECT_EQ(reportsOf("kernel void k(global int4* a) { a->y = 1; }", {1}, buffer.get()), "");
+  EXPECT_THAT(reportsOf("kernel void k(global int* a) { a[1]++; }", {1}, buffer.get()),
+              HasSubstr("read of 'a', a CL_MEM_WRITE_ONLY buffer"));
+  EXPECT_EQ(read<int>(buffer.get())[1], 2);
+}
+
+TEST_F(Bounds, GiveOneReportForASurplusWorkItem) {
+  EXPECT_THAT(reportsOfBody("int a = in[i + 1];\nint b = in[i + 1];\nout[i + 1] = a / b;"),
+              AllOf(HasSubstr("<source>:2:"), testing::Not(HasSubstr("<source>:3:")),
+                    testing::Not(HasSubstr("<source>:4:"))));
+}
+
+TEST_F(Bounds, AreReportedWithTheChainOfCalls) {
+  EXPECT_THAT(reportsOf("void set(global int* p) { *p = 1; }\n"
+                        "void next(global int* p) { set(p + 1); }\n"
+                        "kernel void k(global int* a) { next(a); }",
+                        {1}, std::vector<int>(1)),
+              HasSubstr("in 'set', called at <source>:2:28\n"
+                        "  in 'next', called at <source>:3:32\n  in kernel 'k'"));
+}
+
 TEST_F(Checked, FindsNothingWrongInTheLevelsOfAnImage) {
   std::vector<float> out(4);
   EXPECT_EQ(reportsOf(R"(

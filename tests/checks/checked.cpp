@@ -1,13 +1,26 @@
 #include "checks/checked.h"
 
 #include <cstdlib>
+#include <numeric>
 
 namespace weft::test {
 namespace {
 
-const bool isTurnedOn = setenv("WEFT_CHECK", "1", 0) == 0 && setenv("WEFT_CHECK_STOP", "1", 0) == 0;
+const bool isTurnedOn = setenv("WEFT_CHECK", "all,nans", 0) == 0 &&
+                        setenv("WEFT_CHECK_TIMEOUT", "1000", 0) == 0 &&
+                        setenv("WEFT_CHECK_STOP", "1", 0) == 0;
 
 }  // namespace
+
+std::string Checked::reportsOfBody(const std::string& body) {
+  std::vector<int> in(64);
+  std::iota(in.begin(), in.end(), 0);
+  return reportsOf(
+      "kernel void test(global int* in, global int* out) { local int tile[32]; "
+      "int i = get_global_id(0), l = get_local_id(0);\n" +
+          body + "}",
+      {64, 32}, in, std::vector<int>(64));
+}
 
 std::string Checked::reportsSince(size_t first) const {
   EXPECT_TRUE(isTurnedOn);
@@ -17,7 +30,7 @@ std::string Checked::reportsSince(size_t first) const {
     hasFailed |= all[first].find("checked mode found") != std::string::npos;
     if (!hasFailed) reports += all[first];
   }
-  EXPECT_EQ(hasFailed, !reports.empty()) << reports;
+  EXPECT_EQ(hasFailed, reports.find("error: ") != std::string::npos) << reports;
   return reports;
 }
 

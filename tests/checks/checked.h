@@ -7,7 +7,7 @@ namespace weft::test {
 
 class Checked : public Fixture {
  protected:
-  // What a launch reports. Its command has to fail exactly if there is a report.
+  // What a launch reports. Its command has to fail exactly if there is an error.
   template <typename Kernel, typename... Arguments>
   std::string reportsOf(const Kernel& kernel, const Range& range, Arguments&&... arguments) {
     const size_t before = messages().size();
@@ -18,6 +18,9 @@ class Checked : public Fixture {
     }
     return reportsSince(before);
   }
+
+  // The body starts on line 2. It runs in two groups of 32, with `in` counting from zero.
+  std::string reportsOfBody(const std::string& body);
 
  private:
   std::string reportsSince(size_t first) const;

@@ -56,6 +56,33 @@ TEST_F(Sharing, FindsAPlainAccessBesideAtomics) {
   EXPECT_THAT(reportsFor("atomic_inc(a);\ntile[id] = *a;"), HasSubstr("<source>:3:12"));
 }
 
+TEST_F(Sharing, FindsAPlainWriteBehindItsOwnAtomic) {
+  EXPECT_THAT(
+      reportsFor("if (id == 0) tile[0] = 0;\natomic_inc(tile);"),
+      AllOf(HasSubstr(":3:1: error: data race on this atomic"), HasSubstr("<source>:2:22")));
+}
+
+TEST_F(Sharing, CallsAVolatileReadByItsName) {
+  EXPECT_THAT(reportsFor("a[get_global_id(0)] = 1; tile[id] = ((volatile global int*)a)[id ^ 1];"),
+              AllOf(HasSubstr("volatile read"), testing::Not(HasSubstr("atomic"))));
+}
+
+TEST_F(Sharing, FindsARaceBetweenTheSidesOfABranch) {
+  EXPECT_THAT(reportsFor("tile[id] = 0; barrier(CLK_LOCAL_MEM_FENCE);"
+                         "if (id < 16) tile[id] = 1; else a[get_global_id(0)] = tile[id - 16];"),
+              HasSubstr("data race"));
+}
+
+TEST_F(Sharing, FindsRestrictArgumentsOnlyWhereTheirBytesMeet) {
+  const MemHandle both = bufferOf(std::vector<int>(16));
+  const KernelHandle kernel = buildKernel(
+      "kernel void k(global int* restrict in, global int* restrict out, int gap) {"
+      "  out[get_global_id(0) + gap] = in[get_global_id(0)]; }");
+  EXPECT_EQ(reportsOf(kernel.get(), {8}, both.get(), both.get(), 8), "");
+  EXPECT_THAT(reportsOf(kernel.get(), {8}, both.get(), both.get(), 0),
+              HasSubstr("'out' and 'in' lead to the same bytes"));
+}
+
 TEST_F(Sharing, AllowsWhatIsHarmlessOrOrdered) {
   EXPECT_EQ(reportsFor("*a = 5;"), "");
   EXPECT_EQ(reportsFor("((global char*)a)[get_global_id(0)] = id;"), "");
@@ -73,8 +100,8 @@ TEST_F(Sharing, TakesAComponentForAnAccessOfItsOwn) {
       reportsFor("local float4 v[32]; v[id].x = 1; v[id].zw = 2; barrier(CLK_LOCAL_MEM_FENCE);"
                  "v[id].y = v[id ^ 1].x;"),
       "");
-  EXPECT_THAT(reportsFor("local float2 v[32]; v[id].x = 1; tile[id] = v[id].y;"),
-              HasSubstr("nothing has written"));
+  EXPECT_THAT(reportsFor("local float2 v[32]; v[id].x = 1; a[get_global_id(0)] = v[id].y;"),
+              HasSubstr("uninitialized value"));
 }
 
 TEST_F(Sharing, TakesAnIndexedComponentForAnAccessOfItsOwn) {
@@ -140,8 +167,8 @@ TEST_F(Sharing, FindsLocalMemoryThatOnlyAnEarlierGroupWrote) {
   EXPECT_THAT(reportsFor("if (get_global_id(0) < 60) tile[id] = 1;\n"
                          "barrier(CLK_LOCAL_MEM_FENCE);\n"
                          "a[get_global_id(0)] = tile[31 - id];"),
-              AllOf(HasSubstr("<source>:4:23: error: read of 4 bytes that nothing has written"),
-                    HasSubstr("work-item (32) and others"), HasSubstr("offset 124 in 'tile'")));
+              AllOf(HasSubstr("<source>:4:23: error: use of an uninitialized value"),
+                    HasSubstr("work-item (32) and others"), HasSubstr("from 'tile'")));
 }
 
 }  // namespace

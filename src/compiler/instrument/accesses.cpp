@@ -11,10 +11,10 @@ SmallVector<Access, 2> accessesOf(Instruction& instruction) {
                                     instruction.getDataLayout().getTypeStoreSize(type));
     return Access{&instruction, action, pointer, bytes, alignment};
   };
-  // OpenCL C 1.2 has no atomic load, so programs use a volatile one.
+  const CheckSite::Action reading = instruction.isVolatile() ? volatileRead : read;
   if (auto* load = dyn_cast<LoadInst>(&instruction))
-    return {one(load->isAtomic() || load->isVolatile() ? atomicRead : read,
-                load->getPointerOperand(), load->getType(), load->getAlign())};
+    return {one(load->isAtomic() ? atomicRead : reading, load->getPointerOperand(), load->getType(),
+                load->getAlign())};
   if (auto* store = dyn_cast<StoreInst>(&instruction)) {
     Access access = one(store->isAtomic() ? atomicWrite : write, store->getPointerOperand(),
                         store->getValueOperand()->getType(), store->getAlign());
@@ -31,7 +31,7 @@ SmallVector<Access, 2> accessesOf(Instruction& instruction) {
     return {{fill, write, fill->getRawDest(), fill->getLength(), {}, fill->getValue()}};
   auto* copy = dyn_cast<MemTransferInst>(&instruction);
   if (!copy) return {};
-  return {{copy, copy->isVolatile() ? atomicRead : read, copy->getRawSource(), copy->getLength()},
+  return {{copy, reading, copy->getRawSource(), copy->getLength()},
           {copy, write, copy->getRawDest(), copy->getLength(), {}, nullptr, copy->getRawSource()}};
 }
 

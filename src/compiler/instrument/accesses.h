@@ -17,6 +17,7 @@ struct Access {
   llvm::Value* source = nullptr;   // For the write of a copy.
 
   bool writes() const { return CheckSite{.action = action}.writes(); }
+  bool reads() const { return !writes() || action == CheckSite::Action::atomicUpdate; }
 };
 
 llvm::SmallVector<Access, 2> accessesOf(llvm::Instruction& instruction);

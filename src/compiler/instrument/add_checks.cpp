@@ -2,12 +2,15 @@
 
 #include <llvm/IR/MDBuilder.h>
 
-#include "compiler/instrument/check_barriers.h"
+#include "compiler/instrument/inner_bounds.h"
+#include "compiler/instrument/mark_collectives.h"
+#include "compiler/instrument/private_flags.h"
 #include "compiler/instrument/provenance.h"
 #include "compiler/instrument/sharing.h"
+#include "compiler/instrument/unset_values.h"
 #include "compiler/ir/address_space.h"
 #include "compiler/ir/item_parameters.h"
-#include "compiler/ir/primitives.h"
+#include "compiler/ir/wide_values.h"
 #include "compiler/lower/component_stores.h"
 
 namespace weft {
@@ -16,63 +19,142 @@ using namespace llvm;
 
 namespace {
 
-// Work-items that all write the same value do each other no harm.
-Value* digestOf(IRBuilder<>& builder, Value* value) {
-  Type* word = builder.getInt64Ty();
-  if (value->getType()->isPointerTy()) return builder.CreatePtrToInt(value, word);
-  if (!value->getType()->isVectorTy())
-    return builder.CreateZExtOrTrunc(
-        builder.CreateBitCast(value, builder.getIntNTy(value->getType()->getScalarSizeInBits())),
-        word);
-  Value* digest = builder.getInt64(0);
-  for (unsigned i = 0; i < cast<FixedVectorType>(value->getType())->getNumElements(); ++i)
-    digest = builder.CreateAdd(
-        builder.CreateMul(digest, builder.getInt64(0x9e3779b97f4a7c15)),
-        digestOf(builder, builder.CreateFreeze(builder.CreateExtractElement(value, i))));
-  return digest;
+// The type of the value that is read or written. Null for a copy, a fill or an aggregate.
+Type* valueTypeOf(const Access& access) {
+  if (isa<MemIntrinsic>(access.instruction)) return nullptr;
+  Type* type = access.written ? access.written->getType() : access.instruction->getType();
+  return type->isAggregateType() || type->isIntOrIntVectorTy(1) ? nullptr : type;
+}
+
+// From an `i1` for each element to a bit for each, and back.
+Value* packBits(IRBuilder<>& builder, Value* flags) {
+  if (!flags->getType()->isVectorTy()) return flags;
+  Value* bits = builder.getInt32(0);
+  for (unsigned i = 0; i < std::min(elementCount(flags->getType()), 32U); ++i)
+    bits = builder.CreateOr(
+        builder.CreateShl(
+            builder.CreateZExt(builder.CreateExtractElement(flags, i), builder.getInt32Ty()), i),
+        bits);
+  return bits;
+}
+
+Value* unpackBits(IRBuilder<>& builder, Value* bits, Type* type) {
+  bits = builder.CreateTrunc(bits, builder.getInt32Ty());
+  if (!type || !type->isVectorTy()) return builder.CreateIsNotNull(bits);
+  SmallVector<Constant*> masks;
+  for (unsigned i = 0; i < elementCount(type); ++i)
+    masks.push_back(builder.getInt32(i < 32 ? 1U << i : 0));
+  return builder.CreateIsNotNull(
+      builder.CreateAnd(builder.CreateVectorSplat(masks.size(), bits), ConstantVector::get(masks)));
+}
+
+bool isRestrict(const ArgumentInfo& argument) {
+  return argument.typeQualifier & CL_KERNEL_ARG_TYPE_RESTRICT;
 }
 
 class Checker {
  public:
   Checker(Function& kernel, const KernelInfo& info, const VariantKey& key, Checks checks)
       : kernel_(kernel),
+        info_(info),
         checks_(checks),
+        mayMeetRestrict_(!key.hasDistinctBuffers && any_of(info.arguments, isRestrict)),
         calls_(kernel, key, info.seesGroups),
         provenance_(kernel, info, calls_),
         sharing_(kernel, key.hasDistinctBuffers),
+        asyncCopies_(findAsyncCopies(kernel)),
         builder_(kernel.getContext()),
-        likely_(MDBuilder(kernel.getContext()).createLikelyBranchWeights()) {}
+        likely_(MDBuilder(kernel.getContext()).createLikelyBranchWeights()) {
+    if (!checks.uninitialized) return;
+    privateFlags_.emplace(kernel);
+    unset_.emplace(kernel, calls_, [&](Instruction& instruction) {
+      const SmallVector<Access, 2> accesses = accessesOf(instruction);
+      return !accesses.empty() && !provenance_.isDriversOwn(accesses.front().pointer);
+    });
+  }
 
   void run() {
-    // Every origin is found before any access is moved.
+    SmallVector<Instruction*> order;
+    for (BasicBlock* block : ReversePostOrderTraversal(&kernel_))
+      append_range(order, make_pointer_range(*block));
+    // All that describes the accesses is added before any is moved.
     std::vector<SmallVector<Checked, 2>> all;
-    for (Instruction* instruction : to_vector(make_pointer_range(instructions(kernel_)))) {
-      SmallVector<Checked, 2> accesses;
-      for (const Access& access : accessesOf(*instruction))
-        if (!provenance_.isDriversOwn(access.pointer))
-          accesses.push_back({access, provenance_.of(access.pointer), isWatched(access)});
-      if (!accesses.empty()) all.push_back(accesses);
+    for (Instruction* instruction : order) {
+      SmallVector<Checked, 2> accesses = examine(*instruction);
+      if (!accesses.empty()) all.push_back(std::move(accesses));
     }
-    for (SmallVector<Checked, 2>& accesses : all) check(accesses);
+    if (unset_) unset_->finish();
+    for (SmallVector<Checked, 2>& accesses : all) guard(accesses);
     for (auto [access, result] : results_)
       access->replaceUsesWithIf(result, [&](const Use& use) { return use.getUser() != result; });
-    reportMarkedBarriers(*kernel_.getParent(), calls_);
+    lowerMarks();
     calls_.finish();
   }
 
  private:
   struct Checked : Access {
     Origin origin;
-    bool isWatched;
     Value* isAllowed = nullptr;
     Constant* site = nullptr;
+    bool isTraced = false;
+    bool hasPrivateFlags = false;
+    bool mayBeShared = false;
   };
 
-  bool isWatched(const Access& access) const {
-    const unsigned space =
-        getUnderlyingObject(access.pointer, 0)->getType()->getPointerAddressSpace();
-    const bool mayBeLocal = space == localSpace || space == genericSpace;
-    return sharing_.mayRace(access) && (checks_.races || (checks_.uninitialized && mayBeLocal));
+  // Adds all that comes before the instruction, and returns the accesses that need a guard.
+  SmallVector<Checked, 2> examine(Instruction& instruction) {
+    const SmallVector<Access, 2> found = accessesOf(instruction);
+    if (found.empty() && unset_) unset_->visit(instruction);
+    SmallVector<Checked, 2> accesses;
+    builder_.SetInsertPoint(&instruction);
+    for (const Access& access : found)
+      if (!provenance_.isDriversOwn(access.pointer))
+        accesses.push_back(prepare(access));
+      else if (unset_)
+        followIntoDriversOwn(access);
+    if (accesses.empty()) return {};
+    if (unset_)
+      followUnset(accesses);
+    else
+      for (const Checked& access : accesses) watch(access, builder_.getFalse());
+    return accesses;
+  }
+
+  // Null unless it is always the same.
+  static Constant* nameOf(const Checked& access) {
+    return dyn_cast<Constant>(access.origin[Origin::name]);
+  }
+
+  Checked prepare(const Access& given) {
+    Checked access = {given, provenance_.of(given.pointer)};
+    access.isAllowed = checks_.bounds ? emitIsInside(access) : builder_.getTrue();
+    access.hasPrivateFlags = privateFlags_ && privateFlags_->covers(access);
+    access.mayBeShared = access.origin[Origin::memory] != builder_.getInt64(privateSpace);
+    const bool isAsyncCopy = access.mayBeShared && asyncCopies_.contains(access.instruction);
+    access.isTraced = checks_.races && sharing_.mayRace(access);
+    const auto* argument = dyn_cast<Argument>(getUnderlyingObject(access.pointer, 0));
+    const Type* type = valueTypeOf(access);
+    const Synchronizing around = sharing_.around(*access.instruction);
+    const CheckSite traits = {
+        .action = access.action,
+        .alignment = static_cast<uint32_t>(access.alignment.value()),
+        .elementBytes = type && type->isVectorTy() ? type->getScalarSizeInBits() / 8 : 0,
+        .isTraced = access.isTraced,
+        .mayFollowAcquire = around.mayFollowAcquire,
+        .mayPrecedeRelease = around.mayPrecedeRelease,
+        .isRestrict = argument && isRestrict(info_.arguments[argument->getArgNo()]),
+        .mayMeetRestrict = mayMeetRestrict_,
+        .isAsyncCopy = isAsyncCopy};
+    access.site = calls_.addSite(*access.instruction, traits, nameOf(access)).address;
+    if (!checks_.bounds) return access;
+
+    StringRef name;
+    if (nameOf(access)) getConstantStringInfo(nameOf(access), name);
+    markInnerBounds(builder_, access.pointer, access.isAllowed, name);
+    Value* isWriteOnly = builder_.CreateIsNotNull(access.origin[Origin::isWriteOnly]);
+    if (access.reads() && isWriteOnly != builder_.getFalse())
+      markFault(builder_, Fault::writeOnly, isWriteOnly, {}, name);
+    return access;
   }
 
   Value* placeOf(const Checked& access) {
@@ -83,17 +165,21 @@ class Checker {
     return builder_.CreateAdd(access.origin[Origin::base], access.origin[Origin::offset]);
   }
 
-  Value* emitIsAllowed(const Checked& access) {
-    if (!checks_.bounds) return builder_.getTrue();
-    Value* limit = access.origin[access.writes() ? Origin::writableBytes : Origin::bytes];
+  Value* emitIsBelow(const Checked& access, Value* limit) {
     Value* bytes = builder_.CreateZExt(access.bytes, builder_.getInt64Ty());
     Value* fits = builder_.CreateICmpULE(bytes, limit);
+    if (fits == builder_.getFalse()) return fits;
     Value* places = builder_.CreateAdd(builder_.CreateSub(limit, bytes), builder_.getInt64(1));
-    Value* isInside = builder_.CreateICmpULT(
-        placeOf(access), builder_.CreateSelect(fits, places, builder_.getInt64(0)));
+    return builder_.CreateICmpULT(placeOf(access),
+                                  builder_.CreateSelect(fits, places, builder_.getInt64(0)));
+  }
+
+  Value* emitIsInside(const Checked& access) {
+    Value* isBelow =
+        emitIsBelow(access, access.origin[access.writes() ? Origin::writableBytes : Origin::bytes]);
     Value* skew = builder_.CreateAnd(addressOf(access), access.alignment.value() - 1);
-    return builder_.CreateOr(builder_.CreateAnd(isInside, builder_.CreateIsNull(skew)),
-                             builder_.CreateIsNull(bytes));
+    return builder_.CreateOr(builder_.CreateAnd(isBelow, builder_.CreateIsNull(skew)),
+                             builder_.CreateIsNull(access.bytes));
   }
 
   SmallVector<Value*> describe(const Checked& access) {
@@ -102,64 +188,163 @@ class Checker {
             origin[Origin::bytes]};
   }
 
-  void watch(const Checked& access) {
-    SmallVector<Value*> arguments = describe(access);
-    arguments.push_back(builder_.CreatePtrToInt(access.pointer, builder_.getInt64Ty()));
+  // A quick test that spares most accesses a call. Flags that are out of date only cause one.
+  Value* mayBeUnwritten(const Checked& access) {
+    Value* object = getUnderlyingObject(access.pointer, 0);
+    Type* type = valueTypeOf(access);
+    if (!type || access.writes() || !isa<Argument, GlobalVariable>(object) ||
+        object->getType()->getPointerAddressSpace() != localSpace)
+      return builder_.CreateNot(emitIsBelow(access, access.origin[Origin::writtenBytes]));
+    Value* isInside = callAllLanes(builder_, isInsideVariable(access));
+    Value* all = calls_.flagsOfLocal(object, access.origin[Origin::bytes]);
+    LoadInst* flags =
+        builder_.CreateAlignedLoad(flagsTypeOf(type, kernel_.getDataLayout()),
+                                   builder_.CreateInBoundsPtrAdd(all, placeOf(access)), Align());
+    calls_.onlyIf(isInside, *flags);
+    return builder_.CreateIsNotNull(packBits(builder_, builder_.CreateIsNull(flags)));
+  }
+
+  // Tells the driver of an access to shared memory, and returns which elements were unwritten.
+  Value* watch(const Checked& access, Value* unwrittenBits) {
+    Value* const none = builder_.getInt64(0);
+    if (!access.mayBeShared) return none;
+    Value* isWanted = access.isAllowed;
+    if (!access.isTraced && !asyncCopies_.contains(access.instruction)) {
+      if (!unset_ || access.origin[Origin::writtenBytes] == access.origin[Origin::bytes])
+        return none;
+      isWanted = builder_.CreateAnd(mayBeUnwritten(access), isWanted);
+    }
+    Type* word = builder_.getInt64Ty();
     Value* actor = itemParameter(kernel_, linearIdParameter);
-    if (kernel_.getParent()->getFunction(nameOf(Primitive::subGroupBarrier)))
+    if (kernel_.getParent()->getFunction(weft::nameOf(Primitive::subGroupBarrier)))
       actor = builder_.CreateSub(actor, itemParameter(kernel_, laneParameter));
-    arguments.push_back(actor);
+    // Work-items that all write the same value do each other no harm.
     const bool hasDigest = access.written && !access.written->getType()->isAggregateType();
-    arguments.push_back(hasDigest ? digestOf(builder_, access.written) : actor);
-    arguments.push_back(access.source
-                            ? builder_.CreatePtrToInt(access.source, builder_.getInt64Ty())
-                            : builder_.getInt64(0));
-    calls_.call(builder_, nameOf(Primitive::checkNote).str() + "access", access.site, arguments);
-  }
-
-  void refuse(const Checked& access, Instruction& before) {
-    builder_.SetInsertPoint(&before);
-    Value* isRefused = builder_.CreateNot(access.isAllowed);
-    builder_.SetInsertPoint(SplitBlockAndInsertIfThen(isRefused, &before, false));
     SmallVector<Value*> arguments = describe(access);
-    arguments.push_back(addressOf(access));
-    calls_.call(builder_, nameOf(Primitive::checkReport).str() + "refused", access.site, arguments);
+    arguments.append({builder_.CreatePtrToInt(access.pointer, word), actor,
+                      hasDigest ? digestOf(builder_, access.written) : actor,
+                      access.source ? builder_.CreatePtrToInt(access.source, word) : none,
+                      unwrittenBits});
+    return calls_.callIf(builder_, isWanted, accessCall, access.site, arguments);
   }
 
-  void check(MutableArrayRef<Checked> accesses) {
+  // The library looks up its tables, and reaches pixels, with whatever it is given.
+  void followIntoDriversOwn(const Access& access) {
+    if (access.written && access.pointer->getType()->getPointerAddressSpace() == globalSpace)
+      UnsetValues::markUse(builder_, unset_->tagsOf(access.written), builder_.getTrue(),
+                           "is written to an image");
+  }
+
+  // Flags have to be reached safely even if bounds are not checked.
+  Value* isInsideVariable(const Checked& access) {
+    return checks_.bounds ? access.isAllowed : emitIsInside(access);
+  }
+
+  Value* readTags(const Checked& access) {
+    Type* type = valueTypeOf(access);
+    Value* isUnwritten =
+        access.hasPrivateFlags
+            ? privateFlags_->read(builder_, access, placeOf(access), isInsideVariable(access), type)
+            : unpackBits(builder_, watch(access, builder_.getFalse()), type);
+    return unset_->tagsFor(builder_, *access.instruction, isUnwritten, nameOf(access));
+  }
+
+  // In private and local memory a value stays uninitialised. In global memory it is a result.
+  void writeTags(const Checked& access, Value* tags) {
+    Type* type = valueTypeOf(access);
+    Type* flags = type ? type->getWithNewType(builder_.getInt1Ty()) : builder_.getInt1Ty();
+    Value* isUnwritten = tags ? builder_.CreateIsNotNull(tags) : Constant::getNullValue(flags);
+    if (access.hasPrivateFlags)
+      return privateFlags_->write(builder_, access, placeOf(access), isInsideVariable(access), type,
+                                  isUnwritten);
+    watch(access, packBits(builder_, isUnwritten));
+    UnsetValues::markUse(
+        builder_, tags,
+        builder_.CreateICmpEQ(access.origin[Origin::memory], builder_.getInt64(globalSpace)),
+        "is written to global memory");
+  }
+
+  void followUnset(ArrayRef<Checked> accesses) {
+    Value* const always = builder_.getTrue();
+    for (const Checked& access : accesses)
+      UnsetValues::markUse(builder_, unset_->tagsOf(access.pointer), always,
+                           "goes into an address");
+    const Checked& first = accesses.front();
+    const Checked& last = accesses.back();
+    Instruction* instruction = first.instruction;
+    if (accesses.size() == 2 && first.hasPrivateFlags && last.hasPrivateFlags) {
+      privateFlags_->copy(builder_, last, placeOf(last), first, placeOf(first),
+                          builder_.CreateAnd(isInsideVariable(first), isInsideVariable(last)));
+    } else if (accesses.size() == 2) {
+      writeTags(last, readTags(first));
+    } else if (!first.writes()) {
+      Value* tags = readTags(first);
+      if (valueTypeOf(first)) unset_->setTags(instruction, tags);
+    } else if (!first.reads()) {
+      writeTags(first, valueTypeOf(first) ? unset_->tagsOf(first.written) : nullptr);
+    } else {
+      Value* before = readTags(first);
+      if (first.hasPrivateFlags) writeTags(first, nullptr);
+      const auto* update = dyn_cast<AtomicRMWInst>(instruction);
+      if (update && update->getOperation() == AtomicRMWInst::Xchg)
+        unset_->setTags(instruction, before);
+      else
+        UnsetValues::markUse(builder_, before, always, "is updated atomically");
+      for (const Value* operand : drop_begin(instruction->operand_values()))
+        UnsetValues::markUse(builder_, unset_->tagsOf(operand), always, "goes into an atomic");
+    }
+  }
+
+  void guard(ArrayRef<Checked> accesses) {
     Instruction& instruction = *accesses.front().instruction;
     builder_.SetInsertPoint(&instruction);
     Value* isAllowed = builder_.getTrue();
-    for (Checked& access : accesses) {
-      access.isAllowed = emitIsAllowed(access);
+    for (const Checked& access : accesses)
       isAllowed = builder_.CreateAnd(access.isAllowed, isAllowed);
-    }
-    const bool isWatched = any_of(accesses, std::mem_fn(&Checked::isWatched));
-    if (isAllowed == builder_.getTrue() && !isWatched) return;
-    for (Checked& access : accesses)
-      access.site = calls_.addSite(instruction, access.action, access.alignment,
-                                   sharing_.around(instruction));
+    if (isAllowed == builder_.getTrue()) return;
 
     // A packet whose lanes all pass makes the access with no mask.
     Instruction* usual = nullptr;
     Instruction* rare = nullptr;
-    Value* allPass = isWatched ? isAllowed : callAllLanes(builder_, isAllowed);
-    SplitBlockAndInsertIfThenElse(allPass, &instruction, &usual, &rare, likely_);
+    SplitBlockAndInsertIfThenElse(callAllLanes(builder_, isAllowed), &instruction, &usual, &rare,
+                                  likely_);
     BasicBlock* after = instruction.getParent();
     instruction.moveBefore(*usual->getParent(), usual->getIterator());
-    builder_.SetInsertPoint(&instruction);
-    for (const Checked& access : accesses)
-      if (access.isWatched) watch(access);
 
-    for (const Checked& access : accesses) refuse(access, *rare);
-    Value* rareResult = isWatched ? nullptr : repeatIf(isAllowed, instruction, *rare);
-    if (instruction.getType()->isVoidTy()) return;
+    builder_.SetInsertPoint(rare);
+    for (const Checked& access : accesses) {
+      SmallVector<Value*> arguments = describe(access);
+      arguments.push_back(addressOf(access));
+      calls_.callIf(builder_, builder_.CreateNot(access.isAllowed), refusedCall, access.site,
+                    arguments);
+    }
+    Value* rareResult = repeatIf(isAllowed, instruction, *rare);
+    if (!rareResult) return;
     builder_.SetInsertPoint(after->begin());
     PHINode* result = builder_.CreatePHI(instruction.getType(), 2);
     result->addIncoming(&instruction, usual->getParent());
-    result->addIncoming(rareResult ? rareResult : Constant::getNullValue(result->getType()),
-                        rare->getParent());
+    result->addIncoming(rareResult, rare->getParent());
     results_.emplace_back(&instruction, result);
+  }
+
+  void lowerMarks() {
+    for (Instruction& mark : make_early_inc_range(instructions(kernel_))) {
+      const StringRef name = markOf(mark);
+      if (name.empty()) continue;
+      Value* result = mark.getOperand(0);
+      for (const DriverCall& function : {faultCall, loopCall, barrierCall, copyCall, waitCall}) {
+        if (name != function.name) continue;
+        builder_.SetInsertPoint(&mark);
+        const SmallVector<Value*> arguments(drop_begin(cast<CallInst>(mark).args()));
+        Constant* site = calls_.addSite(mark, {}, calls_.text(subjectOf(mark))).address;
+        result = calls_.callIf(builder_, mark.getOperand(0), function, site, arguments);
+      }
+      if (!mark.use_empty()) mark.replaceAllUsesWith(result);
+      mark.eraseFromParent();
+    }
+    for (Function& function : make_early_inc_range(*kernel_.getParent()))
+      if (isPrimitive(function, Primitive::checkMark) && function.use_empty())
+        function.eraseFromParent();
   }
 
   // An access that is not carried out reads zeros.
@@ -176,10 +361,15 @@ class Checker {
   }
 
   Function& kernel_;
+  const KernelInfo& info_;
   Checks checks_;
+  bool mayMeetRestrict_;
   CheckCalls calls_;
   Provenance provenance_;
   Sharing sharing_;
+  DenseSet<const Instruction*> asyncCopies_;
+  std::optional<PrivateFlags> privateFlags_;  // Both are there if uninitialised values are sought.
+  std::optional<UnsetValues> unset_;
   IRBuilder<> builder_;
   MDNode* likely_;
   // Put in place last, since the accesses that are still to be checked name the old values.

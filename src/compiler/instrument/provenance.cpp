@@ -83,6 +83,8 @@ Origin Provenance::find(Value* pointer) {
   if (auto* step = dyn_cast<GEPOperator>(pointer)) return ofStep(*step);
   if (isa<AddrSpaceCastOperator, FreezeInst>(pointer))
     return of(cast<User>(pointer)->getOperand(0));
+  if (auto* mark = dyn_cast<CallInst>(pointer); mark && mark->getReturnedArgOperand())
+    return of(mark->getReturnedArgOperand());
   if (auto* phi = dyn_cast<PHINode>(pointer)) return ofPhi(*phi);
   if (auto* choice = dyn_cast<SelectInst>(pointer)) {
     const Origin whereSet = of(choice->getTrueValue());
@@ -111,7 +113,9 @@ Origin Provenance::ofVariable(StringRef name, unsigned space, uint64_t bytes, bo
           builder.getInt64(0),
           builder.getInt64(0),
           builder.getInt64(bytes),
-          builder.getInt64(isWritable ? bytes : 0)};
+          builder.getInt64(isWritable ? bytes : 0),
+          builder.getInt64(space == localSpace ? 0 : bytes),
+          builder.getInt64(0)};
 }
 
 Origin Provenance::unknown() {
@@ -135,6 +139,9 @@ Origin Provenance::ofArgument(Argument& parameter) {
   origin[Origin::start] = field(offsetof(ArgumentExtent, start));
   origin[Origin::bytes] = field(offsetof(ArgumentExtent, bytes));
   origin[Origin::writableBytes] = field(offsetof(ArgumentExtent, writableBytes));
+  if (parameter.getType()->getPointerAddressSpace() == localSpace) return origin;
+  origin[Origin::writtenBytes] = field(offsetof(ArgumentExtent, writtenBytes));
+  origin[Origin::isWriteOnly] = field(offsetof(ArgumentExtent, isWriteOnly));
   return origin;
 }
 
@@ -171,6 +178,7 @@ Origin Provenance::inGlobalMemory(IRBuilder<>& builder, Value* address) {
   origin[Origin::start] = builder.CreateSub(address, field(offsetof(MemoryRange, begin)));
   origin[Origin::bytes] = field(offsetof(MemoryRange, bytes));
   origin[Origin::writableBytes] = field(offsetof(MemoryRange, writableBytes));
+  origin[Origin::writtenBytes] = builder.getInt64(0);
   return origin;
 }
 

@@ -13,7 +13,18 @@ namespace weft {
 // All are 64-bit integers, but for the name. The offset counts from a base, which lies `start`
 // bytes into the object. A variable is well aligned, so its base is given as zero.
 struct Origin {
-  enum Field { name, memory, base, start, offset, bytes, writableBytes, fieldCount };
+  enum Field {
+    name,
+    memory,
+    base,
+    start,
+    offset,
+    bytes,
+    writableBytes,
+    writtenBytes,
+    isWriteOnly,
+    fieldCount
+  };
 
   llvm::Value*& operator[](size_t field) { return fields[field]; }
   llvm::Value* operator[](size_t field) const { return fields[field]; }

@@ -22,7 +22,11 @@ class Sharing {
   }
 
  private:
+  void findContestedReads(llvm::Function& kernel);
+
   bool writesAnywhere_;
+  // Those of local memory that lie between the same barriers as a write to their variable.
+  llvm::DenseSet<const llvm::Instruction*> contestedReads_;
   llvm::SmallPtrSet<const llvm::Value*, 8> written_;
   llvm::DenseSet<const llvm::Instruction*> afterAcquiring_;
   llvm::DenseSet<const llvm::Instruction*> beforeReleasing_;

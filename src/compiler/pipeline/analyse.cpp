@@ -3,8 +3,12 @@
 #include "compiler/builtins/link_builtins.h"
 #include "compiler/emit/memory/place_local.h"
 #include "compiler/instrument/add_checks.h"
-#include "compiler/instrument/check_barriers.h"
 #include "compiler/instrument/debug_points.h"
+#include "compiler/instrument/mark_arithmetic.h"
+#include "compiler/instrument/mark_collectives.h"
+#include "compiler/instrument/mark_images.h"
+#include "compiler/instrument/mark_loops.h"
+#include "compiler/instrument/mark_variables.h"
 #include "compiler/ir/annotations.h"
 #include "compiler/ir/primitives.h"
 #include "compiler/ir/remove_unused.h"
@@ -49,7 +53,10 @@ Inlining inliningFor(const Compilation& job) {
 
 void prepareOwnCode(const Compilation& job, KernelSummary& summary) {
   llvm::Module& module = job.module;
-  const auto promote = job.checks.any() ? promoteWholeVariables : promoteVariables;
+  const auto promote = [&] {
+    if (job.checks.uninitialized) markUnsetVariables(module);
+    (job.checks.any() ? promoteWholeVariables : promoteVariables)(module);
+  };
   job.step({.name = "import-variables", .applies = job.program.variableBytes != 0},
            [&] { importVariables(module); });
   job.step({.name = "isolate-kernel", .leaves = isolatedKernel}, [&] {
@@ -58,24 +65,32 @@ void prepareOwnCode(const Compilation& job, KernelSummary& summary) {
   });
   job.step({.name = "add-debug-points", .needs = isolatedKernel}, [&] { addDebugPoints(module); });
   summary.hasDebugPoints = hasDebugPoints(module);
+  job.step({.name = "mark-arithmetic", .applies = job.checks.arithmetic || job.checks.nans},
+           [&] { markArithmetic(module, job.checks); });
   job.step({"define-unspecified-values"}, [&] { defineUnspecifiedValues(module); });
   job.step({"guard-divisions"}, [&] { guardDivisions(module); });
-  job.step({.name = "drop-restrict", .applies = job.info().seesGroups || job.info().synchronizes},
+  job.step({.name = "drop-restrict",
+            .applies = job.info().seesGroups || job.info().synchronizes || job.checks.races},
            [&] { dropRestrict(module); });
   job.step({.name = "forward-volatile", .applies = !summary.hasDebugPoints && !job.checks.any()},
            [&] { forwardVolatile(module); });
   job.step({"mark-component-stores"}, [&] { markComponentStores(module); });
-  job.step({"promote-variables"}, [&] { promote(module); });
+  job.step({"promote-variables"}, promote);
   job.step({.name = "inline", .needs = isolatedKernel},
            [&] { inlineCalls(module, inliningFor(job)); });
-  job.step({"promote-inlined-variables"}, [&] { promote(module); });
+  job.step({"promote-inlined-variables"}, promote);
   job.step({"narrow-component-stores"}, [&] { narrowComponentStores(module); });
 }
 
 void addBuiltins(const Compilation& job) {
   llvm::Module& module = job.module;
-  job.step({.name = "mark-barriers", .applies = job.checks.races || job.checks.barriers},
-           [&] { markBarriers(module); });
+  job.step({.name = "mark-branches", .applies = job.checks.uninitialized},
+           [&] { markOwnBranches(job.function()); });
+  job.step({.name = "mark-loops", .applies = job.checks.hangs}, [&] { markLoops(job.function()); });
+  job.step({.name = "mark-collectives", .applies = job.checks.any()},
+           [&] { markCollectives(job.function(), job.checks); });
+  job.step({.name = "mark-images", .applies = job.checks.images},
+           [&] { markImages(job.function(), job.key.imageWords); });
   job.step({.name = "lower-images", .needs = isolatedKernel},
            [&] { lowerImages(job.function(), job.key.imageWords); });
   job.step({.name = "lower-printf", .leaves = noPrintf}, [&] { lowerPrintf(module); });
@@ -135,6 +150,8 @@ void optimize(const Compilation& job, KernelSummary& summary) {
        .applies = !job.key.smallArguments.empty() && !job.checks.any() && !summary.hasDebugPoints},
       [&] { summary.boundArguments = bindArguments(job.function(), job.key.smallArguments); });
   job.step({.name = "simplify-bound", .applies = !summary.boundArguments.empty()}, simplifyAll);
+  job.step({.name = "open-endless-loops", .applies = job.checks.hangs},
+           [&] { openEndlessLoops(job.function()); });
   job.step({"relax-alignment"}, [&] { relaxAlignment(module); });
   job.step({"simplify-exchanges"}, [&] { simplifyExchanges(module); });
   job.step({.name = "outline-retries", .needs = itemParameters, .leaves = itemParameters},

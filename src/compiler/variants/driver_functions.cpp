@@ -42,6 +42,13 @@ std::map<std::string, void*> driverFunctions() {
 
   add(Primitive::checkLookUp, checkLookUp);
   add(Primitive::checkReport, checkRefused, "refused");
+  add(Primitive::checkReport, checkFaulted, "fault");
+  add(Primitive::checkReport, checkLooped, "loop");
+  add(Primitive::checkLookUp, checkLocalFlags, ".flags");
+  add(Primitive::checkNote, checkAccessedInLanes, "access.packet");
+  add(Primitive::checkNote, checkBarrierInLanes, "barrier.packet");
+  add(Primitive::checkNote, checkCopy, "copy");
+  add(Primitive::checkNote, checkWait, "wait");
   add(Primitive::checkNote, checkAccessed, "access");
   add(Primitive::checkNote, checkBarrier, "barrier");
 

@@ -17,17 +17,17 @@ void BarrierTally::close() {
   current_ = {};
 }
 
-void BarrierTally::arrive(const CheckVisit& visit, uint32_t count) {
+void BarrierTally::arrive(const CheckVisit& visit, uint32_t count, size_t items) {
   if (count > count_) {
     close();
     count_ = count;
-    current_ = {.kind = Finding::Kind::partialBarrier,
+    current_ = {.kind = Fault::partialBarrier,
                 .site = visit.site,
                 .item = visit.item(),
                 .groupSize = groupSize_};
   }
   if (visit.site == current_.site) {
-    ++current_.arrivals;
+    current_.arrivals += items;
   } else if (!current_.otherSite) {
     current_.otherSite = visit.site;
     current_.otherItem = visit.item();

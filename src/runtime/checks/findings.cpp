@@ -5,55 +5,17 @@
 namespace weft {
 namespace {
 
-using Kind = Finding::Kind;
-
-CallChain chainOf(const CheckSite& site) {
-  std::string_view file = site.file;
-  // Embedded headers lie in a folder that only the compiler sees.
-  if (const size_t folder = file.find("<program>/"); folder != std::string_view::npos)
-    file.remove_prefix(file.find('/', folder) + 1);
-  return {{std::string(file), site.line, site.column, "", site.text, site.fileText}};
-}
-
-ReportKind reportKindOf(Kind kind) {
-  using enum ReportKind;
-  constexpr ReportKind kinds[] = {outOfBounds, misaligned, readOnly, race, uninitialized, barrier};
-  return kinds[fmt::underlying(kind)];
-}
-
-const char* actionOf(const CheckSite& site) {
-  constexpr const char* names[] = {"read",         "write",         "atomic read",
-                                   "atomic write", "atomic update", "barrier"};
-  return names[fmt::underlying(site.action)];
-}
-
-std::string faultOf(const Finding& finding) {
-  const CheckSite& site = *finding.site;
-  const uint64_t bytes = finding.access.bytes;
-  const std::string access =
-      fmt::format("{} of {} byte{}", actionOf(site), bytes, bytes == 1 ? "" : "s");
-  switch (finding.kind) {
-    case Kind::outOfBounds: return "out-of-bounds " + access;
-    case Kind::misaligned:
-      return fmt::format("misaligned {}, which needs a multiple of {}", access, site.alignment);
-    case Kind::readOnly: return access + " to read-only memory";
-    case Kind::race: return "data race on this " + access;
-    case Kind::unwritten: return access + " that nothing has written";
-    case Kind::partialBarrier: break;
+CallChain chainOf(const CheckSite& innermost) {
+  CallChain chain;
+  for (const CheckSite* site = &innermost; site; site = site->caller) {
+    std::string_view file = site->file;
+    // Embedded headers lie in a folder that only the compiler sees.
+    if (const size_t folder = file.find("<program>/"); folder != std::string_view::npos)
+      file.remove_prefix(file.find('/', folder) + 1);
+    chain.push_back(
+        {std::string(file), site->line, site->column, site->function, site->text, site->fileText});
   }
-  return "only part of the work-group reaches this barrier";
-}
-
-std::string circumstancesOf(const Finding& finding) {
-  if (finding.kind == Kind::partialBarrier)
-    return fmt::format("{} of the group's {} work-items came here", finding.arrivals,
-                       finding.groupSize);
-  constexpr const char* memories[] = {"private", "global", "constant", "local"};
-  const CheckedAccess& access = finding.access;
-  if (access.objectBytes == unknownExtent.bytes)
-    return "the memory belongs to no buffer or variable that the driver knows";
-  return fmt::format("at offset {} in '{}', which has {} bytes of {} memory", access.offset,
-                     access.name, access.objectBytes, memories[fmt::underlying(access.memory)]);
+  return chain;
 }
 
 Size3 coordinatesOf(uint64_t place, const Size3& size) {
@@ -100,23 +62,23 @@ std::vector<Report> Findings::reports(const std::string& kernel, const Launch& l
   std::vector<Report> reports;
   for (const auto& [key, folded] : all_) {
     const Finding& finding = folded.first;
+    const FindingWords words = wordsFor(finding);
     Report& report = reports.emplace_back(Report{
-        .kind = reportKindOf(finding.kind),
+        .kind = words.kind,
+        .severity = words.severity,
         .kernel = kernel,
         .chain = chainOf(*finding.site),
-        .message = faultOf(finding),
+        .message = words.message,
         .subject = finding.access.name ? finding.access.name : "",
         .details = {fmt::format("in kernel '{}', work-item {}{}", kernel,
                                 globalIdOf(finding.item, launch, hasGroups),
-                                folded.isRepeated ? " and others" : ""),
-                    circumstancesOf(finding)},
+                                folded.isRepeated ? " and others" : "")},
     });
+    if (!words.detail.empty()) report.details.push_back(words.detail);
     if (const CheckSite* other = finding.otherSite)
       report.notes.push_back(
-          {chainOf(*other),
-           fmt::format("{} {} of work-item {}",
-                       finding.kind == Kind::race ? "it conflicts with this" : "this is the",
-                       actionOf(*other), globalIdOf(finding.otherItem, launch, hasGroups))});
+          {chainOf(*other), fmt::format(fmt::runtime(words.note),
+                                        globalIdOf(finding.otherItem, launch, hasGroups))});
   }
   return reports;
 }

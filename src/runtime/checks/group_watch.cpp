@@ -1,91 +1,89 @@
 #include "runtime/checks/group_watch.h"
 
-#include <cstring>
+#include "runtime/checks/race_search.h"
 
 namespace weft {
 namespace {
 
-constexpr uint64_t localFence = 1;
-constexpr uint64_t globalFence = 2;
-constexpr auto relaxed = std::memory_order_relaxed;
-
-bool isHarmless(const CheckSite& site, const CheckSite& earlier, bool isSameValue) {
-  if (site.mayFollowAcquire && earlier.mayPrecedeRelease) return true;
-  if (site.isAtomic() || earlier.isAtomic()) return site.isAtomic() == earlier.isAtomic();
-  return isSameValue && site.writes() && earlier.writes();
-}
+constexpr size_t mostStrays = 1 << 14;
 
 }  // namespace
 
-void GroupWatch::enterGroup(const CheckVisit& visit) {
+void GroupWatch::startGroup(const CheckVisit& visit) {
   first_ = visit.first;
-  if (!hasGroups_) return;
   const auto [x, y, z] = visit.launch->localSize;
   items_.assign(x * y * z, {});
   barriers_.startGroup(items_.size());
+  copies_.startGroup(items_.size());
   written_.startGroup();
 }
 
-void GroupWatch::reachedBarrier(const CheckVisit& visit, uint64_t fenceFlags) {
-  if (visit.first != first_) enterGroup(visit);
-  Item& item = items_[visit.inGroup];
-  item.globalEpoch += (fenceFlags & globalFence) != 0;
-  item.localEpoch += (fenceFlags & localFence) != 0;
-  barriers_.arrive(visit, ++item.barriers);
+void GroupWatch::finish() {
+  barriers_.close();
+  copies_.close();
 }
 
-// Local memory passes from group to group, so there another group's trace is only stale.
-bool GroupWatch::isConcurrent(Trace earlier, Trace own, bool isLocal) const {
-  if (earlier.site == 0 || earlier.actor == own.actor) return false;
-  return isInGroup(earlier) ? earlier.epoch == own.epoch : !isLocal;
+void GroupWatch::report(const CheckVisit& visit, const Finding& finding) {
+  if (visit.first == first_ && barriers_.isLost()) return;
+  // A surplus work-item goes out of bounds at every access, for one cause. The first is never one.
+  const bool isOwnFault = finding.item == 0 && finding.kind <= Fault::readOnly;
+  if (!isOwnFault && strays_.contains(finding.item)) return;
+  findings_.add(finding);
+  if (finding.kind != Fault::outOfBounds) return;
+  if (strays_.size() == mostStrays) strays_.clear();
+  strays_.insert(finding.item);
 }
 
-void GroupWatch::trace(const CheckVisit& visit, const CheckedAccess& access, Trace own,
-                       uint64_t digest, ShadowCell& cell) {
-  const CheckSite& site = *visit.site;
-  const bool isLocal = access.memory == MemoryKind::local;
-  const auto compare = [&](Trace earlier) {
-    if (!isConcurrent(earlier, own, isLocal)) return;
-    const CheckSite* other = &site - site.index + earlier.site - 1;
-    if (!isHarmless(site, *other, cell.digest.load(relaxed) == digest))
-      findings_.add({Finding::Kind::race, &site, visit.item(), access, other, earlier.actor});
+AsyncCopies& GroupWatch::copiesOf(const CheckVisit& visit) {
+  enterGroup(visit);
+  return copies_;
+}
+
+const uint8_t* GroupWatch::flagsOfLocal(const CheckVisit& visit, uintptr_t address,
+                                        uint64_t bytes) {
+  enterGroup(visit);
+  return written_.flagsOfLocal(address, bytes).data();
+}
+
+// The lanes of a packet pass the same barriers, or the group has a fault.
+void GroupWatch::reachedBarrier(const CheckLanes& lanes, uint64_t fenceFlags) {
+  const CheckVisit visit = lanes.visitOf(lanes.firstLane());
+  enterGroup(visit);
+  Item after = items_[visit.inGroup];
+  after.globalEpoch += (fenceFlags & globalFenceFlag) != 0;
+  after.localEpoch += (fenceFlags & localFenceFlag) != 0;
+  ++after.barriers;
+  size_t count = 0;
+  lanes.forEach([&, ids = &lanes.at(CheckLanes::inGroup, 0), items = items_.data()](size_t lane) {
+    items[ids[lane]] = after;
+    ++count;
+  });
+  barriers_.arrive(visit, after.barriers, count);
+}
+
+void GroupWatch::trace(const AccessedLanes& lanes, const Item& item) {
+  if (!lanes.site->isTraced || lanes.site->index >= Trace::mostSites) return;
+  const auto onFinding = [&](const CheckVisit& visit, const Finding& found) {
+    report(visit, found);
   };
-
-  compare(cell.write.load(std::memory_order_acquire));
-  const Trace latest = cell.reads[0].load(relaxed);
-  const Trace older = cell.reads[1].load(relaxed);
-  if (site.writes()) {
-    compare(latest);
-    compare(older);
-    cell.digest.store(digest, relaxed);
-    cell.write.store(own, std::memory_order_release);
-    return;
-  }
-  // No barrier will ever order a read of another group, so that one is kept.
-  const bool keepsOlder = !isLocal && older.site != 0 && !isInGroup(older);
-  if (isConcurrent(latest, own, isLocal) && !keepsOlder) cell.reads[1].store(latest, relaxed);
-  cell.reads[0].store(own, relaxed);
+  const uint32_t epoch = lanes.memory == MemoryKind::local ? item.localEpoch : item.globalEpoch;
+  RaceSearch{shadow_, memos_, static_cast<uint32_t>(items_.size()), epoch, onFinding}.run(lanes);
 }
 
-void GroupWatch::accessed(const CheckVisit& visit, const CheckedAccess& access) {
-  if (visit.first != first_) enterGroup(visit);
-  const bool isLocal = access.memory == MemoryKind::local;
-  if (barriers_.isLost() || (!isLocal && access.memory != MemoryKind::global)) return;
-  if (isLocal && checks_.uninitialized && !written_.note(*visit.site, access))
-    findings_.add({Finding::Kind::unwritten, visit.site, visit.item(), access});
-  if (!checks_.races || visit.site->index >= Trace::mostSites) return;
-
-  const Item& item = items_[visit.inGroup];
-  const Trace own = {first_ + access.actor, isLocal ? item.localEpoch : item.globalEpoch,
-                     visit.site->index + 1};
-  const size_t step = (access.address | access.bytes) % 4 == 0 ? 4 : 1;
-  for (uint64_t done = 0; done < access.bytes; done += step) {
-    ShadowCell* cell = shadow_.cellOf(access.address + done, step == 4, memos_);
-    if (!cell) return findings_.noteIncomplete();
-    uint64_t digest = access.source ? 0 : access.digest;
-    if (access.source) std::memcpy(&digest, access.source + done, step);
-    trace(visit, access, own, digest, *cell);
-  }
+void GroupWatch::accessed(const AccessedLanes& lanes) {
+  const CheckVisit first = lanes.visitOf(lanes.firstLane());
+  enterGroup(first);
+  if (checks_.uninitialized) written_.note(lanes);
+  const bool isShared = lanes.memory == MemoryKind::local || lanes.memory == MemoryKind::global;
+  if (!isShared || barriers_.isLost()) return;
+  const Item& item = items_[first.inGroup];
+  if (!copies_.concern(*lanes.site)) return trace(lanes, item);
+  AccessedLanes allowed = lanes;
+  lanes.forEach([&](size_t lane) {
+    if (!copies_.allow(lanes.visitOf(lane), lanes.accessOf(lane)))
+      allowed.active[lane / 64] &= ~(uint64_t{1} << lane % 64);
+  });
+  trace(allowed, item);
 }
 
 }  // namespace weft

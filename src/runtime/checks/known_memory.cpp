@@ -51,8 +51,12 @@ KnownMemory::KnownMemory(const Kernel& kernel) {
     }
     const uint64_t writableBytes = buffer->kernelsMayWrite() ? buffer->size() : 0;
     const auto begin = reinterpret_cast<uintptr_t>(buffer->data());
-    extents_.push_back(
-        {addressOf(kernel, arguments[index]) - begin, buffer->size(), writableBytes});
+    extents_.push_back({addressOf(kernel, arguments[index]) - begin, buffer->size(), writableBytes,
+                        buffer->size(), (buffer->flags() & CL_MEM_WRITE_ONLY) != 0});
+    if (std::shared_ptr<UnwrittenBytes> bytes = UnwrittenBytes::around(buffer->data())) {
+      unwritten_.emplace_back(index, std::move(bytes));
+      begins_.push_back(begin);
+    }
     ranges_.push_back({arguments[index].name.c_str(), begin, buffer->size(), writableBytes});
   }
   for (const std::span<std::byte> bytes : kernel.context().svm().all())
@@ -64,14 +68,22 @@ KnownMemory::KnownMemory(const Kernel& kernel) {
     if (!isGlobal(arguments[index]) || values.objects()[index]) continue;
     const uintptr_t address = addressOf(kernel, arguments[index]);
     const MemoryRange& range = around(address);
-    extents_[index] = {address - range.begin, range.bytes, range.writableBytes};
+    extents_[index] = {address - range.begin, range.bytes, range.writableBytes, range.bytes};
   }
 }
 
 KnownMemory::KnownMemory(const KnownMemory& ancestor, const KernelArguments& arguments)
-    : ranges_(ancestor.ranges_) {
+    : unwritten_(ancestor.unwritten_), ranges_(ancestor.ranges_) {
   for (size_t index = 0; index < arguments.objects().size(); ++index)
     extents_.push_back({0, arguments.localBytes(index), arguments.localBytes(index)});
+}
+
+void KnownMemory::catchUp() {
+  for (size_t i = 0; i < begins_.size(); ++i) {
+    const auto& [argument, bytes] = unwritten_[i];
+    ArgumentExtent& extent = extents_[argument];
+    extent.writtenBytes = bytes->countWritten(begins_[i], extent.bytes);
+  }
 }
 
 const MemoryRange& KnownMemory::around(uintptr_t address) const {

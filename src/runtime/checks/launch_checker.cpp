@@ -21,11 +21,11 @@ struct Running {
 };
 thread_local Running* running = nullptr;
 
-Finding::Kind reasonForRefusing(const CheckSite& site, const CheckedAccess& access) {
+Fault reasonForRefusing(const CheckSite& site, const CheckedAccess& access) {
   if (access.bytes > access.objectBytes ||
       static_cast<uint64_t>(access.offset) > access.objectBytes - access.bytes)
-    return Finding::Kind::outOfBounds;
-  return access.address % site.alignment == 0 ? Finding::Kind::readOnly : Finding::Kind::misaligned;
+    return Fault::outOfBounds;
+  return access.address % site.alignment == 0 ? Fault::readOnly : Fault::misaligned;
 }
 
 }  // namespace
@@ -44,6 +44,7 @@ LaunchChecker::LaunchChecker(const LaunchChecker& ancestor, const KernelInfo& bl
       memory_(ancestor.memory_, arguments) {}
 
 void LaunchChecker::attachTo(Launch& launch) {
+  memory_.catchUp();
   launch.extents = memory_.extents();
   launch.watcher = this;
   if (CommandTrace* own = CommandTrace::running; own && own->wantsAccesses) command_ = own;
@@ -78,7 +79,7 @@ void LaunchChecker::withWatch(Work work) noexcept {
     if (last.first != serial_) {
       const std::scoped_lock lock(watchesMutex_);
       const auto entry = watches_.try_emplace(std::this_thread::get_id(), settings().checks,
-                                              info_.seesGroups, shadow_, findings_);
+                                              info_.seesGroups, memory_, shadow_, findings_);
       last = {serial_, &entry.first->second};
     }
     work(*last.second);
@@ -88,21 +89,59 @@ void LaunchChecker::withWatch(Work work) noexcept {
 }
 
 void LaunchChecker::refused(const CheckVisit& visit, const CheckedAccess& access) noexcept {
-  withWatch([&](const GroupWatch& watch) {
-    if (!watch.isLost(visit))
-      findings_.add({reasonForRefusing(*visit.site, access), visit.site, visit.item(), access});
+  withWatch([&](GroupWatch& watch) {
+    watch.report(visit, {reasonForRefusing(*visit.site, access), visit.site, visit.item(), access});
   });
   if (++running->refusals > mostRefusals) std::longjmp(running->wayOut, 1);
 }
-// NOLINTEND(modernize-avoid-setjmp-longjmp)
 
-void LaunchChecker::accessed(const CheckVisit& visit, const CheckedAccess& access) noexcept {
-  if (command_) command_->noteAccess(*visit.site, access);
-  withWatch([&](GroupWatch& watch) { watch.accessed(visit, access); });
+void LaunchChecker::looped(const CheckVisit& visit, uint64_t trips, uint64_t interval) noexcept {
+  bool isOverdue = false;
+  withWatch([&](GroupWatch& watch) { isOverdue = watch.isOverdue(visit, trips, interval); });
+  if (isOverdue) findings_.add({Fault::endlessLoop, visit.site, visit.item()});
+  if (isOverdue || isAbandoned_) std::longjmp(running->wayOut, 1);
 }
 
-void LaunchChecker::reachedBarrier(const CheckVisit& visit, uint64_t fenceFlags) noexcept {
-  withWatch([&](GroupWatch& watch) { watch.reachedBarrier(visit, fenceFlags); });
+const uint8_t* LaunchChecker::flagsOfLocal(const CheckVisit& visit, uintptr_t address,
+                                           uint64_t bytes) noexcept {
+  const uint8_t* flags = nullptr;
+  withWatch([&](GroupWatch& watch) { flags = watch.flagsOfLocal(visit, address, bytes); });
+  if (!flags) std::longjmp(running->wayOut, 1);
+  return flags;
+}
+// NOLINTEND(modernize-avoid-setjmp-longjmp)
+
+void LaunchChecker::faulted(const CheckVisit& visit, Fault fault,
+                            const FaultValues& values) noexcept {
+  Finding finding = {.kind = fault, .site = visit.site, .item = visit.item(), .values = values};
+  // The place to mend is where the value was read.
+  if (const auto tag = static_cast<uint32_t>(values[0]);
+      fault == Fault::uninitialized && tag != UINT32_MAX) {
+    finding.otherSite = std::exchange(finding.site, visit.site->sibling(tag - 1));
+    finding.otherItem = finding.item;
+  }
+  withWatch([&](GroupWatch& watch) { watch.report(visit, finding); });
+}
+
+void LaunchChecker::accessed(const AccessedLanes& lanes) noexcept {
+  if (command_ && lanes.site->isTraced)
+    lanes.forEach([&](size_t lane) { command_->noteAccess(*lanes.site, lanes.accessOf(lane)); });
+  withWatch([&](GroupWatch& watch) { watch.accessed(lanes); });
+}
+
+uint64_t LaunchChecker::startedCopy(const CheckVisit& visit, uint64_t digest,
+                                    uint64_t event) noexcept {
+  uint64_t own = 1;
+  withWatch([&](GroupWatch& watch) { own = watch.copiesOf(visit).start(visit, digest, event); });
+  return own;
+}
+
+void LaunchChecker::awaited(const CheckVisit& visit, uint64_t event) noexcept {
+  withWatch([&](GroupWatch& watch) { watch.copiesOf(visit).await(visit, event); });
+}
+
+void LaunchChecker::reachedBarrier(const CheckLanes& lanes, uint64_t fenceFlags) noexcept {
+  withWatch([&](GroupWatch& watch) { watch.reachedBarrier(lanes, fenceFlags); });
 }
 
 void LaunchChecker::finish(const Launch& launch) {

@@ -28,8 +28,14 @@ class LaunchChecker final : public Watcher {
     return memory_.around(address);
   }
   void refused(const CheckVisit& visit, const CheckedAccess& access) noexcept override;
-  void accessed(const CheckVisit& visit, const CheckedAccess& access) noexcept override;
-  void reachedBarrier(const CheckVisit& visit, uint64_t fenceFlags) noexcept override;
+  void faulted(const CheckVisit& visit, Fault fault, const FaultValues& values) noexcept override;
+  void looped(const CheckVisit& visit, uint64_t trips, uint64_t interval) noexcept override;
+  const uint8_t* flagsOfLocal(const CheckVisit& visit, uintptr_t address,
+                              uint64_t bytes) noexcept override;
+  void accessed(const AccessedLanes& lanes) noexcept override;
+  void reachedBarrier(const CheckLanes& lanes, uint64_t fenceFlags) noexcept override;
+  uint64_t startedCopy(const CheckVisit& visit, uint64_t digest, uint64_t event) noexcept override;
+  void awaited(const CheckVisit& visit, uint64_t event) noexcept override;
 
  private:
   static void enter(const std::byte* arguments, const Launch* launch, const Box* box,

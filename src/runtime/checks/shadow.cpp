@@ -3,27 +3,50 @@
 #include <cstring>
 
 #include "os/cpu_topology.h"
-#include "os/memory.h"
+#include "os/fork_delay.h"
 
 namespace weft {
+namespace {
 
-Shadow::~Shadow() {
-  for (const auto& [key, cells] : chunks_) std::free(cells);
+constexpr size_t planeBytes = sizeof(ShadowChunk::Pairs);
+
+// Planes pass from launch to launch: the faults of new pages would take longer than the checks.
+struct Spares {
+  static constexpr size_t most = (size_t{256} << 20) / planeBytes;
+
+  BriefMutex mutex;
+  std::array<void*, most> planes;
+  size_t count = 0;
+};
+
+Spares& spares() {
+  static Spares& all = *new Spares;
+  return all;
 }
 
-// One huge page each: the faults of small ones would take longer than the checks.
-ShadowCell* Shadow::chunk(uintptr_t key) noexcept {
+}  // namespace
+
+Shadow::~Shadow() {
+  const std::scoped_lock lock(spares().mutex);
+  for (void* plane : planes_)
+    if (spares().count < Spares::most)
+      spares().planes[spares().count++] = plane;
+    else
+      ::operator delete(plane);
+}
+
+ShadowChunk& Shadow::chunk(uintptr_t key) {
   const std::scoped_lock lock(mutex_);
-  try {
-    ShadowCell*& cells = chunks_[key];
-    if (cells || chunks_.size() * chunkBytes > cpuTopology().memoryBytes / 2) return cells;
-    void* bytes = std::aligned_alloc(chunkBytes, chunkBytes);
-    if (!bytes) return nullptr;
-    askForHugePages({static_cast<std::byte*>(bytes), chunkBytes});
-    return cells = static_cast<ShadowCell*>(std::memset(bytes, 0, chunkBytes));
-  } catch (const std::bad_alloc&) {
-    return nullptr;
-  }
+  return chunks_[key];
+}
+
+void* Shadow::zeroedPlane(size_t bytes) {
+  if (planes_.size() * planeBytes > cpuTopology().memoryBytes / 2) throw std::bad_alloc();
+  void*& plane = planes_.emplace_back();
+  if (const std::scoped_lock lock(spares().mutex); spares().count != 0)
+    plane = spares().planes[--spares().count];
+  if (!plane) plane = ::operator new(planeBytes);
+  return std::memset(plane, 0, bytes);
 }
 
 }  // namespace weft

@@ -5,23 +5,45 @@
 #include <atomic>
 #include <mutex>
 #include <unordered_map>
+#include <vector>
 
 namespace weft {
 
 // One access, in a word that threads can exchange whole. All zeros stands for none.
 struct Trace {
-  static constexpr unsigned epochBits = 20;
-  static constexpr unsigned mostSites = (1 << 12) - 1;
+  static constexpr unsigned siteBits = 12;
+  static constexpr unsigned mostSites = (1 << siteBits) - 1;
 
-  uint64_t actor : 32;
-  uint64_t epoch : epochBits;  // How many barriers it came after.
-  uint64_t site : 12;          // Its index, plus one.
+  // The epoch is how many barriers it came after, of which the low 20 bits are kept.
+  static Trace of(uint32_t epoch, uint32_t siteIndex) {
+    return {uint64_t{epoch << siteBits | (siteIndex + 1)} << 32};
+  }
+  Trace by(uint32_t actor) const { return {bits | actor}; }
+
+  bool isEmpty() const { return bits == 0; }
+  uint32_t actor() const { return static_cast<uint32_t>(bits); }
+  uint32_t siteIndex() const { return (bits >> 32 & mostSites) - 1; }
+  uint32_t epoch() const { return bits >> (32 + siteBits); }
+
+  uint64_t bits;
 };
 
-struct ShadowCell {
-  std::atomic<Trace> write;
-  std::array<std::atomic<Trace>, 2> reads;  // The latest, and one by someone else.
-  std::atomic<uint64_t> digest;             // Of what was written.
+// The traces of neighbouring words or bytes. Most memory is only read or only written, so each kind
+// of access has a plane of its own, which is null until there has been one.
+struct ShadowChunk {
+  static constexpr size_t cellCount = 1 << 14;
+
+  struct Writes {
+    std::array<std::atomic<Trace>, cellCount> traces;
+    std::array<std::atomic<uint32_t>, cellCount> digests;  // Of what was written.
+  };
+  // For accesses that do not conflict with each other: the latest, and one by someone else.
+  using Pair = std::array<std::atomic<Trace>, 2>;
+  using Pairs = std::array<Pair, cellCount>;
+
+  std::atomic<Writes*> writes;
+  std::atomic<Pairs*> reads;
+  std::atomic<Pairs*> atomics;
 };
 
 class Shadow {
@@ -29,32 +51,44 @@ class Shadow {
   // What one thread remembers of its look-ups.
   struct Memo {
     uintptr_t key = 0;
-    ShadowCell* cells = nullptr;
+    ShadowChunk* chunk = nullptr;
   };
-  using Memos = std::array<Memo, 64>;
+  using Memos = std::array<Memo, 256>;
 
   Shadow() = default;
   Shadow(const Shadow&) = delete;
   Shadow& operator=(const Shadow&) = delete;
   ~Shadow();
 
-  // Words and bytes have separate cells. Null if there is no memory for it.
-  ShadowCell* cellOf(uintptr_t address, bool isWord, Memos& memos) {
-    const uintptr_t place = isWord ? address / 4 : address;
-    const uintptr_t key = place / cellsInChunk * 4 + (isWord ? 1 : 2);
+  // Words and bytes have separate cells, and `cell` counts either from address zero.
+  static uintptr_t keyOf(uintptr_t cell, bool isWord) {
+    return cell / ShadowChunk::cellCount * 4 + (isWord ? 1 : 2);
+  }
+  ShadowChunk& chunkOf(uintptr_t key, Memos& memos) {
     Memo& memo = memos[key / 4 % memos.size()];
-    if (memo.key != key) memo = {key, chunk(key)};
-    return memo.cells ? memo.cells + place % cellsInChunk : nullptr;
+    if (memo.key != key) [[unlikely]]
+      memo = {key, &chunk(key)};
+    return *memo.chunk;
+  }
+
+  // Throws std::bad_alloc past half of the machine's memory.
+  template <class Plane>
+  Plane& obtain(std::atomic<Plane*>& plane) {
+    static_assert(sizeof(Plane) <= sizeof(ShadowChunk::Pairs));
+    if (Plane* known = plane.load(std::memory_order_acquire)) [[likely]]
+      return *known;
+    const std::scoped_lock lock(mutex_);
+    if (!plane) plane = static_cast<Plane*>(zeroedPlane(sizeof(Plane)));
+    return *plane;
   }
 
  private:
-  static constexpr size_t chunkBytes = size_t{2} << 20;
-  static constexpr size_t cellsInChunk = chunkBytes / sizeof(ShadowCell);
-
-  ShadowCell* chunk(uintptr_t key) noexcept;
+  ShadowChunk& chunk(uintptr_t key);
+  void* zeroedPlane(size_t bytes);
 
   std::mutex mutex_;
-  std::unordered_map<uintptr_t, ShadowCell*> chunks_;
+  std::unordered_map<uintptr_t, ShadowChunk> chunks_;
+  std::vector<void*> planes_;
 };
 
 }  // namespace weft

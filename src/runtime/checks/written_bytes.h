@@ -1,34 +1,31 @@
-// Which bytes of its local memory a work-group has written.
+// Which bytes of its local memory a work-group has written, and of buffers anything has.
 #pragma once
 
-#include <algorithm>
-#include <map>
-#include <span>
 #include <vector>
 
-#include "support/check_abi.h"
+#include "runtime/checks/known_memory.h"
 
 namespace weft {
 
 class WrittenBytes {
  public:
-  void startGroup() {
-    for (auto& [address, flags] : objects_) std::ranges::fill(flags, 0);
-  }
+  explicit WrittenBytes(const KnownMemory& memory) : memory_(memory) {}
 
-  // False for a read of nothing but unwritten bytes. A struct's padding is seldom written.
-  bool note(const CheckSite& site, const CheckedAccess& access) {
-    if (access.offset < 0 || access.offset + access.bytes > access.objectBytes) return true;
-    std::vector<char>& all = objects_[access.address - access.offset];
-    all.resize(std::max<size_t>(all.size(), access.objectBytes));
-    const std::span flags(all.data() + access.offset, access.bytes);
-    const bool isSound = !site.reads() || flags.empty() || std::ranges::count(flags, 1) > 0;
-    if (site.writes()) std::ranges::fill(flags, 1);
-    return isSound;
-  }
+  void startGroup();
+  // As Watcher::flagsOfLocal.
+  std::span<uint8_t> flagsOfLocal(uintptr_t address, size_t bytes);
+  // Takes and gives the row `unwritten`. An element is unwritten if all its bytes are.
+  void note(const AccessedLanes& lanes);
 
  private:
-  std::map<uintptr_t, std::vector<char>> objects_;  // By address.
+  struct Local {
+    uintptr_t address;
+    size_t bytes;
+    std::vector<uint8_t> paddedFlags;
+  };
+
+  const KnownMemory& memory_;
+  std::vector<Local> locals_;
 };
 
 }  // namespace weft

@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include "exec/unwritten_bytes.h"
+
 namespace weft {
 
 Ref<Command> launchNativeKernel(Queue& queue, void(CL_CALLBACK* function)(void*),
@@ -12,6 +14,7 @@ Ref<Command> launchNativeKernel(Queue& queue, void(CL_CALLBACK* function)(void*)
   for (const auto& [buffer, offset] : buffers) {
     const void* address = buffer ? buffer->data() : nullptr;
     std::memcpy(&copy.bytes()[offset], &address, sizeof address);
+    if (buffer) noteWritten(buffer->data(), buffer->size());
   }
   MemoryUse use{};
   if (queue.context().svm().hasHadUnified()) use.addPointersIn(copy.bytes());

@@ -1,6 +1,7 @@
 #include "runtime/images/image.h"
 
 #include "compiler/variants/executable.h"
+#include "exec/unwritten_bytes.h"
 #include "runtime/images/mipmap.h"
 
 namespace weft {
@@ -31,7 +32,10 @@ Image::Image(Memory& parent, cl_mem_flags flags, const ImageLayout& layout,
              std::vector<cl_mem_properties> properties)
     : Memory(parent, layout.shape.type, flags, 0, totalBytes(layout), std::move(properties)),
       layout_(layout),
-      levels_(levelsOf(layout)) {}
+      levels_(levelsOf(layout)) {
+  // Checked mode does not follow what kernels write through an image.
+  noteWritten(data(), size());
+}
 
 Pitched<std::byte> Image::pixelsFrom(const Size3& origin, unsigned level) const {
   Pitched<std::byte> pixels = layout_.pitched(data() + levels_.start[level] * layout_.pixelBytes,

@@ -1,6 +1,7 @@
 #include "runtime/memory/buffer.h"
 
 #include "exec/transfer.h"
+#include "exec/unwritten_bytes.h"
 
 namespace weft {
 
@@ -9,6 +10,8 @@ Buffer::Buffer(Context& context, cl_mem_flags flags, size_t size, void* hostPoin
     : Memory(context, CL_MEM_OBJECT_BUFFER, flags, size, hostPointer, std::move(properties)) {
   if (flags & CL_MEM_COPY_HOST_PTR)
     copyBytes(context.devices().front()->executor(), data(), hostPointer, size);
+  // A property gives the buffer an address, through which any kernel may write.
+  if (!hostPointer && this->properties().size() <= 1) UnwrittenBytes::track(data(), size);
 }
 
 Buffer::Buffer(Buffer& parent, cl_mem_flags flags, size_t offset, size_t size)

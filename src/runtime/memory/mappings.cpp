@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "exec/unwritten_bytes.h"
 #include "support/error.h"
 
 namespace weft {
@@ -30,6 +31,7 @@ void Mappings::checkNoWriterIn(const Footprint& area) const {
 void Mappings::add(const Memory& object, const Footprint& area, bool writes) {
   std::optional<unsigned> sizeClass;
   if (writes) sizeClass = std::bit_width(area.extent() - 1);
+  if (writes) noteWritten(area.bytes, area.region);
   // Allocated first, so that a failure changes nothing.
   ByPointer added = {{area.bytes.start, sizeClass}};
   const std::scoped_lock lock(mutex_);

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "exec/unwritten_bytes.h"
 #include "support/error.h"
 #include "support/sizes.h"
 
@@ -51,6 +52,7 @@ Storage::Storage(size_t size, size_t alignment, ReuseKey key) {
 }
 
 void Storage::Release::operator()(std::byte* block) const {
+  UnwrittenBytes::forget(block, std::max<size_t>(mappedBytes, 1));
   if (isMedium) --mediumBlocks;
   if (slab)
     returnSlabBlock({block, slab});

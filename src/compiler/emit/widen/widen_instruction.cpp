@@ -6,6 +6,7 @@
 
 #include "compiler/analysis/shape_rules.h"
 #include "compiler/emit/widen/guess_tests.h"
+#include "compiler/emit/widen/packet_call.h"
 #include "compiler/emit/widen/sub_group_operations.h"
 #include "compiler/emit/widen/widen_access.h"
 #include "compiler/emit/widen/widen_atomic.h"
@@ -198,6 +199,7 @@ class Widener {
       Function& callee = elementWiseAt(*call.getCalledFunction(), elementCount(resultType()));
       return withMathFlags(builder_.CreateCall(&callee, arguments));
     }
+    if (Value* result = callForPacket(packet_, call)) return result;
     const Intrinsic::ID id = call.getIntrinsicID();
     if (id == Intrinsic::prefetch) return widenPrefetch(packet_, call);
     if (!isTriviallyVectorizable(id)) return laneByLane();
