@@ -5,12 +5,14 @@
 #include "api/handles.h"
 #include "api/memory_flags.h"
 #include "api/submit.h"
+#include "compiler/instrument/profile_log.h"
 #include "runtime/commands/transfer_commands.h"
 #include "runtime/host_checks/operands.h"
 #include "runtime/images/image.h"
 #include "runtime/images/image_format.h"
 #include "runtime/images/mipmap.h"
 #include "runtime/memory/buffer.h"
+#include "support/sizes.h"
 
 using namespace weft;
 
@@ -199,6 +201,7 @@ Ref<Command> weft::checkedImageFill(Queue& queue, cl_mem image, const void* colo
   checkMutable(target.image, "image");
   auto fill = [&executor = queue.device().executor(), target, owner = Ref(target.image),
                pixel = encodePixel(target.image.layout().format, colour)] {
+    const auto span = profileTransfer("fill", volume(target.bytes()));
     fillRect(executor, target.pixels(), target.bytes(), pixel);
   };
   Ref<Command> command = makeCommand(queue, CL_COMMAND_FILL_IMAGE, std::move(fill));

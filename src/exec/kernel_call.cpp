@@ -1,7 +1,10 @@
 #include "exec/kernel_call.h"
 
+#include <optional>
+
 #include "exec/scratch.h"
 #include "os/call_on_stack.h"
+#include "os/sampling.h"
 #include "support/error.h"
 #include "support/processor.h"
 #include "support/sanitizers.h"
@@ -35,6 +38,10 @@ WEFT_CALLS_GENERATED_CODE bool KernelCall::run(const Box& part) const {
   const size_t bytes = bytesFor(*this);
   std::byte* scratch = threadScratch(bytes, launch.context);
   if (!scratch) return false;
+  std::optional<ScopedSampling> sampling;
+  if (hasSampledCode.load(std::memory_order_relaxed)) [[unlikely]]
+    sampling.emplace(reinterpret_cast<const void*>(variant.entry),
+                     needsOwnStack(*this) ? scratch + bytes : __builtin_frame_address(0));
   // The callers have set the default state, and the driver's own arithmetic needs that back.
   if (variant.flushesDenormals) processor::setFlushingDenormals(true);
   if (needsOwnStack(*this))

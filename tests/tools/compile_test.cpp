@@ -67,7 +67,7 @@ TEST_F(Compile, SaysWhatIsWrong) {
                              "--explain --global=0", "--explain --local=1,2,3,4", "-o ./twice.cl"})
     run(std::string("weft compile twice.cl ") + option, 2);
   write("fixed.cl", "kernel __attribute__((reqd_work_group_size(8, 4, 1))) void k() {}");
-  EXPECT_THAT(run("weft compile fixed.cl --explain --local 64", 2), HasSubstr("size of 8,4,1"));
+  EXPECT_THAT(run("weft compile fixed.cl --explain --local 64", 2), HasSubstr("size of 8x4x1"));
   EXPECT_THAT(run("weft compile twice.cl -o b; weft compile b", 1), HasSubstr("binary already"));
   EXPECT_THAT(run("ls"), Not(HasSubstr(".bin")));
 }
@@ -97,10 +97,37 @@ TEST_F(CompileForX86, ExplainsDivergenceAndCodeAfterABarrier) {
               ContainsRegex("if .c.i..\n.*divergent branch.*\n    6      8  b.*gather"));
 }
 
+TEST_F(Compile, TakesSizesAsItPrintsThem) {
+  for (const std::string sizes : {"--global 16x64x8 --local 4x2", "--global 16,64,8 --local 4,2"})
+    EXPECT_THAT(run("weft compile twice.cl --explain " + sizes),
+                HasSubstr("size of 16x64x8 in groups of 4x2x1"));
+  for (const std::string size : {"16x", "x16", "0x10", "1x2x3x4"})
+    run("weft compile twice.cl --explain --global " + size, 2);
+}
+
+TEST_F(CompileForX86, NamesTheObstacleThatLiesDeepestInLoops) {
+  EXPECT_THAT(
+      explain(
+          "float sum = b[c[i]];\nfor (int j = 0; j < n; ++j)\nsum += b[c[i + j]];\na[i] = sum;"),
+      HasSubstr("It is slowed by the gather on line 5."));
+  EXPECT_THAT(
+      explain(
+          "int old;\ndo old = c[i & 7]; while (atomic_cmpxchg(c + (i & 7), old, old * 3) != old);"),
+      HasSubstr("slowed by the atomic on line 4."));
+}
+
+TEST_F(Compile, NamesTheLimitThatKeepsAKernelScalar) {
+  EXPECT_THAT(run("weft compile twice.cl --explain --global 1"), HasSubstr("too few work-items"));
+  write("k.cl",
+        "kernel void k(global int* a) { int t[200000] = {}; t[a[0]] = 1; a[1] = t[a[2]]; }");
+  EXPECT_THAT(run("weft compile k.cl --explain"), HasSubstr("bytes of private memory"));
+}
+
 TEST_F(CompileForX86, ExplainsWhyAKernelStaysScalar) {
   const std::string text =
       explain("while (atomic_xchg(c, 1));\na[0] += i;\natomic_xchg(c, 0);", "");
-  EXPECT_THAT(text, HasSubstr("one work-item at a time.\nA loop waits on an atomic"));
+  EXPECT_THAT(text, HasSubstr("one work-item at a time.\nA loop on line 3 may wait on an atomic"));
+  EXPECT_THAT(text, HasSubstr("^ suspected wait"));
   EXPECT_THAT(explain("a[i] = 1;", ""), HasSubstr("Estimated cycles"));
 }
 

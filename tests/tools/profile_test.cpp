@@ -1,4 +1,6 @@
+#include "compiler/frontend/binary.h"
 #include "compiler/instrument/profile_log.h"
+#include "compiler/instrument/profiled_code.h"
 #include "compiler/serialize.h"
 #include "tools/shell.h"
 
@@ -7,6 +9,7 @@ namespace {
 using Profile = weft::test::Shell;
 using testing::ContainsRegex;
 using testing::HasSubstr;
+using testing::Not;
 
 TEST_F(Profile, CountsLaunchesOfThreadsAndChildrenThatNeverCleanUp) {
   const std::string table = run("WEFT_WIDTH=8 weft profile --timeline t launch twice.cl '' untidy");
@@ -38,7 +41,7 @@ TEST_F(Profile, ShowsThePlansThatTuneHasTried) {
 TEST_F(Profile, EscapesNamesAndSurvivesARecordThatIsCutShort) {
   const weft::ProfileRecord launch = {
       .activity = weft::Activity::launch, .kernel = "a\"\\\n\x1b\xff", .duration = 2'500'000};
-  const std::string record = "WeftPrf2" + weft::serialize(launch);
+  const std::string record = "WeftPrf3" + weft::serialize(launch);
   write("log", record + record + record.substr(0, 40));
   EXPECT_THAT(run("weft profile --from log --timeline t"),
               HasSubstr(R"(a"\\x0a\x1b\xff         2       5.00)"));
@@ -55,6 +58,83 @@ TEST_F(Profile, SaysWhenThereIsNothingToShow) {
 TEST_F(Profile, ReportsOnAProgramThatIsToldToEnd) {
   EXPECT_THAT(run("weft profile sh -c 'launch twice.cl; kill $PPID; exec sleep 60'", 128 + 15),
               ContainsRegex("\ntwice +1 "));
+}
+
+TEST_F(Profile, ListsTransfers) {
+  EXPECT_THAT(run("weft profile --timeline t launch twice.cl '' untidy"),
+              ContainsRegex("\ntransfer +count.*\nread +102 +[0-9.]+ +0.03 "));
+  EXPECT_THAT(run("cat t"), HasSubstr(R"("args":{"bytes":256},"cat":"transfer")"));
+}
+
+TEST_F(Profile, ExplainsAProgramFromItsRecordsAlone) {
+  write("k.cl",
+        "kernel void k(global int* a) {\n  a[get_global_id(0)] = a[a[get_local_id(0)] & 63];\n}");
+  run("WEFT_WIDTH=4 WEFT_PROFILE=$PWD/log weft run launch k.cl && rm k.cl");
+  const std::string text = run("WEFT_WIDTH=4 weft profile --from log --explain --dump out/deep");
+  EXPECT_THAT(text, HasSubstr("for a global size of 64x1x1 in groups of 16x1x1.\nIt runs 4 work"));
+  EXPECT_THAT(text, HasSubstr("    2      4    a[get_global_id(0)] = a[a["));
+  EXPECT_EQ(run("ls out/deep"), "1-k.ll\n1-k.s\n1-k.txt\nprogram-1.cl\nprogram-1.options\n");
+  EXPECT_THAT(run("cat out/deep/1-k.ll"), HasSubstr("<4 x i32>"));
+  run("weft compile out/deep/program-1.cl");
+  EXPECT_THAT(run("weft profile --from log --explain --kernel j"), HasSubstr("No kernel named j"));
+  run("weft profile --from log --kernel k", 2);
+  EXPECT_THAT(run("weft profile --dump log/out echo ran", 125), HasSubstr("cannot create log/out"));
+}
+
+// A sample comes within a millisecond, which no processor's chain of these steps can beat.
+TEST_F(Profile, GivesTheTimeOfEachLineAndChangesNoResult) {
+  write("k.cl", R"(kernel void k(global int* a) {
+    float x = a[get_global_id(0)];
+    for (int i = 0; i < TRIPS; ++i) x = STEP;
+    a[get_global_id(0)] = x;
+  })");
+  // The second spends its time in a function of the driver.
+  for (const std::string options :
+       {"-DTRIPS=1000000 -DSTEP=7/(x+1)", "-DTRIPS=100000 -DSTEP=3*tan(x)"}) {
+    const std::string command = " launch k.cl '" + options + "'";
+    const std::string text = run("WEFT_TUNE=0 weft profile --explain" + command);
+    EXPECT_THAT(text, ContainsRegex("\n *(100|[6-9][0-9])\\.[0-9]% +3 +[0-9]+ +for "));
+    EXPECT_THAT(text, HasSubstr(run("weft run" + command)));
+  }
+}
+
+TEST_F(Profile, CountsTheWorkOfLoopsThatArgumentsBound) {
+  write("k.cl", R"(kernel void k(global float* a, int n) {
+    for (int i = 0; i < n; ++i) a[get_global_id(0)] = a[i] * 3 + 1;
+  })");
+  const weft::SourceUnit unit = {run("cat k.cl")};
+  const weft::ProfiledCode code = {.program = 1, .level = weft::baselineLevel};
+  using enum weft::Activity;
+  std::string log;
+  for (const weft::ProfileRecord& record : std::vector<weft::ProfileRecord>{
+           {.activity = keepSource, .subject = 1, .detail = weft::serialize(std::vector{unit})},
+           {.activity = loadCode, .kernel = "k", .subject = 2, .detail = weft::serialize(code)},
+           {.activity = launch,
+            .kernel = "k",
+            .globalSize = {1000, 1, 1},
+            .localSize = {1, 1, 1},
+            .duration = 1000,
+            .bytes = 4000,
+            .subject = 2,
+            .detail = weft::serialize(0, 500)}})
+    log += "WeftPrf3" + weft::serialize(record);
+  write("log", log);
+  EXPECT_THAT(run("weft profile --from log --explain"),
+              ContainsRegex("\nk +1000.0 +8.0 +[0-9.]+ +1000.0 +[0-9.]+\n"));
+}
+
+TEST_F(Profile, KeepsSourceAndNamesAsTextInItsPage) {
+  write("<b>.cl",
+        "kernel void k(global int* a) {\n"
+        "  a[get_global_id(0)] = 1; // </td></script><script>alert('&')</script> \x1b[2J\n"
+        "#line 1 \"<img src=x>\"\n"
+        "  a[0] += 2;\n}");
+  EXPECT_THAT(run("weft profile --explain --html page launch '<b>.cl'"), Not(HasSubstr("\x1b")));
+  const std::string page = run("cat page");
+  EXPECT_THAT(page, HasSubstr("&lt;/td&gt;&lt;/script&gt;&lt;script&gt;alert(&apos;&amp;&apos;)"));
+  EXPECT_THAT(page, HasSubstr("<th>&lt;img src=x&gt;"));
+  EXPECT_THAT(page, ContainsRegex("<rect [^>]*><title>k: 1 in "));
+  EXPECT_THAT(page, Not(ContainsRegex("<script|<img|<b>|href|https?:")));
 }
 
 TEST_F(Profile, NamesKernelsForPerfOnlyWhenAsked) {

@@ -7,12 +7,13 @@
 #include "compiler/serialize.h"
 #include "os/private_file.h"
 #include "os/process.h"
+#include "os/sampling.h"
 
 namespace weft {
 namespace {
 
 // Starts every record, since no process knows that it is the first.
-constexpr std::string_view magic = "WeftPrf2";
+constexpr std::string_view magic = "WeftPrf3";
 
 uint64_t now() {
   return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
@@ -30,6 +31,7 @@ ProfiledSpan::~ProfiledSpan() {
   record_.process = processId();
   record_.thread = threadId();
   try {
+    if (record_.activity == Activity::launch) record_.samples = takeSamples();
     PrivateFile(settings().profileFile, PrivateFile::Mode::append, Links::follow)
         .write(std::string(magic) + serialize(record_));
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the work matters more.
@@ -38,7 +40,7 @@ ProfiledSpan::~ProfiledSpan() {
 
 std::vector<ProfileRecord> readProfile(std::string_view bytes) {
   require(bytes.empty() || bytes.starts_with(magic), CL_INVALID_VALUE,
-          "the file was not written through WEFT_PROFILE");
+          "the file was not written through WEFT_PROFILE by this release of Weft");
   std::vector<ProfileRecord> records;
   try {
     while (bytes.starts_with(magic)) {

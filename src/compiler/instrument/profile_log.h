@@ -10,7 +10,16 @@
 
 namespace weft {
 
-enum class Activity { buildProgram, generateKernel, launch, comparePlans };
+enum class Activity {
+  buildProgram,
+  generateKernel,
+  launch,
+  transfer,
+  // These take no time.
+  comparePlans,
+  keepSource,
+  loadCode,
+};
 
 struct PlanResult {
   std::string plan;
@@ -20,8 +29,8 @@ struct PlanResult {
 
 struct ProfileRecord {
   Activity activity;
-  std::string kernel;
-  Size3 globalSize;  // Of a launch.
+  std::string kernel;  // Or the kind of a transfer.
+  Size3 globalSize;    // Of a launch.
   Size3 localSize;
   unsigned lanes;  // Of generated code.
   int process;
@@ -31,6 +40,14 @@ struct ProfileRecord {
   // Of a comparison: all that is known so far about one variant.
   uint64_t variant;
   std::vector<PlanResult> plans;
+  uint64_t bytes;  // Of a transfer, or of a launch's memory objects.
+  // The address of the program whose source is kept, or else of the kernel's KernelInfo. It holds
+  // for the process until another such record has it.
+  uint64_t subject;
+  // A launch's argument block, the serialised units of a source, or a serialised ProfiledCode.
+  std::string detail;
+  // Of a launch: those that were taken in the process by its end, whichever kernel they are in.
+  std::vector<uint64_t> samples;
 };
 
 inline bool isProfiling() {
@@ -51,6 +68,15 @@ class ProfiledSpan {
  private:
   ProfileRecord record_;
 };
+
+// Records the transfer of so many bytes that runs while the result lives, if a profile is asked
+// for.
+inline std::optional<ProfiledSpan> profileTransfer(const char* kind, uint64_t bytes) {
+  if (!isProfiling()) [[likely]]
+    return std::nullopt;
+  return std::optional<ProfiledSpan>(
+      std::in_place, ProfileRecord{.activity = Activity::transfer, .kernel = kind, .bytes = bytes});
+}
 
 // Fails with CL_INVALID_VALUE if `bytes` are not the contents of such a file.
 std::vector<ProfileRecord> readProfile(std::string_view bytes);

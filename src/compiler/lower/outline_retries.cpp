@@ -107,8 +107,11 @@ void outlineRetries(Module& module) {
       if (isRetryLoop(block)) loops.push_back(&block);
   for (BasicBlock* loop : loops) {
     const CodeExtractorAnalysisCache analysis(*loop->getParent());
-    if (Function* outlined = CodeExtractor(loop).extractCodeRegion(analysis))
+    const DebugLoc place = loop->getTerminator()->getDebugLoc();
+    if (Function* outlined = CodeExtractor(loop).extractCodeRegion(analysis)) {
+      cast<CallInst>(outlined->user_back())->setDebugLoc(place);
       addItemParameters(*outlined);
+    }
   }
 }
 

@@ -22,7 +22,7 @@ class CodeLoader {
   explicit CodeLoader(std::shared_ptr<ObjectFiles> files);
 
   const std::shared_ptr<ObjectFiles>& files() const { return files_; }
-  std::unique_ptr<LoadedVariant> load(size_t kernel, const KernelObject& made) const;
+  std::unique_ptr<LoadedVariant> load(const VariantName& name, const KernelObject& made) const;
 
  private:
   const std::shared_ptr<ObjectFiles> files_;

@@ -98,7 +98,7 @@ std::shared_ptr<TunedVariant> TunedVariant::create(std::shared_ptr<const CodeLoa
       new TunedVariant(std::move(loader), name, std::move(*tuning)));
   variant->boundArguments_ = made.boundArguments;
   Code& code = variant->code_[variant->tuning_.best];
-  code.loaded = variant->loader_->load(name.kernel, made);
+  code.loaded = variant->loader_->load(name, made);
   code.status = Code::Status::loaded;
   variant->best_ = &code.loaded->variant;
   variant->addToProfile();
@@ -168,7 +168,7 @@ void TunedVariant::compile(size_t candidate, const Plan& plan) noexcept {
   try {
     ObjectFiles& files = *loader_->files();
     ProfiledSpan span({Activity::generateKernel, files.program().kernelAt(name_->kernel).name});
-    code.loaded = loader_->load(name_->kernel, files.obtain(*name_, plan));
+    code.loaded = loader_->load(*name_, files.obtain(*name_, plan));
     code.status = Code::Status::loaded;
   } catch (const std::exception&) {
     code.status = Code::Status::failed;
@@ -207,8 +207,8 @@ const Variant& TunedVariant::nextInRotation() {
   const size_t candidate = rotation_++ % code_.size();
   std::unique_ptr<LoadedVariant>& loaded = code_[candidate].loaded;
   if (!loaded)
-    loaded = loader_->load(name_->kernel,
-                           loader_->files()->obtain(*name_, tuning_.candidates[candidate].plan));
+    loaded =
+        loader_->load(*name_, loader_->files()->obtain(*name_, tuning_.candidates[candidate].plan));
   return loaded->variant;
 }
 

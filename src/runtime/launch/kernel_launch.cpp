@@ -37,6 +37,7 @@ class alignas(limits::alignment) Snapshot {
   std::byte* argumentBlock() { return reinterpret_cast<std::byte*>(this + 1); }
   const std::byte* argumentBlock() const { return reinterpret_cast<const std::byte*>(this + 1); }
 
+  ProfileRecord profileRecord() const;
   void runWithChildren(const Queue& queue, RangeRun run, Command* command) const;
 
   Ref<KernelCode> code_;
@@ -90,12 +91,22 @@ bool Snapshot::isBrief(const Executor& executor) const {
          weft::isBrief(code_->pace, range_.workItems());
 }
 
+ProfileRecord Snapshot::profileRecord() const {
+  const KernelInfo& kernel = definition_->info();
+  ProfileRecord record = {Activity::launch, kernel.name, range_.launch().globalSize,
+                          range_.launch().enqueuedLocalSize};
+  for (const Ref<Memory>& object : objects_)
+    if (object) record.bytes += object->size();
+  record.subject = reinterpret_cast<uintptr_t>(&kernel);
+  record.detail.assign(reinterpret_cast<const char*>(argumentBlock()), kernel.argumentBytes);
+  return record;
+}
+
 void Snapshot::run(const Queue& queue, bool isBrief, Command* command) const {
   const KernelInfo& kernel = definition_->info();
   std::optional<ProfiledSpan> span;
   if (isProfiling()) [[unlikely]]
-    span.emplace(ProfileRecord{Activity::launch, kernel.name, range_.launch().globalSize,
-                               range_.launch().enqueuedLocalSize});
+    span.emplace(profileRecord());
   const RangeRun run = {queue.device().executor(),
                         queue.context().number(),
                         argumentBlock(),

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler/instrument/profile_log.h"
+#include "compiler/serialize.h"
 #include "os/generation.h"
 #include "support/error.h"
 
@@ -153,6 +154,10 @@ std::optional<std::string> Program::build(std::span<const Ref<Device>> devices,
     const bool isExecutable =
         result.binary && result.binary->type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE;
     std::shared_ptr<const DeviceExecutables> executables;
+    if (isExecutable && isProfiling())
+      const ProfiledSpan source({.activity = Activity::keepSource,
+                                 .subject = reinterpret_cast<uintptr_t>(&result.binary->code),
+                                 .detail = serialize(result.binary->units)});
     if (isExecutable)
       executables = std::make_shared<DeviceExecutables>(
           loadExecutables(codeOf(result.binary), devicesWithin(context(), devices)));

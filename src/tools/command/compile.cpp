@@ -18,11 +18,12 @@ namespace {
 
 constexpr Option output = {"-o", "FILE", "Where to write; - is stdout"};
 constexpr Option emit = {"--emit", "FORM", "binary (the default), ir or asm"};
-constexpr Option explain = {"--explain", "", "Say by source line what is vectorised, and why not"};
+constexpr Option explained = {"--explain", "",
+                              "Say by source line what is vectorised, and why not"};
 constexpr Option buildOptions = {"--options", "TEXT", "Build options, as for clBuildProgram"};
 constexpr Option kernelWanted = {"--kernel", "NAME", "Only this kernel"};
-constexpr Option global = {"--global", "X[,Y[,Z]]", "The launch's global size (default: 1048576)"};
-constexpr Option local = {"--local", "X[,Y[,Z]]", "Its local size (default: the driver's choice)"};
+constexpr Option global = {"--global", "X[xY[xZ]]", "The launch's global size (default: 1048576)"};
+constexpr Option local = {"--local", "X[xY[xZ]]", "Its local size (default: the driver's choice)"};
 constexpr Option cpu = {
     "--cpu", "LEVEL",
     isAArch64 ? levelChoices : "sse4.2, avx2 or avx512 (default: this processor's)"};
@@ -36,12 +37,12 @@ std::optional<Size3> sizeIn(const Arguments& arguments, const Option& option, si
     const auto [end, error] = std::from_chars(next, text->c_str() + text->size(), length);
     if (error != std::errc() || length == 0 || length > left) break;
     if (*end == '\0') return size;
-    if (*end != ',') break;
+    if (*end != 'x' && *end != ',') break;
     left /= length;
     next = end + 1;
   }
   throw Stop(exitBadUsage,
-             fmt::format("{} takes up to three positive numbers, such as 64,4, whose product is at "
+             fmt::format("{} takes up to three positive numbers, such as 64x4, whose product is at "
                          "most {}",
                          option.name, most));
 }
@@ -61,9 +62,9 @@ struct TextForm {
 
 // None for a program binary.
 std::optional<TextForm> textFormIn(const Arguments& arguments) {
-  if (arguments.has(explain)) {
+  if (arguments.has(explained)) {
     if (arguments.has(emit)) throw Stop(exitBadUsage, "--explain and --emit exclude each other");
-    return TextForm{"", explanationOf};
+    return TextForm{"", [](const KernelChoice& choice) { return explain(choice).text(); }};
   }
   const std::string form = arguments[emit].value_or("binary");
   if (form == "ir") return TextForm{"; ", irOf};
@@ -91,9 +92,9 @@ std::string textOfKernels(const PortableProgram& program, const TextForm& form,
     const KernelInfo& kernel = program.kernels[index];
     if (localSize && kernel.requiredLocalSize && localSize != kernel.requiredLocalSize)
       throw Stop(exitBadUsage, fmt::format("kernel {} requires a local size of {}", kernel.name,
-                                           fmt::join(*kernel.requiredLocalSize, ",")));
-    const SupposedLaunch launch = {globalSize,
-                                   localSize.value_or(chooseLocalSize(kernel, globalSize))};
+                                           fmt::join(*kernel.requiredLocalSize, "x")));
+    SupposedLaunch launch = {globalSize, localSize.value_or(chooseLocalSize(kernel, globalSize))};
+    launch.waits = mayWait({program, index, keyFor(kernel, launch), level});
     texts.push_back(fmt::format("{}Kernel {}, on {}, for a global size of {} in groups of {}.\n{}",
                                 form.comment, kernel.name, nameOf(level),
                                 fmt::join(launch.globalSize, "x"), fmt::join(launch.localSize, "x"),
@@ -115,7 +116,7 @@ int compile(const Arguments& arguments) {
   if (std::error_code absent; std::filesystem::equivalent(input, destination, absent))
     throw Stop(exitBadUsage, fmt::format("the result would overwrite {}", input));
   SourceUnit unit = readUnit(input, arguments[buildOptions].value_or(""));
-  if (arguments.has(explain)) unit.options += " -gline-tables-only";
+  if (arguments.has(explained)) unit.options += " -gline-tables-only";
 
   const BuildResult built = buildSource(unit);
   fmt::print(stderr, "{}", built.log);
@@ -134,7 +135,7 @@ const Subcommand compileCommand = {
     .details =
         "A binary goes to the file's name with .bin, in the current folder, and text to stdout.\n"
         "The exit code is 1 if the file does not compile.",
-    .options = {output, emit, explain, buildOptions, kernelWanted, global, local, cpu},
+    .options = {output, emit, explained, buildOptions, kernelWanted, global, local, cpu},
     .mostOperands = 1,
     .run = compile,
 };

@@ -14,10 +14,12 @@ struct Total {
   void add(const ProfileRecord& record) {
     ++count;
     milliseconds += record.duration / 1e6;
+    bytes += record.bytes;
   }
 
   uint64_t count = 0;
   double milliseconds = 0;
+  uint64_t bytes = 0;
 };
 
 struct Row {
@@ -26,14 +28,6 @@ struct Row {
   Total variants;
   std::set<unsigned> widths;
 };
-
-// SPIR-V allows any bytes in a name, and those must not steer a terminal.
-std::string printable(std::string_view name) {
-  std::string text;
-  for (const unsigned char c : name)
-    text += c < ' ' || c > '~' ? fmt::format("\\x{:02x}", c) : std::string(1, c);
-  return text;
-}
 
 std::vector<Row> rowsOf(std::span<const ProfileRecord> records) {
   std::map<std::string, Row> byName;
@@ -54,31 +48,57 @@ std::vector<Row> rowsOf(std::span<const ProfileRecord> records) {
   return rows;
 }
 
+std::string transfersOf(std::span<const ProfileRecord> records) {
+  std::map<std::string, Total> byKind;
+  for (const ProfileRecord& record : records)
+    if (record.activity == Activity::transfer) byKind[printable(record.kernel)].add(record);
+  if (byKind.empty()) return "";
+  std::string text = "\ntransfer      count    time ms         MB      GB/s\n";
+  for (const auto& [kind, total] : byKind)
+    text += fmt::format("{:9} {:9} {:10.2f} {:10.2f} {:9.1f}\n", kind, total.count,
+                        total.milliseconds, total.bytes / 1e6,
+                        total.milliseconds > 0 ? total.bytes / 1e6 / total.milliseconds : 0);
+  return text;
+}
+
 llvm::json::Object eventOf(const ProfileRecord& record, uint64_t start) {
-  const std::string kernel =
-      llvm::json::isUTF8(record.kernel) ? record.kernel : llvm::json::fixUTF8(record.kernel);
+  const std::string label = labelOf(record);
   llvm::json::Object event{{"ph", "X"},
+                           {"name", llvm::json::isUTF8(label) ? label : llvm::json::fixUTF8(label)},
+                           {"cat", "build"},
                            {"pid", record.process},
                            {"tid", record.thread},
                            {"ts", (record.begin - start) / 1e3},
                            {"dur", record.duration / 1e3}};
-  const bool isLaunch = record.activity == Activity::launch;
-  event["cat"] = isLaunch ? "launch" : "build";
-  if (isLaunch) {
-    event["name"] = kernel;
+  if (record.activity == Activity::launch) {
+    event["cat"] = "launch";
     event["args"] =
         llvm::json::Object{{"global", fmt::format("{}", fmt::join(record.globalSize, "x"))},
                            {"local", fmt::format("{}", fmt::join(record.localSize, "x"))}};
+  } else if (record.activity == Activity::transfer) {
+    event["cat"] = "transfer";
+    event["args"] = llvm::json::Object{{"bytes", record.bytes}};
   } else if (record.activity == Activity::generateKernel) {
-    event["name"] = "build " + kernel;
     event["args"] = llvm::json::Object{{"width", record.lanes}};
-  } else {
-    event["name"] = "build a program";
   }
   return event;
 }
 
 }  // namespace
+
+std::string printable(std::string_view name) {
+  std::string text;
+  for (const unsigned char c : name)
+    text += c < ' ' || c > '~' ? fmt::format("\\x{:02x}", c) : std::string(1, c);
+  return text;
+}
+
+bool takesTime(const ProfileRecord& record) { return record.activity <= Activity::transfer; }
+
+std::string labelOf(const ProfileRecord& record) {
+  if (record.activity == Activity::buildProgram) return "build a program";
+  return record.activity == Activity::generateKernel ? "build " + record.kernel : record.kernel;
+}
 
 std::string tableOf(std::span<const ProfileRecord> records) {
   if (records.empty()) return "No program was built on Weft, and no kernel ran.\n";
@@ -95,16 +115,18 @@ std::string tableOf(std::span<const ProfileRecord> records) {
   std::string text = fmt::format(
       "{:{}}  launches    time ms   share    mean us   build ms  width\n", "kernel", nameWidth);
   for (const Row& row : rows) {
-    const auto [count, milliseconds] = row.launches;
+    const auto [count, milliseconds, bytes] = row.launches;
     text +=
         fmt::format("{:{}} {:9} {:10.2f} {:6.1f}% {:10.1f} {:10.1f}  {}\n", row.kernel, nameWidth,
                     count, milliseconds, count ? 100 * milliseconds / launches.milliseconds : 0,
                     count ? 1e3 * milliseconds / count : 0, row.variants.milliseconds,
                     fmt::join(row.widths, ", "));
   }
-  return text + fmt::format("In all: {:.2f} ms in kernels, and {:.1f} ms in {} {}.\n",
-                            launches.milliseconds, programs.milliseconds, programs.count,
-                            programs.count == 1 ? "build of a program" : "builds of programs");
+  return text +
+         fmt::format("In all: {:.2f} ms in kernels, and {:.1f} ms in {} {}.\n",
+                     launches.milliseconds, programs.milliseconds, programs.count,
+                     programs.count == 1 ? "build of a program" : "builds of programs") +
+         transfersOf(records);
 }
 
 std::string plansOf(std::span<const ProfileRecord> records) {
@@ -133,7 +155,7 @@ std::string timelineOf(std::span<const ProfileRecord> records) {
   json.object([&] {
     json.attributeArray("traceEvents", [&] {
       for (const ProfileRecord& record : records)
-        if (record.activity != Activity::comparePlans) json.value(eventOf(record, start));
+        if (takesTime(record)) json.value(eventOf(record, start));
     });
   });
   return text + '\n';

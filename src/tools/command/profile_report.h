@@ -1,4 +1,4 @@
-// The two views of a profile.
+// The tables of a profile, and its timeline for Perfetto.
 #pragma once
 
 #include <span>
@@ -7,7 +7,14 @@
 
 namespace weft {
 
-// One row for each name of a kernel, the costliest first.
+// SPIR-V allows any bytes in a name. This writes those that are not printable ASCII as \xNN.
+std::string printable(std::string_view name);
+
+// Whether a timeline shows the record, and under which name.
+bool takesTime(const ProfileRecord& record);
+std::string labelOf(const ProfileRecord& record);
+
+// One row for each name of a kernel, the costliest first, and then one for each kind of transfer.
 std::string tableOf(std::span<const ProfileRecord> records);
 
 // In the Trace Event format, with one track for each thread.

@@ -1,7 +1,5 @@
 #include "tools/offline/irregularity.h"
 
-#include <llvm/IR/DebugInfoMetadata.h>
-
 #include "compiler/ir/address_space.h"
 #include "compiler/versions/llvm.h"
 #include "tools/offline/listing.h"
@@ -57,9 +55,7 @@ std::string whyScattered(const Value& pointer, const ShapeAnalysis& shapes) {
     return fmt::format("work-items lie {} bytes apart", std::abs(shape.stride));
   const Instruction* origin = findOrigin(pointer, shapes);
   if (!origin) return "each work-item has an address of its own";
-  const DILocation* place = placeOf(*origin);
-  return describeOrigin(*origin, shapes) +
-         (place ? fmt::format(" on line {}", place->getLine()) : "");
+  return describeOrigin(*origin, shapes) + onLine(placeOf(*origin));
 }
 
 }  // namespace weft

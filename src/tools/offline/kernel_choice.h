@@ -1,6 +1,7 @@
 // Which kernel a tool compiles, and for what.
 #pragma once
 
+#include "compiler/kernel_plan.h"
 #include "compiler/portable_program.h"
 #include "compiler/variant_key.h"
 #include "support/cpu_level.h"
@@ -12,6 +13,7 @@ struct KernelChoice {
   size_t kernel;
   VariantKey key;
   CpuLevel level;
+  std::optional<Plan> plan{};  // By default, the first that is proposed.
 };
 
 // An empty name stands for the first kernel. Fails with CL_INVALID_KERNEL_NAME.

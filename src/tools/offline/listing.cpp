@@ -3,7 +3,10 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 
+#include <filesystem>
+
 #include "compiler/frontend/source_text.h"
+#include "compiler/instrument/source_copies.h"
 #include "support/error.h"
 #include "tools/offline/file_contents.h"
 
@@ -13,22 +16,14 @@ using namespace llvm;
 
 namespace {
 
-std::vector<std::string> linesOf(const std::string& path) {
-  try {
-    const std::string text = decodeSource(readFile(path));
-    std::vector<std::string> lines;
-    for (const StringRef line : split(text, '\n')) lines.emplace_back(line.rtrim());
-    return lines;
-  } catch (const Error&) {
-    return {};  // SPIR-V may name a file that is not on this machine.
-  }
-}
-
-// Tabs stay, so that what follows stands under the column however wide they are.
-std::string indentTo(unsigned column, StringRef source) {
-  std::string indent = source.take_front(std::max(column, 1U) - 1).str();
-  std::ranges::replace_if(indent, [](char c) { return c != '\t'; }, ' ');
-  return indent;
+// SPIR-V or a #line may name a file that is not on this machine, or one that never ends.
+std::string textOf(const DIFile& file) try {
+  if (const std::string_view text = textNotOnDisk(file); !text.empty()) return std::string(text);
+  const std::string path = file.getFilename().str();
+  std::error_code absent;
+  return std::filesystem::is_regular_file(path, absent) ? decodeSource(readFile(path)) : "";
+} catch (const Error&) {
+  return "";
 }
 
 }  // namespace
@@ -38,41 +33,50 @@ const DILocation* placeOf(const Instruction& instruction) {
   return place && place->getLine() != 0 ? place : nullptr;
 }
 
+const DILocation* nearestPlaceOf(const Instruction& instruction) {
+  if (const DILocation* place = placeOf(instruction)) return place;
+  const bool isBranch = instruction.isTerminator() && instruction.getNumOperands() != 0;
+  const auto* operand = dyn_cast_or_null<Instruction>(
+      isBranch ? instruction.getOperand(0) : getLoadStorePointerOperand(&instruction));
+  if (operand && placeOf(*operand)) return placeOf(*operand);
+  if (isBranch)
+    for (const Instruction& earlier : reverse(*instruction.getParent()))
+      if (const DILocation* place = placeOf(earlier)) return place;
+  return nullptr;
+}
+
+std::string onLine(const DILocation* place) {
+  return place ? fmt::format(" on line {}", place->getLine()) : "";
+}
+
+AnnotatedLine& Listing::lineAt(const DILocation& place) {
+  const auto [entry, isNew] = source_.files.try_emplace(withoutControls(place.getFilename()));
+  AnnotatedFile& file = entry->second;
+  if (isNew) {
+    const std::string text = textOf(*place.getFile());
+    for (const StringRef line : split(text, '\n'))
+      file.text.push_back(withoutControls(line.rtrim()));
+  }
+  return file.lines[place.getLine()];
+}
+
 void Listing::setWidth(const Instruction& instruction, unsigned lanes) {
   if (const DILocation* place = placeOf(instruction)) {
-    Line& line = files_[place->getFilename().str()][place->getLine()];
+    AnnotatedLine& line = lineAt(*place);
     line.lanes = std::max(line.lanes, lanes);
   }
 }
 
 void Listing::remark(const Instruction& instruction, std::string text) {
-  const DILocation* place = placeOf(instruction);
-  // An access that is moved out of a loop loses its line, but its address may have kept one.
-  if (const auto* address = dyn_cast_or_null<Instruction>(getLoadStorePointerOperand(&instruction));
-      address && !place)
-    place = placeOf(*address);
-  if (place)
-    files_[place->getFilename().str()][place->getLine()].remarks.emplace(place->getColumn(),
-                                                                         std::move(text));
+  if (const DILocation* place = nearestPlaceOf(instruction))
+    lineAt(*place).remarks.emplace(place->getColumn(), std::move(text));
   else
-    unplaced_.insert(std::move(text));
+    source_.unplacedRemarks.insert(std::move(text));
 }
 
-std::string Listing::text() const {
-  std::string text;
-  for (const auto& [path, lines] : files_) {
-    const std::vector<std::string> source = linesOf(path);
-    text += fmt::format("\n line  lanes  {}\n", path);
-    for (const auto& [number, line] : lines) {
-      const std::string code = number <= source.size() ? source[number - 1] : "";
-      text += fmt::format("{:5}  {:5}  {}\n", number, line.lanes, code);
-      for (const auto& [column, remark] : line.remarks)
-        text += fmt::format("{:14}{}^ {}\n", "", indentTo(column, code), remark);
-    }
-  }
-  if (!unplaced_.empty()) text += "\nIn code with no line:\n";
-  for (const std::string& remark : unplaced_) text += fmt::format("  {}\n", remark);
-  return text;
+void Listing::addSamples(const DILocation* place, uint64_t count) {
+  (place ? lineAt(*place).samples : source_.unplacedSamples) += count;
+  source_.samples += count;
 }
 
 }  // namespace weft

@@ -1,34 +1,37 @@
-// Source lines, each with its width and with remarks that point into it.
+// Annotates source with what is known of the instructions that come from it.
 #pragma once
 
 #include <llvm/IR/Instruction.h>
 
-#include <map>
-#include <set>
+#include "tools/offline/annotated_source.h"
 
 namespace weft {
 
 class Listing {
  public:
+  explicit Listing(AnnotatedSource& source) : source_(source) {}
+
   // A line's width is that of its widest instruction.
   void setWidth(const llvm::Instruction& instruction, unsigned lanes);
   // The copies that unrolling makes of an instruction share one remark.
   void remark(const llvm::Instruction& instruction, std::string text);
-
-  // Reads the lines from their files, where those exist.
-  std::string text() const;
+  // `place` may be null.
+  void addSamples(const llvm::DILocation* place, uint64_t count);
 
  private:
-  struct Line {
-    unsigned lanes = 1;
-    std::set<std::pair<unsigned, std::string>> remarks;  // Each with its column.
-  };
+  AnnotatedLine& lineAt(const llvm::DILocation& place);
 
-  std::map<std::string, std::map<unsigned, Line>> files_;
-  std::set<std::string> unplaced_;
+  AnnotatedSource& source_;
 };
 
 // Null if the optimiser has left the instruction no line of its own.
 const llvm::DILocation* placeOf(const llvm::Instruction& instruction);
+
+// The same, but an access may borrow the line of its address, and a branch that of its condition or
+// of the code before it.
+const llvm::DILocation* nearestPlaceOf(const llvm::Instruction& instruction);
+
+// Such as " on line 4", and empty for null.
+std::string onLine(const llvm::DILocation* place);
 
 }  // namespace weft

@@ -95,9 +95,11 @@ class Remarker {
       if (Function* callee = widenedCallee(instruction))
         visitCallee(*callee, cast<CallInst>(instruction), shapes);
       else if (const std::optional<Remark> remark = onInstruction(instruction, shapes, level_))
-        note(instruction, *remark);
+        note(instruction, *remark, depthOf(instruction, shapes));
     }
   }
+
+  const std::string& chiefObstacle() const { return chiefObstacle_; }
 
  private:
   // The first call stands for all, as most pass the same shapes.
@@ -105,12 +107,28 @@ class Remarker {
     if (!visited_.insert(&callee).second) return;
     ShapeOptions options{shapes.layout(), {}, shapes.options().hasSmallBuffers};
     for (const Value* argument : call.args()) options.parameters.push_back(shapes.of(argument));
+    const unsigned outer = std::exchange(depthOfCall_, depthOf(call, shapes));
     visit(callee, ShapeAnalysis(callee, options));
+    depthOfCall_ = outer;
   }
 
-  void note(const Instruction& instruction, const Remark& remark) {
-    if (plan_.layout.lanes() == 1 || plan_.interleavesLanes) {
-      if (remark.isObstacle) listing_.remark(instruction, "(if packed) " + remark.text);
+  unsigned depthOf(const Instruction& instruction, const ShapeAnalysis& shapes) const {
+    return depthOfCall_ + shapes.schedule().loops().getLoopDepth(instruction.getParent());
+  }
+
+  void note(const Instruction& instruction, const Remark& remark, unsigned depth) {
+    const bool isScalar = plan_.layout.lanes() == 1 || plan_.interleavesLanes;
+    // Where nothing else is in the way, branches are what keeps a kernel scalar.
+    const bool isInTheWay = remark.isObstacle || (isScalar && instruction.isTerminator());
+    if (const std::tuple rank(remark.isObstacle, nearestPlaceOf(instruction) != nullptr, depth);
+        isInTheWay && (chiefObstacle_.empty() || rank > chiefRank_)) {
+      chiefRank_ = rank;
+      chiefObstacle_ = fmt::format(
+          "{} the {}{}.", isScalar ? "Vectors would be slowed by" : "It is slowed by",
+          remark.text.substr(0, remark.text.find(':')), onLine(nearestPlaceOf(instruction)));
+    }
+    if (isScalar) {
+      if (isInTheWay) listing_.remark(instruction, "(if packed) " + remark.text);
     } else if (remark.isObstacle || placeOf(instruction)) {
       listing_.remark(instruction, remark.text);
     }
@@ -120,12 +138,15 @@ class Remarker {
   Listing& listing_;
   const Plan& plan_;
   SmallPtrSet<const Function*, 8> visited_;
+  unsigned depthOfCall_ = 0;
+  std::string chiefObstacle_;
+  std::tuple<bool, bool, unsigned> chiefRank_;
 };
 
 }  // namespace
 
-void remarkOnRegions(const Regions& regions, const Plan& plan, const VariantKey& key,
-                     CpuLevel level, Listing& listing) {
+std::string remarkOnRegions(const Regions& regions, const Plan& plan, const VariantKey& key,
+                            CpuLevel level, Listing& listing) {
   Remarker remarker(plan, level, listing);
   for (const Region& region : regions.regions) {
     Function& function = *region.function;
@@ -137,6 +158,7 @@ void remarkOnRegions(const Regions& regions, const Plan& plan, const VariantKey&
                      *prepareMainForm(function, plan, key, level, regions.regions.size() == 1));
     }
   }
+  return remarker.chiefObstacle();
 }
 
 void remarkOnVectorLoops(Module& module, Listing& listing) {

@@ -9,7 +9,10 @@ namespace weft {
 void withCompilation(const KernelChoice& choice, llvm::function_ref<void(Compilation&)> work) {
   withLlvm([&] {
     llvm::LLVMContext context;
-    const std::unique_ptr<llvm::TargetMachine> machine = createTargetMachine(choice.level);
+    // Code with a given plan has run on this processor.
+    const std::unique_ptr<llvm::TargetMachine> machine =
+        choice.plan ? createTargetMachine(choice.level, cpuExtensions())
+                    : createTargetMachine(choice.level);
     const std::unique_ptr<llvm::Module> module = openProgram(choice.program, context);
     Compilation job{*module,       *machine,   choice.level,     choice.program,
                     choice.kernel, choice.key, settings().packet};
@@ -17,10 +20,11 @@ void withCompilation(const KernelChoice& choice, llvm::function_ref<void(Compila
   });
 }
 
-StageResults runStages(const Compilation& job) {
+StageResults runStages(const Compilation& job, const std::optional<Plan>& given) {
   const KernelSummary summary = analyse(job);
-  const Plan plan = propose(job, summary).front();
-  return {summary, plan, emit(job, summary, plan)};
+  const Plan first = propose(job, summary).front();
+  const Plan plan = given.value_or(first);
+  return {summary, first, plan, emit(job, summary, plan)};
 }
 
 void printIr(const Compilation& job, const Plan& plan, llvm::raw_ostream& output) {

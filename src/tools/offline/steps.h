@@ -11,12 +11,13 @@ void withCompilation(const KernelChoice& choice, llvm::function_ref<void(Compila
 
 struct StageResults {
   KernelSummary summary;
+  Plan first;  // Of those that are proposed.
   Plan plan;
   EmittedKernel code;
 };
 
-// All three, with the best plan.
-StageResults runStages(const Compilation& job);
+// All three, with the first plan unless one is given.
+StageResults runStages(const Compilation& job, const std::optional<Plan>& given = {});
 
 // Both start with a comment that gives the plan.
 void printIr(const Compilation& job, const Plan& plan, llvm::raw_ostream& output);

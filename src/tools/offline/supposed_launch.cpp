@@ -9,8 +9,10 @@ VariantKey keyFor(const KernelInfo& kernel, const SupposedLaunch& supposed) {
   for (unsigned i = 0; i < 3; ++i)
     launch.groupCount[i] = llvm::divideCeil(launch.globalSize[i], launch.localSize[i]);
   const bool isUsual = !supposed.hasLargeBuffers;
-  VariantKey key = keyFor(kernel, VariantRequest{launch, isUsual, supposed.imageWords, isUsual,
-                                                 supposed.streamableBuffers});
+  VariantKey key = keyFor(
+      kernel,
+      VariantRequest{launch, isUsual, supposed.imageWords, isUsual, supposed.streamableBuffers},
+      supposed.waits);
   key.outgrowsCaches = supposed.outgrowsCaches;
   key.smallArguments = supposed.smallArguments;
   return key;

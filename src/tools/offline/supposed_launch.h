@@ -19,6 +19,7 @@ struct SupposedLaunch {
   // As in VariantKey.
   bool outgrowsCaches = false;
   std::vector<SmallArgument> smallArguments{};
+  bool waits = false;  // The kernel has been found to.
 };
 
 VariantKey keyFor(const KernelInfo& kernel, const SupposedLaunch& supposed);

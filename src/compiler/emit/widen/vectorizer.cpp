@@ -105,6 +105,7 @@ class FunctionWidener {
 
     for (const BasicBlock* later : state.anchored) reset(*later);
     for (Instruction& instruction : block) {
+      builder_.SetCurrentDebugLocation(instruction.getDebugLoc());
       if (!isSafeToSpeculativelyExecute(&instruction)) checkGuesses();
       if (auto* phi = dyn_cast<PHINode>(&instruction)) {
         Packet::Parts parts;

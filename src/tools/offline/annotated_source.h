@@ -1,0 +1,44 @@
+// Source lines, each with its width, its share of the time and remarks that point into it.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace weft {
+
+struct AnnotatedLine {
+  unsigned lanes = 0;                                  // Zero if that is not known.
+  std::set<std::pair<unsigned, std::string>> remarks;  // Each with its column.
+  uint64_t samples = 0;
+};
+
+struct AnnotatedFile {
+  // Empty if the text is not at hand.
+  std::string_view textOf(unsigned number) const;
+  // Blanks that lead to a column. Tabs stay, so that it is reached however wide they are.
+  std::string indentTo(unsigned number, unsigned column) const;
+
+  std::vector<std::string> text;
+  std::map<unsigned, AnnotatedLine> lines;  // Those that have code.
+};
+
+struct AnnotatedSource {
+  // Such as "12.5%", and empty for none.
+  std::string shareOf(uint64_t count) const;
+  // For a terminal.
+  std::string text() const;
+
+  std::map<std::string, AnnotatedFile> files;
+  std::set<std::string> unplacedRemarks;
+  uint64_t unplacedSamples = 0;
+  uint64_t samples = 0;  // In all.
+};
+
+// Sources and the names in SPIR-V may hold any bytes, and those must not steer a terminal. This
+// puts a question mark for each control character but the tab.
+std::string withoutControls(std::string_view text);
+
+}  // namespace weft
