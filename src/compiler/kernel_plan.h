@@ -65,6 +65,10 @@ struct Plan {
   bool operator==(const Plan&) const = default;
 };
 
+// A kernel that takes this long to compile does not get the best code for each size of group at
+// once.
+inline constexpr unsigned costlyMilliseconds = 100;
+
 // Such as "4x16 along dimension 0, split".
 std::string describe(const Plan& plan);
 

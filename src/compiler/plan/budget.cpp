@@ -87,9 +87,20 @@ std::vector<Plan> fitToBudget(std::vector<Plan> ranked, Function& kernel, const 
     if (forcedLow == true) plan.effort = Effort::low;
     plan.compileMilliseconds = time.milliseconds(plan);
   }
-  if (forcedLow || ranked.front().compileMilliseconds <= budgetMilliseconds) return ranked;
-
   const bool keepsPacket = request.requiredLanes != 0 || request.forced.columns != 0;
+  const unsigned firstMilliseconds = ranked.front().compileMilliseconds;
+  if (forcedLow) return ranked;
+  if (firstMilliseconds <= budgetMilliseconds) {
+    // Code for groups of any size mostly serves a few at an edge, or stands in for a while.
+    Plan single = inSingleForm(ranked.front());
+    single.compileMilliseconds = time.milliseconds(single);
+    if (key.runsByGroup && !key.localSize && firstMilliseconds >= costlyMilliseconds &&
+        single.layout.lanes() > 1 && single.layout == ranked.front().fallbackLayout &&
+        !is_contained(ranked, single))
+      ranked.insert(ranked.begin(), single);
+    return ranked;
+  }
+
   std::vector<Plan> cheaper =
       cheaperThan(ranked.front(), keepsPacket, registerBytes(request.level) / 4);
   for (Plan& plan : cheaper) plan.compileMilliseconds = time.milliseconds(plan);

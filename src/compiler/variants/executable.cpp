@@ -19,9 +19,6 @@ constexpr size_t specialisedVariants = 8;
 // is about what code of their own costs.
 constexpr uint64_t borrowingLimit = 20'000'000;
 
-// A kernel that takes this long to compile does not get a variant for each size of group at once.
-constexpr uint64_t costlyMilliseconds = 100;
-
 struct Compiled {
   VariantKey key;  // Without its small arguments.
   std::shared_ptr<TunedVariant> variant;
