@@ -11,6 +11,27 @@ using testing::ContainsRegex;
 using testing::HasSubstr;
 using testing::Not;
 
+// Kernel k takes 1 us for 1,000 work-items, with 4,000 bytes of buffers. Its second argument is
+// 500.
+std::string recordsOfLaunch(const std::vector<weft::SourceUnit>& units) {
+  const weft::ProfiledCode code = {.program = 1, .level = weft::baselineLevel};
+  using enum weft::Activity;
+  std::string log;
+  for (const weft::ProfileRecord& record : std::vector<weft::ProfileRecord>{
+           {.activity = keepSource, .subject = 1, .detail = weft::serialize(units)},
+           {.activity = loadCode, .kernel = "k", .subject = 2, .detail = weft::serialize(code)},
+           {.activity = launch,
+            .kernel = "k",
+            .globalSize = {1000, 1, 1},
+            .localSize = {1, 1, 1},
+            .duration = 1000,
+            .bytes = 4000,
+            .subject = 2,
+            .detail = weft::serialize(0, 500)}})
+    log += "WeftPrf3" + weft::serialize(record);
+  return log;
+}
+
 TEST_F(Profile, CountsLaunchesOfThreadsAndChildrenThatNeverCleanUp) {
   const std::string table = run("WEFT_WIDTH=8 weft profile --timeline t launch twice.cl '' untidy");
   EXPECT_THAT(table, ContainsRegex("\ntwice +102 +[0-9.]+ +100.0% +[0-9.]+ +[0-9.]+  8\n"));
@@ -102,25 +123,22 @@ TEST_F(Profile, CountsTheWorkOfLoopsThatArgumentsBound) {
   write("k.cl", R"(kernel void k(global float* a, int n) {
     for (int i = 0; i < n; ++i) a[get_global_id(0)] = a[i] * 3 + 1;
   })");
-  const weft::SourceUnit unit = {run("cat k.cl")};
-  const weft::ProfiledCode code = {.program = 1, .level = weft::baselineLevel};
-  using enum weft::Activity;
-  std::string log;
-  for (const weft::ProfileRecord& record : std::vector<weft::ProfileRecord>{
-           {.activity = keepSource, .subject = 1, .detail = weft::serialize(std::vector{unit})},
-           {.activity = loadCode, .kernel = "k", .subject = 2, .detail = weft::serialize(code)},
-           {.activity = launch,
-            .kernel = "k",
-            .globalSize = {1000, 1, 1},
-            .localSize = {1, 1, 1},
-            .duration = 1000,
-            .bytes = 4000,
-            .subject = 2,
-            .detail = weft::serialize(0, 500)}})
-    log += "WeftPrf3" + weft::serialize(record);
-  write("log", log);
+  write("log", recordsOfLaunch({{run("cat k.cl")}}));
   EXPECT_THAT(run("weft profile --from log --explain"),
               ContainsRegex("\nk +1000.0 +8.0 +[0-9.]+ +1000.0 +[0-9.]+\n"));
+}
+
+TEST_F(Profile, ShowsEachUnitOfALinkedProgramAndHeadersThatAreGone) {
+  const std::vector<weft::SourceUnit> units = {
+      {"void fill(global int* a) { a[get_global_id(0)] = 1; }"},
+      {.text = "#include \"/gone/add.h\"\nvoid fill(global int* a);\n"
+               "kernel void k(global int* a, global int* b) { fill(a); add(b); a[0] = 3; }",
+       .includedFiles = {
+           {"/gone/add.h", "void add(global int* b) { b[get_global_id(0)] += 2; }"}}}};
+  write("log", recordsOfLaunch(units));
+  const std::string text = run("weft profile --from log --explain");
+  for (const char* line : {"void fill(global int* a) {", "void add(", "kernel void k("})
+    EXPECT_THAT(text, HasSubstr(line));
 }
 
 TEST_F(Profile, KeepsSourceAndNamesAsTextInItsPage) {

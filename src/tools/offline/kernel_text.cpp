@@ -47,7 +47,8 @@ Explanation explain(const KernelChoice& choice) {
     result.summary =
         fmt::format("It runs {}.\n{}", describeWidth(plan), reason.text(summary, first, plan));
     const std::string obstacle = remarkOnRegions(code.regions, plan, key, job.level, listing);
-    if (!obstacle.empty() && !summary.spins) result.summary += obstacle + '\n';
+    if (!obstacle.empty() && !summary.spins && !summary.hasDebugPoints)
+      result.summary += obstacle + '\n';
     if (plan.vectorizesLoops) {
       improveScalarCode(code.regions.functions(), plan, key, job.level, job.machine);
       remarkOnVectorLoops(job.module, listing);

@@ -148,9 +148,10 @@ bool addSamples(const KernelChoice& choice, const Digest& digest, const Samples&
     if (!isSame) return;
 
     const std::map<uint64_t, unsigned> lines = lineTableOf(object);
+    Listing listing(source);
     for (const auto [offset, count] : samples)
-      Listing(source).addSamples(
-          numbers.placeNumbered(std::prev(lines.upper_bound(offset))->second), count);
+      listing.addSamples(numbers.placeNumbered(std::prev(lines.upper_bound(offset))->second),
+                         count);
   });
   return isSame;
 }

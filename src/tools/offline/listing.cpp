@@ -1,7 +1,6 @@
 #include "tools/offline/listing.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/IR/DebugInfoMetadata.h>
 
 #include <filesystem>
 
@@ -19,6 +18,10 @@ namespace {
 // SPIR-V or a #line may name a file that is not on this machine, or one that never ends.
 std::string textOf(const DIFile& file) try {
   if (const std::string_view text = textNotOnDisk(file); !text.empty()) return std::string(text);
+  // A file that a #line names has the text which holds the directive, and not its own.
+  if (const StringRef text = file.getSource().value_or("");
+      !text.empty() && !text.contains("#line"))
+    return text.str();
   const std::string path = file.getFilename().str();
   std::error_code absent;
   return std::filesystem::is_regular_file(path, absent) ? decodeSource(readFile(path)) : "";
@@ -49,15 +52,26 @@ std::string onLine(const DILocation* place) {
   return place ? fmt::format(" on line {}", place->getLine()) : "";
 }
 
-AnnotatedLine& Listing::lineAt(const DILocation& place) {
-  const auto [entry, isNew] = source_.files.try_emplace(withoutControls(place.getFilename()));
-  AnnotatedFile& file = entry->second;
-  if (isNew) {
-    const std::string text = textOf(*place.getFile());
-    for (const StringRef line : split(text, '\n'))
-      file.text.push_back(withoutControls(line.rtrim()));
+// The units of a linked program all have one name, so a further text gets a number.
+AnnotatedFile& Listing::fileFor(const DIFile& file) {
+  const std::string text = textOf(file);
+  std::vector<std::string> lines;
+  for (const StringRef line : split(StringRef(text).rtrim(), '\n'))
+    lines.push_back(withoutControls(line.rtrim()));
+  const std::string name = withoutControls(file.getFilename());
+  for (unsigned number = 1;; ++number) {
+    const auto entry = source_.files
+                           .try_emplace(number == 1 ? name : fmt::format("{} {}", name, number),
+                                        AnnotatedFile{lines})
+                           .first;
+    if (entry->second.text == lines) return entry->second;
   }
-  return file.lines[place.getLine()];
+}
+
+AnnotatedLine& Listing::lineAt(const DILocation& place) {
+  AnnotatedFile*& file = files_[place.getFile()];
+  if (!file) file = &fileFor(*place.getFile());
+  return file->lines[place.getLine()];
 }
 
 void Listing::setWidth(const Instruction& instruction, unsigned lanes) {

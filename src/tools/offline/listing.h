@@ -1,6 +1,7 @@
 // Annotates source with what is known of the instructions that come from it.
 #pragma once
 
+#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Instruction.h>
 
 #include "tools/offline/annotated_source.h"
@@ -19,9 +20,11 @@ class Listing {
   void addSamples(const llvm::DILocation* place, uint64_t count);
 
  private:
+  AnnotatedFile& fileFor(const llvm::DIFile& file);
   AnnotatedLine& lineAt(const llvm::DILocation& place);
 
   AnnotatedSource& source_;
+  std::map<const llvm::DIFile*, AnnotatedFile*> files_;
 };
 
 // Null if the optimiser has left the instruction no line of its own.
