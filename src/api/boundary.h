@@ -27,7 +27,6 @@ class ErrorTarget {
 template <class Body>
 cl_int apiCall(ErrorTarget target, Body&& body, const char* call = __builtin_FUNCTION()) noexcept {
   static_assert(std::is_void_v<decltype(body())>);
-  const HostCall scope(call);
   try {
     body();
     return CL_SUCCESS;
@@ -47,6 +46,7 @@ auto apiCreate(ErrorTarget target, cl_int* errorCode, Body&& body,
     else
       return handOut(body());
   };
+  const HostCall scope(call);
   decltype(create()) result = nullptr;
   const cl_int code = apiCall(target, [&] { result = create(); }, call);
   if (errorCode) *errorCode = code;

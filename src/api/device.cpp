@@ -74,6 +74,7 @@ Partition partitionByScheme(const Device& device, const cl_device_partition_prop
 
 cl_int clCreateSubDevices(cl_device_id deviceHandle, const cl_device_partition_property* properties,
                           cl_uint capacity, cl_device_id* devices, cl_uint* count) {
+  const HostCall scope(__func__);
   return apiCall(deviceHandle, [&] {
     auto& device = checked<Device>(deviceHandle, "in_device");
     require(properties != nullptr, CL_INVALID_VALUE, "properties is NULL");

@@ -63,6 +63,7 @@ cl_kernel clCreateKernel(cl_program programHandle, const char* name, cl_int* err
 
 cl_int clCreateKernelsInProgram(cl_program programHandle, cl_uint capacity, cl_kernel* kernels,
                                 cl_uint* countResult) {
+  const HostCall scope(__func__);
   return apiCall(programHandle, [&] {
     const Program::Attachment attachment(checked<Program>(programHandle));
     std::vector<Ref<Kernel>> created;

@@ -27,7 +27,7 @@ Ref<Command> checkedLaunch(cl_command_queue queueHandle, cl_command_type type,
   kernel.describeUse(command->memoryUse());
   if (checksHost()) [[unlikely]] {
     noteArguments(*command, kernel);
-    checkGpuLimits(kernel, *range);
+    checkGpuLimits(traceOf(*command)->site, kernel, *range);
   }
   return command;
 }

@@ -169,6 +169,7 @@ cl_program clLinkProgram(cl_context contextHandle, cl_uint deviceCount,
                          const cl_device_id* deviceList, const char* optionsOrNull,
                          cl_uint inputCount, const cl_program* inputs,
                          Completion::Callback callback, void* userData, cl_int* errorCode) {
+  const HostCall scope(__func__);
   Ref<Program> program;
   cl_program result = nullptr;
   const cl_int code = apiCall(contextHandle, [&] {

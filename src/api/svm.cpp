@@ -41,6 +41,7 @@ void* clSVMAlloc(cl_context contextHandle, cl_svm_mem_flags flags, size_t size, 
 }
 
 void clSVMFree(cl_context context, void* pointer) {
+  const HostCall scope(__func__);
   apiCall(context, [&] { freeShared(checked<Context>(context), pointer); });
 }
 

@@ -105,6 +105,7 @@ void* clSharedMemAllocINTEL(cl_context contextHandle, cl_device_id device,
 }
 
 cl_int clMemFreeINTEL(cl_context contextHandle, void* pointer) {
+  const HostCall scope(__func__);
   return apiCall(contextHandle, [&] {
     auto& context = checked<Context>(contextHandle);
     checkFreeable(context, pointer);

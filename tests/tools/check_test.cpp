@@ -34,6 +34,17 @@ TEST_F(Check, GoesOnAfterAFindingUnlessToldToStop) {
   EXPECT_THAT(run("weft check --stop launch past.cl", 99), Not(HasSubstr("sum ")));
 }
 
+TEST_F(Check, ReportsOnALaunchThatNeverEnds) {
+  write("stuck.cl", R"(kernel void stuck(volatile global int* a) {
+    a[64] = 0;
+    while (a[0] == 0) {}
+  })");
+  EXPECT_THAT(run("weft check --only bounds --log log launch stuck.cl & "
+                  "until [ -s log ] || ! kill -0 $!; do sleep 0.1; done; kill $!; wait $!",
+                  99),
+              HasSubstr("1 out-of-bounds"));
+}
+
 TEST_F(Check, MakesOnlyTheChecksThatAreAskedFor) {
   write("race.cl", "kernel void race(global int* a) { a[0] = get_global_id(0); }");
   run("weft check launch race.cl", 99);

@@ -87,6 +87,21 @@ TEST_F(Debugger, StopsForEachLaneOfASubGroup) {
               HasSubstr("$1 = 376\n$2 = 21\n"));
 }
 
+TEST_F(Debugger, StopsAtTheLineOfAFinding) {
+  write("past.cl", R"(kernel void past(global int* a) {
+      int i = get_global_id(0), place = i == 41 ? 64 : i;
+      a[place] = 0;
+      a[i] += 1;
+    })");
+  const std::string log =
+      run("ASAN_OPTIONS=$ASAN_OPTIONS:detect_leaks=0 weft check gdb -nx -batch -ex run "
+          "-ex 'print __global_id' -ex 'print place' -ex continue --args launch past.cl",
+          99);
+  EXPECT_THAT(log, ContainsRegex("past \\(a=0x[0-9a-f]+\\) at .*program.cl:3\n3\t +a.place. = 0"));
+  EXPECT_THAT(log, HasSubstr("$1 = {41, 0, 0}\n$2 = 64\n"));
+  EXPECT_THAT(log, HasSubstr("sum 105\n"));
+}
+
 TEST_F(Debugger, ChangesNothingInCheckedMode) {
   write("past.cl", "kernel void past(global int* a) {\n  int i = 64;\n  a[i] = 0;\n}");
   EXPECT_THAT(run("weft check launch twice.cl -g"), HasSubstr("sum 4032\n"));

@@ -2,7 +2,9 @@
 
 #include <llvm/IR/DIBuilder.h>
 #include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/InlineAsm.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include "compiler/instrument/debug_frame.h"
 #include "compiler/ir/annotations.h"
@@ -97,6 +99,11 @@ void passCallersFrames(Function& function) {
   }
 }
 
+void addNop(IRBuilder<>& builder) {
+  builder.CreateCall(InlineAsm::get(FunctionType::get(builder.getVoidTy(), false), "nop",
+                                    "~{memory}", /*hasSideEffects=*/true));
+}
+
 // Writes the debug information of one function of the final code.
 class Describer {
  public:
@@ -121,6 +128,7 @@ class Describer {
                        : line);
       }
     }
+    addStops();
   }
 
  private:
@@ -128,6 +136,35 @@ class Describer {
     const DebugLoc& place = instruction.getDebugLoc();
     return callsPrimitive(instruction, Primitive::debugPoint) && place &&
            place->getInlinedAtScope()->getSubprogram() == &subprogram_;
+  }
+
+  // See debug_stop.h. A check in a block of its own belongs to the last line before it.
+  void addStops() {
+    const DominatorTree tree(function_);
+    SmallVector<std::pair<Instruction*, DebugLoc>> checks;
+    for (Instruction& instruction : instructions(function_)) {
+      if (!callsPrimitive(instruction, Primitive::checkReport) &&
+          !callsPrimitive(instruction, Primitive::checkNote))
+        continue;
+      const Instruction* known = &instruction;
+      const DomTreeNode* node = tree[instruction.getParent()];
+      while (lineOf(*known) == 0 && node && (node = node->getIDom()))
+        known = node->getBlock()->getTerminator();
+      checks.emplace_back(&instruction,
+                          lineOf(*known) ? known->getDebugLoc() : instruction.getDebugLoc());
+    }
+    for (const auto& [check, line] : checks) {
+      Instruction* next = check->getNextNode();
+      IRBuilder<> builder(next);
+      builder.SetCurrentDebugLocation(line);
+      Value* isRequested =
+          builder.CreateIsNotNull(builder.CreateCall(function_.getParent()->getOrInsertFunction(
+              nameOf(Primitive::checkNote).str() + "stop", builder.getInt32Ty())));
+      builder.SetInsertPoint(SplitBlockAndInsertIfThen(isRequested, next, false));
+      builder.SetCurrentDebugLocation(line);
+      builder.CreateIntrinsic(builder.getVoidTy(), Intrinsic::debugtrap, {});
+      addNop(builder);  // The debugger shows the line of what follows the trap.
+    }
   }
 
   // The place on the stack where the debugger finds the frame of the instance that `place` is in.
@@ -158,8 +195,7 @@ class Describer {
                                       place.getInlinedAt());
     declareGlobalId(description_, *slotFor(place), *own);
     builder.SetCurrentDebugLocation(own);
-    builder.CreateCall(InlineAsm::get(FunctionType::get(builder.getVoidTy(), false), "nop",
-                                      "~{memory}", /*hasSideEffects=*/true));
+    addNop(builder);
     return own;
   }
 

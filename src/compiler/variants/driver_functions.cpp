@@ -1,5 +1,6 @@
 #include "compiler/variants/driver_functions.h"
 
+#include "compiler/instrument/debug_stop.h"
 #include "compiler/ir/primitives.h"
 #include "support/check_abi.h"
 #include "support/enqueue_abi.h"
@@ -51,6 +52,7 @@ std::map<std::string, void*> driverFunctions() {
   add(Primitive::checkNote, checkWait, "wait");
   add(Primitive::checkNote, checkAccessed, "access");
   add(Primitive::checkNote, checkBarrier, "barrier");
+  add(Primitive::checkNote, takeStopRequest, "stop");
 
   add(Primitive::pipe, PipeRing::reserveRead, "reserve.read");
   add(Primitive::pipe, PipeRing::reserveWrite, "reserve.write");

@@ -42,7 +42,7 @@ std::string globalIdOf(uint64_t item, const Launch& launch, bool hasGroups) {
 
 void Findings::add(const Finding& finding) noexcept {
   const CheckSite& site = *finding.site;
-  const std::scoped_lock lock(mutex_);
+  std::unique_lock lock(mutex_);
   try {
     const auto [entry, isNew] = all_.try_emplace(
         {site.file, site.line, site.column, finding.kind, site.writes(), finding.access.name},
@@ -50,6 +50,8 @@ void Findings::add(const Finding& finding) noexcept {
     Folded& folded = entry->second;
     folded.isRepeated |= finding.item != folded.first.item;
     if (finding.item < folded.first.item) folded.first = finding;
+    lock.unlock();
+    if (isNew) onNew_();
   } catch (const std::bad_alloc&) {
     isIncomplete_ = true;
   }

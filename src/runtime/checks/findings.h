@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <map>
 #include <mutex>
 #include <string>
@@ -14,6 +15,9 @@ namespace weft {
 // Thread-safe. Of the faults of one kind at one place, it keeps that of the first work-item.
 class Findings {
  public:
+  // `onNew` is called by the thread that adds one of a new kind or place, with no lock held.
+  explicit Findings(std::function<void()> onNew) : onNew_(std::move(onNew)) {}
+
   void add(const Finding& finding) noexcept;
   // For want of memory, some may have been missed.
   void noteIncomplete() noexcept { isIncomplete_ = true; }
@@ -27,6 +31,7 @@ class Findings {
   };
   using Key = std::tuple<std::string_view, uint32_t, uint32_t, Fault, bool, const char*>;
 
+  std::function<void()> onNew_;
   std::mutex mutex_;
   std::map<Key, Folded> all_;
   std::atomic<bool> isIncomplete_ = false;

@@ -47,6 +47,7 @@ void LaunchChecker::attachTo(Launch& launch) {
   memory_.catchUp();
   launch.extents = memory_.extents();
   launch.watcher = this;
+  launch_ = launch;
   if (CommandTrace* own = CommandTrace::running; own && own->wantsAccesses) command_ = own;
 }
 
@@ -144,12 +145,18 @@ void LaunchChecker::reachedBarrier(const CheckLanes& lanes, uint64_t fenceFlags)
   withWatch([&](GroupWatch& watch) { watch.reachedBarrier(lanes, fenceFlags); });
 }
 
-void LaunchChecker::finish(const Launch& launch) {
+std::string LaunchChecker::sendFindings(void (*stop)()) {
+  std::string firstFailure;
+  for (const Report& report : findings_.reports(info_.name, launch_, info_.seesGroups))
+    if (publish(report, errors_, stop) && firstFailure.empty()) firstFailure = headlineOf(report);
+  return firstFailure;
+}
+
+void LaunchChecker::finish() {
   if (!isAbandoned_)
     for (auto& [thread, watch] : watches_) watch.finish();
-  std::string firstFailure;
-  for (const Report& report : findings_.reports(info_.name, launch, info_.seesGroups))
-    if (publish(report, errors_) && firstFailure.empty()) firstFailure = headlineOf(report);
+  early_.end();
+  const std::string firstFailure = sendFindings(stopInDebugger);
   require(firstFailure.empty(), CL_OUT_OF_RESOURCES,
           "checked mode found a fault in kernel '{}': {}", info_.name, firstFailure);
 }

@@ -3,6 +3,7 @@
 
 #include <thread>
 
+#include "runtime/checks/early_reports.h"
 #include "runtime/checks/group_watch.h"
 #include "runtime/checks/known_memory.h"
 #include "runtime/host_checks/command_trace.h"
@@ -20,9 +21,9 @@ class LaunchChecker final : public Watcher {
   void attachTo(Launch& launch);
   // The variant with an entry that can leave a kernel which faults without end.
   Variant guarded(Variant variant);
-  // Once the launch has run: sends each report that is new to the process, and fails with
-  // CL_OUT_OF_RESOURCES if there was any fault.
-  void finish(const Launch& launch);
+  // Once the launch has run: sends each report that is new to the process. Under
+  // WEFT_CHECK_STOP, fails with CL_OUT_OF_RESOURCES if there was an error.
+  void finish();
 
   const MemoryRange& memoryAround(uintptr_t address) const noexcept override {
     return memory_.around(address);
@@ -40,6 +41,8 @@ class LaunchChecker final : public Watcher {
  private:
   static void enter(const std::byte* arguments, const Launch* launch, const Box* box,
                     std::byte* scratch);
+  // Returns the headline of the first that is to fail the launch, if any.
+  std::string sendFindings(void (*stop)());
   template <class Work>
   void withWatch(Work work) noexcept;
 
@@ -50,10 +53,13 @@ class LaunchChecker final : public Watcher {
   CommandTrace* command_ = nullptr;  // If the checks of host calls want its accesses.
   KernelEntry entry_ = nullptr;
   std::atomic<bool> isAbandoned_ = false;
-  Findings findings_;
+  Launch launch_{};
+  Findings findings_{[this] { early_.noteFinding(); }};
   Shadow shadow_;
   std::mutex watchesMutex_;
   std::map<std::thread::id, GroupWatch> watches_;
+  // Last, since its thread uses the others.
+  EarlyReports early_{[this](void (*stop)()) { sendFindings(stop); }, info_.isForDebugger};
 };
 
 }  // namespace weft

@@ -1,31 +1,15 @@
 #include "runtime/commands/command.h"
 
-#include <CL/cl_ext.h>
 #include <CL/cl_gl.h>
 
 #include <algorithm>
+#include <cstdio>
 
 #include "os/timer.h"
+#include "runtime/commands/enqueue_calls.h"
 #include "runtime/host_checks/command_checks.h"
 
 namespace weft {
-namespace {
-
-// A command fails after its enqueue call has returned, so the report says what it was.
-const char* describeWork(cl_command_type type) {
-  switch (type) {
-    case CL_COMMAND_NDRANGE_KERNEL: return "A command from clEnqueueNDRangeKernel";
-    case CL_COMMAND_TASK: return "A command from clEnqueueTask";
-    case CL_COMMAND_NATIVE_KERNEL: return "A command from clEnqueueNativeKernel";
-    case CL_COMMAND_SVM_FREE: return "A command from clEnqueueSVMFree";
-    case CL_COMMAND_COMMAND_BUFFER_KHR: return "A command from clEnqueueCommandBufferKHR";
-    case CL_COMMAND_ACQUIRE_GL_OBJECTS: return "A command from clEnqueueAcquireGLObjects";
-    case CL_COMMAND_RELEASE_GL_OBJECTS: return "A command from clEnqueueReleaseGLObjects";
-    default: return "A command that copies or fills memory";
-  }
-}
-
-}  // namespace
 
 Command* Event::command() {
   const bool hasNone = type_ == CL_COMMAND_USER || type_ == CL_COMMAND_GL_FENCE_SYNC_OBJECT_KHR;
@@ -55,7 +39,10 @@ cl_int Command::execute() noexcept {
     else
       run();
   } catch (...) {
-    status = context().errors().reportException(describeWork(type()));
+    // Its enqueue call has returned, so the report says what it was. The heap may be exhausted.
+    char action[64];
+    std::snprintf(action, sizeof action, "A command from %s", callThatEnqueues(type()));
+    status = context().errors().reportException(action);
   }
   stamp(times_.completed);
   if (times_.ended == 0) times_.ended = times_.completed;

@@ -34,7 +34,8 @@ bool CoarseSvm::beginUse(const Operand& operand) {
 
 void CoarseSvm::endUse(const Operand& operand) {
   Watched* watched = find(operand);
-  if (watched && watched->users > 0 && --watched->users == 0) watched->takeDigest();
+  if (!watched || watched->users == 0) return;
+  if (--watched->users == 0) watched->takeDigest();
 }
 
 }  // namespace weft

@@ -65,7 +65,7 @@ class Checker {
   unsigned queues = 0;  // That were ever made. One that is out of order counts as several.
 
  private:
-  void watchSource(OrderedCommand& command, Context& context);
+  void watchSource(OrderedCommand& command, Context& context) const;
   void checkSource(OrderedCommand& command);
   void checkCoarse(const OrderedCommand& command, const Operand& operand);
   void compare(const OrderedCommand& command, const OrderedCommand::Rival& rival);
@@ -85,7 +85,7 @@ void withChecker(const ErrorSink& errors, FunctionRef<void(Checker&)> work) {
 }
 
 // The source is a transfer's first operand. It is watched if only the host can change it.
-void Checker::watchSource(OrderedCommand& command, Context& context) {
+void Checker::watchSource(OrderedCommand& command, Context& context) const {
   if (!command.kernel.empty() || command.operands.size() != 2) return;
   const Operand& source = command.operands.front();
   if (source.needsUnmapping || !context.svm().find(source.area.bytes.start).empty()) return;

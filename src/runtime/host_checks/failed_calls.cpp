@@ -38,7 +38,8 @@ void report(cl_int code, std::string_view cause) {
 
 }  // namespace
 
-void checkFailedCall(cl_int code) noexcept {
+void checkFailedCall(const char* call, cl_int code) noexcept {
+  const HostCall scope(call);
   withoutFailing([&] {
     try {
       throw;

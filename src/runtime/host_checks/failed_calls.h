@@ -5,7 +5,7 @@
 
 namespace weft {
 
-// Call it while the exception that fails the current call is being handled.
-void checkFailedCall(cl_int code) noexcept;
+// Call it while the exception that fails the call is being handled.
+void checkFailedCall(const char* call, cl_int code) noexcept;
 
 }  // namespace weft

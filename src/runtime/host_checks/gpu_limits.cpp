@@ -53,13 +53,13 @@ void noteDeviceQuery(cl_device_info name) {
     if (gpuLimits[i].query == name) wasAsked[i] = true;
 }
 
-void checkGpuLimits(const Kernel& kernel, const NDRange& range) {
+void checkGpuLimits(const CallSite& site, const Kernel& kernel, const NDRange& range) {
   if (!settings().device.isGpu) return;
   for (size_t i = 0; i < std::size(gpuLimits); ++i) {
     const Limit& limit = gpuLimits[i];
     const size_t used = limit.usedBy(kernel, range);
     if (wasAsked[i] || used <= limit.most) continue;
-    Report report = reportOn(HostCall::current(), ReportKind::gpuLimit,
+    Report report = reportOn(site, ReportKind::gpuLimit,
                              fmt::format("kernel '{}' has {} {}, and many GPUs allow {}",
                                          kernel.info().name, used, limit.what, limit.most),
                              kernel.info().name);

@@ -9,6 +9,6 @@ namespace weft {
 // A program that has asked for a limit is taken to keep within the answer on any device.
 void noteDeviceQuery(cl_device_info name);
 
-void checkGpuLimits(const Kernel& kernel, const NDRange& range);
+void checkGpuLimits(const CallSite& site, const Kernel& kernel, const NDRange& range);
 
 }  // namespace weft

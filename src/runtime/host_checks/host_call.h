@@ -14,7 +14,8 @@ struct CallSite {
   const void* caller = nullptr;  // In the application's code, if known.
 };
 
-// Spans an entry point. Callbacks make them nest.
+// Spans an entry point that creates or frees something. Callbacks make them nest. The others are
+// spared the cost, since a command's type names its call.
 class HostCall {
  public:
   explicit HostCall(const char* function) {

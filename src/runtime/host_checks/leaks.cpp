@@ -8,6 +8,8 @@
 
 #include "os/generation.h"
 #include "os/process.h"
+#include "runtime/commands/command.h"
+#include "runtime/commands/enqueue_calls.h"
 #include "runtime/host_checks/host_report.h"
 #include "runtime/objects/kernel.h"
 #include "runtime/reports/publish.h"
@@ -15,7 +17,9 @@
 namespace weft {
 namespace {
 
-constexpr size_t pile = 32;
+// A cache or a pool holds many objects too, but few that are alike.
+constexpr size_t pileOfAlike = 32;
+constexpr size_t pileOfAny = 1024;
 
 struct Held {
   CallSite site;
@@ -23,8 +27,7 @@ struct Held {
   const ErrorSink* context;  // Each has its own.
   bool isContext = false;
   std::string kernel;
-  // Objects that differ in it make no pile, since a library may keep one of each.
-  size_t identity = 0;
+  size_t identity = 0;  // The same for objects that are alike.
   unsigned generation = processGeneration();
 };
 
@@ -52,9 +55,11 @@ std::vector<Report> findLeaks() {
   struct Group {
     const Held* first;
     size_t count = 0;
+    bool isLeak = false;
     bool outlivesContext = false;
+    std::map<size_t, size_t> byIdentity;
   };
-  std::map<std::tuple<std::string_view, const void*, std::string_view, size_t>, Group> groups;
+  std::map<std::tuple<std::string_view, const void*, std::string_view>, Group> groups;
   std::set<const ErrorSink*> contexts;
   const std::scoped_lock lock(mutex);
   for (const auto& [object, one] : held())
@@ -62,17 +67,16 @@ std::vector<Report> findLeaks() {
   for (const auto& [object, one] : held()) {
     // The child of a fork does not answer for its parent's objects.
     if (one.generation != processGeneration()) continue;
-    Group& group = groups
-                       .try_emplace({one.site.function, one.site.caller, one.kernel, one.identity},
-                                    Group{&one})
+    Group& group = groups.try_emplace({one.site.function, one.site.caller, one.kernel}, Group{&one})
                        .first->second;
-    ++group.count;
     group.outlivesContext |= one.context && !contexts.contains(one.context);
+    group.isLeak |= ++group.count >= pileOfAny;
+    group.isLeak |= ++group.byIdentity[one.identity] >= pileOfAlike || group.outlivesContext;
   }
   std::vector<Report> reports;
   for (const auto& [key, group] : groups) {
-    const auto& [first, count, outlivesContext] = group;
-    if (count < pile && !outlivesContext) continue;
+    const auto& [first, count, isLeak, outlivesContext, byIdentity] = group;
+    if (!isLeak) continue;
     Report& report = reports.emplace_back(
         reportOn(first->site, ReportKind::leak,
                  fmt::format("{} {}{} from this call {} not released at exit", count, first->noun,
@@ -101,14 +105,19 @@ void add(const void* object, Held description) {
 
 }  // namespace
 
-void noteHandedOut(const Counted& object, const Handle& handle) noexcept {
+void noteHandedOut(Counted& object, const Handle& handle) noexcept {
   withoutFailing([&] {
     Held one = {HostCall::current(), nounOf(handle.kind), handle.errorSink,
                 handle.kind == ObjectKind::context};
-    if (handle.kind == ObjectKind::kernel) {
+    if (handle.kind == ObjectKind::event) {
+      if (const Command* command = static_cast<Event&>(object).command())
+        one.site.function = callThatEnqueues(command->type());
+    } else if (handle.kind == ObjectKind::kernel) {
       const auto& kernel = static_cast<const Kernel&>(object);
       one.kernel = kernel.info().name;
       one.identity = std::hash<std::string_view>()(kernel.program().source().decoded);
+    } else if (handle.kind == ObjectKind::memory) {
+      one.identity = static_cast<const Memory&>(object).size();
     } else if (handle.kind == ObjectKind::program) {
       const std::string_view source = static_cast<const Program&>(object).source().decoded;
       one.identity = source.empty() ? std::hash<const void*>()(&object)

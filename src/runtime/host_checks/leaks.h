@@ -7,7 +7,7 @@ class Context;
 class Counted;
 struct Handle;
 
-void noteHandedOut(const Counted& object, const Handle& handle) noexcept;
+void noteHandedOut(Counted& object, const Handle& handle) noexcept;
 void noteHandedOut(const void* allocation, const Context& context) noexcept;
 // Of a Counted, or of an allocation.
 void noteLastRelease(const void* object) noexcept;

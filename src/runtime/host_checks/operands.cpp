@@ -1,5 +1,7 @@
 #include "runtime/host_checks/operands.h"
 
+#include "os/caller.h"
+#include "runtime/commands/enqueue_calls.h"
 #include "runtime/host_checks/quarantine.h"
 #include "runtime/objects/kernel.h"
 #include "runtime/reports/publish.h"
@@ -59,7 +61,7 @@ const OrderedCommand::Pointer& traceOf(Command& command) {
   OrderedCommand::Pointer& trace = command.trace();
   if (!trace) {
     trace = std::make_shared<OrderedCommand>();
-    trace->site = HostCall::current();
+    trace->site = {callThatEnqueues(command.type()), callerOfDriver()};
   }
   return trace;
 }

@@ -84,7 +84,7 @@ void PreparedRange::run(const RangeRun& run) const {
     }
   }
   if (usesPrintf_) flushKernelPrintf();
-  if (run.checker) run.checker->finish(launch);
+  if (run.checker) run.checker->finish();
 }
 
 }  // namespace weft

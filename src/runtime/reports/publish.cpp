@@ -6,7 +6,6 @@
 #include "compiler/instrument/source_copies.h"
 #include "compiler/serialize.h"
 #include "os/fork_delay.h"
-#include "os/process.h"
 #include "runtime/reports/check_record.h"
 #include "runtime/reports/report_text.h"
 #include "runtime/reports/suppressions.h"
@@ -56,7 +55,7 @@ void send(const Report& report, const ErrorSink& errors) {
 
 }  // namespace
 
-bool publish(Report report, const ErrorSink& errors) {
+bool publish(Report report, const ErrorSink& errors, void (*stop)()) {
   if (!report.kernel.empty() && !isKernelSelected(report.kernel)) return false;
   static const Suppressions suppressions = readSuppressions();
   const bool isSuppressed = suppressions.cover(report);
@@ -64,7 +63,7 @@ bool publish(Report report, const ErrorSink& errors) {
     if (!isSuppressed) saveSources(report);
     appendRecord({.report = report, .isSuppressed = isSuppressed});
     if (!isSuppressed) send(report, errors);
-    if (!isSuppressed && isDebugged()) stopInDebugger();
+    if (!isSuppressed && isDebugged()) stop();
   }
   return settings().reports.stops && !isSuppressed && report.severity == Severity::error;
 }

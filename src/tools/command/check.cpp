@@ -38,6 +38,12 @@ void requireValidList(const std::string& list) {
                                          setting.accepted));
 }
 
+// Only code that was built with -g can stop at a finding's line.
+void buildForDebugger() {
+  const char* given = std::getenv("WEFT_BUILD_OPTIONS");
+  setenv("WEFT_BUILD_OPTIONS", fmt::format("{} -g", given ? given : "").c_str(), 1);
+}
+
 void passOnOptions(const Arguments& arguments) {
   if (const std::optional<std::string> list = arguments[only]) requireValidList(*list);
   setenv("WEFT_CHECK", arguments[only].value_or("1").c_str(), 1);
@@ -51,6 +57,7 @@ void passOnOptions(const Arguments& arguments) {
     }
     setPath("WEFT_CHECK_SUPPRESS", *path);
   }
+  if (!arguments.operands.empty() && arguments.operands[0].ends_with("gdb")) buildForDebugger();
   // A path that cannot be written is better known before a long run.
   for (const Option& output : {log, sarif})
     if (arguments.has(output)) writeOutput(*arguments[output], "");
