@@ -99,7 +99,9 @@ TEST_F(Host, ReportsSvmThatIsFreedTooSoon) {
   EXPECT_THAT(reports(), HasSubstr("clSVMFree: error: the memory is argument 0 (in)"));
   launch(queue);
   ASSERT_OK(clFinish(queue));
-  EXPECT_THAT(reports(), HasSubstr("is shared memory that has been freed [use-after-release]"));
+  EXPECT_THAT(reports(),
+              AllOf(HasSubstr("is shared memory that has been freed [use-after-release]"),
+                    HasSubstr("<source>:1:")));
 }
 
 TEST_F(Host, ReportsAWriteToSvmThatIsNotMapped) {
@@ -120,6 +122,16 @@ TEST_F(Host, ReportsAWriteToSvmThatIsNotMapped) {
                              nullptr, nullptr));
   ASSERT_OK(clFinish(queue));
   EXPECT_THAT(reports(), HasSubstr("[unmapped-svm]"));
+}
+
+TEST_F(Host, NamesTheLineThatReadsSvmWhichWasNeverMapped) {
+  auto* memory = static_cast<int*>(clSVMAlloc(context, 0, bytes, 0));
+  std::ranges::copy(values, memory);
+  bind(memory, b);
+  launch(queue);
+  ASSERT_OK(clFinish(queue));
+  clSVMFree(context, memory);
+  EXPECT_THAT(reports(), AllOf(HasSubstr("[unmapped-svm]"), HasSubstr("<source>:1:")));
 }
 
 TEST_F(Host, ReportsALaunchOnAMappedBuffer) {

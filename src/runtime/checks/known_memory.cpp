@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include "runtime/host_checks/quarantine.h"
+
 namespace weft {
 namespace {
 
@@ -67,7 +69,10 @@ KnownMemory::KnownMemory(const Kernel& kernel) {
   for (size_t index = 0; index < arguments.size(); ++index) {
     if (!isGlobal(arguments[index]) || values.objects()[index]) continue;
     const uintptr_t address = addressOf(kernel, arguments[index]);
+    // Every access through it is then refused, and reported at its line.
+    if (isInFreedAllocation(values.pointerAt(index))) continue;
     const MemoryRange& range = around(address);
+    pointers_.emplace_back(index, range.begin);
     extents_[index] = {address - range.begin, range.bytes, range.writableBytes, range.bytes};
   }
 }
@@ -79,6 +84,12 @@ KnownMemory::KnownMemory(const KnownMemory& ancestor, const KernelArguments& arg
 }
 
 void KnownMemory::catchUp() {
+  // Shared memory is only found to be unwritten as its launch starts.
+  for (const auto& [argument, begin] : std::exchange(pointers_, {}))
+    if (auto bytes = UnwrittenBytes::around(reinterpret_cast<const std::byte*>(begin))) {
+      unwritten_.emplace_back(argument, std::move(bytes));
+      begins_.push_back(begin);
+    }
   for (size_t i = 0; i < begins_.size(); ++i) {
     const auto& [argument, bytes] = unwritten_[i];
     ArgumentExtent& extent = extents_[argument];

@@ -30,7 +30,8 @@ class KnownMemory {
   std::vector<std::pair<size_t, std::shared_ptr<UnwrittenBytes>>> unwritten_;  // By argument.
   std::vector<uintptr_t> begins_;  // Of the buffer of each of those arguments.
   std::vector<ArgumentExtent> extents_;
-  std::vector<MemoryRange> ranges_;  // In order, and apart.
+  std::vector<std::pair<size_t, uintptr_t>> pointers_;  // Arguments, and their allocations.
+  std::vector<MemoryRange> ranges_;                     // In order, and apart.
 };
 
 }  // namespace weft

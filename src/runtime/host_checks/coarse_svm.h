@@ -14,7 +14,7 @@ namespace weft {
 class CoarseSvm {
  public:
   void add(std::span<std::byte> allocation);
-  void remove(const void* start) { all_.erase(start); }
+  void remove(const void* start);
   // From now on, commands may write to allocations that are none of their operands.
   void giveUp();
 
@@ -29,6 +29,7 @@ class CoarseSvm {
     std::span<std::byte> bytes;
     Digest digest{};
     unsigned users = 0;
+    bool wasUsed = false;
   };
 
   Watched* find(const Operand& operand);
