@@ -60,10 +60,7 @@ class Timeline {
                                    labelWidth + barsWidth, rowHeight * (tracks_.size() + 1));
     for (int tick = 0; tick <= ticks; ++tick)
       text += fmt::format("<text x=\"{}\" y=\"14\" text-anchor=\"{}\">{:.1f} ms</text>\n",
-                          labelWidth + barsWidth * tick / ticks,
-                          tick == 0       ? "start"
-                          : tick == ticks ? "end"
-                                          : "middle",
+                          labelWidth + barsWidth * tick / ticks, anchors[tick],
                           (end_ - begin_) / 1e6 * tick / ticks);
     for (int top = rowHeight; const auto& [thread, spans] : tracks_) {
       text += fmt::format("<text y=\"{}\">thread {}</text>\n{}", top + 14, thread.second,
@@ -79,7 +76,9 @@ class Timeline {
   static constexpr int labelWidth = 110;
   static constexpr int barsWidth = 900;
   static constexpr int rowHeight = 24;
-  static constexpr int ticks = 4;
+  // Of the labels along the axis.
+  static constexpr std::array anchors = {"start", "middle", "middle", "middle", "end"};
+  static constexpr int ticks = anchors.size() - 1;
   static constexpr const char* buildColour = "#aaa";
   static constexpr const char* transferColour = "#555";
 

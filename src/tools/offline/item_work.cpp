@@ -67,7 +67,7 @@ class Counter {
     if (!isNew) return known->second;
 
     ValueToValueMapTy constants;
-    for (const auto [index, value] : integers)
+    for (const auto& [index, value] : integers)
       constants[kernel_.getArg(index)] = ConstantInt::get(kernel_.getArg(index)->getType(), value);
     Function* copy = CloneFunction(&kernel_, constants);
     known->second = workOf(*copy);

@@ -149,7 +149,7 @@ bool addSamples(const KernelChoice& choice, const Digest& digest, const Samples&
 
     const std::map<uint64_t, unsigned> lines = lineTableOf(object);
     Listing listing(source);
-    for (const auto [offset, count] : samples)
+    for (const auto& [offset, count] : samples)
       listing.addSamples(numbers.placeNumbered(std::prev(lines.upper_bound(offset))->second),
                          count);
   });
