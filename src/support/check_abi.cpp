@@ -31,10 +31,10 @@ void checkLooped(const Launch* launch, const CheckSite* site, uint64_t first, ui
 uint64_t checkAccessed(const Launch* launch, const CheckSite* site, uint64_t first,
                        uint64_t inGroup, const char* name, MemoryKind memory, int64_t offset,
                        uint64_t bytes, uint64_t objectBytes, uintptr_t address, uint64_t actor,
-                       uint64_t digest, const std::byte* source, uint64_t unwritten) {
+                       uint64_t digest, uint64_t isCopy, uint64_t unwritten) {
   uint64_t rows[] = {first,  inGroup,  static_cast<uint64_t>(offset), address, actor,
                      digest, unwritten};
-  checkAccessedInLanes(launch, site, name, memory, bytes, objectBytes, source, rows, 1, 1, 0);
+  checkAccessedInLanes(launch, site, name, memory, bytes, objectBytes, isCopy, rows, 1, 1, 0);
   return rows[CheckLanes::unwritten];
 }
 
@@ -55,12 +55,11 @@ void checkWait(const Launch* launch, const CheckSite* site, uint64_t first, uint
 }
 
 void checkAccessedInLanes(const Launch* launch, const CheckSite* site, const char* name,
-                          MemoryKind memory, uint64_t bytes, uint64_t objectBytes,
-                          const std::byte* source, uint64_t* rows, uint64_t count, uint64_t low,
-                          uint64_t high) {
+                          MemoryKind memory, uint64_t bytes, uint64_t objectBytes, uint64_t isCopy,
+                          uint64_t* rows, uint64_t count, uint64_t low, uint64_t high) {
   if ((low | high) == 0) return;
   launch->watcher->accessed(
-      {{launch, site, rows, count, {low, high}}, name, memory, bytes, objectBytes, source});
+      {{launch, site, rows, count, {low, high}}, name, memory, bytes, objectBytes, isCopy != 0});
 }
 
 void checkBarrierInLanes(const Launch* launch, const CheckSite* site, uint64_t fenceFlags,

@@ -147,7 +147,7 @@ struct CheckLanes {
 
 // Accesses to one object. Of the rows:
 // - `actor` is as `inGroup`, or that of the first in a sub-group that has barriers;
-// - `digest` is of the value that is written, unless that is copied from `source`;
+// - `digest` is of the value that is written, or for a copy the address that it comes from;
 // - `unwritten` has a bit for each element that is given an uninitialised value, and gets one for
 //   each that nothing had written.
 struct AccessedLanes : CheckLanes {
@@ -160,7 +160,7 @@ struct AccessedLanes : CheckLanes {
   MemoryKind memory;
   uint64_t bytes;
   uint64_t objectBytes;
-  const std::byte* source;
+  bool isCopy;
 };
 
 // Called from all threads of a launch at once.
@@ -201,7 +201,7 @@ void checkLooped(const Launch* launch, const CheckSite* site, uint64_t first, ui
 uint64_t checkAccessed(const Launch* launch, const CheckSite* site, uint64_t first,
                        uint64_t inGroup, const char* name, MemoryKind memory, int64_t offset,
                        uint64_t bytes, uint64_t objectBytes, uintptr_t address, uint64_t actor,
-                       uint64_t digest, const std::byte* source, uint64_t unwritten);
+                       uint64_t digest, uint64_t isCopy, uint64_t unwritten);
 void checkBarrier(const Launch* launch, const CheckSite* site, uint64_t first, uint64_t inGroup,
                   uint64_t fenceFlags);
 uint64_t checkCopy(const Launch* launch, const CheckSite* site, uint64_t first, uint64_t inGroup,
@@ -211,9 +211,8 @@ void checkWait(const Launch* launch, const CheckSite* site, uint64_t first, uint
 
 // The two that are called most have forms for a whole packet: see emit/widen/packet_call.h.
 void checkAccessedInLanes(const Launch* launch, const CheckSite* site, const char* name,
-                          MemoryKind memory, uint64_t bytes, uint64_t objectBytes,
-                          const std::byte* source, uint64_t* rows, uint64_t count, uint64_t low,
-                          uint64_t high);
+                          MemoryKind memory, uint64_t bytes, uint64_t objectBytes, uint64_t isCopy,
+                          uint64_t* rows, uint64_t count, uint64_t low, uint64_t high);
 void checkBarrierInLanes(const Launch* launch, const CheckSite* site, uint64_t fenceFlags,
                          uint64_t* rows, uint64_t count, uint64_t low, uint64_t high);
 

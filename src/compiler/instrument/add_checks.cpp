@@ -219,12 +219,14 @@ class Checker {
     if (kernel_.getParent()->getFunction(weft::nameOf(Primitive::subGroupBarrier)))
       actor = builder_.CreateSub(actor, itemParameter(kernel_, laneParameter));
     // Work-items that all write the same value do each other no harm.
-    const bool hasDigest = access.written && !access.written->getType()->isAggregateType();
+    Value* digest = actor;
+    if (access.source)
+      digest = builder_.CreatePtrToInt(access.source, word);
+    else if (access.written && !access.written->getType()->isAggregateType())
+      digest = digestOf(builder_, access.written);
     SmallVector<Value*> arguments = describe(access);
-    arguments.append({builder_.CreatePtrToInt(access.pointer, word), actor,
-                      hasDigest ? digestOf(builder_, access.written) : actor,
-                      access.source ? builder_.CreatePtrToInt(access.source, word) : none,
-                      unwrittenBits});
+    arguments.append({builder_.CreatePtrToInt(access.pointer, word), actor, digest,
+                      builder_.getInt64(access.source != nullptr), unwrittenBits});
     return calls_.callIf(builder_, isWanted, accessCall, access.site, arguments);
   }
 

@@ -28,6 +28,22 @@ Fault reasonForRefusing(const CheckSite& site, const CheckedAccess& access) {
   return access.address % site.alignment == 0 ? Fault::readOnly : Fault::misaligned;
 }
 
+// Only the lowest and the highest address count.
+void noteSpan(CommandTrace& command, const AccessedLanes& lanes) {
+  const uint64_t* addresses = &lanes.at(CheckLanes::address, 0);
+  CheckedAccess access = lanes.accessOf(lanes.firstLane());
+  uintptr_t lowest = access.address;
+  uintptr_t highest = access.address;
+  lanes.forEach([&](size_t lane) {
+    lowest = std::min(lowest, addresses[lane]);
+    highest = std::max(highest, addresses[lane]);
+  });
+  access.address = lowest;
+  command.noteAccess(*lanes.site, access);
+  access.address = highest;
+  command.noteAccess(*lanes.site, access);
+}
+
 }  // namespace
 
 LaunchChecker::LaunchChecker(const Kernel& kernel)
@@ -125,8 +141,8 @@ void LaunchChecker::faulted(const CheckVisit& visit, Fault fault,
 }
 
 void LaunchChecker::accessed(const AccessedLanes& lanes) noexcept {
-  if (command_ && lanes.site->isTraced)
-    lanes.forEach([&](size_t lane) { command_->noteAccess(*lanes.site, lanes.accessOf(lane)); });
+  if (command_ && lanes.site->isTraced && lanes.memory == MemoryKind::global)
+    noteSpan(*command_, lanes);
   withWatch([&](GroupWatch& watch) { watch.accessed(lanes); });
 }
 

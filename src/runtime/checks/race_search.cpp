@@ -19,9 +19,11 @@ bool breaksRestrict(const CheckSite& site, const CheckSite& earlier) {
          site.subject != earlier.subject;
 }
 
-uint32_t bytesAt(const std::byte* source, bool isWord) {
+uint32_t bytesAt(uintptr_t address, bool isWord) {
   uint32_t value = 0;
-  std::memcpy(&value, source, isWord ? 4 : 1);
+  const auto* source = std::bit_cast<const uint8_t*>(address);
+  if (!isWord) return *source;
+  std::memcpy(&value, source, sizeof value);
   return value;
 }
 
@@ -31,10 +33,9 @@ struct Own {
   bool isInGroup(Trace other) const { return other.actor() - first < groupSize; }
   // Local memory passes from group to group, so there another group's trace is only stale.
   bool isConcurrent(Trace earlier) const {
+    if (earlier.isEmpty() || earlier.actor() == trace.actor()) return false;
     const bool isSameEpoch = earlier.epoch() == trace.epoch();
-    const bool isUnordered =
-        isLocal ? isSameEpoch && isInGroup(earlier) : isSameEpoch || !isInGroup(earlier);
-    return !earlier.isEmpty() && isUnordered && earlier.actor() != trace.actor();
+    return isLocal ? isSameEpoch && isInGroup(earlier) : isSameEpoch || !isInGroup(earlier);
   }
 
   void addTo(ShadowChunk::Pair& pair) const {
@@ -111,7 +112,7 @@ void traceLanes(const RaceSearch& search, const AccessedLanes& lanes) {
   const Trace common = Trace::of(search.epoch, site.index);
   const uint32_t groupSize = search.groupSize;
   const uint64_t bytes = size != 0 ? size : lanes.bytes;
-  const std::byte* const source = size == 0 && writes ? lanes.source : nullptr;
+  const bool isCopy = size == 0 && writes && lanes.isCopy;
   const uint64_t* firsts = &lanes.at(CheckLanes::first, 0);
   const uint64_t* addresses = &lanes.at(CheckLanes::address, 0);
   const uint64_t* actors = &lanes.at(CheckLanes::actor, 0);
@@ -129,7 +130,7 @@ void traceLanes(const RaceSearch& search, const AccessedLanes& lanes) {
       if (const uintptr_t key = Shadow::keyOf(begin + i, isWord); key != planes.key) [[unlikely]]
         planes = planesOf<writes, isAtomic>(search, key);
       const size_t cell = (begin + i) % ShadowChunk::cellCount;
-      if (source) digest = bytesAt(source + (i << shift), isWord);
+      if (isCopy) digest = bytesAt(digests[lane] + (i << shift), isWord);
       traceCell<writes, isAtomic>(
           planes, cell, own, digest, [&](Trace earlier) __attribute__((always_inline)) {
             if (judgesAll ? !earlier.isEmpty() : own.isConcurrent(earlier)) [[unlikely]]
@@ -143,7 +144,7 @@ void traceLanes(const RaceSearch& search, const AccessedLanes& lanes) {
 template <bool isLocal, bool writes, bool isAtomic>
 void traceBySize(const RaceSearch& search, const AccessedLanes& lanes) {
   const CheckSite& site = *lanes.site;
-  const bool isOrdinary = !isAtomic && !site.isAsyncCopy && !site.mayMeetRestrict && !lanes.source;
+  const bool isOrdinary = !isAtomic && !site.isAsyncCopy && !site.mayMeetRestrict && !lanes.isCopy;
   if (isOrdinary && lanes.bytes == 1) return traceLanes<isLocal, writes, false, 1>(search, lanes);
   if (isOrdinary && lanes.bytes == 4 && site.alignment >= 4)
     return traceLanes<isLocal, writes, false, 4>(search, lanes);
