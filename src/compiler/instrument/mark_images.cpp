@@ -39,20 +39,20 @@ class ImageCall {
     Value* isInteger = builder_.CreateOr(isSigned, isUnsigned);
     // SPIR-V's integers have no sign, and take the unsigned function.
     const bool isFromSource = call_.getModule()->getNamedMetadata("opencl.ocl.version");
-    Value* fits = name_.ends_with("ui")  ? (isFromSource ? isUnsigned : isInteger)
-                  : name_.ends_with("i") ? isSigned
-                                         : builder_.CreateNot(isInteger);
+    Value* fits = builder_.CreateNot(isInteger);
+    if (name_.ends_with("ui"))
+      fits = isFromSource ? isUnsigned : isInteger;
+    else if (name_.ends_with("i"))
+      fits = isSigned;
     markFault(builder_, Fault::imageType, builder_.CreateNot(fits), image_.type, name_);
   }
 
   void markSampler() {
     if (!sampler_) return;
     const bool hasIntegerPlace = place()->getType()->isIntOrIntVectorTy();
-    const uint32_t forbidden =
-        hasIntegerPlace ? normalizedBit | linearBit : (name_.ends_with("i") ? linearBit : 0);
-    if (forbidden != 0)
-      markFault(builder_, Fault::imageSampler, has(forbidden), builder_.getInt32(hasIntegerPlace),
-                name_);
+    if (!hasIntegerPlace && !name_.ends_with("i")) return;
+    markFault(builder_, Fault::imageSampler, has(linearBit | (hasIntegerPlace ? normalizedBit : 0)),
+              builder_.getInt32(hasIntegerPlace), name_);
   }
 
   // The size of any level but the first is the library's business. A read clamps its layer.

@@ -18,7 +18,8 @@ Type* tagTypeOf(const Value* value) {
 }
 
 Value* either(IRBuilder<>& builder, Value* a, Value* b) {
-  return a && b && a != b ? builder.CreateBinaryIntrinsic(Intrinsic::umax, a, b) : (a ? a : b);
+  if (!a || !b || a == b) return a ? a : b;
+  return builder.CreateBinaryIntrinsic(Intrinsic::umax, a, b);
 }
 
 // Where the elements do not correspond, each of the result's gets the tag of any.
@@ -72,7 +73,7 @@ void UnsetValues::markUse(IRBuilder<>& builder, Value* tags, Value* condition, S
             builder.CreateAnd(builder.CreateIsNotNull(tag), condition), tag, purpose);
 }
 
-Value* UnsetValues::ofOperands(IRBuilder<>& builder, Instruction& instruction) {
+Value* UnsetValues::ofOperands(IRBuilder<>& builder, Instruction& instruction) const {
   Value* tags = nullptr;
   for (const Value* operand : instruction.operand_values())
     tags = either(builder, tags, fitTo(builder, tagsOf(operand), tagTypeOf(&instruction)));
@@ -81,7 +82,7 @@ Value* UnsetValues::ofOperands(IRBuilder<>& builder, Instruction& instruction) {
 
 // One defined operand can decide the result alone. And a value counts as defined once some of its
 // bits are, which is how programs fill a word piece by piece.
-Value* UnsetValues::ofMasking(IRBuilder<>& builder, Instruction& instruction) {
+Value* UnsetValues::ofMasking(IRBuilder<>& builder, Instruction& instruction) const {
   Value* tags = ofOperands(builder, instruction);
   for (const unsigned i : {0, 1}) {
     Value* own = instruction.getOperand(i);
@@ -102,7 +103,7 @@ Value* UnsetValues::ofMasking(IRBuilder<>& builder, Instruction& instruction) {
 }
 
 // An element that is made of several is defined if any of them is.
-Value* UnsetValues::ofBitCast(IRBuilder<>& builder, Instruction& cast) {
+Value* UnsetValues::ofBitCast(IRBuilder<>& builder, Instruction& cast) const {
   Value* given = tagsOf(cast.getOperand(0));
   const unsigned from = elementCount(given->getType());
   const unsigned to = elementCount(cast.getType());
@@ -118,7 +119,7 @@ Value* UnsetValues::ofBitCast(IRBuilder<>& builder, Instruction& cast) {
   return tags;
 }
 
-Value* UnsetValues::resultTags(IRBuilder<>& builder, Instruction& instruction) {
+Value* UnsetValues::resultTags(IRBuilder<>& builder, Instruction& instruction) const {
   const auto operand = [&](unsigned i) { return instruction.getOperand(i); };
   const auto tags = [&](unsigned i) { return tagsOrZeros(operand(i)); };
   const auto withThatOf = [&](unsigned i, Value* chosen) {

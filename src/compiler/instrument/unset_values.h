@@ -30,10 +30,10 @@ class UnsetValues {
 
  private:
   llvm::Value* tagsOrZeros(const llvm::Value* value) const;
-  llvm::Value* resultTags(llvm::IRBuilder<>& builder, llvm::Instruction& instruction);
-  llvm::Value* ofOperands(llvm::IRBuilder<>& builder, llvm::Instruction& instruction);
-  llvm::Value* ofMasking(llvm::IRBuilder<>& builder, llvm::Instruction& instruction);
-  llvm::Value* ofBitCast(llvm::IRBuilder<>& builder, llvm::Instruction& cast);
+  llvm::Value* resultTags(llvm::IRBuilder<>& builder, llvm::Instruction& instruction) const;
+  llvm::Value* ofOperands(llvm::IRBuilder<>& builder, llvm::Instruction& instruction) const;
+  llvm::Value* ofMasking(llvm::IRBuilder<>& builder, llvm::Instruction& instruction) const;
+  llvm::Value* ofBitCast(llvm::IRBuilder<>& builder, llvm::Instruction& cast) const;
   void visitMark(llvm::CallInst& mark);
 
   CheckCalls& calls_;
