@@ -69,6 +69,23 @@ bool anyBeforeBarrier(SmallVector<const Instruction*> starts,
   return false;
 }
 
+// Whether it writes a value until it reads that back. Such a loop stands in for an atomic update,
+// and is right in any order. Out of step, it serves the work-items in the order of their ids.
+bool writesUntilReadBack(const Loop& loop) {
+  const ICmpInst* test = loop.getLatchCmpInst();
+  if (!test || !test->isEquality() || loop.getNumBlocks() != 1) return false;
+  const auto isReadBack = [&](const Instruction& instruction, unsigned side) {
+    const auto* store = dyn_cast<StoreInst>(&instruction);
+    const auto* load = dyn_cast<LoadInst>(test->getOperand(side));
+    return store && load && loop.contains(load) && store->comesBefore(load) &&
+           store->getPointerOperand() == load->getPointerOperand() &&
+           store->getValueOperand() == test->getOperand(1 - side);
+  };
+  return any_of(*loop.getHeader(), [&](const Instruction& instruction) {
+    return isReadBack(instruction, 0) || isReadBack(instruction, 1);
+  });
+}
+
 class ExchangeFinder {
  public:
   ExchangeFinder(Function& function, Touches& touches, const VariantKey& key)
@@ -84,6 +101,7 @@ class ExchangeFinder {
     for (const auto& [latch, header] : waits.spinLoops) {
       if (header->getParent() != &function_) continue;
       const Loop& loop = *loops.getLoopFor(header);
+      if (writesUntilReadBack(loop)) updates_.insert(header);
       if (votes(loop) || searches(loop)) continue;
       for (const BasicBlock* block : loop.blocks())
         for (const Instruction& instruction : *block)
@@ -106,7 +124,9 @@ class ExchangeFinder {
     return any_of(accesses, [&](const auto& first) {
       return anyBeforeBarrier({first.first->getNextNode()}, [&](const Instruction& instruction) {
         const auto second = accesses.find(&instruction);
-        return second != accesses.end() && !afterWait_.contains(&instruction) &&
+        const bool areUpdates = updates_.contains(first.first->getParent()) &&
+                                updates_.contains(instruction.getParent());
+        return second != accesses.end() && !afterWait_.contains(&instruction) && !areUpdates &&
                mayExchange(first.second, second->second);
       });
     });
@@ -191,6 +211,7 @@ class ExchangeFinder {
   bool isLinear_;  // The group has one dimension.
   // These may be under a lock, or hold a message whose flag has been seen.
   DenseSet<const Instruction*> afterWait_;
+  SmallPtrSet<const BasicBlock*, 4> updates_;  // The loops that write until they read back.
 };
 
 }  // namespace

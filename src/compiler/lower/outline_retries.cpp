@@ -1,11 +1,9 @@
 #include "compiler/lower/outline_retries.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
-#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/Transforms/Utils/CodeExtractor.h>
 
-#include "compiler/ir/address_space.h"
 #include "compiler/ir/item_parameters.h"
 #include "compiler/ir/primitives.h"
 
@@ -29,38 +27,11 @@ bool isFresh(Value* value, const AtomicCmpXchgInst& exchange, bool isThisTrip = 
   return match(value, m_ExtractValue<0>(m_Specific(&exchange)));
 }
 
-// The loop's only write is a store to local memory, and it ends once it has read that value back.
-bool retriesStore(BasicBlock& block) {
-  auto* branch = dyn_cast<BranchInst>(block.getTerminator());
-  auto* test =
-      branch && branch->isConditional() ? dyn_cast<ICmpInst>(branch->getCondition()) : nullptr;
-  if (!test || !test->isEquality() ||
-      branch->getSuccessor(test->getPredicate() == ICmpInst::ICMP_EQ) != &block)
-    return false;
-  const auto writes = map_to_vector(make_filter_range(block,
-                                                      [](const Instruction& instruction) {
-                                                        return instruction.mayWriteToMemory() &&
-                                                               !isa<LoadInst>(instruction);
-                                                      }),
-                                    [](Instruction& write) { return dyn_cast<StoreInst>(&write); });
-  StoreInst* store = writes.size() == 1 ? writes[0] : nullptr;
-  if (!store ||
-      getUnderlyingObject(store->getPointerOperand())->getType()->getPointerAddressSpace() !=
-          localSpace)
-    return false;
-  return any_of(seq(0, 2), [&](int side) {
-    const auto* load = dyn_cast<LoadInst>(test->getOperand(side));
-    return load && load->getParent() == &block && store->comesBefore(load) &&
-           load->getPointerOperand() == store->getPointerOperand() &&
-           test->getOperand(1 - side) == store->getValueOperand();
-  });
-}
-
 bool isRetryLoop(BasicBlock& block) {
   const auto callsOut = [](const Instruction& instruction) {
     return isa<CallInst>(instruction) && !isa<IntrinsicInst>(instruction);
   };
-  return (retriesExchange(block) || retriesStore(block)) && none_of(block, callsOut);
+  return retriesExchange(block) && none_of(block, callsOut);
 }
 
 // They are needed only to find variables in scratch. Lanes run one by one, so all can pass as the

@@ -1,7 +1,6 @@
 // A loop that retries a compare-and-swap on what it has just read never waits for another
-// work-item. Nor does one that writes to local memory until it reads its own value back, as GPUs
-// with no atomics did. This moves each such loop to a function that the lanes call one by one, so
-// that the rest of the kernel can still be widened. Needs: simplified code, and item parameters.
+// work-item. This moves each such loop to a function that the lanes call one by one, so that the
+// rest of the kernel can still be widened. Needs: simplified code, and item parameters.
 #pragma once
 
 #include <llvm/IR/Module.h>
