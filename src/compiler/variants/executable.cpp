@@ -75,7 +75,9 @@ struct Variants {
   VariantKey sharedByGroups(const VariantKey& key, uint64_t nanoseconds) {
     const Compiled* other = find(key, differsInGroups);
     const uint64_t cost = other ? other->variant->compileMilliseconds() : 0;
-    if (cost < costlyMilliseconds || (borrowed += nanoseconds) >= cost * 1'000'000) return key;
+    if (cost < costlyMilliseconds) return key;
+    borrowed += nanoseconds;
+    if (borrowed >= cost * 1'000'000) return key;
     return withAnyGroups(key, std::max(key.groupCapacity, other->key.groupCapacity));
   }
 };
