@@ -63,6 +63,22 @@ TEST_F(LaunchFacts, MultiplyLargeMatrices) {
   }
 }
 
+// Where the index wraps within a packet, a loop over the lanes reads the vectors.
+TEST_F(LaunchFacts, CutNoLoopOverLanes) {
+  constexpr int columns = 4096, rows = 600;
+  std::vector<int> out(columns), count = {0};
+  run(R"(kernel void test(global int* out, global int* table, global int* matrix, global int* count,
+                          int columns, int rows) {
+           int x = get_global_id(0), sum = 0;
+           for (int y = 0; y < rows; y++) sum += matrix[y * columns + x];
+           atomic_inc(count);
+           out[x] = sum + vload4(0, table + ((x + 1) & (columns / 16 - 1))).z;
+         })",
+      {columns}, out, countTo(259), std::vector<int>(size_t{columns} * rows, 1), count, columns,
+      rows);
+  for (int x = 0; x < columns; ++x) ASSERT_EQ(out[x], rows + (x + 1) % 256 + 2) << x;
+}
+
 TEST_F(LaunchFacts, TransposeInStripsThatTheRangeCutsShort) {
   constexpr int width = 77;
   constexpr int height = 301;

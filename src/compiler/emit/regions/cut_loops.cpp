@@ -13,7 +13,6 @@ using namespace llvm;
 
 namespace {
 
-// A loop over single lanes has none.
 bool isWideAccess(const Instruction& instruction) {
   const auto isGlobal = [](const Use& use) {
     return use->getType()->isPointerTy() && use->getType()->getPointerAddressSpace() == globalSpace;
@@ -21,6 +20,16 @@ bool isWideAccess(const Instruction& instruction) {
   const auto isWide = [](const Value* value) { return value->getType()->isVectorTy(); };
   return instruction.mayReadOrWriteMemory() && any_of(instruction.operands(), isGlobal) &&
          (isWide(&instruction) || any_of(instruction.operands(), isWide));
+}
+
+// A loop over the lanes of one access fills or reads arrays on the stack, which a stop would lose.
+// In a loop of the kernel's, each such array is dead again before the trip ends.
+bool keepsValuesOnStack(const Loop& loop) {
+  const auto isInLoop = [&](const User* user) { return loop.contains(cast<Instruction>(user)); };
+  return any_of(loop.getHeader()->getParent()->getEntryBlock(), [&](const Instruction& variable) {
+    return isa<AllocaInst>(variable) && any_of(variable.users(), isInLoop) &&
+           !all_of(variable.users(), isInLoop);
+  });
 }
 
 }  // namespace
@@ -31,8 +40,9 @@ Resumable cutLoops(Function& widened, unsigned trips) {
   const LoopInfo loops{DominatorTree(widened)};
   SmallVector<std::pair<BasicBlock*, BasicBlock*>> backEdges;
   for (const Loop* loop : loops)
-    if (any_of(loop->blocks(),
-               [](const BasicBlock* block) { return any_of(*block, isWideAccess); }))
+    if (!keepsValuesOnStack(*loop) && any_of(loop->blocks(), [](const BasicBlock* block) {
+          return any_of(*block, isWideAccess);
+        }))
       backEdges.emplace_back(loop->getLoopLatch(), loop->getHeader());
   for (const auto& [latch, header] : backEdges)
     addYield(*SplitEdge(latch, header)->getTerminator());

@@ -1,6 +1,6 @@
 // Makes widened code stop after each stretch of its loops over global memory, so that the other
 // packets of a strip can catch up.
-// Needs: no variable in memory.
+// Needs: no variable in memory but the arrays of lanes that single instructions use.
 #pragma once
 
 #include "compiler/emit/regions/make_resumable.h"
