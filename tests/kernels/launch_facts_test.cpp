@@ -72,11 +72,11 @@ TEST_F(LaunchFacts, CutNoLoopOverLanes) {
            int x = get_global_id(0), sum = 0;
            for (int y = 0; y < rows; y++) sum += matrix[y * columns + x];
            atomic_inc(count);
-           out[x] = sum + vload4(0, table + ((x + 1) & (columns / 16 - 1))).z;
+           out[x] = sum + vload4(0, table + x % (rows / 2)).z;
          })",
-      {columns}, out, countTo(259), std::vector<int>(size_t{columns} * rows, 1), count, columns,
+      {columns}, out, countTo(303), std::vector<int>(size_t{columns} * rows, 1), count, columns,
       rows);
-  for (int x = 0; x < columns; ++x) ASSERT_EQ(out[x], rows + (x + 1) % 256 + 2) << x;
+  for (int x = 0; x < columns; ++x) ASSERT_EQ(out[x], rows + x % 300 + 2) << x;
 }
 
 TEST_F(LaunchFacts, TransposeInStripsThatTheRangeCutsShort) {
