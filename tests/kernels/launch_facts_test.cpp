@@ -65,8 +65,10 @@ TEST_F(LaunchFacts, MultiplyLargeMatrices) {
 
 // Where the index wraps within a packet, a loop over the lanes reads the vectors.
 TEST_F(LaunchFacts, CutNoLoopOverLanes) {
-  constexpr int columns = 4096, rows = 600;
-  std::vector<int> out(columns), count = {0};
+  constexpr int columns = 4096;
+  constexpr int rows = 600;
+  std::vector<int> out(columns);
+  std::vector<int> count = {0};
   run(R"(kernel void test(global int* out, global int* table, global int* matrix, global int* count,
                           int columns, int rows) {
            int x = get_global_id(0), sum = 0;
