@@ -6,6 +6,13 @@
 
 namespace weft {
 
+// If these were inline, GCC would take them for a mismatch with the two that follow.
+void* Counted::operator new(size_t size) { return ::operator new(size); }
+
+void* Counted::operator new(size_t size, std::align_val_t alignment) {
+  return ::operator new(size, alignment);
+}
+
 void Counted::operator delete(void* block) {
   dispose(block, 0, [](void* old, size_t) { ::operator delete(old); });
 }

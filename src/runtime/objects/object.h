@@ -77,10 +77,8 @@ class Counted {
   Counted(const Counted&) = delete;
   Counted& operator=(const Counted&) = delete;
 
-  static void* operator new(size_t size) { return ::operator new(size); }
-  static void* operator new(size_t size, std::align_val_t alignment) {
-    return ::operator new(size, alignment);
-  }
+  static void* operator new(size_t size);
+  static void* operator new(size_t size, std::align_val_t alignment);
   // In checked mode, the memory goes into quarantine.
   static void operator delete(void* block);
   static void operator delete(void* block, std::align_val_t alignment);
