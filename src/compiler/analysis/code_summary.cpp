@@ -1,11 +1,10 @@
 #include "compiler/analysis/code_summary.h"
 
-#include <llvm/Analysis/AssumptionCache.h>
-#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/ProfDataUtils.h>
 
 #include "compiler/analysis/address_strides.h"
 #include "compiler/ir/address_space.h"
+#include "compiler/ir/loop_analyses.h"
 #include "compiler/ir/many_loops.h"
 #include "compiler/ir/primitives.h"
 #include "compiler/versions/llvm.h"
@@ -37,20 +36,17 @@ LoopSummary countTrips(const Loop& loop, ScalarEvolution& evolution) {
 
 class Summarizer {
  public:
-  Summarizer(Function& function, TargetLibraryInfo& library, CodeSummary& summary)
+  Summarizer(Function& function, CodeSummary& summary)
       : function_(function),
-        dominators_(function),
-        loops_(dominators_),
-        assumptions_(function),
-        evolution_(function, library, assumptions_, dominators_, loops_),
-        strides_(function, loops_, evolution_),
+        analyses_(function),
+        strides_(function, loops_, analyses_.evolution),
         summary_(summary) {}
 
   void run() {
     for (const Loop* loop : loops_.getLoopsInPreorder()) {
       LoopSummary& summary = summary_.loops[loop->getHeader()];
       if (hasTooManyLoops_) continue;
-      summary = countTrips(*loop, evolution_);
+      summary = countTrips(*loop, analyses_.evolution);
       summary.isCounted = isCounted(*loop);
     }
     for (BasicBlock* block : ReversePostOrderTraversal<Function*>(&function_)) {
@@ -144,11 +140,9 @@ class Summarizer {
   }
 
   Function& function_;
-  DominatorTree dominators_;
-  LoopInfo loops_;
+  LoopAnalyses analyses_;
+  LoopInfo& loops_ = analyses_.loops;
   bool hasTooManyLoops_ = hasTooManyLoops(loops_);
-  AssumptionCache assumptions_;
-  ScalarEvolution evolution_;
   AddressStrides strides_;
   CodeSummary& summary_;
 };
@@ -156,13 +150,11 @@ class Summarizer {
 }  // namespace
 
 CodeSummary summarize(Function& kernel) {
-  const TargetLibraryInfoImpl functions(Triple(kernel.getParent()->getTargetTriple()));
-  TargetLibraryInfo library(functions);
   CodeSummary summary;
   SmallSetVector<Function*, 4> reached;
   reached.insert(&kernel);
   for (size_t i = 0; i < reached.size(); ++i) {
-    Summarizer(*reached[i], library, summary).run();
+    Summarizer(*reached[i], summary).run();
     for (const Instruction& instruction : instructions(*reached[i]))
       if (Function* callee = widenedCallee(instruction)) reached.insert(callee);
   }

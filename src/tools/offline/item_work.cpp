@@ -1,10 +1,7 @@
 #include "tools/offline/item_work.h"
 
-#include <llvm/Analysis/AssumptionCache.h>
-#include <llvm/Analysis/ScalarEvolution.h>
-#include <llvm/Analysis/TargetLibraryInfo.h>
-
 #include "compiler/ir/address_space.h"
+#include "compiler/ir/loop_analyses.h"
 #include "tools/offline/steps.h"
 
 namespace weft {
@@ -53,8 +50,7 @@ void addAccesses(const Instruction& instruction, double times, ItemWork& work) {
 
 class Counter {
  public:
-  explicit Counter(Function& kernel)
-      : kernel_(kernel), library_(Triple(kernel.getParent()->getTargetTriple())) {}
+  explicit Counter(Function& kernel) : kernel_(kernel) {}
 
   std::optional<ItemWork> count(const KernelInfo& info, std::string_view block) {
     std::map<unsigned, uint64_t> integers;
@@ -77,16 +73,12 @@ class Counter {
 
  private:
   std::optional<ItemWork> workOf(Function& function) {
-    DominatorTree dominators(function);
-    LoopInfo loops(dominators);
-    TargetLibraryInfo library(library_);
-    AssumptionCache assumptions(function);
-    ScalarEvolution evolution(function, library, assumptions, dominators, loops);
+    LoopAnalyses analyses(function);
     ItemWork work;
     for (BasicBlock& block : function) {
       double times = 1;
-      for (const Loop* loop = loops.getLoopFor(&block); loop; loop = loop->getParentLoop())
-        times *= evolution.getSmallConstantTripCount(loop);
+      for (const Loop* loop = analyses.loops.getLoopFor(&block); loop; loop = loop->getParentLoop())
+        times *= analyses.evolution.getSmallConstantTripCount(loop);
       if (times == 0) return std::nullopt;
       for (const Instruction& instruction : block) {
         work.floatOperations += times * floatOperationsOf(instruction);
@@ -110,7 +102,6 @@ class Counter {
   }
 
   Function& kernel_;
-  TargetLibraryInfoImpl library_;
   std::map<std::map<unsigned, uint64_t>, std::optional<ItemWork>> byIntegers_;
   std::map<const Function*, std::optional<ItemWork>> byCallee_;
 };

@@ -1,12 +1,10 @@
 #include "compiler/emit/widen/combine_accesses.h"
 
-#include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/OptimizationRemarkEmitter.h>
-#include <llvm/Analysis/ScalarEvolution.h>
-#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/Transforms/Utils/UnrollLoop.h>
 
+#include "compiler/ir/loop_analyses.h"
 #include "compiler/ir/primitives.h"
 #include "compiler/optimize/address_space_aliasing.h"
 #include "compiler/optimize/standard_passes.h"
@@ -211,19 +209,14 @@ bool unrollWalks(Function& function, const ShapeAnalysis& shapes) {
       bodies.push_back(&block);
   if (bodies.empty()) return false;
 
-  DominatorTree dominators(function);
-  LoopInfo loops(dominators);
-  const TargetLibraryInfoImpl functions(Triple(function.getParent()->getTargetTriple()));
-  TargetLibraryInfo library(functions);
-  AssumptionCache assumptions(function);
-  ScalarEvolution evolution(function, library, assumptions, dominators, loops);
+  LoopAnalyses analyses(function);
   const TargetTransformInfo target(function.getDataLayout());
   OptimizationRemarkEmitter remarks(&function, nullptr);
   const UnrollLoopOptions options{
       .Count = mostCombined, .Runtime = true, .AllowExpensiveTripCount = true};
   for (BasicBlock* body : bodies)
-    UnrollLoop(loops.getLoopFor(body), options, &loops, &evolution, &dominators, &assumptions,
-               &target, &remarks, true);
+    UnrollLoop(analyses.loops.getLoopFor(body), options, &analyses.loops, &analyses.evolution,
+               &analyses.dominators, &analyses.assumptions, &target, &remarks, true);
   normalize(function);
   return true;
 }

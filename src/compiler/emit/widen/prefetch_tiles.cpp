@@ -1,12 +1,11 @@
 #include "compiler/emit/widen/prefetch_tiles.h"
 
-#include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
-#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/InstIterator.h>
 
 #include "compiler/analysis/linear_address.h"
 #include "compiler/ir/address_space.h"
+#include "compiler/ir/loop_analyses.h"
 #include "compiler/ir/prefetch.h"
 #include "compiler/ir/primitives.h"
 #include "compiler/versions/scev_expander.h"
@@ -57,20 +56,12 @@ const SCEV* stepOf(const LinearAddress& address, const Loop& loop, ScalarEvoluti
 }  // namespace
 
 void prefetchTiles(Function& kernel, bool hasSmallBuffers) {
-  DominatorTree dominators(kernel);
-  LoopInfo loops(dominators);
-  const SmallVector<LoadInst*> loads = loadsOfTiles(kernel, loops);
-  if (loads.empty()) return;
-
-  const TargetLibraryInfoImpl functions(Triple(kernel.getParent()->getTargetTriple()));
-  TargetLibraryInfo library(functions);
-  AssumptionCache assumptions(kernel);
-  ScalarEvolution evolution(kernel, library, assumptions, dominators, loops);
-  SCEVExpander expander = expanderFor(evolution);
-  for (LoadInst* load : loads) {
+  LoopAnalyses analyses(kernel);
+  SCEVExpander expander = expanderFor(analyses.evolution);
+  for (LoadInst* load : loadsOfTiles(kernel, analyses.loops)) {
     Value* pointer = load->getPointerOperand();
     const SCEV* step = stepOf(linearAddress(pointer, hasSmallBuffers),
-                              *loops.getLoopFor(load->getParent()), evolution);
+                              *analyses.loops.getLoopFor(load->getParent()), analyses.evolution);
     if (!step || !expander.isSafeToExpandAt(step, load)) continue;
     Value* bytes = expander.expandCodeFor(step, step->getType(), load);
     // A prefetch counts as a side effect, after which nothing can be guessed.
