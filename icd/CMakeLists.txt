@@ -1,8 +1,10 @@
-# libweft.so, and the file through which loaders find it.
+# libweft.so.0, and the file through which loaders find it.
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(weft SHARED ${sources} $<TARGET_OBJECTS:weft_api>)
-target_link_libraries(weft PRIVATE weft_runtime)
+target_link_libraries(weft PRIVATE weft_runtime weft_services)
+# Programs see only the OpenCL API, so no release changes this number.
+set_target_properties(weft PROPERTIES SOVERSION 0)
 
 # The driver is a guest. It shows no symbol of LLVM, calls its own entry points and not a loader's,
 # and stays mapped after dlclose, since its threads may still be running.
@@ -25,7 +27,11 @@ endforeach()
 
 # Every process that lists OpenCL platforms loads the driver, so loading does as little as it can.
 set(script ${CMAKE_CURRENT_SOURCE_DIR}/late_constructors.ld)
-target_link_options(weft PRIVATE LINKER:-T,${script} LINKER:-z,pack-relative-relocs)
+target_link_options(weft PRIVATE LINKER:-T,${script})
+# Packed relocations need glibc 2.36.
+if(NOT WEFT_PORTABLE_ENVIRONMENT)
+  target_link_options(weft PRIVATE LINKER:-z,pack-relative-relocs)
+endif()
 set_target_properties(weft PROPERTIES LINK_DEPENDS "${exports};${script}")
 
 # OCL_ICD_VENDORS=<build folder>/vendors selects the driver without installing it.

@@ -27,7 +27,7 @@ set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 # weft.icd is not listed as a conffile, since that would outlast the library which it names.
 
 # One file of each project whose code or headers end up inside the driver or the command.
-get_target_property(spirv_tools SPIRV-Tools-static LOCATION)
+get_target_property(spirv_tools ${WEFT_SPIRV_TOOLS} LOCATION)
 get_target_property(fmt fmt::fmt LOCATION)
 get_target_property(tbb TBB::tbb LOCATION)
 set(CPACK_WEFT_LINKED_FILES
@@ -40,7 +40,7 @@ set(CPACK_WEFT_CROSS_TARGET "")
 if(CMAKE_CROSSCOMPILING)
   set(CPACK_WEFT_CROSS_TARGET ${CMAKE_LIBRARY_ARCHITECTURE})
 endif()
-set(CPACK_WEFT_LIBRARY ${CMAKE_INSTALL_LIBDIR}/libweft.so)
+set(CPACK_WEFT_LIBRARY ${CMAKE_INSTALL_LIBDIR}/libweft.so.0)
 set(CPACK_WEFT_BUNDLE_FOLDER ${bundle_folder})
 set(CPACK_WEFT_DOC_FOLDER ${doc_folder})
 set(CPACK_WEFT_MAN_PAGE ${CMAKE_INSTALL_MANDIR}/man1/weft.1)

@@ -50,7 +50,7 @@ find_program(WEFT_SPIRV_CLANG NAMES ${WEFT_CLANG} clang-22 VALIDATOR weft_writes
 weft_test_program(unit_tests unit weft_frontend weft_compiler weft_exec weft_support weft_llvm
   TBB::tbb)
 weft_test_program(api_tests api weft)
-weft_test_program(check_tests checks weft SPIRV-Tools-static)
+weft_test_program(check_tests checks weft ${WEFT_SPIRV_TOOLS})
 target_sources(check_tests PRIVATE spirv/assembler.cpp)
 
 # It replaces functions of the C library, as a sanitizer does.

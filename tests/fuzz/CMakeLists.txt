@@ -31,7 +31,7 @@ fuzz_target(program_binaries compiler/frontend/container.cpp ${checksums})
 file(GLOB lowering CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src
   ${PROJECT_SOURCE_DIR}/src/compiler/spirv/*.cpp)
 fuzz_target(spirv_modules ${lowering})
-target_link_libraries(fuzz_spirv_modules PRIVATE weft_compiler SPIRV-Tools-static)
+target_link_libraries(fuzz_spirv_modules PRIVATE weft_compiler ${WEFT_SPIRV_TOOLS})
 if(WEFT_FUZZ)
   target_precompile_headers(fuzz_spirv_modules PRIVATE
     ${PROJECT_SOURCE_DIR}/src/compiler/precompiled.h)

@@ -1,4 +1,4 @@
-weft_test_program(spirv_tests . weft SPIRV-Tools-static)
+weft_test_program(spirv_tests . weft ${WEFT_SPIRV_TOOLS})
 set_source_files_properties(compiled_test.cpp PROPERTIES
   COMPILE_DEFINITIONS WEFT_MODULES_DIR="$<$<BOOL:${WEFT_SPIRV_CLANG}>:${CMAKE_CURRENT_BINARY_DIR}>")
 

@@ -36,6 +36,18 @@ TEST_F(Command, ListsTheSettingsThatTheManualHas) {
       run("grep -oP '^\\| `\\KWEFT_[A-Z_]*' '" WEFT_TESTS_DIR "/../docs/settings.md' | sort"));
 }
 
+TEST_F(Command, HasNoLlvmOfItsOwn) {
+  run("nm --demangle \"$BUILD/weft\" >symbols && grep -q weft::findDriver symbols");
+  run("grep -E ' (llvm|clang)::' symbols", 1);
+}
+
+TEST_F(Command, RefusesADriverOfAnotherVersion) {
+  write("other.c", "void* weftCommandServices(const char* version) { return 0; }");
+  run("cp \"$BUILD/weft\" . && cc -shared other.c -o libweft.so.0");
+  EXPECT_THAT(run("./weft compile twice.cl", 1), HasSubstr("is not of this command's version"));
+  EXPECT_THAT(run("./weft doctor", 1), HasSubstr("is not of this command's version"));
+}
+
 TEST_F(Command, RunsAProgramWithNoRegistration) {
   run("launch twice.cl", 7);
   EXPECT_EQ(run("weft run -- launch twice.cl"), "sum 4032\n");

@@ -39,7 +39,7 @@ TEST_F(Install, RegistersTheFinalPathWhereLoadersLook) {
                        DESTDIR=stage "$CMAKE" --install "$BUILD/packaging" --prefix {})",
                     prefix));
     EXPECT_EQ(run(fmt::format("cat stage{}/OpenCL/vendors/weft.icd", etc)),
-              run(fmt::format("find stage{} -name libweft.so | sed s/^stage//", prefix)));
+              run(fmt::format("find stage{} -name libweft.so.0 | sed s/^stage//", prefix)));
     run(fmt::format("test -f stage{}/include/weft/cl_newer.h", prefix));
   }
 }
@@ -48,7 +48,8 @@ TEST_F(Install, ServesOneUser) {
   run(R"("$CMAKE" --install "$BUILD/packaging" --prefix home; ln -s home/bin/weft link)");
   EXPECT_EQ(run("OCL_ICD_VENDORS=home/etc/OpenCL/vendors launch twice.cl"), "sum 4032\n");
   EXPECT_THAT(run("./link run printenv OCL_ICD_VENDORS"), HasSubstr(path() + "/home/lib"));
-  EXPECT_THAT(run("rm -r home/lib*; ./link run true", 125), HasSubstr("libweft.so is in neither"));
+  EXPECT_THAT(run("rm -r home/lib*; ./link run true", 125),
+              HasSubstr("libweft.so.0 is in neither"));
 }
 
 TEST_F(Install, HasAManPageWithEveryCommandAndOption) {

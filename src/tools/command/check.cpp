@@ -7,11 +7,11 @@
 #include "runtime/reports/suppressions.h"
 #include "support/error.h"
 #include "support/settings.h"
+#include "tools/cli/file_contents.h"
+#include "tools/command/driver.h"
 #include "tools/command/driver_log.h"
-#include "tools/command/sarif.h"
 #include "tools/command/subcommands.h"
 #include "tools/command/user_program.h"
-#include "tools/offline/file_contents.h"
 
 namespace weft {
 namespace {
@@ -122,7 +122,8 @@ int check(const Arguments& arguments) {
   const Outcome outcome(readRecords(readFile(records.path())));
   fmt::print(stderr, "{}", outcome.summary(arguments));
   if (arguments.has(sarif))
-    writeOutput(*arguments[sarif], sarifOf(outcome.findings, outcome.launches > 0));
+    writeOutput(*arguments[sarif],
+                driverServices().sarifOf(outcome.findings, outcome.launches > 0));
   if (outcome.errors > 0 || (outcome.warnings > 0 && !arguments.has(allowWarnings)))
     return exitFinding;
   return status == exitSuccess && outcome.launches == 0 ? exitNothingChecked : status;

@@ -9,6 +9,7 @@
 #include "os/private_file.h"
 #include "support/settings.h"
 #include "tools/command/driver.h"
+#include "tools/command/opencl_library.h"
 #include "tools/command/quarantine.h"
 #include "tools/command/registration.h"
 #include "tools/command/subcommands.h"
@@ -53,8 +54,8 @@ void examineDriver(Diagnosis& diagnosis) {
   try {
     driver = findDriver();
     inQuarantine([&] {
-      const OpenClLibrary library(driver);
-      if (cpuLevel() != CpuLevel::belowBaseline) availableDevice(library);
+      const CommandServices& services = driverServices();
+      if (cpuLevel() != CpuLevel::belowBaseline) services.availableDevice();
       return std::string();
     });
   } catch (const std::exception& error) {

@@ -1,6 +1,7 @@
 #include "tools/command/driver.h"
 
 #include "support/error.h"
+#include "tools/command/opencl_library.h"
 
 namespace weft {
 
@@ -8,21 +9,18 @@ std::filesystem::path findDriver() {
   const std::filesystem::path folder = std::filesystem::canonical("/proc/self/exe").parent_path();
   const std::filesystem::path installed = (folder / WEFT_BIN_TO_LIB).lexically_normal();
   for (const std::filesystem::path& place : {folder, installed})
-    if (std::filesystem::path library = place / "libweft.so"; exists(library)) return library;
-  fail(CL_INVALID_PLATFORM, "libweft.so is in neither {} nor {}", folder.string(),
+    if (std::filesystem::path library = place / WEFT_LIBRARY_NAME; exists(library)) return library;
+  fail(CL_INVALID_PLATFORM, "{} is in neither {} nor {}", WEFT_LIBRARY_NAME, folder.string(),
        installed.string());
 }
 
-cl_device_id availableDevice(const OpenClLibrary& driver) {
-  cl_platform_id platform = nullptr;
-  cl_device_id device = nullptr;
-  cl_bool isAvailable = CL_FALSE;
-  WEFT_ENTRY(driver, clGetPlatformIDs)(1, &platform, nullptr);
-  WEFT_ENTRY(driver, clGetDeviceIDs)(platform, CL_DEVICE_TYPE_DEFAULT, 1, &device, nullptr);
-  const auto getInfo = WEFT_ENTRY(driver, clGetDeviceInfo);
-  getInfo(device, CL_DEVICE_AVAILABLE, sizeof(isAvailable), &isAvailable, nullptr);
-  require(isAvailable, CL_DEVICE_NOT_AVAILABLE, "the driver's device is not available");
-  return device;
+const CommandServices& driverServices() {
+  const std::filesystem::path path = findDriver();
+  const CommandServices* services =
+      WEFT_ENTRY(OpenClLibrary(path), weftCommandServices)(WEFT_VERSION);
+  require(services != nullptr, CL_INVALID_PLATFORM, "{} is not of this command's version, {}",
+          path.string(), WEFT_VERSION);
+  return *services;
 }
 
 }  // namespace weft

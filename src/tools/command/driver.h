@@ -3,7 +3,7 @@
 
 #include <filesystem>
 
-#include "tools/command/opencl_library.h"
+#include "tools/services/services.h"
 
 namespace weft {
 
@@ -11,7 +11,7 @@ namespace weft {
 // is in neither.
 std::filesystem::path findDriver();
 
-// Throws unless the driver has a device that can be used.
-cl_device_id availableDevice(const OpenClLibrary& driver);
+// Loads that driver. Throws if it does not load, or is of another version.
+const CommandServices& driverServices();
 
 }  // namespace weft

@@ -1,7 +1,7 @@
 // Each is defined in the file of its name.
 #pragma once
 
-#include "tools/command/command_line.h"
+#include "tools/cli/command_line.h"
 
 namespace weft {
 

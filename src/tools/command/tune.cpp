@@ -3,11 +3,11 @@
 #include <cstdlib>
 
 #include "support/settings.h"
+#include "tools/cli/file_contents.h"
+#include "tools/command/driver.h"
 #include "tools/command/driver_log.h"
-#include "tools/command/profile_report.h"
 #include "tools/command/subcommands.h"
 #include "tools/command/user_program.h"
-#include "tools/offline/file_contents.h"
 
 namespace weft {
 namespace {
@@ -18,7 +18,7 @@ int tune(const Arguments& arguments) {
   setenv("WEFT_TUNE", "full", 1);
   const DriverLog log("WEFT_PROFILE");
   const int status = runProgram(arguments);
-  const std::string plans = plansOf(readProfile(readFile(log.path())));
+  const std::string plans = driverServices().comparedPlans(readFile(log.path()));
   fmt::print(stderr, "{}",
              plans.empty() ? "No kernel ran for long enough to compare two plans.\n" : plans);
   return status;

@@ -1,7 +1,7 @@
 // Runs the user's program with Weft as its only OpenCL platform.
 #pragma once
 
-#include "tools/command/command_line.h"
+#include "tools/cli/command_line.h"
 
 namespace weft {
 

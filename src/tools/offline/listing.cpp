@@ -7,7 +7,7 @@
 #include "compiler/frontend/source_text.h"
 #include "compiler/instrument/source_copies.h"
 #include "support/error.h"
-#include "tools/offline/file_contents.h"
+#include "tools/cli/file_contents.h"
 
 namespace weft {
 

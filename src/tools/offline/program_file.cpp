@@ -6,7 +6,7 @@
 #include "compiler/frontend/source_text.h"
 #include "compiler/spirv/module.h"
 #include "support/error.h"
-#include "tools/offline/file_contents.h"
+#include "tools/cli/file_contents.h"
 
 namespace weft {
 namespace {

@@ -1,8 +1,8 @@
 // What there is to say about a variant that a profile has recorded.
 #pragma once
 
-#include "tools/command/recorded_variants.h"
 #include "tools/offline/kernel_text.h"
+#include "tools/services/recorded_variants.h"
 
 namespace weft {
 

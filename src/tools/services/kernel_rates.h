@@ -1,7 +1,7 @@
 // How fast each kernel computes and moves memory, beside what the machine can do.
 #pragma once
 
-#include "tools/command/recorded_variants.h"
+#include "tools/services/recorded_variants.h"
 
 namespace weft {
 

@@ -1,9 +1,10 @@
 // Measures what this machine can do, with kernels that run on the driver as any others do.
 #pragma once
 
-#include <map>
+#include <CL/cl.h>
 
-#include "tools/command/opencl_library.h"
+#include <map>
+#include <string>
 
 namespace weft {
 
@@ -23,7 +24,6 @@ class MachineLimits {
   // The kernel gets two buffers, with a float for each work-item.
   double leastNanoseconds(const char* kernel, size_t workItems);
 
-  OpenClLibrary driver_;
   cl_context context_ = nullptr;
   cl_command_queue queue_ = nullptr;
   cl_program program_ = nullptr;

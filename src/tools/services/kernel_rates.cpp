@@ -1,12 +1,12 @@
-#include "tools/command/kernel_rates.h"
+#include "tools/services/kernel_rates.h"
 
 #include <cmath>
 
 #include "support/error.h"
 #include "support/sizes.h"
-#include "tools/command/machine_limits.h"
-#include "tools/command/profile_report.h"
 #include "tools/offline/item_work.h"
+#include "tools/services/machine_limits.h"
+#include "tools/services/profile_report.h"
 
 namespace weft {
 namespace {

@@ -1,4 +1,4 @@
-#include "tools/command/machine_limits.h"
+#include "tools/services/machine_limits.h"
 
 #include <algorithm>
 #include <array>
@@ -8,7 +8,7 @@
 #include "os/cpu_topology.h"
 #include "support/error.h"
 #include "support/error_names.h"
-#include "tools/command/driver.h"
+#include "tools/services/available_device.h"
 
 namespace weft {
 namespace {
@@ -38,23 +38,21 @@ void requireSuccess(cl_int status) {
 
 }  // namespace
 
-MachineLimits::MachineLimits() : driver_(findDriver()) {
-  cl_device_id device = availableDevice(driver_);
-  context_ = WEFT_ENTRY(driver_, clCreateContext)(nullptr, 1, &device, nullptr, nullptr, nullptr);
+MachineLimits::MachineLimits() {
+  cl_device_id device = availableDevice();
+  context_ = clCreateContext(nullptr, 1, &device, nullptr, nullptr, nullptr);
   const cl_queue_properties timed[] = {CL_QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE, 0};
-  queue_ =
-      WEFT_ENTRY(driver_, clCreateCommandQueueWithProperties)(context_, device, timed, nullptr);
+  queue_ = clCreateCommandQueueWithProperties(context_, device, timed, nullptr);
   const char* text = source;
-  program_ = WEFT_ENTRY(driver_, clCreateProgramWithSource)(context_, 1, &text, nullptr, nullptr);
+  program_ = clCreateProgramWithSource(context_, 1, &text, nullptr, nullptr);
   const std::string options = fmt::format("-DTRIPS={} -DCHAINS={}", trips, chains);
-  requireSuccess(
-      WEFT_ENTRY(driver_, clBuildProgram)(program_, 0, nullptr, options.c_str(), nullptr, nullptr));
+  requireSuccess(clBuildProgram(program_, 0, nullptr, options.c_str(), nullptr, nullptr));
 }
 
 MachineLimits::~MachineLimits() {
-  WEFT_ENTRY(driver_, clReleaseProgram)(program_);
-  WEFT_ENTRY(driver_, clReleaseCommandQueue)(queue_);
-  WEFT_ENTRY(driver_, clReleaseContext)(context_);
+  clReleaseProgram(program_);
+  clReleaseCommandQueue(queue_);
+  clReleaseContext(context_);
 }
 
 double MachineLimits::floatOperationsPerNanosecond() {
@@ -74,33 +72,33 @@ double MachineLimits::bytesPerNanosecond(double bytes) {
 double MachineLimits::leastNanoseconds(const char* name, size_t workItems) {
   const auto [known, isNew] = measured_.try_emplace({name, workItems}, INFINITY);
   if (!isNew) return known->second;
-  cl_kernel kernel = WEFT_ENTRY(driver_, clCreateKernel)(program_, name, nullptr);
+  cl_kernel kernel = clCreateKernel(program_, name, nullptr);
   std::array<cl_mem, 2> buffers{};
   for (cl_uint index = 0; cl_mem& buffer : buffers) {
     constexpr float one = 1;
     const size_t bytes = workItems * sizeof(one);
-    buffer = WEFT_ENTRY(driver_, clCreateBuffer)(context_, 0, bytes, nullptr, nullptr);
-    requireSuccess(WEFT_ENTRY(driver_, clEnqueueFillBuffer)(queue_, buffer, &one, sizeof(one), 0,
-                                                            bytes, 0, nullptr, nullptr));
-    WEFT_ENTRY(driver_, clSetKernelArg)(kernel, index++, sizeof(cl_mem), &buffer);
+    buffer = clCreateBuffer(context_, 0, bytes, nullptr, nullptr);
+    requireSuccess(
+        clEnqueueFillBuffer(queue_, buffer, &one, sizeof(one), 0, bytes, 0, nullptr, nullptr));
+    clSetKernelArg(kernel, index++, sizeof(cl_mem), &buffer);
   }
   constexpr int launches = 16;
   for (int i = 0; i < launches; ++i) {
     cl_event event = nullptr;
-    requireSuccess(WEFT_ENTRY(driver_, clEnqueueNDRangeKernel)(
-        queue_, kernel, 1, nullptr, &workItems, nullptr, 0, nullptr, &event));
-    requireSuccess(WEFT_ENTRY(driver_, clWaitForEvents)(1, &event));
+    requireSuccess(clEnqueueNDRangeKernel(queue_, kernel, 1, nullptr, &workItems, nullptr, 0,
+                                          nullptr, &event));
+    requireSuccess(clWaitForEvents(1, &event));
     const auto timeOf = [&](cl_profiling_info moment) {
       cl_ulong time = 0;
-      WEFT_ENTRY(driver_, clGetEventProfilingInfo)(event, moment, sizeof(time), &time, nullptr);
+      clGetEventProfilingInfo(event, moment, sizeof(time), &time, nullptr);
       return time;
     };
     const double time = timeOf(CL_PROFILING_COMMAND_END) - timeOf(CL_PROFILING_COMMAND_START);
     known->second = std::min(known->second, std::max(time, 1.0));
-    WEFT_ENTRY(driver_, clReleaseEvent)(event);
+    clReleaseEvent(event);
   }
-  for (cl_mem buffer : buffers) WEFT_ENTRY(driver_, clReleaseMemObject)(buffer);
-  WEFT_ENTRY(driver_, clReleaseKernel)(kernel);
+  for (cl_mem buffer : buffers) clReleaseMemObject(buffer);
+  clReleaseKernel(kernel);
   return known->second;
 }
 

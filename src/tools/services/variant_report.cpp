@@ -1,4 +1,4 @@
-#include "tools/command/variant_report.h"
+#include "tools/services/variant_report.h"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,7 @@
 
 #include "compiler/spirv/module.h"
 #include "support/error.h"
-#include "tools/offline/file_contents.h"
+#include "tools/cli/file_contents.h"
 
 namespace weft {
 namespace {

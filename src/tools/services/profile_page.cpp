@@ -1,10 +1,10 @@
-#include "tools/command/profile_page.h"
+#include "tools/services/profile_page.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/JSON.h>
 
-#include "tools/command/profile_report.h"
+#include "tools/services/profile_report.h"
 
 namespace weft {
 namespace {

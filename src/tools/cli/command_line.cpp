@@ -1,4 +1,4 @@
-#include "tools/command/command_line.h"
+#include "tools/cli/command_line.h"
 
 #include <fmt/format.h>
 

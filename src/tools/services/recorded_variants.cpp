@@ -1,4 +1,4 @@
-#include "tools/command/recorded_variants.h"
+#include "tools/services/recorded_variants.h"
 
 #include <functional>
 #include <numeric>

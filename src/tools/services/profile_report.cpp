@@ -1,4 +1,4 @@
-#include "tools/command/profile_report.h"
+#include "tools/services/profile_report.h"
 
 #include <fmt/format.h>
 #include <llvm/Support/JSON.h>

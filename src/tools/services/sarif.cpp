@@ -1,4 +1,4 @@
-#include "tools/command/sarif.h"
+#include "tools/services/sarif.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>

@@ -1,9 +1,8 @@
-#include "tools/offline/file_contents.h"
-
-#include <llvm/Support/MemoryBuffer.h>
+#include "tools/cli/file_contents.h"
 
 #include <cerrno>
 #include <cstdio>
+#include <fstream>
 #include <system_error>
 
 #include "support/error.h"
@@ -11,9 +10,12 @@
 namespace weft {
 
 std::string readFile(const std::string& path) {
-  const auto file = llvm::MemoryBuffer::getFile(path);
-  if (!file) fail(CL_INVALID_VALUE, "{}: {}", path, file.getError().message());
-  return (*file)->getBuffer().str();
+  std::ifstream file(path, std::ios::binary);
+  std::string bytes;
+  for (char block[65536]; file.read(block, sizeof(block)).gcount() > 0;)
+    bytes.append(block, file.gcount());
+  if (!file.eof()) fail(CL_INVALID_VALUE, "{}: {}", path, std::generic_category().message(errno));
+  return bytes;
 }
 
 void writeOutput(const std::string& path, std::string_view bytes) {

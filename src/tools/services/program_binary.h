@@ -1,5 +1,4 @@
-// A binary's bitcode is used only by the file that wrote it, and any other compiles its source
-// again. So the command has the driver write the binaries that the driver is to load.
+// The program binary of `weft compile`, which is made through the API as an application's is.
 #pragma once
 
 #include "compiler/frontend/binary.h"
