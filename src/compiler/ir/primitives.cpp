@@ -127,6 +127,14 @@ Function& elementWiseAt(Function& primitive, unsigned count) {
   return *result;
 }
 
+CallInst& addYield(Instruction& before) {
+  IRBuilder<> builder(&before);
+  CallInst* yield = builder.CreateCall(
+      before.getModule()->getOrInsertFunction(nameOf(Primitive::yield), builder.getVoidTy()));
+  yield->setConvergent();
+  return *yield;
+}
+
 Value* callAllLanes(IRBuilderBase& builder, Value* condition) {
   std::string name = nameOf(Primitive::allLanes).str();
   if (const auto* vector = dyn_cast<FixedVectorType>(condition->getType()))

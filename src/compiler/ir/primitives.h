@@ -113,6 +113,9 @@ llvm::Function* widenedCallee(const llvm::Instruction& instruction);
 // Declares an element-wise primitive for vectors of `count` elements, as "<name>.v<count>".
 llvm::Function& elementWiseAt(llvm::Function& primitive, unsigned count);
 
+// Adds a place at which a packet may make way for the next.
+llvm::CallInst& addYield(llvm::Instruction& before);
+
 // Calls __weft_all_lanes. If `condition` is a vector, all its elements must be true.
 llvm::Value* callAllLanes(llvm::IRBuilderBase& builder, llvm::Value* condition);
 

@@ -13,11 +13,7 @@ using namespace llvm;
 void addYields(Function& kernel, ArrayRef<BackEdge> loops) {
   Module& module = *kernel.getParent();
   // A loop that ends in its first trip has waited for no one, so work-items keep their order there.
-  for (const auto& [latch, header] : loops) {
-    IRBuilder<> builder(SplitEdge(latch, header)->getTerminator());
-    builder.CreateCall(module.getOrInsertFunction(nameOf(Primitive::yield), builder.getVoidTy()))
-        ->setConvergent();
-  }
+  for (const auto& [latch, header] : loops) addYield(*SplitEdge(latch, header)->getTerminator());
   inlineHoldersOf(module,
                   [](const Instruction& call) { return callsPrimitive(call, Primitive::yield); });
   normalize(module);

@@ -4,7 +4,9 @@
 #include <llvm/IR/Dominators.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
+#include "compiler/emit/widen/vectorizer.h"
 #include "compiler/ir/address_space.h"
+#include "compiler/ir/primitives.h"
 #include "compiler/optimize/standard_passes.h"
 
 namespace weft {
@@ -22,16 +24,6 @@ bool isWideAccess(const Instruction& instruction) {
          (isWide(&instruction) || any_of(instruction.operands(), isWide));
 }
 
-// A loop over the lanes of one access fills or reads arrays on the stack, which a stop would lose.
-// In a loop of the kernel's, each such array is dead again before the trip ends.
-bool keepsValuesOnStack(const Loop& loop) {
-  const auto isInLoop = [&](const User* user) { return loop.contains(cast<Instruction>(user)); };
-  return any_of(loop.getHeader()->getParent()->getEntryBlock(), [&](const Instruction& variable) {
-    return isa<AllocaInst>(variable) && any_of(variable.users(), isInLoop) &&
-           !all_of(variable.users(), isInLoop);
-  });
-}
-
 }  // namespace
 
 Resumable cutLoops(Function& widened, unsigned trips) {
@@ -39,10 +31,11 @@ Resumable cutLoops(Function& widened, unsigned trips) {
   normalize(widened);
   const LoopInfo loops{DominatorTree(widened)};
   SmallVector<std::pair<BasicBlock*, BasicBlock*>> backEdges;
+  // A loop over lanes keeps arrays on the stack, which a stop would lose.
   for (const Loop* loop : loops)
-    if (!keepsValuesOnStack(*loop) && any_of(loop->blocks(), [](const BasicBlock* block) {
-          return any_of(*block, isWideAccess);
-        }))
+    if (loop->getLoopLatch()->getTerminator()->hasMetadata(ownLoopMark) &&
+        any_of(loop->blocks(),
+               [](const BasicBlock* block) { return any_of(*block, isWideAccess); }))
       backEdges.emplace_back(loop->getLoopLatch(), loop->getHeader());
   for (const auto& [latch, header] : backEdges)
     addYield(*SplitEdge(latch, header)->getTerminator());

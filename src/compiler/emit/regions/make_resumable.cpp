@@ -182,14 +182,6 @@ class Coroutine {
 
 }  // namespace
 
-CallInst& addYield(Instruction& before) {
-  IRBuilder<> builder(&before);
-  CallInst* yield = builder.CreateCall(
-      before.getModule()->getOrInsertFunction(nameOf(Primitive::yield), builder.getVoidTy()));
-  yield->setConvergent();
-  return *yield;
-}
-
 void addBarrierStop(Instruction& before) {
   addYield(before).addFnAttr(Attribute::get(before.getContext(), barrierMark));
 }

@@ -21,9 +21,6 @@ struct Resumable {
 // Adds a yield at which a packet always stops, until all others have stopped or ended too.
 void addBarrierStop(llvm::Instruction& before);
 
-// Adds a yield that counts towards the next stop.
-llvm::CallInst& addYield(llvm::Instruction& before);
-
 // The function is null if the region has no yield. Otherwise it takes the region's body, and stops
 // each time that it has passed so many yields. A flag that it returns is true at a stop.
 Resumable makeResumable(llvm::Function& region, unsigned yieldsBeforeStop);

@@ -23,6 +23,10 @@ using namespace llvm;
 
 namespace {
 
+void markOwnLoop(Instruction& backEdge) {
+  backEdge.setMetadata(ownLoopMark, MDNode::get(backEdge.getContext(), {}));
+}
+
 class FunctionWidener {
  public:
   FunctionWidener(Vectorizer& vectorizer, const ShapeAnalysis& shapes, Function& target)
@@ -232,8 +236,11 @@ class FunctionWidener {
         continue;
       }
       send(block, *to, packet_.mask());
-      builder_.CreateBr(schedule_.isBackEdge(block, *to) ? blocks_[to].start
-                                                         : destination(block, to));
+      if (schedule_.isBackEdge(block, *to)) {
+        markOwnLoop(*builder_.CreateBr(blocks_[to].start));
+      } else {
+        builder_.CreateBr(destination(block, to));
+      }
     }
   }
 
@@ -256,9 +263,9 @@ class FunctionWidener {
       }
     }
     if (backEdge) {
-      builder_.CreateCondBr(anyLane(builder_, masks[*backEdge]),
-                            blocks_[branch.getSuccessor(*backEdge)].start,
-                            destination(block, forward));
+      markOwnLoop(*builder_.CreateCondBr(anyLane(builder_, masks[*backEdge]),
+                                         blocks_[branch.getSuccessor(*backEdge)].start,
+                                         destination(block, forward)));
     } else {
       builder_.CreateBr(destination(block, forward));
     }

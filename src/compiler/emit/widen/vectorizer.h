@@ -10,6 +10,9 @@
 
 namespace weft {
 
+// Metadata on the back edge of a loop that the scalar function had, as against one over lanes.
+inline constexpr llvm::StringLiteral ownLoopMark = "weft.own.loop";
+
 class Vectorizer {
  public:
   explicit Vectorizer(CpuLevel level) : level_(level) {}
