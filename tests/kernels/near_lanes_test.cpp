@@ -131,5 +131,26 @@ TEST_F(NearLanes, AddFloatsInLocalMemoryByCompareAndSwap) {
   EXPECT_EQ(out, expected);
 }
 
+TEST_F(NearLanes, ReadARowOfATileThatIsClampedAnywhere) {
+  const KernelHandle kernel = buildKernel(R"(
+    kernel void test(global int* out, int low, int high, int first) {
+      local int tile[8][16];
+      int x = get_local_id(0), y = get_local_id(1);
+      tile[y][x] = 100 * y + x;
+      barrier(CLK_LOCAL_MEM_FENCE);
+      if (x >= first) out[16 * y + x] = tile[y][max(x - 1, low)] + 1000 * tile[y][min(x + 1, high)];
+    })");
+  for (const auto& [low, high, first] :
+       {std::array{0, 15, 0}, {0, 15, 1}, {9, 15, 10}, {9, 15, 9}, {3, 7, 2}, {15, 0, 12}}) {
+    std::vector<int> out(128, -1);
+    run(kernel.get(), {{16, 8}, {16, 8}}, out, low, high, first);
+    for (int i = 0; i < 128; ++i) {
+      const int x = i % 16;
+      const int sum = 100100 * (i / 16) + std::max(x - 1, low) + 1000 * std::min(x + 1, high);
+      ASSERT_EQ(out[i], x >= first ? sum : -1) << i << " within " << low << " and " << high;
+    }
+  }
+}
+
 }  // namespace
 }  // namespace weft::test

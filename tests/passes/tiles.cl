@@ -36,3 +36,19 @@ kernel void compensated(global float2* a) {
   a[get_global_id(0)] = (float2)(sum, sum - x.x - x.y);
 }
 kernel void divided(global int* out) { out[get_global_id(0)] = (int)get_local_id(0) / 21; }
+
+// A neighbour that is clamped to its row of a tile is not guessed to be left alone, and a local id
+// that starts anew in each row is a constant.
+// RUN CLAMPED --kernel=blur --cpu=avx512 --width=16 --global=64,64 --local=16,16 --until=vectorize
+// CLAMPED-NOT: fallback
+// CLAMPED-NOT: and i32 %linear.id, 15
+// CLAMPED: llvm.smax.v16i32
+// CLAMPED: load <16 x float>, ptr addrspace(3)
+kernel void blur(global float* a, int first) {
+  local float tile[16][16];
+  int x = get_local_id(0), y = get_local_id(1);
+  size_t i = get_global_id(1) * 64 + get_global_id(0);
+  tile[y][x] = a[i];
+  barrier(CLK_LOCAL_MEM_FENCE);
+  a[i] = tile[y][max(x - 1, first)];
+}

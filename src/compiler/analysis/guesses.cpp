@@ -167,11 +167,17 @@ bool isSafeBet(const Instruction& instruction, const ShapeAnalysis& shapes) {
     });
   const Value* strided = instruction.getOperand(pattern.operand);
   const Value* other = instruction.getOperand(pattern.kind == choice ? 0 : 1 - pattern.operand);
+  const auto isShort = [&](const Value* count) {
+    return count->getType()->isIntegerTy() && computeKnownBits(count, instruction.getDataLayout())
+                                                  .getMaxValue()
+                                                  .ult(2 * shapes.layout().columns);
+  };
   // A constant within a short range, such as a sub-group's, splits most packets.
-  if (isa<Constant>(other) && strided->getType()->isIntegerTy() &&
-      computeKnownBits(strided, instruction.getDataLayout())
-          .getMaxValue()
-          .ult(2 * shapes.layout().columns))
+  if (isa<Constant>(other) && isShort(strided)) return false;
+  // A neighbour's place in a short row is clamped because it leaves that row.
+  if (Value* place = nullptr; pattern.kind == clamp &&
+                              match(strided, m_Add(m_Value(place), m_ConstantInt())) &&
+                              isShort(place))
     return false;
 
   const Loop* loop = shapes.schedule().loops().getLoopFor(instruction.getParent());

@@ -12,4 +12,8 @@ inline void prefetch(llvm::IRBuilder<>& builder, llvm::Value* address, unsigned 
       {address, builder.getInt32(0), builder.getInt32(4 - cacheLevel), builder.getInt32(1)});
 }
 
+inline unsigned cacheLevelOf(const llvm::CallInst& prefetch) {
+  return 4 - llvm::cast<llvm::ConstantInt>(prefetch.getArgOperand(2))->getZExtValue();
+}
+
 }  // namespace weft

@@ -77,7 +77,7 @@ class Emitter {
     step_({.name = "prefetch-tiles",
            .needs = isolatedKernel | normalized | barriersInKernel,
            .applies = summary_.hasBarrier && lanes > 1 && !job_.checks.any()},
-          [&] { prefetchTiles(job_.function(), key_.hasSmallBuffers); });
+          [&] { prefetchTiles(job_.function(), key_); });
     step_({.name = "place-local", .needs = itemParameters, .leaves = noLocalVariable},
           [&] { placeLocal(module_, lanes, scratch_); });
     const uint64_t privateBegin = scratch_.end();

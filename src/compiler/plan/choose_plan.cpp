@@ -149,7 +149,7 @@ class Search {
         plan = stripped;
       plan.prefetches = key_.outgrowsCaches && plan.layout.lanes() > 1 && !plan.interleavesLanes &&
                         plan.strip.packets.rows == 1 &&
-                        !findStreams(kernel_, summary_, plan.dimensions[0]).empty();
+                        !findPrefetches(kernel_, summary_, plan.dimensions[0]).empty();
     }
     const Plan rival = plans[0] == plain ? inStrips(plain) : plain;
     if (plans.size() > 1 && rival != plans[0])

@@ -20,6 +20,8 @@ using limits::cacheLine;
 
 // An item and a piece of a mask together fit in 64 bits.
 constexpr unsigned longestSpread = 32;
+// In bytes.
+constexpr int64_t longestStore = 4 * cacheLine;
 
 // Lanes whose items lie `step` elements apart, from `address` on.
 struct Run {
@@ -202,11 +204,21 @@ class Runs {
   }
 
   Value* wholeRun(const Run& run) {
-    if (stored_) return access_.store(inMemoryOrder(run, stored_), elementAddress(run, 0));
+    if (stored_) return storeUpwards(run, inMemoryOrder(run, stored_));
     const unsigned length = spanLength(run);
     if (std::abs(run.step) == count_)
       return inLaneOrder(run, access_.load(elements(length), elementAddress(run, 0)));
     return loadWithGaps(run, count_);
+  }
+
+  // The backend would start at the end of a long run, which defeats the processor's prefetcher.
+  Value* storeUpwards(const Run& run, Value* span) {
+    const unsigned length = elementCount(span->getType());
+    const unsigned piece = std::gcd<unsigned>(length, longestStore / elementBytes_);
+    if (piece * elementBytes_ < longestStore) return access_.store(span, elementAddress(run, 0));
+    for (unsigned first = 0; first < length; first += piece)
+      access_.store(slice(builder_, span, first, piece), elementAddress(run, first));
+    return nullptr;
   }
 
   // Element `index` of every item, for items that overlap.

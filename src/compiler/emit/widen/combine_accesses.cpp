@@ -4,6 +4,7 @@
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/Transforms/Utils/UnrollLoop.h>
 
+#include "compiler/analysis/streams.h"
 #include "compiler/ir/loop_analyses.h"
 #include "compiler/ir/primitives.h"
 #include "compiler/optimize/address_space_aliasing.h"
@@ -166,6 +167,8 @@ void combine(const Neighbours& neighbours) {
   Value* vector = PoisonValue::get(type);
   if (!isStore) vector = builder.CreateAlignedLoad(type, address, alignment);
   for (const auto [access, place] : neighbours.members) {
+    if (const std::optional<Prefetch> wanted = markedPrefetch(*access); wanted && !isStore)
+      markPrefetch(*cast<Instruction>(vector), *wanted);
     if (isStore) {
       vector = builder.CreateInsertElement(
           vector, builder.CreateBitCast(access->getOperand(0), element), place);

@@ -109,19 +109,20 @@ Value* LaneAddresses::of(Value* lane) const {
   return addressAt(packet_.inLane(indices_, indices_->getType()->getScalarType(), lane));
 }
 
-Value* LaneAddresses::follow(int64_t stride) const {
+Value* LaneAddresses::follow(int64_t stride, unsigned guide) const {
   IRBuilder<>& builder = packet_.builder();
   if (stride % scale_ != 0) return builder.getFalse();
   const Layout layout = packet_.layout();
-  // An inactive lane may hold anything, even the first one, which the others are measured from.
+  // An inactive lane may hold anything, even the one that the others are measured from.
   Value* indices = builder.CreateFreeze(indices_);
   if (!base_)
     indices = builder.CreatePtrToInt(indices, wideType(builder.getInt64Ty(), layout.lanes()));
-  Value* firsts = permute(builder, indices, layout.lanes(),
-                          [&](unsigned lane) { return lane - lane % layout.columns; });
   Value* steps = packet_.spread(Constant::getNullValue(indices->getType()->getScalarType()),
                                 stride / scale_, 0, layout);
-  Value* differs = builder.CreateICmpNE(builder.CreateSub(indices, steps), firsts);
+  Value* starts = builder.CreateSub(indices, steps);
+  Value* guides = permute(builder, starts, layout.lanes(),
+                          [&](unsigned lane) { return lane - lane % layout.columns + guide; });
+  Value* differs = builder.CreateICmpNE(starts, guides);
   return builder.CreateNot(anyLane(builder, builder.CreateAnd(differs, packet_.mask())));
 }
 

@@ -19,8 +19,8 @@ class LaneAddresses {
   // The uniform base, which the address must have, and every lane's i32 offset from it.
   std::pair<llvm::Value*, llvm::Value*> inBytes() const;
   llvm::Value* of(llvm::Value* lane) const;
-  // An i1: whether each active lane lies a multiple of `stride` from the first lane of its row.
-  llvm::Value* follow(int64_t stride) const;
+  // An i1: whether each active lane lies where `stride` leads from the column `guide` of its row.
+  llvm::Value* follow(int64_t stride, unsigned guide) const;
   // Gives the inactive lanes the address of an active one.
   void copyToInactiveLanes();
   // Gives each inactive lane a place in scratch that any may write. For local memory only.

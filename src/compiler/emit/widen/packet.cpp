@@ -105,6 +105,10 @@ Value* Packet::maskOfRows(Value* condition) {
 Value* Packet::wide(Value* value) {
   const Shape shape = shapeOf(value);
   if (!shape.isRegular()) return parts_.at(value)[0];
+  // A wide negation folds into a fused product, and leaves a load free to broadcast.
+  if (auto* negation = dyn_cast<UnaryOperator>(value);
+      negation && isa<LoadInst>(negation->getOperand(0)))
+    return builder_.CreateFNegFMF(wide(negation->getOperand(0)), negation);
   if (shape.rowStep) return spread(base(value), shape.stride, *shape.rowStep, layout());
   if (Value* given = wides_.lookup(value)) return given;
   if (auto* part = dyn_cast<ExtractElementInst>(value);

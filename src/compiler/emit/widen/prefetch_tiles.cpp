@@ -5,6 +5,8 @@
 
 #include "compiler/analysis/linear_address.h"
 #include "compiler/ir/address_space.h"
+#include "compiler/ir/buffer_attributes.h"
+#include "compiler/ir/item_parameters.h"
 #include "compiler/ir/loop_analyses.h"
 #include "compiler/ir/prefetch.h"
 #include "compiler/ir/primitives.h"
@@ -16,62 +18,114 @@ using namespace llvm;
 
 namespace {
 
-// The loads from buffers in loops with a barrier. One in an inner loop does the work itself, and
-// has no time to spare for a prefetch.
-SmallVector<LoadInst*> loadsOfTiles(Function& kernel, const LoopInfo& loops) {
-  SmallPtrSet<const Loop*, 4> withBarrier;
-  for (const Instruction& instruction : instructions(kernel))
-    if (callsPrimitive(instruction, Primitive::anyBarrier))
-      withBarrier.insert(loops.getLoopFor(instruction.getParent()));
-  withBarrier.erase(nullptr);
-  SmallVector<LoadInst*> loads;
-  for (Instruction& instruction : instructions(kernel))
-    if (auto* load = dyn_cast<LoadInst>(&instruction);
-        load && load->isSimple() && load->getPointerAddressSpace() == globalSpace &&
-        withBarrier.contains(loops.getLoopFor(load->getParent())))
-      loads.push_back(load);
-  return loads;
-}
+class TilePrefetcher {
+ public:
+  TilePrefetcher(Function& kernel, const VariantKey& key)
+      : kernel_(kernel),
+        key_(key),
+        analyses_(kernel),
+        evolution_(analyses_.evolution),
+        expander_(expanderFor(evolution_)),
+        word_(Type::getInt32Ty(kernel.getContext())) {}
 
-// The bytes, as an i32, that a trip adds to the address. Null unless that is plain to see.
-const SCEV* stepOf(const LinearAddress& address, const Loop& loop, ScalarEvolution& evolution) {
-  Type* word = Type::getInt32Ty(address.root->getContext());
-  const SCEV* total = evolution.getZero(word);
-  const auto add = [&](Value* part, int64_t factor) {
-    const SCEV* value = evolution.getSCEV(part);
-    if (evolution.isLoopInvariant(value, &loop)) return true;
-    const auto* count = dyn_cast<SCEVAddRecExpr>(value);
-    if (!count || count->getLoop() != &loop || !count->isAffine()) return false;
-    const SCEV* step = evolution.getTruncateOrSignExtend(count->getOperand(1), word);
-    total = evolution.getAddExpr(
-        total, evolution.getMulExpr(step, evolution.getConstant(word, Lo_32(factor))));
-    return true;
-  };
-  const bool isKnown = add(address.root, 1) && all_of(address.terms, [&](const auto& term) {
-                         return add(term.first, term.second);
-                       });
-  return isKnown && !total->isZero() ? total : nullptr;
-}
+  void run() {
+    SmallPtrSet<const Loop*, 4> withBarrier;
+    SmallVector<Instruction*> accesses;
+    for (Instruction& instruction : instructions(kernel_)) {
+      if (callsPrimitive(instruction, Primitive::anyBarrier))
+        withBarrier.insert(loopOf(instruction));
+      if (isa<LoadInst, StoreInst>(instruction) && !instruction.isAtomic() &&
+          !instruction.isVolatile() && getLoadStoreAddressSpace(&instruction) == globalSpace)
+        accesses.push_back(&instruction);
+    }
+    // An access in an inner loop does the work itself, and has no time to spare for a prefetch.
+    for (Instruction* access : accesses)
+      if (const Loop* loop = loopOf(*access); !loop) {
+        fetchForNextGroup(*access);
+      } else if (isa<LoadInst>(access) && withBarrier.contains(loop)) {
+        fetchForNextTrip(*access, *loop);
+      }
+  }
 
-}  // namespace
+ private:
+  // Gives what a step adds to a part of an address, or null unless that is plain to see.
+  using StepOfPart = function_ref<const SCEV*(const SCEV*)>;
 
-void prefetchTiles(Function& kernel, bool hasSmallBuffers) {
-  LoopAnalyses analyses(kernel);
-  SCEVExpander expander = expanderFor(analyses.evolution);
-  for (LoadInst* load : loadsOfTiles(kernel, analyses.loops)) {
-    Value* pointer = load->getPointerOperand();
-    const SCEV* step = stepOf(linearAddress(pointer, hasSmallBuffers),
-                              *analyses.loops.getLoopFor(load->getParent()), analyses.evolution);
-    if (!step || !expander.isSafeToExpandAt(step, load)) continue;
-    Value* bytes = expander.expandCodeFor(step, step->getType(), load);
+  const Loop* loopOf(const Instruction& instruction) const {
+    return analyses_.loops.getLoopFor(instruction.getParent());
+  }
+
+  void fetchForNextTrip(Instruction& load, const Loop& loop) {
+    const SCEV* step = stepOf(load, [&](const SCEV* part) -> const SCEV* {
+      if (evolution_.isLoopInvariant(part, &loop)) return evolution_.getZero(word_);
+      const auto* count = dyn_cast<SCEVAddRecExpr>(part);
+      return count && count->getLoop() == &loop && count->isAffine() ? count->getOperand(1)
+                                                                     : nullptr;
+    });
+    if (step) fetch(load, *step, 1);
+  }
+
+  void fetchForNextGroup(Instruction& access) {
+    if (!key_.outgrowsCaches || !key_.localSize ||
+        bufferWith(streamedAttribute, getLoadStorePointerOperand(&access)))
+      return;
+    ValueToSCEVMapTy next;
+    for (const auto& [parameter, step] : {std::pair(groupIdParameter, size_t{1}),
+                                          std::pair(globalIdParameter, (*key_.localSize)[0])}) {
+      Argument* id = itemParameter(kernel_, parameter);
+      next[id] = evolution_.getAddExpr(evolution_.getSCEV(id),
+                                       evolution_.getConstant(id->getType(), step));
+    }
+    const SCEV* step = stepOf(access, [&](const SCEV* part) {
+      return evolution_.getMinusSCEV(SCEVParameterRewriter::rewrite(part, evolution_, next), part);
+    });
+    // Tiles that lie side by side are fetched as runs.
+    if (step && !isa<SCEVConstant>(step)) fetch(access, *step, 2);
+  }
+
+  // In bytes, as an i32. Null if the address stays, or its step is not known.
+  const SCEV* stepOf(Instruction& access, StepOfPart stepOfPart) {
+    const LinearAddress address =
+        linearAddress(getLoadStorePointerOperand(&access), key_.hasSmallBuffers);
+    const SCEV* total = evolution_.getZero(word_);
+    const auto add = [&](Value* part, int64_t factor) {
+      const SCEV* step = stepOfPart(evolution_.getSCEV(part));
+      if (!step || isa<SCEVCouldNotCompute>(step)) return false;
+      step = evolution_.getTruncateOrSignExtend(step, word_);
+      total = evolution_.getAddExpr(
+          total, evolution_.getMulExpr(step, evolution_.getConstant(word_, Lo_32(factor))));
+      return true;
+    };
+    const bool isKnown = add(address.root, 1) && all_of(address.terms, [&](const auto& term) {
+                           return add(term.first, term.second);
+                         });
+    return isKnown && !total->isZero() ? total : nullptr;
+  }
+
+  void fetch(Instruction& access, const SCEV& step, unsigned cacheLevel) {
+    if (!expander_.isSafeToExpandAt(&step, &access)) return;
+    Value* bytes = expander_.expandCodeFor(&step, word_, &access);
     // A prefetch counts as a side effect, after which nothing can be guessed.
-    Instruction* place = load;
+    Instruction* place = &access;
     while (!place->mayHaveSideEffects() && !place->isTerminator()) place = place->getNextNode();
     IRBuilder<> builder(place);
     prefetch(builder,
-             builder.CreatePtrAdd(pointer, builder.CreateSExt(bytes, builder.getInt64Ty())));
-    load->setMetadata(prefetchedMark, MDNode::get(kernel.getContext(), {}));
+             builder.CreatePtrAdd(getLoadStorePointerOperand(&access),
+                                  builder.CreateSExt(bytes, builder.getInt64Ty())),
+             cacheLevel);
+    access.setMetadata(prefetchedMark, MDNode::get(kernel_.getContext(), {}));
   }
-}
+
+  Function& kernel_;
+  const VariantKey& key_;
+  LoopAnalyses analyses_;
+  ScalarEvolution& evolution_;
+  SCEVExpander expander_;
+  Type* word_;
+};
+
+}  // namespace
+
+void prefetchTiles(Function& kernel, const VariantKey& key) { TilePrefetcher(kernel, key).run(); }
 
 }  // namespace weft

@@ -1,15 +1,18 @@
-// A loop with a barrier mostly copies a tile to local memory and then works on it. The tile's rows
-// are too many and too short for the processor's own prefetcher, so each trip fetches the next's.
-// Needs: normalised control flow, and every barrier in the kernel.
+// A kernel with barriers mostly copies a tile to local memory and then works on it. The tile's rows
+// are too many and too short for the processor's own prefetcher. So each trip of a loop fetches the
+// next trip's, and a group fetches the next group's if that lies elsewhere than beside its own.
+// Needs: normalised control flow, every barrier in the kernel, and ids that are not derived yet.
 #pragma once
 
 #include <llvm/IR/Function.h>
 
+#include "compiler/variant_key.h"
+
 namespace weft {
 
-// Metadata on a load that has such a prefetch.
+// Metadata on an access that has such a prefetch.
 inline constexpr llvm::StringLiteral prefetchedMark = "weft.prefetched";
 
-void prefetchTiles(llvm::Function& kernel, bool hasSmallBuffers);
+void prefetchTiles(llvm::Function& kernel, const VariantKey& key);
 
 }  // namespace weft

@@ -1,10 +1,12 @@
 #include "compiler/emit/widen/widen_access.h"
 
+#include "compiler/analysis/streams.h"
 #include "compiler/emit/widen/access_pattern.h"
 #include "compiler/emit/widen/access_runs.h"
 #include "compiler/emit/widen/lane_addresses.h"
 #include "compiler/emit/widen/permuted_loads.h"
 #include "compiler/emit/widen/transpose.h"
+#include "compiler/ir/address_space.h"
 #include "compiler/ir/prefetch.h"
 #include "compiler/ir/wide_values.h"
 #include "support/limits.h"
@@ -69,12 +71,17 @@ class AccessWidener {
 
   Value* tryRuns(int64_t stride) {
     const LaneAddresses addresses(packet_, access_.pointer);
+    // A row of a tile is clamped at its ends, if anywhere. In a buffer, a row may end early.
+    const bool isInTile = access_.pointer->getType()->getPointerAddressSpace() == localSpace;
+    const unsigned guide = isInTile ? layout_.columns / 2 : 0;
     const auto rowStart = [&](unsigned row) {
-      return addresses.of(builder_.getInt64(row * layout_.columns));
+      Value* address = addresses.of(builder_.getInt64(row * layout_.columns + guide));
+      return guide == 0 ? address
+                        : builder_.CreatePtrAdd(address, builder_.getInt64(-stride * guide));
     };
     // This path seldom runs, so it gets the shortest code rather than the fastest.
     return packet_.either(
-        addresses.follow(stride), [&] { return inRuns(layout_.rows, stride, rowStart); },
+        addresses.follow(stride, guide), [&] { return inRuns(layout_.rows, stride, rowStart); },
         [&] {
           return fitsInWord() || hasGather() ? fromWords(gatherWords(layout_.lanes()))
                                              : laneByLane();
@@ -215,7 +222,31 @@ class AccessWidener {
 
   Value* scattered() {
     if (access_.stored) return hasGather() ? gather(layout_.lanes()) : storeSingly();
-    return forDistinctLanes(1, [&](unsigned lanes) { return loadApart(lanes); });
+    return forDistinctLanes(1, [&](unsigned lanes) {
+      prefetchWalks(lanes);
+      return loadApart(lanes);
+    });
+  }
+
+  // The lanes take the same steps, so each comes to a new line as often as the first does.
+  void prefetchWalks(unsigned lanes) {
+    const std::optional<Prefetch> wanted = markedPrefetch(access_.original);
+    if (!wanted || !wanted->isForEachLane || !packet_.isFull()) return;
+    const LaneAddresses addresses(packet_, access_.pointer);
+    Value* first =
+        builder_.CreatePtrToInt(addresses.of(builder_.getInt64(0)), builder_.getInt64Ty());
+    Value* isInSameLine = builder_.CreateICmpUGE(builder_.CreateAnd(first, limits::cacheLine - 1),
+                                                 builder_.getInt64(access_.item.bytes()));
+    packet_.either(
+        isInSameLine, [] { return nullptr; },
+        [&] {
+          for (unsigned lane = 0; lane < lanes; ++lane)
+            prefetch(builder_,
+                     builder_.CreatePtrAdd(addresses.of(builder_.getInt64(lane)),
+                                           builder_.getInt64(wanted->bytesAhead)),
+                     wanted->cacheLevel);
+          return nullptr;
+        });
   }
 
   Value* loadSingly(unsigned lanes) {
@@ -295,14 +326,19 @@ Value* widenPrefetch(Packet& packet, CallInst& call) {
   if (!shape.isRegular() || shape.stride < 0 || shape.stride > limits::cacheLine) return nullptr;
   const Layout layout = packet.layout();
   const bool isOneRun = shape.runsThrough(layout);
-  // A run that is not aligned mostly shares its first line with the one before, so this counts from
-  // the end.
   const int64_t last =
       std::max<int64_t>(shape.stride * (isOneRun ? layout.lanes() : layout.columns) - 1, 0);
+  // A run that is not aligned mostly shares its first line with the one before, so this counts from
+  // the end. What is fetched further ahead, into the second level, has no such neighbour.
+  SmallVector<int64_t> offsets;
+  for (int64_t offset = last; offset >= 0; offset -= limits::cacheLine) offsets.push_back(offset);
+  const unsigned cacheLevel = cacheLevelOf(call);
+  if (cacheLevel > 1 && offsets.back() != 0) offsets.push_back(0);
   IRBuilder<>& builder = packet.builder();
   for (unsigned row = 0; row < (isOneRun || shape.repeatsInRows() ? 1 : layout.rows); ++row)
-    for (int64_t offset = last; offset >= 0; offset -= limits::cacheLine)
-      prefetch(builder, builder.CreatePtrAdd(packet.base(pointer, row), builder.getInt64(offset)));
+    for (const int64_t offset : offsets)
+      prefetch(builder, builder.CreatePtrAdd(packet.base(pointer, row), builder.getInt64(offset)),
+               cacheLevel);
   return nullptr;
 }
 

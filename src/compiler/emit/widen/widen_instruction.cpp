@@ -21,6 +21,19 @@ using namespace llvm;
 
 namespace {
 
+// Whether it is a remainder, such as a local id, that starts anew in each row.
+bool startsAtZero(const Instruction& instruction, const Packet& packet) {
+  using namespace PatternMatch;
+  const APInt* constant = nullptr;
+  uint64_t period = 0;
+  if (match(&instruction, m_URem(m_Value(), m_APInt(constant))))
+    period = constant->getLimitedValue();
+  if (match(&instruction, m_And(m_Value(), m_APInt(constant))))
+    period = constant->getLimitedValue() + 1;
+  return std::has_single_bit(period) &&
+         packet.shapeOf(instruction.getOperand(0)).rowZeroBits() >= Log2_64(period);
+}
+
 // A base is what the row's first lane would compute, and that lane may be inactive: flags that
 // hold for the active lanes need not hold for it.
 Value* emitBase(Packet& packet, Instruction& instruction, unsigned row) {
@@ -29,6 +42,7 @@ Value* emitBase(Packet& packet, Instruction& instruction, unsigned row) {
     if (all_of(instruction.operands(), [&](Use& use) { return packet.shapeOf(use).isUniform(); }))
       return packet.copyForRow(instruction, row);
 
+  if (startsAtZero(instruction, packet)) return Constant::getNullValue(instruction.getType());
   if (auto* disjoint = dyn_cast<PossiblyDisjointInst>(&instruction);
       disjoint && disjoint->isDisjoint()) {
     Value* first = packet.base(instruction.getOperand(0), row);
