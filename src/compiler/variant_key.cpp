@@ -73,8 +73,13 @@ VariantKey keyFor(const KernelInfo& kernel, const VariantRequest& request, bool 
     key.runsByGroup = !key.fusesGroups;
     key.mayDissolveGroups = mayRunByItem && key.runsByGroup && suitsDissolving(kernel, launch);
   }
-  if (!key.runsByGroup || key.mayDissolveGroups)
+  if (!key.runsByGroup || key.mayDissolveGroups) {
     key.extent = extentOf(launch.globalSize, kernel.hasLoop);
+    key.hasRoundSizes = kernel.hasLoop && std::ranges::all_of(std::array{0, 1}, [&](int i) {
+                          return key.extent[i] == VariantKey::longExtent &&
+                                 launch.globalSize[i] % VariantKey::roundSize == 0;
+                        });
+  }
   return key;
 }
 
@@ -82,6 +87,7 @@ bool canStandIn(const VariantKey& made, const VariantKey& wanted) {
   if (!std::ranges::equal(made.extent, wanted.extent, std::greater_equal())) return false;
   VariantKey enlarged = wanted;
   enlarged.extent = made.extent;
+  enlarged.hasRoundSizes = made.hasRoundSizes;
   enlarged.streamableBuffers |= made.streamableBuffers;
   enlarged.outgrowsCaches |= made.outgrowsCaches;
   return enlarged == made;
@@ -95,6 +101,7 @@ VariantKey withAnyGroups(VariantKey key, size_t capacity) {
   key.localSize.reset();
   key.mayDissolveGroups = false;
   if (key.runsByGroup) key.extent = VariantKey().extent;
+  key.hasRoundSizes = false;
   key.groupCapacity = std::bit_ceil(capacity);
   return key;
 }

@@ -46,6 +46,7 @@ struct VariantRequest {
 struct VariantKey {
   static constexpr unsigned longExtent = 256;
   static constexpr unsigned linearExtent = 1024;
+  static constexpr unsigned roundSize = 64;
 
   // Both the enqueued and the actual size of every group.
   std::optional<Size3> localSize;
@@ -74,6 +75,9 @@ struct VariantKey {
   // or longExtent; linearExtent if it is the only one worth packing, or 2, 4 or 16 if the kernel
   // has a loop and so few work-items for each core; else 1.
   std::array<unsigned, 3> extent = {linearExtent, 1, 1};
+  // A kernel with a loop has two long dimensions that are multiples of roundSize, so wide packets
+  // leave nothing over. This only guides the plan.
+  bool hasRoundSizes = false;
   // As in VariantRequest; empty in the variant that reads formats and samplers at run time.
   std::vector<uint32_t> imageWords;
   // Those that the code may bind as constants. It suits any launch that agrees in those it does.

@@ -11,7 +11,9 @@ inline constexpr size_t workGroupSize = 4096;
 inline constexpr unsigned subGroupSize = 16;
 // What a kernel may require instead.
 inline constexpr size_t subGroupSizes[] = {4, 8, 16, 32, 64};
-inline constexpr unsigned mostLanes = 128;
+// Of a packet, and of one of its rows.
+inline constexpr unsigned mostLanes = 256;
+inline constexpr unsigned mostColumns = 128;
 inline constexpr size_t localBytes = size_t{256} << 10;
 inline constexpr size_t argumentBytes = 4096;
 // The private memory that one thread may need at once: a work-item's, or with barriers a group's.

@@ -123,7 +123,7 @@ constexpr Setting table[] = {
        return level.has_value();
      }},
     {"WEFT_WIDTH", "Fixes how many work-items run together, in place of the cost model.",
-     "a power of two from 1 to 128, or rows and columns such as 4x16",
+     "a power of two from 1 to 128, or rows and columns such as 4x16, up to 256 in all",
      [](std::string_view value, Settings& into) {
        const std::optional<PacketSize> packet = packetSizeIn(value);
        into.packet = packet.value_or(into.packet);
@@ -236,7 +236,7 @@ std::optional<PacketSize> packetSizeIn(std::string_view text) {
   const auto read = [](std::string_view digits, unsigned& number) {
     const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number);
     return error == std::errc() && end == digits.end() && std::has_single_bit(number) &&
-           number <= limits::mostLanes;
+           number <= limits::mostColumns;
   };
   PacketSize size;
   const size_t cross = text.find('x');

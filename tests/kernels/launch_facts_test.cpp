@@ -63,6 +63,30 @@ TEST_F(LaunchFacts, MultiplyLargeMatrices) {
   }
 }
 
+// The first range gets the widest packets, which then serve ranges that they do not fit.
+TEST_F(LaunchFacts, MultiplyMatricesInRangesThatAreRoundOrNot) {
+  const KernelHandle kernel = buildKernel(R"(
+    kernel void test(global int* c, global const int* a, global const int* b, int n, int depth) {
+      int x = get_global_id(0), y = get_global_id(1), sum = 0;
+      if (x >= n || y >= n) return;
+      for (int k = 0; k < depth; k++) sum += a[y * depth + k] * b[k * n + x];
+      c[y * n + x] = sum;
+    })");
+  constexpr int depth = 70;
+  for (const auto& [range, n] : {std::pair(256, 256), {320, 301}, {259, 259}}) {
+    const std::vector<int> in = countTo(size_t{depth} * n);
+    std::vector<int> signs(in.size());
+    for (const int i : in) signs[i] = i % 3 - 1;
+    std::vector<int> expected(size_t{1} * n * n);
+    for (int i = 0; i < n * n; ++i)
+      for (int k = 0; k < depth; ++k) expected[i] += signs[i / n * depth + k] * in[k * n + i % n];
+    std::vector<int> out(expected.size());
+    const size_t size = range;
+    run(kernel.get(), {{size, size}}, out, std::as_const(signs), in, n, depth);
+    ASSERT_EQ(out, expected) << range;
+  }
+}
+
 // Where the index wraps within a packet, a loop over the lanes reads the vectors.
 TEST_F(LaunchFacts, CutNoLoopOverLanes) {
   constexpr int columns = 4096;

@@ -40,3 +40,37 @@ kernel void transpose(global float* out, global const float* in, int n) {
   int x = get_global_id(0), y = get_global_id(1);
   out[x * n + y] = in[y * n + x];
 }
+
+// Lanes that each read a long row fetch its next lines, once for each line.
+// RUN WALK --kernel=rows --width=8 --global=4096 --outgrows-caches --until=vectorize
+// WALK: and i64 {{.*}}, 63
+// WALK-COUNT-8: call void @llvm.prefetch.p1(ptr addrspace(1) {{.*}}, i32 0, i32 2, i32 1)
+kernel void rows(global float* out, global const float* in, int n) {
+  int row = get_global_id(0);
+  float sum = 0;
+  for (int column = 0; column < n; column++) sum += in[row * n + column];
+  out[row] = sum;
+}
+
+// A group fetches the next group's tile, wherever that lies.
+// RUN NEXT --kernel=diagonal --global=256 --local=16 --outgrows-caches --until=prefetch-tiles
+// NEXT: load float, ptr addrspace(1) {{.*}} !weft.prefetched
+// NEXT: call void @llvm.prefetch.p1(ptr addrspace(1) {{.*}}, i32 0, i32 2, i32 1)
+kernel void diagonal(global float* a, int n) {
+  local float tile[16];
+  int i = get_local_id(0), corner = get_group_id(0) * 16 * (n + 1);
+  tile[i] = a[corner + i];
+  barrier(CLK_LOCAL_MEM_FENCE);
+  a[corner + i] = tile[15 - i];
+}
+
+// A long run is stored from its start upwards.
+// RUN UPWARDS --kernel=clear --width=128 --until=vectorize
+// UPWARDS-COUNT-4: store <32 x double>
+kernel void clear(global double* a) { a[get_global_id(0)] = 0; }
+
+// Where the range leaves nothing over, a product gets as many sums as fit in the registers.
+// RUN ROUND --kernel=product --cpu=avx512 --global=512,512 --plans 2>&1
+// ROUND: proposed: 4x64
+// RUN ODD --kernel=product --cpu=avx512 --global=500,500 --plans 2>&1
+// ODD: proposed: 4x32

@@ -25,7 +25,7 @@ endforeach()
 random_kernels_test(width1 120 WEFT_WIDTH=1)
 # Few but these have lanes that take turns.
 random_kernels_test(width4 90 WEFT_WIDTH=4)
-foreach(width 64 128 8x8)
+foreach(width 64 128 8x8 4x64)
   random_kernels_test(width${width} 10 WEFT_WIDTH=${width})
 endforeach()
 # Nothing may be reported, but for the returns before a barrier that some of them make.

@@ -21,6 +21,8 @@ constexpr unsigned mostRows = 8;
 constexpr unsigned shortExtent = 16;
 constexpr float usualLongExtent = 1024;
 constexpr float usualLinearExtent = 16384;
+// The odds that a range of round sizes goes on past the end of its data.
+constexpr float paddingOdds = 0.2;
 // In instructions.
 constexpr float smallSize = 300;
 constexpr float largeSize = 2000;
@@ -76,7 +78,8 @@ class Search {
     const uint64_t laneBytes = summary.privateBytes + request.localBytesOfLane;
     while (mostLanes_ > 1 && mostLanes_ * laneBytes > privateBudget) mostLanes_ /= 2;
     if (request.runsByGroup)
-      mostLanes_ = std::min<size_t>(mostLanes_, std::bit_ceil(key.groupCapacity));
+      mostLanes_ =
+          std::min<size_t>({mostLanes_, limits::mostColumns, std::bit_ceil(key.groupCapacity)});
     if (!request.runsByGroup && isTiny()) mostLanes_ = std::min(mostLanes_, longestExtent());
     if (request.spins) mostLanes_ = 1;
     if (const auto [rows, columns] = request.forced; columns != 0)
@@ -215,7 +218,8 @@ class Search {
   void judgeEveryPlan() {
     for (const Plan& start : startingPlans()) {
       for (unsigned rows = 1; rows <= (start.runsByGroup ? 1 : mostRows); rows *= 2)
-        for (unsigned columns = 1; rows * columns <= mostLanes_; columns *= 2)
+        for (unsigned columns = 1; columns <= std::min(mostLanes_ / rows, limits::mostColumns);
+             columns *= 2)
           if (rows == 1 || (columns >= 4 && key_.extent[start.dimensions[1]] > 1))
             judge(withLayout(start, {rows, columns}));
       if (vectorBytes_ == 0) bestInterleaved(start);
@@ -225,6 +229,9 @@ class Search {
   // Whether a packet of `layout` fits the range, with the dimensions of `plan`.
   bool allows(const Plan& plan, Layout layout) const {
     if (layout.columns < 2 || layout.lanes() < fewestLanes_ || layout.lanes() > mostLanes_)
+      return false;
+    // Only a loop whose rows share their loads can make up for so many registers.
+    if (layout.lanes() > limits::mostColumns && (layout.rows < 4 || summary_.loops.empty()))
       return false;
     return plan.runsByGroup || (layout.columns <= key_.extent[plan.dimensions[0]] &&
                                 layout.rows <= std::min(key_.extent[plan.dimensions[1]], mostRows));
@@ -316,7 +323,7 @@ class Search {
   }
 
   // The shares of the work-items that run the fallback.
-  Terms edgeShares(const Plan& plan, bool hasGuesses) const {
+  Terms edgeShares(const Plan& plan, const Estimate& estimate) const {
     const Layout layout = plan.layout;
     Terms shares;
     if (plan.runsByGroup) {
@@ -331,8 +338,11 @@ class Search {
       if (extent == VariantKey::linearExtent || isTiny()) length = usualLinearExtent;
       // Half a packet is left over on average, and guesses fail in about one packet of each row.
       const float share = std::min((size - 1) / length, 1.0F);
-      shares[extent <= shortExtent ? Term::shortEdges : Term::edges] += share / 2;
-      if (hasGuesses) shares[Term::failedGuesses] += share;
+      const bool fits = key_.hasRoundSizes && size <= VariantKey::roundSize;
+      if (!fits) shares[extent <= shortExtent ? Term::shortEdges : Term::edges] += share / 2;
+      if (estimate.hasGuesses)
+        shares[Term::failedGuesses] +=
+            fits && !estimate.guessesBorders ? paddingOdds * share : share;
     }
     return shares;
   }
@@ -368,7 +378,7 @@ class Search {
     Terms terms;
     terms.add(found.cycles, 1.0F / lanes);
     const float whole = terms.weighted(machine_.weights);
-    terms.add(edgeShares(plan, found.hasGuesses), fallbackCycles(plan, whole) - whole);
+    terms.add(edgeShares(plan, found), fallbackCycles(plan, whole) - whole);
     const float cycles = terms.weighted(machine_.weights);
     const float size = found.size * (plan.packsStatements ? packingEffort : 1);
     const float score = cycles * riskOf(plan) * (1 + compileShare(size, cycles));

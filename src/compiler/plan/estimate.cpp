@@ -1,5 +1,7 @@
 #include "compiler/plan/estimate.h"
 
+#include <llvm/IR/PatternMatch.h>
+
 #include "compiler/analysis/alike_statements.h"
 #include "compiler/analysis/vector_loops.h"
 #include "compiler/emit/widen/combine_accesses.h"
@@ -48,6 +50,15 @@ float tripsOf(const LoopSummary& loop) {
     case LoopSummary::Trips::bounded: return std::clamp(shareOfBound * loop.trips, 1.0F, mostTrips);
     default: return loop.hasGroupFold ? tripsAroundFold : unknownTrips;
   }
+}
+
+bool checksBound(const Instruction& instruction) {
+  using namespace PatternMatch;
+  return isa<ICmpInst>(instruction) && all_of(instruction.operands(), [](Value* operand) {
+           match(operand, m_ZExtOrSExt(m_Value(operand)));
+           match(operand, m_Trunc(m_Value(operand)));
+           return isa<Argument>(operand) || (isa<Constant>(operand) && !match(operand, m_Zero()));
+         });
 }
 
 // What the estimates of a kernel and of the functions that it calls have in common.
@@ -172,6 +183,7 @@ class Estimator {
         isa<LoadInst, StoreInst>(instruction) &&
         accessForm(instruction, shapes_, machine_.level, true) >= AccessForm::table;
     total_.scatters |= isScattered;
+    total_.guessesBorders |= shapes_.isGuess(instruction) && !checksBound(instruction);
     total_.looksUp |=
         isScattered && isa<LoadInst>(instruction) && schedule_.loops().getLoopFor(block);
     total_.hasGridStrideLoop |= !isScattered && stridesOverGrid(instruction);

@@ -15,6 +15,8 @@ struct Estimate {
   Terms cycles;
   float size = 0;  // About the number of machine instructions.
   bool hasGuesses = false;
+  // Some guess is more than a check of an id against a bound.
+  bool guessesBorders = false;
   // A divergent loop loads global memory in runs, with a stride that only the launch knows.
   bool hasGridStrideLoop = false;
   // Some access goes lane by lane; and such a load is in a loop.
