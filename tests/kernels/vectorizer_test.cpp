@@ -180,6 +180,29 @@ TEST_F(Vectorizer, CopiesAStructThatIsPassedByValueAndByAddress) {
   for (int id = 0; id < std::ssize(out); ++id) EXPECT_EQ(out[id], 2 + 8 * id) << id;
 }
 
+// No lane takes them, so none of these may hold up the packet, or keep it from the code behind.
+TEST_F(Vectorizer, PassesByLoopsWithNoExit) {
+  std::vector<int> out(100, 1);
+  run(R"(
+    kernel void test(global int* out, int never) {
+      int i = get_global_id(0), x = out[i];
+      if (i == never) for (;;) out[i] += 1;
+      if (i % 3) {
+        if (x != never) x += 10; else for (;;) {}
+      } else if (i > never) {
+        if (x) for (;;) out[i] = 2; else for (;;) out[i] = 3;
+      }
+      for (int k = 0; k < i % 5; ++k) {
+        if (k + i >= never) for (;;) {}
+        x += 100;
+      }
+      if (x < never) out[i] = x; else for (;;) out[i] *= 3;
+    })",
+      {out.size()}, out, 1000);
+  for (int i = 0; i < std::ssize(out); ++i)
+    EXPECT_EQ(out[i], 1 + (i % 3 ? 10 : 0) + i % 5 * 100) << i;
+}
+
 // Nothing tells the launch how far such a pointer reaches.
 TEST_F(Vectorizer, ReachesFarBehindAPointerThatItReadsFromMemory) {
   constexpr size_t step = size_t{1} << 28;
