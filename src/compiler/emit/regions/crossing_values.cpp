@@ -1,5 +1,6 @@
 #include "compiler/emit/regions/crossing_values.h"
 
+#include <llvm/ADT/SmallBitVector.h>
 #include <llvm/IR/IntrinsicInst.h>
 
 namespace weft {
@@ -28,6 +29,7 @@ CrossingValues::CrossingValues(ArrayRef<BasicBlock*> resumptions, const ShapeAna
   if (resumptions.empty()) return;
   for (BasicBlock* block : groupShapes.schedule().order())
     for (Instruction& value : *block) findLiveness(value);
+  shareArrays();
 }
 
 ArrayRef<Instruction*> CrossingValues::into(const BasicBlock* resumption) const {
@@ -38,6 +40,31 @@ ArrayRef<Instruction*> CrossingValues::into(const BasicBlock* resumption) const 
 Crossing CrossingValues::of(const Instruction* value) const {
   if (costs_.lookup(value) <= costLimit) return Crossing::recomputed;
   return groupShapes_.of(value).isUniform() ? Crossing::keptOnce : Crossing::keptPerItem;
+}
+
+const Instruction* CrossingValues::ownerOf(const Instruction* value) const {
+  while (const Instruction* other = sharesWith_.lookup(value)) value = other;
+  return value;
+}
+
+// A region reads its arrays at its start and writes them at its end, so values get in each other's
+// way only where they cross the same barrier.
+void CrossingValues::shareArrays() {
+  DenseMap<const Instruction*, SmallBitVector> crossed;
+  for (const auto& [barrier, values] : enumerate(make_second_range(needed_)))
+    for (const Instruction* value : values)
+      if (of(value) == Crossing::keptPerItem)
+        crossed.try_emplace(value, needed_.size()).first->second.set(barrier);
+  for (const BasicBlock* block : groupShapes_.schedule().order())
+    for (const PHINode& phi : block->phis())
+      for (const Value* incoming : phi.incoming_values()) {
+        const auto own = crossed.find(ownerOf(&phi));
+        const auto other = crossed.find(ownerOf(dyn_cast<Instruction>(incoming)));
+        if (own == crossed.end() || other == crossed.end() || own->second.anyCommon(other->second))
+          continue;
+        own->second |= other->second;
+        sharesWith_[other->first] = own->first;
+      }
 }
 
 void CrossingValues::findLiveness(Instruction& value) {

@@ -23,8 +23,12 @@ class CrossingValues {
   // What a block after a barrier needs from before. A recomputed value follows its operands.
   llvm::ArrayRef<llvm::Instruction*> into(const llvm::BasicBlock* resumption) const;
   Crossing of(const llvm::Instruction* value) const;
+  // Of the values that are kept per item, those with the same owner take turns in one array. So a
+  // sum that a loop carries round several barriers stays where it is.
+  const llvm::Instruction* ownerOf(const llvm::Instruction* value) const;
 
  private:
+  void shareArrays();
   void findLiveness(llvm::Instruction& value);
   void need(llvm::Instruction& value, llvm::SetVector<llvm::Instruction*>& needed);
   unsigned recomputationCost(const llvm::Instruction& value);
@@ -32,6 +36,7 @@ class CrossingValues {
   const ShapeAnalysis& groupShapes_;
   llvm::DenseMap<const llvm::BasicBlock*, llvm::SetVector<llvm::Instruction*>> needed_;
   llvm::DenseMap<const llvm::Instruction*, unsigned> costs_;
+  llvm::DenseMap<const llvm::Instruction*, const llvm::Instruction*> sharesWith_;
 };
 
 }  // namespace weft

@@ -203,6 +203,17 @@ class Splitter {
     return builder_.GetInsertBlock();
   }
 
+  // Whether it only passes on values that its array has held since before the region.
+  bool isInPlace(Instruction& value) const {
+    auto* phi = dyn_cast<PHINode>(&value);
+    return phi && all_of(phi->incoming_values(), [&](Use& use) {
+             auto* incoming = dyn_cast<Instruction>(use);
+             return !blocks_.contains(phi->getIncomingBlock(use)) ||
+                    (incoming && !blocks_.contains(incoming->getParent()) &&
+                     crossing_.ownerOf(incoming) == crossing_.ownerOf(phi));
+           });
+  }
+
   void leave(const Region& region, const BasicBlock& original, BasicBlock& copy) {
     copy.getTerminator()->eraseFromParent();
     builder_.SetInsertPoint(&copy);
@@ -217,7 +228,7 @@ class Splitter {
     for (Instruction* value : toSave(original)) {
       if (crossing_.of(value) == Crossing::keptOnce) {
         builder_.CreateStore(value, region.output(stateOf(value)));
-      } else {
+      } else if (!isInPlace(*value)) {
         Value* stored = builder_.CreateSExt(value, slotType(*value));
         builder_.CreateStore(stored, itemSlot(*value));
       }
@@ -251,7 +262,7 @@ class Splitter {
   Value* itemSlot(const Instruction& value) {
     Type* type = slotType(value);
     const DataLayout& layout = kernel_.getDataLayout();
-    const auto [entry, isNew] = offsets_.try_emplace(&value);
+    const auto [entry, isNew] = offsets_.try_emplace(crossing_.ownerOf(&value));
     if (isNew)
       entry->second = scratch_.reserve(capacity_ * layout.getTypeAllocSize(type),
                                        layout.getPrefTypeAlign(type));
