@@ -42,6 +42,9 @@ void ShapeAnalysis::findRepeatablePart() {
   const auto isSideEffect = [&](const Instruction& instruction) {
     // Reports are folded.
     if (callsPrimitive(instruction, Primitive::checkReport)) return false;
+    if (const auto* call = dyn_cast<IntrinsicInst>(&instruction);
+        call && call->getIntrinsicID() == Intrinsic::prefetch)
+      return false;
     const auto* store = dyn_cast<StoreInst>(&instruction);
     if (!store || !is_contained({privateSpace, laneSpace}, store->getPointerAddressSpace()))
       return instruction.mayHaveSideEffects() && !instruction.isLifetimeStartOrEnd();

@@ -11,12 +11,17 @@
 #include "compiler/ir/prefetch.h"
 #include "compiler/ir/primitives.h"
 #include "compiler/versions/scev_expander.h"
+#include "support/limits.h"
 
 namespace weft {
 
 using namespace llvm;
 
 namespace {
+
+// A store with such a step or less fills a piece of one of many rows, and looks so far ahead.
+constexpr int64_t longestStoreStep = 2 * limits::cacheLine;
+constexpr int64_t storeBytesAhead = 4 * limits::cacheLine;
 
 class TilePrefetcher {
  public:
@@ -38,12 +43,15 @@ class TilePrefetcher {
           !instruction.isVolatile() && getLoadStoreAddressSpace(&instruction) == globalSpace)
         accesses.push_back(&instruction);
     }
-    // An access in an inner loop does the work itself, and has no time to spare for a prefetch.
+    withBarrier.erase(nullptr);
+    // A load in an inner loop does the work itself, and has no time to spare for a prefetch.
     for (Instruction* access : accesses)
       if (const Loop* loop = loopOf(*access); !loop) {
         fetchForNextGroup(*access);
-      } else if (isa<LoadInst>(access) && withBarrier.contains(loop)) {
+      } else if (withBarrier.contains(loop)) {
         fetchForNextTrip(*access, *loop);
+      } else if (isa<StoreInst>(access) && withBarrier.contains(loop->getParentLoop())) {
+        fetchForNextTrip(*access, *loop->getParentLoop());
       }
   }
 
@@ -55,14 +63,33 @@ class TilePrefetcher {
     return analyses_.loops.getLoopFor(instruction.getParent());
   }
 
-  void fetchForNextTrip(Instruction& load, const Loop& loop) {
-    const SCEV* step = stepOf(load, [&](const SCEV* part) -> const SCEV* {
+  void fetchForNextTrip(Instruction& access, const Loop& loop) {
+    const SCEV* step = stepOf(access, [&](const SCEV* part) -> const SCEV* {
+      if (const auto* inner = dyn_cast<SCEVAddRecExpr>(part);
+          inner && inner->getLoop()->getParentLoop() == &loop)
+        part = inner->getStart();
       if (evolution_.isLoopInvariant(part, &loop)) return evolution_.getZero(word_);
       const auto* count = dyn_cast<SCEVAddRecExpr>(part);
       return count && count->getLoop() == &loop && count->isAffine() ? count->getOperand(1)
                                                                      : nullptr;
     });
-    if (step) fetch(load, *step, 1);
+    if (!step) return;
+    if (isa<LoadInst>(access)) return fetch(access, *step, 1, placeAfterCopy(access, loop));
+    const auto* known = dyn_cast<SCEVConstant>(step);
+    if (known && known->getAPInt().ule(longestStoreStep) &&
+        !bufferWith(streamedAttribute, getLoadStorePointerOperand(&access)))
+      fetch(access, *evolution_.getConstant(word_, storeBytesAhead), 1, access);
+  }
+
+  // Where a barrier and then a loop over the tile follow, each packet fetches its share before it
+  // runs that loop, which hides the wait. In the copy, all packets would ask at once.
+  Instruction& placeAfterCopy(Instruction& load, const Loop& loop) const {
+    BasicBlock& block = *load.getParent();
+    const Loop* next = analyses_.loops.getLoopFor(block.getSingleSuccessor());
+    const bool meetsBarrier = any_of(
+        make_range(load.getIterator(), block.end()),
+        [](const Instruction& later) { return callsPrimitive(later, Primitive::anyBarrier); });
+    return meetsBarrier && next && next->getParentLoop() == &loop ? *block.getTerminator() : load;
   }
 
   void fetchForNextGroup(Instruction& access) {
@@ -80,7 +107,7 @@ class TilePrefetcher {
       return evolution_.getMinusSCEV(SCEVParameterRewriter::rewrite(part, evolution_, next), part);
     });
     // Tiles that lie side by side are fetched as runs.
-    if (step && !isa<SCEVConstant>(step)) fetch(access, *step, 2);
+    if (step && !isa<SCEVConstant>(step)) fetch(access, *step, 2, access);
   }
 
   // In bytes, as an i32. Null if the address stays, or its step is not known.
@@ -102,11 +129,11 @@ class TilePrefetcher {
     return isKnown && !total->isZero() ? total : nullptr;
   }
 
-  void fetch(Instruction& access, const SCEV& step, unsigned cacheLevel) {
+  void fetch(Instruction& access, const SCEV& step, unsigned cacheLevel, Instruction& earliest) {
     if (!expander_.isSafeToExpandAt(&step, &access)) return;
     Value* bytes = expander_.expandCodeFor(&step, word_, &access);
-    // A prefetch counts as a side effect, after which nothing can be guessed.
-    Instruction* place = &access;
+    // The loads go first, since they are needed sooner.
+    Instruction* place = &earliest;
     while (!place->mayHaveSideEffects() && !place->isTerminator()) place = place->getNextNode();
     IRBuilder<> builder(place);
     prefetch(builder,

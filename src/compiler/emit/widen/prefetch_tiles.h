@@ -1,6 +1,7 @@
 // A kernel with barriers mostly copies a tile to local memory and then works on it. The tile's rows
 // are too many and too short for the processor's own prefetcher. So each trip of a loop fetches the
 // next trip's, and a group fetches the next group's if that lies elsewhere than beside its own.
+// A loop that writes such rows, a short piece in each trip, fetches those ahead too.
 // Needs: normalised control flow, every barrier in the kernel, and ids that are not derived yet.
 #pragma once
 
