@@ -32,6 +32,9 @@ void addStreamedOutputs(Scope& scope, Block& block);
 // Loops down the columns of a table, which are cut if WEFT_STREAM_SIZE is small enough.
 void addColumnWalks(Scope& scope, Block& block);
 
+// Tiles of an image that the group copies to local memory, up to its borders and across them.
+void addTiles(Scope& scope, Block& block);
+
 // Loops along a row that the work-item owns, which scalar plans vectorise.
 void addOwnRows(Scope& scope, Block& block);
 

@@ -24,6 +24,7 @@ Edge chooseEdge(Dice& dice) {
        {7, {"own rows", addOwnRows, 20}},
        {4, {"wrapping", addWrapping, 20}},
        {8, {"owned variables", addOwnedVariable, 100, Groups::large}},
+       {8, {"tiles", addTiles, 100, Groups::many}},
        {5, {"components", addComponentStores}},
        {4, {"conversions", addEdgeConversions, 20}},
        {5, {"punning", addPunning}},

@@ -65,7 +65,20 @@ class GroupRunner {
 
     if (frames_.users.contains(code.fallback ? code.fallback : code.fast))
       return runRoundRobin(code, state, size);
-    forEachPacket(size, [&](Position packet) { runPacket(code, state, packet); });
+    const auto runPackets = [&] {
+      forEachPacket(size, [&](Position packet) { runPacket(code, state, packet); });
+    };
+    if (!code.tileCopy) return runPackets();
+    BasicBlock* byPackets = entry_.newBlock("by.packets");
+    BasicBlock* done = entry_.newBlock("tile.done");
+    // The ids of an earlier region's packets may not be defined here.
+    for (const unsigned id : {linearIdParameter, packetParameter, laneParameter})
+      entry_.item(id) = builder_.getInt32(0);
+    builder_.CreateCondBr(entry_.callRegion(*code.tileCopy, state), done, byPackets);
+    builder_.SetInsertPoint(byPackets);
+    runPackets();
+    builder_.CreateBr(done);
+    builder_.SetInsertPoint(done);
   }
 
   void forEachPacket(Value* groupSize, function_ref<void(Position)> body) {

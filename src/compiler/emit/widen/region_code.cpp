@@ -3,6 +3,7 @@
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include "compiler/emit/widen/combine_accesses.h"
+#include "compiler/emit/widen/copy_tile.h"
 #include "compiler/emit/widen/peel_full_trips.h"
 #include "compiler/emit/widen/share_out_sums.h"
 
@@ -69,15 +70,23 @@ RegionCode vectorizeRegion(Vectorizer& vectorizer, Function& region, const Plan&
   if (plan.interleavesLanes)
     return {&widenFast(vectorizer, region, plan, key, isWholeKernel).code, &region};
   const bool isMasked = hasPartialPackets(plan, plan.fallbackLayout.lanes(), key);
+  const auto widenFallback = [&] {
+    const ShapeAnalysis shapes(region, shapeOptions(region, plan, plan.fallbackLayout, key));
+    return &vectorizer.widen(region, shapes, isMasked);
+  };
+  const TileCopy copy = !isWholeKernel && !plan.yields && key.localSize
+                            ? copyTile(vectorizer, region, plan, key)
+                            : TileCopy();
+  if (copy.replacesFastForm) return {nullptr, widenFallback(), copy.function};
   if (!hasFastForm(plan, key)) {
     const auto shapes = prepareMainForm(region, plan, key, vectorizer.level(), isWholeKernel);
-    return {nullptr, &vectorizer.widen(region, *shapes, isMasked)};
+    return {nullptr, &vectorizer.widen(region, *shapes, isMasked), copy.function};
   }
 
   const auto [fast, hasGuesses] = widenFast(vectorizer, region, plan, key, isWholeKernel);
-  if (!hasGuesses && !hasPartialPackets(plan, plan.layout.lanes(), key)) return {&fast};
-  const ShapeAnalysis shapes(region, shapeOptions(region, plan, plan.fallbackLayout, key));
-  return {&fast, &vectorizer.widen(region, shapes, isMasked)};
+  if (!hasGuesses && !hasPartialPackets(plan, plan.layout.lanes(), key))
+    return {&fast, nullptr, copy.function};
+  return {&fast, widenFallback(), copy.function};
 }
 
 }  // namespace weft

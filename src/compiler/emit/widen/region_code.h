@@ -10,6 +10,8 @@ namespace weft {
 struct RegionCode {
   llvm::Function* fast = nullptr;      // Null if no packet is whole.
   llvm::Function* fallback = nullptr;  // Null if the fast form always finishes.
+  // If not null, is tried first, and runs the region for the whole group unless it returns false.
+  llvm::Function* tileCopy = nullptr;
 };
 
 // Whether a run of `lanes` work-items may be cut short by the end of a group or of a row.

@@ -1,0 +1,120 @@
+// Copies of tiles to local memory, in the interior of an image and at its borders.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "support/fixture.h"
+
+namespace weft::test {
+namespace {
+
+using Tiles = Fixture;
+
+std::vector<cl_uchar> noise(size_t count) {
+  std::vector<cl_uchar> bytes(count);
+  for (size_t i = 0; i < count; ++i) bytes[i] = i * i / 7 + i;
+  return bytes;
+}
+
+// One width after the other, so that a tile ends before the border, on it, and past it.
+TEST_F(Tiles, HoldTheirHaloUpToEachBorder) {
+  constexpr int side = 48;
+  const KernelHandle kernel = buildKernel(R"(
+    kernel void test(global int* out, global const uchar* in, int pitch, int columns, int rows) {
+      local uchar tile[18 * 18];
+      int x = get_local_id(0), y = get_local_id(1);
+      for (int i = x * 16 + y; i < 18 * 18; i += 256) {
+        int column = get_group_id(0) * 16 + i % 18 - 1, row = get_group_id(1) * 16 + i / 18 - 1;
+        tile[i] = column >= 0 && column < columns ? in[clamp(row, 0, rows - 1) * pitch + column] : 9;
+      }
+      barrier(CLK_LOCAL_MEM_FENCE);
+      out[get_global_linear_id()] = tile[y * 18 + x] + 1000 * tile[(y + 2) * 18 + x + 2];
+    })",
+                                          "-cl-std=CL3.0");
+  constexpr int pitch = 70;
+  const std::vector<cl_uchar> in = noise(pitch * side);
+  for (const auto& [columns, rows] : {std::pair(32, 40), {33, 33}, {40, 32}, {49, 48}}) {
+    std::vector<int> out(side * side);
+    run(kernel, {{side, side}, {16, 16}}, out, in, pitch, columns, rows);
+    const auto at = [&, columns = columns, rows = rows](int x, int y) {
+      return x >= 0 && x < columns ? in[std::clamp(y, 0, rows - 1) * pitch + x] : 9;
+    };
+    for (int i = 0; i < side * side; ++i)
+      ASSERT_EQ(out[i], at(i % side - 1, i / side - 1) + 1000 * at(i % side + 1, i / side + 1))
+          << columns << ' ' << rows << ' ' << i;
+  }
+}
+
+TEST_F(Tiles, FollowAPitchThatIsNegativeOrWraps) {
+  constexpr int items = 64;
+  const KernelHandle kernel = buildKernel(R"(
+    kernel void test(global int* out, global const uchar* in, uint start, uint pitch) {
+      local uchar tile[64];
+      uint i = get_local_id(0);
+      tile[i] = in[min(start + i / 21 * pitch + i % 21, 999u)];
+      barrier(CLK_LOCAL_MEM_FENCE);
+      out[i] = tile[63 - i];
+    })");
+  const std::vector<cl_uchar> in = noise(1000);
+  for (const auto& [start, pitch] : std::initializer_list<std::pair<cl_uint, cl_uint>>{
+           {0, 100}, {700, 100}, {300, -100}, {299, -100}, {5, 1U << 31}, {-10, 100}, {980, 0}}) {
+    std::vector<int> out(items);
+    run(kernel, {items, items}, out, in, start, pitch);
+    for (cl_uint i = 0; i < items; ++i)
+      ASSERT_EQ(out[63 - i], in[std::min(start + i / 21 * pitch + i % 21, 999U)])
+          << start << ' ' << i;
+  }
+}
+
+TEST_F(Tiles, KeepTheLastOfTwoStoresAndConvertPixels) {
+  constexpr int items = 64;
+  const std::vector<cl_uchar> in = noise(600);
+  std::vector<float> out(items);
+  run(R"(
+    kernel void test(global float* out, global const uchar* in, int pitch, float scale) {
+      local float3 tile[64];
+      int i = get_local_id(0);
+      tile[i] = -1;
+      if (i % 20 < 18) tile[i] = convert_float3(vload3(i % 20, in + i / 20 * pitch)) * scale;
+      barrier(CLK_LOCAL_MEM_FENCE);
+      out[i] = tile[63 - i].x + 1024 * tile[63 - i].z;
+    })",
+      {items, items}, out, in, 100, 2.0F);
+  for (int i = 0; i < items; ++i) {
+    const int first = i / 20 * 100 + i % 20 * 3;
+    EXPECT_EQ(out[63 - i], i % 20 < 18 ? 2 * in[first] + 2048 * in[first + 2] : -1025) << i;
+  }
+}
+
+// The old sum is still needed when the new one crosses a barrier, and the two values swap places.
+TEST_F(Tiles, LeaveValuesThatGoRoundTheirLoopApart) {
+  constexpr int items = 32;
+  std::vector<cl_uint> out(items);
+  std::iota(out.begin(), out.end(), 1);
+  run(R"(
+    kernel void test(global uint* out, int trips) {
+      local uint tile[32];
+      uint i = get_local_id(0), sum = out[i], old = 0, a = sum * sum, b = sum + 5;
+      for (int trip = 0; trip < trips; ++trip) {
+        tile[i] = a;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        old = sum;
+        sum += tile[31 - i];
+        barrier(CLK_LOCAL_MEM_FENCE);
+        uint spare = a;
+        a = b;
+        b = spare;
+      }
+      out[i] = sum + 3 * old + 7 * a;
+    })",
+      {items, items}, out, 101);
+  for (cl_uint i = 0; i < items; ++i) {
+    const cl_uint square = (items - i) * (items - i);
+    const cl_uint old = i + 1 + 50 * (square + items - i + 5);
+    EXPECT_EQ(out[i], old + square + 3 * old + 7 * (i + 6)) << i;
+  }
+}
+
+}  // namespace
+}  // namespace weft::test
