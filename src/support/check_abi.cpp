@@ -59,13 +59,13 @@ void checkAccessedInLanes(const Launch* launch, const CheckSite* site, const cha
                           uint64_t* rows, uint64_t count, uint64_t low, uint64_t high) {
   if ((low | high) == 0) return;
   launch->watcher->accessed(
-      {{launch, site, rows, count, {low, high}}, name, memory, bytes, objectBytes, isCopy != 0});
+      {{launch, site, rows, count, {{low, high}}}, name, memory, bytes, objectBytes, isCopy != 0});
 }
 
 void checkBarrierInLanes(const Launch* launch, const CheckSite* site, uint64_t fenceFlags,
                          uint64_t* rows, uint64_t count, uint64_t low, uint64_t high) {
   if ((low | high) == 0) return;
-  launch->watcher->reachedBarrier({launch, site, rows, count, {low, high}}, fenceFlags);
+  launch->watcher->reachedBarrier({launch, site, rows, count, {{low, high}}}, fenceFlags);
 }
 
 }  // namespace weft

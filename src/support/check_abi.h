@@ -2,6 +2,7 @@
 #pragma once
 
 #include <bit>
+#include <utility>
 
 #include "support/kernel_abi.h"
 
@@ -120,6 +121,27 @@ struct CheckedAccess {
   uintptr_t address;  // For a refused access to a variable, only its offset.
 };
 
+// A bit for each lane of a packet.
+struct LaneSet {
+  size_t first() const {
+    return halves[0] != 0 ? std::countr_zero(halves[0]) : 64 + std::countr_zero(halves[1]);
+  }
+  size_t count() const { return std::popcount(halves[0]) + std::popcount(halves[1]); }
+  bool isEmpty() const { return (halves[0] | halves[1]) == 0; }
+  void add(size_t lane) { halves[lane / 64] |= uint64_t{1} << lane % 64; }
+  void remove(size_t lane) { halves[lane / 64] &= ~(uint64_t{1} << lane % 64); }
+  template <class Work>
+  [[gnu::always_inline]] void forEach(Work work) const {
+    uint64_t next = halves[1];
+    for (uint64_t left = halves[0], base = 0;; left = std::exchange(next, 0), base = 64) {
+      for (; left != 0; left &= left - 1) work(base + std::countr_zero(left));
+      if (next == 0) return;
+    }
+  }
+
+  std::array<uint64_t, 2> halves;
+};
+
 // The arguments of a call that differ between the lanes of a packet, each as a row of `count`.
 struct CheckLanes {
   enum Row { first, inGroup, offset, address, actor, digest, unwritten, rowCount };
@@ -128,26 +150,17 @@ struct CheckLanes {
   CheckVisit visitOf(size_t lane) const {
     return {launch, site, at(first, lane), at(inGroup, lane)};
   }
-  size_t firstLane() const {
-    return active[0] != 0 ? std::countr_zero(active[0]) : 64 + std::countr_zero(active[1]);
-  }
-  template <class Work>
-  [[gnu::always_inline]] void forEach(Work work) const {
-    for (size_t half = 0; half < 2; ++half)
-      for (uint64_t left = active[half]; left != 0; left &= left - 1)
-        work(64 * half + std::countr_zero(left));
-  }
 
   const Launch* launch;
   const CheckSite* site;
   uint64_t* rows;
   uint64_t count;
-  std::array<uint64_t, 2> active;  // A bit for each lane.
+  LaneSet active;
 };
 
 // Accesses to one object. Of the rows:
-// - `actor` is as `inGroup`, or that of the first in a sub-group that has barriers;
-// - `digest` is of the value that is written, or for a copy the address that it comes from;
+// - `actor` is the work-item, or the first of a sub-group that has barriers, in 32 bits;
+// - `digest` is 32 bits of the value that is written, or for a copy the address that it comes from;
 // - `unwritten` has a bit for each element that is given an uninitialised value, and gets one for
 //   each that nothing had written.
 struct AccessedLanes : CheckLanes {

@@ -2,6 +2,7 @@
 
 #include <llvm/IR/MDBuilder.h>
 
+#include "compiler/instrument/access_batches.h"
 #include "compiler/instrument/inner_bounds.h"
 #include "compiler/instrument/mark_collectives.h"
 #include "compiler/instrument/private_flags.h"
@@ -48,6 +49,17 @@ Value* unpackBits(IRBuilder<>& builder, Value* bits, Type* type) {
       builder.CreateAnd(builder.CreateVectorSplat(masks.size(), bits), ConstantVector::get(masks)));
 }
 
+// Each term is asked apart, since the vectoriser tests a lone comparison at the packet's ends only.
+Value* holdsInAllLanes(IRBuilder<>& builder, Value* condition) {
+  using namespace PatternMatch;
+  Value* a = nullptr;
+  Value* b = nullptr;
+  if (isa<Constant>(condition)) return condition;
+  if (!match(condition, m_And(m_Value(a), m_Value(b)))) return callAllLanes(builder, condition);
+  Value* first = holdsInAllLanes(builder, a);
+  return builder.CreateAnd(first, holdsInAllLanes(builder, b));
+}
+
 bool isRestrict(const ArgumentInfo& argument) {
   return argument.typeQualifier & CL_KERNEL_ARG_TYPE_RESTRICT;
 }
@@ -78,13 +90,19 @@ class Checker {
     for (BasicBlock* block : ReversePostOrderTraversal(&kernel_))
       append_range(order, make_pointer_range(*block));
     // All that describes the accesses is added before any is moved.
-    std::vector<SmallVector<Checked, 2>> all;
+    std::vector<Guarded> all;
+    std::vector<Instruction*> guarded;
     for (Instruction* instruction : order) {
-      SmallVector<Checked, 2> accesses = examine(*instruction);
-      if (!accesses.empty()) all.push_back(std::move(accesses));
+      Guarded accesses = examine(*instruction);
+      if (none_of(accesses, [&](const Checked& own) { return needsGuard(own); })) continue;
+      all.push_back(std::move(accesses));
+      guarded.push_back(instruction);
     }
     if (unset_) unset_->finish();
-    for (SmallVector<Checked, 2>& accesses : all) guard(accesses);
+    for (size_t done = 0, count = 0; done < all.size(); done += count) {
+      count = gatherBatch(ArrayRef(guarded).drop_front(done));
+      guard(ArrayRef(all).slice(done, count));
+    }
     for (auto [access, result] : results_)
       access->replaceUsesWithIf(result, [&](const Use& use) { return use.getUser() != result; });
     lowerMarks();
@@ -95,17 +113,20 @@ class Checker {
   struct Checked : Access {
     Origin origin;
     Value* isAllowed = nullptr;
+    SmallVector<Subscript, 2> subscripts{};
     Constant* site = nullptr;
     bool isTraced = false;
     bool hasPrivateFlags = false;
     bool mayBeShared = false;
   };
 
+  using Guarded = SmallVector<Checked, 2>;  // The accesses of one instruction.
+
   // Adds all that comes before the instruction, and returns the accesses that need a guard.
-  SmallVector<Checked, 2> examine(Instruction& instruction) {
+  Guarded examine(Instruction& instruction) {
     const SmallVector<Access, 2> found = accessesOf(instruction);
     if (found.empty() && unset_) unset_->visit(instruction);
-    SmallVector<Checked, 2> accesses;
+    Guarded accesses;
     builder_.SetInsertPoint(&instruction);
     for (const Access& access : found)
       if (!provenance_.isDriversOwn(access.pointer))
@@ -146,15 +167,17 @@ class Checker {
         .mayMeetRestrict = mayMeetRestrict_,
         .isAsyncCopy = isAsyncCopy};
     access.site = calls_.addSite(*access.instruction, traits, nameOf(access)).address;
-    if (!checks_.bounds) return access;
-
-    StringRef name;
-    if (nameOf(access)) getConstantStringInfo(nameOf(access), name);
-    markInnerBounds(builder_, access.pointer, access.isAllowed, name);
-    Value* isWriteOnly = builder_.CreateIsNotNull(access.origin[Origin::isWriteOnly]);
-    if (access.reads() && isWriteOnly != builder_.getFalse())
-      markFault(builder_, Fault::writeOnly, isWriteOnly, {}, name);
+    if (checks_.bounds) access.subscripts = innerSubscriptsOf(builder_, access.pointer);
     return access;
+  }
+
+  Value* readsWriteOnly(const Checked& access) {
+    if (!checks_.bounds || !access.reads()) return builder_.getFalse();
+    return builder_.CreateIsNotNull(access.origin[Origin::isWriteOnly]);
+  }
+
+  bool needsGuard(const Checked& access) {
+    return access.isAllowed != builder_.getTrue() || !access.subscripts.empty();
   }
 
   Value* placeOf(const Checked& access) {
@@ -178,8 +201,9 @@ class Checker {
     Value* isBelow =
         emitIsBelow(access, access.origin[access.writes() ? Origin::writableBytes : Origin::bytes]);
     Value* skew = builder_.CreateAnd(addressOf(access), access.alignment.value() - 1);
-    return builder_.CreateOr(builder_.CreateAnd(isBelow, builder_.CreateIsNull(skew)),
-                             builder_.CreateIsNull(access.bytes));
+    Value* isInside = builder_.CreateAnd(isBelow, builder_.CreateIsNull(skew));
+    Value* isEmpty = builder_.CreateIsNull(access.bytes);
+    return isEmpty == builder_.getFalse() ? isInside : builder_.CreateOr(isInside, isEmpty);
   }
 
   SmallVector<Value*> describe(const Checked& access) {
@@ -195,7 +219,7 @@ class Checker {
     if (!type || access.writes() || !isa<Argument, GlobalVariable>(object) ||
         object->getType()->getPointerAddressSpace() != localSpace)
       return builder_.CreateNot(emitIsBelow(access, access.origin[Origin::writtenBytes]));
-    Value* isInside = callAllLanes(builder_, isInsideVariable(access));
+    Value* isInside = holdsInAllLanes(builder_, isInsideVariable(access));
     Value* all = calls_.flagsOfLocal(object, access.origin[Origin::bytes]);
     LoadInst* flags =
         builder_.CreateAlignedLoad(flagsTypeOf(type, kernel_.getDataLayout()),
@@ -218,12 +242,13 @@ class Checker {
     Value* actor = itemParameter(kernel_, linearIdParameter);
     if (kernel_.getParent()->getFunction(weft::nameOf(Primitive::subGroupBarrier)))
       actor = builder_.CreateSub(actor, itemParameter(kernel_, laneParameter));
+    actor = builder_.CreateTrunc(calls_.itemOf(builder_, actor), builder_.getInt32Ty());
     // Work-items that all write the same value do each other no harm.
-    Value* digest = actor;
+    Value* digest = access.writes() ? actor : none;
     if (access.source)
       digest = builder_.CreatePtrToInt(access.source, word);
     else if (access.written && !access.written->getType()->isAggregateType())
-      digest = digestOf(builder_, access.written);
+      digest = shortDigestOf(builder_, access.written);
     SmallVector<Value*> arguments = describe(access);
     arguments.append({builder_.CreatePtrToInt(access.pointer, word), actor, digest,
                       builder_.getInt64(access.source != nullptr), unwrittenBits});
@@ -297,36 +322,74 @@ class Checker {
     }
   }
 
-  void guard(ArrayRef<Checked> accesses) {
-    Instruction& instruction = *accesses.front().instruction;
-    builder_.SetInsertPoint(&instruction);
+  Value* areAllowed(const Guarded& accesses) {
     Value* isAllowed = builder_.getTrue();
     for (const Checked& access : accesses)
       isAllowed = builder_.CreateAnd(access.isAllowed, isAllowed);
-    if (isAllowed == builder_.getTrue()) return;
+    return isAllowed;
+  }
 
-    // A packet whose lanes all pass makes the access with no mask.
+  Value* isFaultless(const Checked& access) {
+    Value* passes = builder_.CreateAnd(access.isAllowed, builder_.CreateNot(readsWriteOnly(access)));
+    for (const auto [index, length] : access.subscripts)
+      passes = builder_.CreateAnd(passes, builder_.CreateICmpULT(index, length));
+    return passes;
+  }
+
+  // The faults that do not keep an access from being carried out.
+  void markLesserFaults(const Checked& access) {
+    StringRef name;
+    if (nameOf(access)) getConstantStringInfo(nameOf(access), name);
+    for (const auto [index, length] : access.subscripts)
+      markFault(builder_, Fault::innerBounds,
+                builder_.CreateAnd(builder_.CreateICmpUGE(index, length), access.isAllowed),
+                {index, length}, name);
+    markFault(builder_, Fault::writeOnly, readsWriteOnly(access), {}, name);
+  }
+
+  // The instructions lie next to each other.
+  void guard(ArrayRef<Guarded> batch) {
+    Instruction* first = batch.front().front().instruction;
+    builder_.SetInsertPoint(first);
+    Value* allPass = builder_.getTrue();
+    for (const Guarded& accesses : batch)
+      for (const Checked& access : accesses)
+        allPass = builder_.CreateAnd(holdsInAllLanes(builder_, isFaultless(access)), allPass);
+
+    // A packet whose lanes all pass makes the accesses with no mask.
     Instruction* usual = nullptr;
     Instruction* rare = nullptr;
-    SplitBlockAndInsertIfThenElse(callAllLanes(builder_, isAllowed), &instruction, &usual, &rare,
-                                  likely_);
-    BasicBlock* after = instruction.getParent();
-    instruction.moveBefore(*usual->getParent(), usual->getIterator());
+    SplitBlockAndInsertIfThenElse(allPass, first, &usual, &rare, likely_);
+    BasicBlock* after = first->getParent();
+    SmallVector<Value*> rareResults;
+    for (const Guarded& accesses : batch) {
+      Instruction& instruction = *accesses.front().instruction;
+      instruction.moveBefore(*usual->getParent(), usual->getIterator());
+      rareResults.push_back(refuseOrRepeat(accesses, *rare));
+    }
+    builder_.SetInsertPoint(after->begin());
+    for (const auto [accesses, rareResult] : zip(batch, rareResults)) {
+      if (!rareResult) continue;
+      Instruction* instruction = accesses.front().instruction;
+      PHINode* result = builder_.CreatePHI(instruction->getType(), 2);
+      result->addIncoming(instruction, usual->getParent());
+      result->addIncoming(rareResult, rare->getParent());
+      results_.emplace_back(instruction, result);
+    }
+  }
 
-    builder_.SetInsertPoint(rare);
+  // Returns the result, if there is one.
+  Value* refuseOrRepeat(const Guarded& accesses, Instruction& before) {
+    builder_.SetInsertPoint(&before);
+    builder_.SetCurrentDebugLocation(accesses.front().instruction->getDebugLoc());
     for (const Checked& access : accesses) {
+      markLesserFaults(access);
       SmallVector<Value*> arguments = describe(access);
       arguments.push_back(addressOf(access));
       calls_.callIf(builder_, builder_.CreateNot(access.isAllowed), refusedCall, access.site,
                     arguments);
     }
-    Value* rareResult = repeatIf(isAllowed, instruction, *rare);
-    if (!rareResult) return;
-    builder_.SetInsertPoint(after->begin());
-    PHINode* result = builder_.CreatePHI(instruction.getType(), 2);
-    result->addIncoming(&instruction, usual->getParent());
-    result->addIncoming(rareResult, rare->getParent());
-    results_.emplace_back(&instruction, result);
+    return repeatIf(areAllowed(accesses), *accesses.front().instruction, before);
   }
 
   void lowerMarks() {

@@ -124,6 +124,12 @@ Value* CheckCalls::firstOfGroup(IRBuilder<>& builder) const {
   return runsByGroup_ ? builder.CreateMul(place, launch.enqueuedGroupSize()) : place;
 }
 
+Value* CheckCalls::itemOf(IRBuilder<>& builder, Value* inGroup) const {
+  Value* first = firstOfGroup(builder);
+  return runsByGroup_ ? builder.CreateAdd(first, builder.CreateZExt(inGroup, first->getType()))
+                      : first;
+}
+
 Value* CheckCalls::callIf(IRBuilder<>& builder, Value* condition, DriverCall function,
                           Constant* site, ArrayRef<Value*> arguments) {
   if (condition == builder.getFalse()) return builder.getInt64(0);

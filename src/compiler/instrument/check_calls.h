@@ -27,6 +27,8 @@ class CheckCalls {
                       llvm::Constant* site, llvm::ArrayRef<llvm::Value*> arguments);
   // The same for an instruction that is there already.
   void onlyIf(llvm::Value* condition, llvm::Instruction& instruction);
+  // The number in the launch of the work-item that has `inGroup`, as in CheckVisit::item.
+  llvm::Value* itemOf(llvm::IRBuilder<>& builder, llvm::Value* inGroup) const;
   // As Watcher::flagsOfLocal. It is asked at the kernel's entry.
   llvm::Value* flagsOfLocal(llvm::Value* object, llvm::Value* bytes);
   // The MemoryRange around an address.

@@ -1,7 +1,5 @@
 #include "compiler/instrument/inner_bounds.h"
 
-#include "compiler/instrument/marks.h"
-
 namespace weft {
 
 using namespace llvm;
@@ -18,9 +16,9 @@ bool isWholeVariable(const Value* pointer, const Type* array) {
 
 }  // namespace
 
-void markInnerBounds(IRBuilder<>& builder, Value* pointer, Value* isInsideObject,
-                     StringRef objectName) {
+SmallVector<Subscript, 2> innerSubscriptsOf(IRBuilder<>& builder, Value* pointer) {
   using namespace PatternMatch;
+  SmallVector<Subscript, 2> subscripts;
   for (auto* step = dyn_cast<GEPOperator>(pointer);
        step && step->getNumIndices() > 1 && match(step->getOperand(1), m_Zero());
        step = dyn_cast<GEPOperator>(step->getPointerOperand())) {
@@ -32,14 +30,13 @@ void markInnerBounds(IRBuilder<>& builder, Value* pointer, Value* isInsideObject
       if (!array || array->getNumElements() <= 1 ||
           isWholeVariable(step->getPointerOperand(), array))
         continue;
-      Value* wide = builder.CreateSExt(index, builder.getInt64Ty());
-      Value* length = builder.getInt64(array->getNumElements());
-      Value* isOutside = builder.CreateICmpUGE(wide, length);
-      if (isOutside != builder.getFalse())
-        markFault(builder, Fault::innerBounds, builder.CreateAnd(isOutside, isInsideObject),
-                  {wide, length}, objectName);
+      const auto* known = dyn_cast<ConstantInt>(index);
+      if (!known || known->getValue().uge(array->getNumElements()))
+        subscripts.push_back({builder.CreateSExt(index, builder.getInt64Ty()),
+                              builder.getInt64(array->getNumElements())});
     }
   }
+  return subscripts;
 }
 
 }  // namespace weft

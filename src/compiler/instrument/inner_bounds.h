@@ -1,13 +1,18 @@
-// Tests the subscripts of arrays that are members of a struct, or rows of another array.
+// Finds the subscripts of member arrays and of rows, which can leave those but stay in the variable.
 #pragma once
 
 #include <llvm/IR/IRBuilder.h>
 
 namespace weft {
 
-// Marks those that lead straight to the access at `pointer`, where `isInsideObject` holds. A
-// pointer that the program takes to an element may go on to the end of the whole object.
-void markInnerBounds(llvm::IRBuilder<>& builder, llvm::Value* pointer, llvm::Value* isInsideObject,
-                     llvm::StringRef objectName);
+// Both have 64 bits.
+struct Subscript {
+  llvm::Value* index;
+  llvm::Value* length;
+};
+
+// Those that lead straight to the access at `pointer`, and may be out of range. A pointer that the
+// program takes to an element may go on to the end of the whole object.
+llvm::SmallVector<Subscript, 2> innerSubscriptsOf(llvm::IRBuilder<>& builder, llvm::Value* pointer);
 
 }  // namespace weft

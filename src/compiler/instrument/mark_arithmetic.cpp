@@ -32,11 +32,11 @@ void markDivision(IRBuilder<>& builder, Instruction& division) {
                  division, division.getOpcode() == Instruction::SDiv ? "/" : "%");
 }
 
-// A double tells, to within a rounding, how large the product is. The wrapped one must agree.
+// A float tells, to within a rounding, how large the product is. The wrapped one must agree.
 Value* productOverflows(IRBuilder<>& builder, Instruction& product) {
   Type* type = product.getType();
   const unsigned bits = type->getScalarSizeInBits();
-  Type* real = type->getWithNewType(builder.getDoubleTy());
+  Type* real = type->getWithNewType(builder.getFloatTy());
   Value* estimate = builder.CreateFMul(builder.CreateSIToFP(product.getOperand(0), real),
                                        builder.CreateSIToFP(product.getOperand(1), real));
   Value* error = builder.CreateFSub(estimate, builder.CreateSIToFP(&product, real));

@@ -95,4 +95,19 @@ Value* digestOf(IRBuilderBase& builder, ArrayRef<Value*> values) {
   return digest;
 }
 
+Value* shortDigestOf(IRBuilderBase& builder, Value* value) {
+  const DataLayout& layout = builder.GetInsertBlock()->getDataLayout();
+  const unsigned bits = layout.getTypeSizeInBits(value->getType()->getScalarType());
+  Type* word = builder.getInt32Ty();
+  Value* digest = builder.getInt32(0);
+  for (unsigned i = 0; i < elementCount(value->getType()); ++i) {
+    Value* element = builder.CreateBitOrPointerCast(
+        builder.CreateFreeze(elementOf(builder, value, i)), builder.getIntNTy(bits));
+    for (unsigned at = 0; at < bits; at += 32)
+      digest = builder.CreateAdd(builder.CreateMul(digest, builder.getInt32(0x9e3779b1)),
+                                 builder.CreateZExtOrTrunc(builder.CreateLShr(element, at), word));
+  }
+  return digest;
+}
+
 }  // namespace weft

@@ -48,5 +48,7 @@ llvm::StringRef subjectOf(const llvm::Instruction& mark);
 
 // 64 bits that are the same for the same values.
 llvm::Value* digestOf(llvm::IRBuilderBase& builder, llvm::ArrayRef<llvm::Value*> values);
+// The same in 32 bits, which are quicker to make for a value whose elements fit in them.
+llvm::Value* shortDigestOf(llvm::IRBuilderBase& builder, llvm::Value* value);
 
 }  // namespace weft

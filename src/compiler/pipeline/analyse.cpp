@@ -144,11 +144,10 @@ void optimize(const Compilation& job, KernelSummary& summary) {
     keepingConverged(module, [&] { simplify(module, job.machine); });
   };
   job.step({"simplify"}, simplifyAll);
-  job.step(
-      {.name = "bind-arguments",
-       .needs = isolatedKernel | itemParameters,
-       .applies = !job.key.smallArguments.empty() && !job.checks.any() && !summary.hasDebugPoints},
-      [&] { summary.boundArguments = bindArguments(job.function(), job.key.smallArguments); });
+  job.step({.name = "bind-arguments",
+            .needs = isolatedKernel | itemParameters,
+            .applies = !job.key.smallArguments.empty() && !summary.hasDebugPoints},
+           [&] { summary.boundArguments = bindArguments(job.function(), job.key.smallArguments); });
   job.step({.name = "simplify-bound", .applies = !summary.boundArguments.empty()}, simplifyAll);
   job.step({.name = "open-endless-loops", .applies = job.checks.hangs},
            [&] { openEndlessLoops(job.function()); });

@@ -13,6 +13,9 @@ using namespace llvm;
 
 namespace {
 
+constexpr float checkCallCycles = 150;
+constexpr float checkedLaneCycles = 2;
+
 Cost ofCall(const CallInst& call, bool isVector, const OperationTable& table) {
   const Cost simple = isVector ? table.simple : table.scalarSimple;
   const bool isDouble = call.getType()->getScalarType()->isDoubleTy();
@@ -26,6 +29,7 @@ Cost ofCall(const CallInst& call, bool isVector, const OperationTable& table) {
     case Intrinsic::not_intrinsic: break;
     default: return call.getType()->isFPOrFPVectorTy() ? table.floating : simple;
   }
+  if (callsPrimitive(call, Primitive::checkNote)) return {checkCallCycles, 10};
   if (callsPrimitive(call, Primitive::rsqrtEstimate)) return table.reciprocalEstimate;
   return callsPrimitive(call, Primitive::anyElementWise) ? table.mathCall : table.otherCall;
 }
@@ -140,6 +144,9 @@ Cost OperationCosts::ofAnyPlan(const Instruction& instruction, bool isFull,
   if (const auto* update = dyn_cast<AtomicRMWInst>(&instruction);
       update && update->getPointerAddressSpace() == localSpace)
     return {table_.updatedLane * layout_.lanes() + (isFull ? 0 : 6), 10, Term::scatters};
+  // Checked mode tells the driver of a whole packet at once.
+  if (callsPrimitive(instruction, Primitive::checkNote))
+    return {checkCallCycles + checkedLaneCycles * layout_.lanes(), 10, Term::laneCalls};
   if (isa<MemIntrinsic>(instruction) ||
       (runsInEachLane(instruction) && !callsPrimitive(instruction, Primitive::anySubGroup)))
     return {3.0F * layout_.lanes() + (isFull ? 0 : 10), 10, Term::laneCalls};

@@ -18,7 +18,8 @@ void BarrierTally::close() {
 }
 
 void BarrierTally::arrive(const CheckVisit& visit, uint32_t count, size_t items) {
-  if (count > count_) {
+  const uint32_t lead = (count - count_) & countMask;
+  if (lead != 0 && lead <= countMask / 2) {
     close();
     count_ = count;
     current_ = {.kind = Fault::partialBarrier,

@@ -7,6 +7,9 @@ namespace weft {
 
 class BarrierTally {
  public:
+  // Counts of barriers wrap, and keep these bits.
+  static constexpr uint32_t countMask = (1 << 20) - 1;
+
   BarrierTally(Findings& findings, bool reportsAbsences)
       : findings_(findings), reportsAbsences_(reportsAbsences) {}
 

@@ -1,5 +1,6 @@
 #include "runtime/checks/group_watch.h"
 
+#include "runtime/checks/lane_blocks.h"
 #include "runtime/checks/race_search.h"
 
 namespace weft {
@@ -9,9 +10,9 @@ constexpr size_t mostStrays = 1 << 14;
 
 }  // namespace
 
-void GroupWatch::startGroup(const CheckVisit& visit) {
-  first_ = visit.first;
-  const auto [x, y, z] = visit.launch->localSize;
+void GroupWatch::startGroup(const Launch& launch, uint64_t first) {
+  first_ = first;
+  const auto [x, y, z] = launch.localSize;
   items_.assign(x * y * z, {});
   barriers_.startGroup(items_.size());
   copies_.startGroup(items_.size());
@@ -35,55 +36,72 @@ void GroupWatch::report(const CheckVisit& visit, const Finding& finding) {
 }
 
 AsyncCopies& GroupWatch::copiesOf(const CheckVisit& visit) {
-  enterGroup(visit);
+  enterGroup(*visit.launch, visit.first);
   return copies_;
 }
 
 const uint8_t* GroupWatch::flagsOfLocal(const CheckVisit& visit, uintptr_t address,
                                         uint64_t bytes) {
-  enterGroup(visit);
+  enterGroup(*visit.launch, visit.first);
   return written_.flagsOfLocal(address, bytes).data();
 }
 
 // The lanes of a packet pass the same barriers, or the group has a fault.
 void GroupWatch::reachedBarrier(const CheckLanes& lanes, uint64_t fenceFlags) {
-  const CheckVisit visit = lanes.visitOf(lanes.firstLane());
-  enterGroup(visit);
-  Item after = items_[visit.inGroup];
-  after.globalEpoch += (fenceFlags & globalFenceFlag) != 0;
-  after.localEpoch += (fenceFlags & localFenceFlag) != 0;
-  ++after.barriers;
+  const CheckVisit visit = lanes.visitOf(lanes.active.first());
+  enterGroup(*visit.launch, visit.first);
+  const Item after = items_[visit.inGroup].after(fenceFlags);
+  const uint64_t* ids = &lanes.at(CheckLanes::inGroup, 0);
+  Item* items = items_.data();
   size_t count = 0;
-  lanes.forEach([&, ids = &lanes.at(CheckLanes::inGroup, 0), items = items_.data()](size_t lane) {
-    items[ids[lane]] = after;
-    ++count;
+  withWidestVectors(level_, [&lanes, &count, after, ids, items]() __attribute__((always_inline)) {
+    const auto takeBlock = [=](size_t lane) {
+      const auto block = Vector<uint64_t, blockLanes>{} + after.bits;
+      std::memcpy(static_cast<void*>(items + ids[lane]), &block, sizeof block);
+      return true;
+    };
+    takeBlocks(lanes, CheckLanes::inGroup, 1, takeBlock).forEach([=](size_t lane) {
+      items[ids[lane]] = after;
+    });
+    count = lanes.active.count();
   });
-  barriers_.arrive(visit, after.barriers, count);
+  barriers_.arrive(visit, after.barriers(), count);
 }
 
-void GroupWatch::trace(const AccessedLanes& lanes, const Item& item) {
+inline void GroupWatch::trace(const AccessedLanes& lanes, Item item) {
   if (!lanes.site->isTraced || lanes.site->index >= Trace::mostSites) return;
   const auto onFinding = [&](const CheckVisit& visit, const Finding& found) {
     report(visit, found);
   };
-  const uint32_t epoch = lanes.memory == MemoryKind::local ? item.localEpoch : item.globalEpoch;
-  RaceSearch{shadow_, memos_, static_cast<uint32_t>(items_.size()), epoch, onFinding}.run(lanes);
+  const uint32_t epoch = lanes.memory == MemoryKind::local ? item.localEpoch() : item.globalEpoch();
+  RaceSearch{shadow_,
+             memos_,
+             level_,
+             static_cast<uint32_t>(first_),
+             static_cast<uint32_t>(items_.size()),
+             epoch,
+             onFinding}
+      .run(lanes);
 }
 
 void GroupWatch::accessed(const AccessedLanes& lanes) {
-  const CheckVisit first = lanes.visitOf(lanes.firstLane());
-  enterGroup(first);
+  const size_t lane = lanes.active.first();
+  enterGroup(*lanes.launch, lanes.at(CheckLanes::first, lane));
   if (checks_.uninitialized) written_.note(lanes);
   const bool isShared = lanes.memory == MemoryKind::local || lanes.memory == MemoryKind::global;
   if (!isShared || barriers_.isLost()) return;
-  const Item& item = items_[first.inGroup];
-  if (!copies_.concern(*lanes.site)) return trace(lanes, item);
+  const Item item = items_[lanes.at(CheckLanes::inGroup, lane)];
+  if (copies_.concern(*lanes.site)) [[unlikely]]
+    return trace(clearOfCopies(lanes), item);
+  trace(lanes, item);
+}
+
+AccessedLanes GroupWatch::clearOfCopies(const AccessedLanes& lanes) {
   AccessedLanes allowed = lanes;
-  lanes.forEach([&](size_t lane) {
-    if (!copies_.allow(lanes.visitOf(lane), lanes.accessOf(lane)))
-      allowed.active[lane / 64] &= ~(uint64_t{1} << lane % 64);
+  lanes.active.forEach([&](size_t lane) {
+    if (!copies_.allow(lanes.visitOf(lane), lanes.accessOf(lane))) allowed.active.remove(lane);
   });
-  trace(allowed, item);
+  return allowed;
 }
 
 }  // namespace weft

@@ -36,20 +36,36 @@ class GroupWatch {
   void finish();
 
  private:
+  // How many barriers a work-item has passed, and how many of them fenced each memory. Each count
+  // wraps at 20 bits, into a bit that is left clear for that.
   struct Item {
-    uint32_t barriers = 0;
-    uint32_t globalEpoch = 0;
-    uint32_t localEpoch = 0;
+    static constexpr uint64_t countMask = BarrierTally::countMask;
+    static constexpr unsigned localShift = 21;
+    static constexpr unsigned globalShift = 42;
+
+    Item after(uint64_t fenceFlags) const {
+      const uint64_t steps = 1 | uint64_t{(fenceFlags & localFenceFlag) != 0} << localShift |
+                             uint64_t{(fenceFlags & globalFenceFlag) != 0} << globalShift;
+      return {(bits + steps) & (countMask | countMask << localShift | countMask << globalShift)};
+    }
+    uint32_t barriers() const { return bits & countMask; }
+    uint32_t localEpoch() const { return bits >> localShift & countMask; }
+    uint32_t globalEpoch() const { return bits >> globalShift; }
+
+    uint64_t bits = 0;
   };
 
-  void enterGroup(const CheckVisit& visit) {
-    if (hasGroups_ && visit.first != first_) startGroup(visit);
+  void enterGroup(const Launch& launch, uint64_t first) {
+    if (hasGroups_ && first != first_) startGroup(launch, first);
   }
-  void startGroup(const CheckVisit& visit);
-  void trace(const AccessedLanes& lanes, const Item& item);
+  void startGroup(const Launch& launch, uint64_t first);
+  void trace(const AccessedLanes& lanes, Item item);
+  // Without the lanes that meet an async copy in flight.
+  AccessedLanes clearOfCopies(const AccessedLanes& lanes);
 
   Checks checks_;
   bool hasGroups_;
+  CpuLevel level_ = cpuLevel();
   Shadow& shadow_;
   Findings& findings_;
   Shadow::Memos memos_;

@@ -29,19 +29,13 @@ Fault reasonForRefusing(const CheckSite& site, const CheckedAccess& access) {
 }
 
 // Only the lowest and the highest address count.
-void noteSpan(CommandTrace& command, const AccessedLanes& lanes) {
-  const uint64_t* addresses = &lanes.at(CheckLanes::address, 0);
-  CheckedAccess access = lanes.accessOf(lanes.firstLane());
-  uintptr_t lowest = access.address;
-  uintptr_t highest = access.address;
-  lanes.forEach([&](size_t lane) {
-    lowest = std::min(lowest, addresses[lane]);
-    highest = std::max(highest, addresses[lane]);
-  });
-  access.address = lowest;
-  command.noteAccess(*lanes.site, access);
-  access.address = highest;
-  command.noteAccess(*lanes.site, access);
+void noteSpans(CommandTrace& command, const Shadow& shadow) {
+  for (Operand& operand : command.operands) {
+    const std::span<const std::byte> area(operand.area.bytes.start, operand.area.region[0]);
+    operand.noteTouched(Operand::Use::read, shadow.spanOf(&ShadowChunk::reads, area));
+    operand.noteTouched(Operand::Use::write, shadow.spanOf(&ShadowChunk::writes, area));
+    operand.noteTouched(Operand::Use::atomic, shadow.spanOf(&ShadowChunk::atomics, area));
+  }
 }
 
 }  // namespace
@@ -141,8 +135,6 @@ void LaunchChecker::faulted(const CheckVisit& visit, Fault fault,
 }
 
 void LaunchChecker::accessed(const AccessedLanes& lanes) noexcept {
-  if (command_ && lanes.site->isTraced && lanes.memory == MemoryKind::global)
-    noteSpan(*command_, lanes);
   withWatch([&](GroupWatch& watch) { watch.accessed(lanes); });
 }
 
@@ -172,6 +164,7 @@ void LaunchChecker::finish() {
   if (!isAbandoned_)
     for (auto& [thread, watch] : watches_) watch.finish();
   early_.end();
+  if (command_) noteSpans(*command_, shadow_);
   const std::string firstFailure = sendFindings(stopInDebugger);
   require(firstFailure.empty(), CL_OUT_OF_RESOURCES,
           "checked mode found a fault in kernel '{}': {}", info_.name, firstFailure);

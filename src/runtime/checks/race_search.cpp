@@ -2,10 +2,11 @@
 
 #include <cstring>
 
+#include "runtime/checks/lane_blocks.h"
+
 namespace weft {
 namespace {
 
-constexpr auto relaxed = std::memory_order_relaxed;
 constexpr auto acquire = std::memory_order_acquire;
 
 bool isHarmless(const CheckSite& site, const CheckSite& earlier, bool isSameValue) {
@@ -27,43 +28,56 @@ uint32_t bytesAt(uintptr_t address, bool isWord) {
   return value;
 }
 
-// One lane's access. It is small, so that the loop over lanes keeps it in registers.
+// The group that a thread is running. Each function takes the bits of traces as vectors, and tells
+// of each element.
 template <bool isLocal>
-struct Own {
-  bool isInGroup(Trace other) const { return other.actor() - first < groupSize; }
+struct Group {
+  template <class Traces>
+  [[gnu::always_inline]] auto contains(const Traces& traces) const {
+    return ((traces - first) & Trace::actorMask) < size;
+  }
   // Local memory passes from group to group, so there another group's trace is only stale.
-  bool isConcurrent(Trace earlier) const {
-    if (earlier.isEmpty() || earlier.actor() == trace.actor()) return false;
-    const bool isSameEpoch = earlier.epoch() == trace.epoch();
-    return isLocal ? isSameEpoch && isInGroup(earlier) : isSameEpoch || !isInGroup(earlier);
+  template <class Traces>
+  [[gnu::always_inline]] auto areConcurrent(const Traces& own, const Traces& earlier) const {
+    const auto isOther = (earlier != 0) & (((own ^ earlier) & Trace::actorMask) != 0);
+    const auto isSameEpoch = ((own ^ earlier) & Trace::epochMask) == 0;
+    if constexpr (isLocal)
+      return isOther & isSameEpoch & contains(earlier);
+    else
+      return isOther & (isSameEpoch | ~contains(earlier));
+  }
+  // What a pair holds beside a new access. No barrier will ever order one of another group, so that
+  // is kept.
+  template <class Traces>
+  [[gnu::always_inline]] Traces keptOf(const Traces& own, const Traces& latest,
+                                       const Traces& older) const {
+    auto movesDown = areConcurrent(own, latest);
+    if constexpr (!isLocal) movesDown &= (older == 0) | contains(older);
+    return movesDown ? latest : older;
   }
 
-  void addTo(ShadowChunk::Pair& pair) const {
-    const Trace latest = pair[0].load(relaxed);
-    pair[0].store(trace, relaxed);
-    if (!isConcurrent(latest)) return;
-    // No barrier will ever order an access of another group, so that one is kept.
-    if (const Trace older = pair[1].load(relaxed); isLocal || older.isEmpty() || isInGroup(older))
-      pair[1].store(latest, relaxed);
-  }
-
-  Trace trace;
-  uint32_t first;
-  uint32_t groupSize;
+  uint64_t first;
+  uint64_t size;
 };
+
+using OneTrace = Vector<uint64_t, 1>;
 
 template <bool isLocal>
 [[gnu::noinline]] void judge(const RaceSearch& search, const AccessedLanes& lanes, size_t lane,
-                             Own<isLocal> own, Trace earlier, bool isSameValue) {
+                             Trace own, Trace earlier, bool isSameValue) {
   const CheckSite& site = *lanes.site;
   const CheckSite& other = *site.sibling(earlier.siteIndex());
+  const Group<isLocal> group = {search.first, search.groupSize};
+  const bool isInGroup = group.contains(earlier.bits);
+  const bool isConcurrent =
+      holdsInAny(group.areConcurrent(OneTrace{own.bits}, OneTrace{earlier.bits}));
   // The first work-item makes a copy on behalf of all, so its own accesses are no safer.
-  const bool meetsOwnCopy = site.isAsyncCopy && !other.isAsyncCopy && own.groupSize > 1 &&
-                            own.isInGroup(earlier) && earlier.epoch() == own.trace.epoch();
-  Fault fault = other.isAsyncCopy && own.isInGroup(earlier) ? Fault::copyInFlight : Fault::race;
+  const bool meetsOwnCopy = site.isAsyncCopy && !other.isAsyncCopy && group.size > 1 && isInGroup &&
+                            earlier.epoch() == own.epoch();
+  Fault fault = other.isAsyncCopy && isInGroup ? Fault::copyInFlight : Fault::race;
   if (!isLocal && breaksRestrict(site, other))
     fault = Fault::aliasedRestrict;
-  else if (!(meetsOwnCopy || own.isConcurrent(earlier)) || isHarmless(site, other, isSameValue))
+  else if (!(meetsOwnCopy || isConcurrent) || isHarmless(site, other, isSameValue))
     return;
   const CheckVisit visit = lanes.visitOf(lane);
   search.report(visit, {fault, &site, visit.item(), lanes.accessOf(lane), &other, earlier.actor()});
@@ -86,82 +100,192 @@ template <bool writes, bool isAtomic>
   return {key, chunk.writes.load(acquire), chunk.reads.load(acquire), chunk.atomics.load(acquire)};
 }
 
-// Calls `compare` with each earlier access that may conflict, and then leaves a trace.
-template <bool writes, bool isAtomic, bool isLocal, class Compare>
-[[gnu::always_inline]] inline void traceCell(const Planes& planes, size_t cell, Own<isLocal> own,
-                                             uint32_t digest, Compare compare) {
-  constexpr bool isPlainWrite = writes && !isAtomic;
-  const auto compareWith = [&](const ShadowChunk::Pairs* pairs) __attribute__((always_inline)) {
+// Calls `compare` with each earlier access to a cell that may conflict.
+template <bool writes, bool isAtomic, class Compare>
+[[gnu::always_inline]] inline void forRivals(const Planes& planes, Compare compare) {
+  const auto compareBoth = [&](const ShadowChunk::Pairs* pairs) __attribute__((always_inline)) {
     if (!pairs) return;
-    compare((*pairs)[cell][0].load(relaxed));
-    compare((*pairs)[cell][1].load(relaxed));
+    compare(pairs->latest);
+    compare(pairs->older);
   };
-  if (isPlainWrite || planes.written) compare(planes.written->traces[cell].load(acquire));
-  if (!isAtomic) compareWith(planes.atomics);
-  if (writes) compareWith(planes.reads);
-  if (!isPlainWrite) return own.addTo((*(writes ? planes.atomics : planes.reads))[cell]);
-  planes.written->digests[cell].store(digest, relaxed);
-  planes.written->traces[cell].store(own.trace, std::memory_order_release);
+  if ((writes && !isAtomic) || planes.written) compare(planes.written->latest);
+  if (!isAtomic) compareBoth(planes.atomics);
+  if (writes) compareBoth(planes.reads);
 }
 
-// `size` is that of an ordinary access to one cell, or zero for any other.
-template <bool isLocal, bool writes, bool isAtomic, unsigned size>
-void traceLanes(const RaceSearch& search, const AccessedLanes& lanes) {
-  const CheckSite& site = *lanes.site;
-  const bool judgesAll = size == 0 && (site.isAsyncCopy || site.mayMeetRestrict);
-  const Trace common = Trace::of(search.epoch, site.index);
-  const uint32_t groupSize = search.groupSize;
-  const uint64_t bytes = size != 0 ? size : lanes.bytes;
-  const bool isCopy = size == 0 && writes && lanes.isCopy;
-  const uint64_t* firsts = &lanes.at(CheckLanes::first, 0);
-  const uint64_t* addresses = &lanes.at(CheckLanes::address, 0);
-  const uint64_t* actors = &lanes.at(CheckLanes::actor, 0);
-  const uint64_t* digests = &lanes.at(CheckLanes::digest, 0);
-  Planes planes;
+// Traces the accesses of one packet, of one kind.
+template <bool isLocal, bool writes, bool isAtomic>
+class Tracer {
+ public:
+  Tracer(const RaceSearch& search, const AccessedLanes& lanes)
+      : search_(search),
+        lanes_(lanes),
+        addresses_(&lanes.at(CheckLanes::address, 0)),
+        actors_(&lanes.at(CheckLanes::actor, 0)),
+        digests_(&lanes.at(CheckLanes::digest, 0)),
+        common_(Trace::of(search.epoch, lanes.site->index).bits),
+        group_{search.first, search.groupSize},
+        isCopy_(writes && lanes.isCopy) {}
 
-  lanes.forEach([&](size_t lane) __attribute__((always_inline)) {
-    const auto first = static_cast<uint32_t>(firsts[lane]);
-    const Own<isLocal> own = {common.by(first + actors[lane]), first, groupSize};
-    const bool isWord = size != 0 ? size == 4 : (addresses[lane] | bytes) % 4 == 0;
+  // Takes any access, and reports its races.
+  [[gnu::always_inline]] void traceAndJudge(size_t lane) {
+    const bool judgesAll = lanes_.site->isAsyncCopy || lanes_.site->mayMeetRestrict;
+    const OneTrace own = {common_ | actors_[lane]};
+    const bool isWord = (addresses_[lane] | lanes_.bytes) % 4 == 0;
     const unsigned shift = isWord ? 2 : 0;
-    const uintptr_t begin = addresses[lane] >> shift;
-    uint32_t digest = digests[lane] ^ (digests[lane] >> 32) * 0x9e3779b1;
-    for (uint64_t i = 0; i < bytes >> shift; ++i) {
-      if (const uintptr_t key = Shadow::keyOf(begin + i, isWord); key != planes.key) [[unlikely]]
-        planes = planesOf<writes, isAtomic>(search, key);
-      const size_t cell = (begin + i) % ShadowChunk::cellCount;
-      if (isCopy) digest = bytesAt(digests[lane] + (i << shift), isWord);
-      traceCell<writes, isAtomic>(
-          planes, cell, own, digest, [&](Trace earlier) __attribute__((always_inline)) {
-            if (judgesAll ? !earlier.isEmpty() : own.isConcurrent(earlier)) [[unlikely]]
-              judge(search, lanes, lane, own, earlier,
-                    planes.written && planes.written->digests[cell].load(relaxed) == digest);
-          });
+    for (uint64_t i = 0; i < lanes_.bytes >> shift; ++i) {
+      const size_t cell = enterCell((addresses_[lane] >> shift) + i, isWord);
+      const uint32_t digest =
+          isCopy_ ? bytesAt(digests_[lane] + (i << shift), isWord) : digests_[lane];
+      forRivals<writes, isAtomic>(planes_, [&](const ShadowChunk::Traces& traces) {
+        const Trace earlier = traces[cell];
+        if (judgesAll ? earlier.isEmpty()
+                      : !holdsInAny(group_.areConcurrent(own, OneTrace{earlier.bits})))
+          return;
+        std::atomic_thread_fence(std::memory_order_acquire);
+        judge<isLocal>(search_, lanes_, lane, {own[0]}, earlier,
+                       planes_.written && planes_.written->digests[cell] == digest);
+      });
+      leaveTraces<1>(cell, own, Vector<uint32_t, 1>{digest});
     }
+  }
+
+  // Takes `count` lanes that lie side by side. Gives false if there is anything to judge, or if
+  // they are not plainly in one chunk. To trace some of them again does no harm.
+  template <size_t bytes, size_t count>
+  [[gnu::always_inline]] bool traceIfQuiet(size_t lane) {
+    constexpr bool isWord = bytes % 4 == 0;
+    constexpr size_t cellBytes = isWord ? 4 : 1;
+    constexpr size_t laneCells = bytes / cellBytes;
+    constexpr size_t width = std::min(count * laneCells, blockLanes);
+    if (addresses_[lane] % cellBytes != 0) return false;
+    const size_t begin = enterCell(addresses_[lane] / cellBytes, isWord);
+    if (begin + count * laneCells > ShadowChunk::cellCount) return false;
+
+    for (size_t done = 0; done < count; done += width / laneCells) {
+      const size_t cell = begin + done * laneCells;
+      const auto own = common_ | repeated<width, laneCells>(actors_ + lane + done);
+      if (isContested<width>(cell, own)) [[unlikely]]
+        return false;
+      Vector<uint32_t, width> digests;
+      if (isCopy_) {
+        for (size_t i = 0; i < width; ++i)
+          digests[i] =
+              bytesAt(digests_[lane + done + i / laneCells] + i % laneCells * cellBytes, isWord);
+      } else {
+        digests = __builtin_convertvector((repeated<width, laneCells>(digests_ + lane + done)),
+                                          decltype(digests));
+      }
+      leaveTraces<width>(cell, own, digests);
+    }
+    return true;
+  }
+
+ private:
+  // A row's values, each for as many cells as a lane has.
+  template <size_t width, size_t laneCells>
+  [[gnu::always_inline]] static Vector<uint64_t, width> repeated(const uint64_t* row) {
+    const auto values = loadWords<width / laneCells>(row);
+    Vector<uint64_t, width> cells;
+    for (size_t i = 0; i < width; ++i) cells[i] = values[i / laneCells];
+    return cells;
+  }
+
+  // Returns its place in `planes_`.
+  [[gnu::always_inline]] size_t enterCell(uintptr_t cell, bool isWord) {
+    if (const uintptr_t key = Shadow::keyOf(cell, isWord); key != planes_.key) [[unlikely]]
+      planes_ = planesOf<writes, isAtomic>(search_, key);
+    return cell % ShadowChunk::cellCount;
+  }
+
+  template <size_t width>
+  [[gnu::always_inline]] bool isContested(size_t cell, const Vector<uint64_t, width>& own) const {
+    bool isAny = false;
+    forRivals<writes, isAtomic>(
+        planes_, [&](const ShadowChunk::Traces& traces) __attribute__((always_inline)) {
+          const auto earlier = loadWords<width>(&traces[cell]);
+          // Most of global memory is reached once.
+          if (isLocal || holdsInAny(earlier != 0))
+            isAny |= holdsInAny(group_.areConcurrent(own, earlier));
+        });
+    return isAny;
+  }
+
+  template <size_t width>
+  [[gnu::always_inline]] void leaveTraces(size_t cell, const Vector<uint64_t, width>& own,
+                                          const Vector<uint32_t, width>& digests) const {
+    if constexpr (writes && !isAtomic) {
+      std::memcpy(&planes_.written->digests[cell], &digests, sizeof digests);
+      // Whoever sees the trace compares the digest.
+      std::atomic_thread_fence(std::memory_order_release);
+      std::memcpy(&planes_.written->latest[cell], &own, sizeof own);
+    } else {
+      ShadowChunk::Pairs& pairs = *(writes ? planes_.atomics : planes_.reads);
+      const auto kept = group_.keptOf(own, loadWords<width>(&pairs.latest[cell]),
+                                      loadWords<width>(&pairs.older[cell]));
+      std::memcpy(&pairs.older[cell], &kept, sizeof kept);
+      std::memcpy(&pairs.latest[cell], &own, sizeof own);
+    }
+  }
+
+  const RaceSearch& search_;
+  const AccessedLanes& lanes_;
+  const uint64_t* addresses_;
+  const uint64_t* actors_;
+  const uint64_t* digests_;
+  uint64_t common_;  // The bits that the traces of all lanes share.
+  Group<isLocal> group_;
+  bool isCopy_;
+  Planes planes_;
+};
+
+template <class Tracer>
+[[gnu::noinline]] void traceAndJudge(const RaceSearch& search, const AccessedLanes& lanes,
+                                     LaneSet chosen) {
+  Tracer tracer(search, lanes);
+  chosen.forEach([&](size_t lane) { tracer.traceAndJudge(lane); });
+}
+
+// Whole blocks first, then single lanes, and last whatever is contested.
+template <class Tracer, size_t bytes>
+void traceOfSize(const RaceSearch& search, const AccessedLanes& lanes) {
+  withWidestVectors(search.level, [&search, &lanes]() __attribute__((always_inline)) {
+    Tracer tracer(search, lanes);
+    const LaneSet left = takeBlocks(lanes, CheckLanes::address, bytes,
+                                    [&](size_t lane) __attribute__((always_inline)) {
+                                      return tracer.template traceIfQuiet<bytes, blockLanes>(lane);
+                                    });
+    LaneSet contested{};
+    left.forEach([&](size_t lane) __attribute__((always_inline)) {
+      if (!tracer.template traceIfQuiet<bytes, 1>(lane)) contested.add(lane);
+    });
+    if (!contested.isEmpty()) traceAndJudge<Tracer>(search, lanes, contested);
   });
 }
 
 template <bool isLocal, bool writes, bool isAtomic>
-void traceBySize(const RaceSearch& search, const AccessedLanes& lanes) {
-  const CheckSite& site = *lanes.site;
-  const bool isOrdinary = !isAtomic && !site.isAsyncCopy && !site.mayMeetRestrict && !lanes.isCopy;
-  if (isOrdinary && lanes.bytes == 1) return traceLanes<isLocal, writes, false, 1>(search, lanes);
-  if (isOrdinary && lanes.bytes == 4 && site.alignment >= 4)
-    return traceLanes<isLocal, writes, false, 4>(search, lanes);
-  traceLanes<isLocal, writes, isAtomic, 0>(search, lanes);
+void traceOfKind(const RaceSearch& search, const AccessedLanes& lanes) {
+  using OwnTracer = Tracer<isLocal, writes, isAtomic>;
+  const bool judgesAll = lanes.site->isAsyncCopy || lanes.site->mayMeetRestrict;
+  withConstantSize(judgesAll ? 0 : lanes.bytes, [&](auto bytes) {
+    if constexpr (bytes == 0 || (isAtomic && bytes != 4))
+      traceAndJudge<OwnTracer>(search, lanes, lanes.active);
+    else
+      traceOfSize<OwnTracer, bytes>(search, lanes);
+  });
 }
 
 }  // namespace
 
 void RaceSearch::run(const AccessedLanes& lanes) const {
-  using Tracer = void (*)(const RaceSearch&, const AccessedLanes&);
-  static constexpr Tracer tracers[2][2][2] = {
-      {{traceBySize<false, false, false>, traceBySize<false, false, true>},
-       {traceBySize<false, true, false>, traceBySize<false, true, true>}},
-      {{traceBySize<true, false, false>, traceBySize<true, false, true>},
-       {traceBySize<true, true, false>, traceBySize<true, true, true>}}};
+  using Function = void (*)(const RaceSearch&, const AccessedLanes&);
+  static constexpr Function functions[2][2][2] = {
+      {{traceOfKind<false, false, false>, traceOfKind<false, false, true>},
+       {traceOfKind<false, true, false>, traceOfKind<false, true, true>}},
+      {{traceOfKind<true, false, false>, traceOfKind<true, false, true>},
+       {traceOfKind<true, true, false>, traceOfKind<true, true, true>}}};
   const CheckSite& site = *lanes.site;
-  tracers[lanes.memory == MemoryKind::local][site.writes()][site.isAtomic()](*this, lanes);
+  functions[lanes.memory == MemoryKind::local][site.writes()][site.isAtomic()](*this, lanes);
 }
 
 }  // namespace weft

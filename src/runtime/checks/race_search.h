@@ -7,6 +7,7 @@
 #include "exec/function_ref.h"
 #include "runtime/checks/finding.h"
 #include "runtime/checks/shadow.h"
+#include "support/cpu_level.h"
 
 namespace weft {
 
@@ -15,6 +16,8 @@ struct RaceSearch {
 
   Shadow& shadow;
   Shadow::Memos& memos;
+  CpuLevel level;
+  uint32_t first;      // The group's first work-item. It plays no part without groups.
   uint32_t groupSize;  // One if the kernel cannot see its groups.
   uint32_t epoch;
   FunctionRef<void(const CheckVisit&, const Finding&)> report;

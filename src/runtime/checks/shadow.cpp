@@ -1,5 +1,6 @@
 #include "runtime/checks/shadow.h"
 
+#include <algorithm>
 #include <cstring>
 
 #include "os/cpu_topology.h"
@@ -39,6 +40,36 @@ ShadowChunk& Shadow::chunk(uintptr_t key) {
   const std::scoped_lock lock(mutex_);
   return chunks_[key];
 }
+
+template <class Plane>
+std::pair<uintptr_t, uintptr_t> Shadow::spanOf(std::atomic<Plane*> ShadowChunk::* plane,
+                                               std::span<const std::byte> area) const {
+  const auto areaBegin = reinterpret_cast<uintptr_t>(area.data());
+  uintptr_t lowest = UINTPTR_MAX;
+  uintptr_t highest = 0;
+  for (const auto& [key, chunk] : chunks_) {
+    const Plane* cells = (chunk.*plane).load();
+    if (!cells) continue;
+    const size_t step = key % 4 == keyOf(0, true) ? 4 : 1;
+    const uintptr_t base = key / 4 * ShadowChunk::cellCount * step;
+    const uintptr_t begin = std::max(base, (areaBegin + step - 1) / step * step);
+    const uintptr_t end =
+        std::min(base + ShadowChunk::cellCount * step, (areaBegin + area.size()) / step * step);
+    const auto isTraced = [&](uintptr_t at) {
+      return !cells->latest[(at - base) >> (step / 2)].isEmpty();
+    };
+    for (uintptr_t at = begin; at < std::min(end, lowest); at += step)
+      if (isTraced(at)) lowest = at;
+    for (uintptr_t at = end; at > std::max(begin, highest + 1); at -= step)
+      if (isTraced(at - step)) highest = at - 1;
+  }
+  return {lowest, highest};
+}
+
+template std::pair<uintptr_t, uintptr_t> Shadow::spanOf(
+    std::atomic<ShadowChunk::Writes*> ShadowChunk::*, std::span<const std::byte>) const;
+template std::pair<uintptr_t, uintptr_t> Shadow::spanOf(
+    std::atomic<ShadowChunk::Pairs*> ShadowChunk::*, std::span<const std::byte>) const;
 
 void* Shadow::zeroedPlane(size_t bytes) {
   if (planes_.size() * planeBytes > cpuTopology().memoryBytes / 2) throw std::bad_alloc();

@@ -4,6 +4,7 @@
 #include <array>
 #include <atomic>
 #include <mutex>
+#include <span>
 #include <unordered_map>
 #include <vector>
 
@@ -13,12 +14,14 @@ namespace weft {
 struct Trace {
   static constexpr unsigned siteBits = 12;
   static constexpr unsigned mostSites = (1 << siteBits) - 1;
+  static constexpr uint64_t actorMask = UINT32_MAX;
+  static constexpr uint64_t epochMask = UINT64_MAX << (32 + siteBits);
 
-  // The epoch is how many barriers it came after, of which the low 20 bits are kept.
+  // The epoch is how many barriers it came after, of which the low 20 bits are kept. It has no
+  // actor yet.
   static Trace of(uint32_t epoch, uint32_t siteIndex) {
     return {uint64_t{epoch << siteBits | (siteIndex + 1)} << 32};
   }
-  Trace by(uint32_t actor) const { return {bits | actor}; }
 
   bool isEmpty() const { return bits == 0; }
   uint32_t actor() const { return static_cast<uint32_t>(bits); }
@@ -33,13 +36,18 @@ struct Trace {
 struct ShadowChunk {
   static constexpr size_t cellCount = 1 << 14;
 
+  // Threads share the cells with no lock, so that a block of them moves as one vector. A stale
+  // trace can only hide a race, whose two sides then came at the same instant.
+  using Traces = std::array<Trace, cellCount>;
   struct Writes {
-    std::array<std::atomic<Trace>, cellCount> traces;
-    std::array<std::atomic<uint32_t>, cellCount> digests;  // Of what was written.
+    Traces latest;
+    std::array<uint32_t, cellCount> digests;  // Of what was written.
   };
   // For accesses that do not conflict with each other: the latest, and one by someone else.
-  using Pair = std::array<std::atomic<Trace>, 2>;
-  using Pairs = std::array<Pair, cellCount>;
+  struct Pairs {
+    Traces latest;
+    Traces older;
+  };
 
   std::atomic<Writes*> writes;
   std::atomic<Pairs*> reads;
@@ -64,6 +72,11 @@ class Shadow {
   static uintptr_t keyOf(uintptr_t cell, bool isWord) {
     return cell / ShadowChunk::cellCount * 4 + (isWord ? 1 : 2);
   }
+  // Once no thread runs the launch: the lowest and the highest address in `area` at which a plane
+  // has a trace. The first is the greater if there is none.
+  template <class Plane>
+  std::pair<uintptr_t, uintptr_t> spanOf(std::atomic<Plane*> ShadowChunk::* plane,
+                                         std::span<const std::byte> area) const;
   ShadowChunk& chunkOf(uintptr_t key, Memos& memos) {
     Memo& memo = memos[key / 4 % memos.size()];
     if (memo.key != key) [[unlikely]]

@@ -1,7 +1,8 @@
 #include "runtime/checks/written_bytes.h"
 
 #include <cstring>
-#include <utility>
+
+#include "runtime/checks/lane_blocks.h"
 
 namespace weft {
 namespace {
@@ -21,31 +22,56 @@ uint64_t noteElements(const CheckSite& site, std::span<uint8_t> flags, uint64_t 
   return unwritten;
 }
 
-template <size_t size>
-bool isAllWritten(std::span<const uint8_t> flags) {
-  constexpr uint8_t written[] = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
-  return size != 0 ? std::memcmp(flags.data(), written, size) == 0
-                   : !std::memchr(flags.data(), 0, flags.size());
+// `begin` is the address that `flags` start at.
+[[gnu::noinline]] void noteEach(const AccessedLanes& lanes, LaneSet chosen, uintptr_t begin,
+                                std::span<uint8_t> flags) {
+  const uint64_t keepable = lanes.memory == MemoryKind::local ? UINT64_MAX : 0;
+  chosen.forEach([&](size_t lane) {
+    const uint64_t at = lanes.at(CheckLanes::address, lane) - begin;
+    uint64_t& unwritten = lanes.at(CheckLanes::unwritten, lane);
+    const bool isInside = at <= flags.size() && lanes.bytes <= flags.size() - at;
+    unwritten =
+        isInside ? noteElements(*lanes.site, flags.subspan(at, lanes.bytes), unwritten & keepable)
+                 : 0;
+  });
 }
 
-// `begin` is the address that `flags` start at. A size of zero stands for any.
-template <size_t size>
-void noteLanes(const AccessedLanes& lanes, uintptr_t begin, std::span<uint8_t> flags) {
-  const size_t bytes = size != 0 ? size : lanes.bytes;
-  const uint64_t* addresses = &lanes.at(CheckLanes::address, 0);
-  uint64_t* unwritten = &lanes.at(CheckLanes::unwritten, 0);
-  const CheckSite& site = *lanes.site;
-  const bool isPlainWrite = site.action == CheckSite::Action::write;
-  const uint64_t keepable = lanes.memory == MemoryKind::local ? UINT64_MAX : 0;
-  const size_t places = bytes <= flags.size() ? flags.size() - bytes + 1 : 0;
-  lanes.forEach([=, &site](size_t lane) {
-    const uint64_t at = addresses[lane] - begin;
-    const uint64_t kept = std::exchange(unwritten[lane], 0) & keepable;
-    if (at >= places) return;
-    if (isPlainWrite && kept == 0)
-      std::memset(flags.data() + at, 1, bytes);
-    else if (site.writes() || !isAllWritten<size>(flags.subspan(at, bytes)))
-      unwritten[lane] = noteElements(site, flags.subspan(at, bytes), kept);
+// The usual cases, for `count` lanes that lie side by side: they write values, or find them.
+// Gives false for any other.
+template <size_t bytes, size_t count, bool isPlainWrite>
+[[gnu::always_inline]] inline bool noteIfUsual(const uint64_t* unwritten, uint64_t at,
+                                               std::span<uint8_t> flags) {
+  constexpr size_t size = count * bytes;
+  if (flags.size() < size || at > flags.size() - size) return false;
+  if (holdsInAny(loadWords<count>(unwritten) != 0)) return false;
+  if (isPlainWrite) {
+    std::memset(&flags[at], 1, size);
+    return true;
+  }
+  constexpr auto allSet = [] {
+    std::array<uint8_t, size> set;
+    set.fill(1);
+    return set;
+  }();
+  return std::memcmp(&flags[at], allSet.data(), size) == 0;
+}
+
+template <size_t bytes, bool isPlainWrite>
+void noteOfSize(const AccessedLanes& lanes, uintptr_t begin, std::span<uint8_t> flags,
+                CpuLevel level) {
+  withWidestVectors(level, [&lanes, begin, flags]() __attribute__((always_inline)) {
+    const uint64_t* addresses = &lanes.at(CheckLanes::address, 0);
+    const uint64_t* unwritten = &lanes.at(CheckLanes::unwritten, 0);
+    const LaneSet left = takeBlocks(lanes, CheckLanes::address, bytes, [&](size_t lane) {
+      return noteIfUsual<bytes, blockLanes, isPlainWrite>(unwritten + lane, addresses[lane] - begin,
+                                                          flags);
+    });
+    LaneSet unusual{};
+    left.forEach([&](size_t lane) {
+      if (!noteIfUsual<bytes, 1, isPlainWrite>(unwritten + lane, addresses[lane] - begin, flags))
+        unusual.add(lane);
+    });
+    if (!unusual.isEmpty()) noteEach(lanes, unusual, begin, flags);
   });
 }
 
@@ -66,23 +92,26 @@ std::span<uint8_t> WrittenBytes::flagsOfLocal(uintptr_t address, size_t bytes) {
 }
 
 void WrittenBytes::note(const AccessedLanes& lanes) {
-  const CheckedAccess first = lanes.accessOf(lanes.firstLane());
-  uintptr_t begin = first.address - first.offset;
+  const size_t first = lanes.active.first();
+  const uintptr_t address = lanes.at(CheckLanes::address, first);
+  uintptr_t begin = address - lanes.at(CheckLanes::offset, first);
   std::span<uint8_t> flags;
   if (lanes.memory == MemoryKind::local) {
     flags = flagsOfLocal(begin, lanes.objectBytes);
-  } else if (const UnwrittenBytes* buffer = memory_.unwrittenAround(first.address)) {
+  } else if (const UnwrittenBytes* buffer = memory_.unwrittenAround(address)) {
     begin = buffer->begin();
     flags = buffer->flagsFrom(begin);
   }
-  uint64_t* unwritten = &lanes.at(CheckLanes::unwritten, 0);
-  if (flags.empty()) return std::fill(unwritten, unwritten + lanes.count, 0);
-  switch (lanes.bytes) {
-    case 1: return noteLanes<1>(lanes, begin, flags);
-    case 4: return noteLanes<4>(lanes, begin, flags);
-    case 16: return noteLanes<16>(lanes, begin, flags);
-    default: return noteLanes<0>(lanes, begin, flags);
-  }
+  // A read comes with no bits in the row, and nothing looks at those of a write.
+  if (flags.empty()) return;
+  withConstantSize(lanes.bytes, [&](auto bytes) {
+    if constexpr (bytes == 0)
+      noteEach(lanes, lanes.active, begin, flags);
+    else if (lanes.site->action == CheckSite::Action::write)
+      noteOfSize<bytes, true>(lanes, begin, flags, level_);
+    else
+      noteOfSize<bytes, false>(lanes, begin, flags, level_);
+  });
 }
 
 }  // namespace weft

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "runtime/checks/known_memory.h"
+#include "support/cpu_level.h"
 
 namespace weft {
 
@@ -25,6 +26,7 @@ class WrittenBytes {
   };
 
   const KnownMemory& memory_;
+  CpuLevel level_ = cpuLevel();
   std::vector<Local> locals_;
 };
 

@@ -1,5 +1,6 @@
 #include "runtime/host_checks/command_trace.h"
 
+#include "os/fork_delay.h"
 #include "runtime/host_checks/host_report.h"
 
 namespace weft {
@@ -32,27 +33,14 @@ bool conflictsUnseen(const Piece& piece, const Operand& argument, bool isStrict)
          (isStrict || x * y * z > argument.area.extent() / 4 * 3);
 }
 
-template <class IsBeyond>
-void extend(uintptr_t& bound, uintptr_t address, IsBeyond isBeyond) {
-  const std::atomic_ref shared(bound);
-  uintptr_t seen = shared.load(std::memory_order_relaxed);
-  while (isBeyond(address, seen) && !shared.compare_exchange_weak(seen, address)) continue;
-}
-
 }  // namespace
 
-void CommandTrace::noteAccess(const CheckSite& place, const CheckedAccess& access) noexcept {
-  if (access.memory != MemoryKind::global || access.bytes == 0) return;
-  const uintptr_t address = access.address;
-  Use use = place.writes() ? Use::write : Use::read;
-  if (place.writes() && place.isAtomic()) use = Use::atomic;
-  for (Operand& operand : operands) {
-    const auto start = reinterpret_cast<uintptr_t>(operand.area.bytes.start);
-    if (address - start >= operand.area.region[0]) continue;
-    Operand::Span& span = operand.touched[static_cast<size_t>(use)];
-    extend(span.first, address, std::less());
-    extend(span.last, address + access.bytes - 1, std::greater());
-  }
+// The kernels that a launch enqueues add theirs, from any thread.
+void Operand::noteTouched(Use use, std::pair<uintptr_t, uintptr_t> addresses) {
+  static BriefMutex mutex;
+  const std::scoped_lock lock(mutex);
+  Span& span = touched[static_cast<size_t>(use)];
+  span = {std::min(span.first, addresses.first), std::max(span.last, addresses.second)};
 }
 
 std::string CommandTrace::noun() const {

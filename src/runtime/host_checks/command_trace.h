@@ -8,7 +8,6 @@
 #include "runtime/host_checks/host_call.h"
 #include "runtime/memory/footprint.h"
 #include "runtime/reports/report.h"
-#include "support/check_abi.h"
 
 namespace weft {
 
@@ -24,6 +23,7 @@ struct Operand {
   bool overlaps(const Operand& other) const {
     return !isGone && !other.isGone && area.overlaps(other.area);
   }
+  void noteTouched(Use use, std::pair<uintptr_t, uintptr_t> addresses);
 
   std::string name;
   Footprint area;
@@ -41,9 +41,6 @@ class CommandTrace {
   // That of the command which this thread is running, or null.
   static inline thread_local CommandTrace* running = nullptr;
 
-  // Any of a launch's threads may call it.
-  void noteAccess(const CheckSite& place, const CheckedAccess& access) noexcept;
-
   // As "the launch of 'scale'".
   std::string noun() const;
   Report report(ReportKind kind, std::string message) const;
@@ -58,7 +55,7 @@ class CommandTrace {
   Role role = Role::other;
   bool mapsForWriting = false;
   CommandTrace* interrupted = nullptr;  // What the thread was running when this started.
-  // Whether noteAccess is of any use.
+  // Whether anything will ask for `touched`.
   bool wantsAccesses = false;
 };
 

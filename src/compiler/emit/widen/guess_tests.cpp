@@ -3,6 +3,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "compiler/analysis/guesses.h"
+#include "compiler/ir/primitives.h"
 
 namespace weft {
 
@@ -107,6 +108,34 @@ class RowTest {
   Value* last_;
 };
 
+// An index that is to be below a limit in all lanes, as in a bounds check, takes one comparison for
+// each base: with the limit less the span. Null for any other instruction.
+Value* emitAllBelow(Packet& packet, const Instruction& instruction) {
+  const auto* compare = dyn_cast<ICmpInst>(&instruction);
+  if (!compare || !is_contained({CmpInst::ICMP_ULT, CmpInst::ICMP_UGT}, compare->getPredicate()) ||
+      none_of(compare->users(), [](const User* user) {
+        return callsPrimitive(*cast<Instruction>(user), Primitive::allLanes);
+      }))
+    return nullptr;
+  const bool isSwapped = compare->getPredicate() == CmpInst::ICMP_UGT;
+  Value* index = compare->getOperand(isSwapped);
+  Value* limit = compare->getOperand(!isSwapped);
+  const Shape shape = packet.shapeOf(index);
+  if (!shape.isRegular() || !shape.hasSmallSteps() || shape.stride < 0 ||
+      shape.rowStep.value_or(0) < 0 || !packet.shapeOf(limit).isUniform())
+    return nullptr;
+  const Layout layout = packet.layout();
+  const int64_t span =
+      shape.stride * (layout.columns - 1) + shape.rowStep.value_or(0) * (layout.rows - 1);
+  IRBuilder<>& builder = packet.builder();
+  Value* room = builder.CreateBinaryIntrinsic(Intrinsic::usub_sat, packet.base(limit),
+                                              ConstantInt::get(limit->getType(), span));
+  SmallVector<Value*> tests;
+  for (unsigned row = 0; row < shape.baseCount(layout); ++row)
+    tests.push_back(builder.CreateICmpULT(packet.base(index, row), room));
+  return builder.CreateAnd(tests);
+}
+
 }  // namespace
 
 Value* emitHoldsInAllLanes(Packet& packet, const Value& condition) {
@@ -115,12 +144,14 @@ Value* emitHoldsInAllLanes(Packet& packet, const Value& condition) {
       compare ? findGuessPattern(*compare, packet.shapes()) : std::nullopt;
   if (!pattern || !packet.shapeOf(compare->getOperand(pattern->operand)).isRegular())
     return nullptr;
+  if (Value* allBelow = emitAllBelow(packet, *compare)) return allBelow;
   Value* lanesAgree = emitGuessTest(packet, *compare);
   return packet.builder().CreateAnd(lanesAgree,
                                     RowTest(packet, *compare, *pattern, 0).atFirstLane());
 }
 
 Value* emitGuessTest(Packet& packet, const Instruction& instruction) {
+  if (Value* allBelow = emitAllBelow(packet, instruction)) return allBelow;
   const GuessPattern pattern = *findGuessPattern(instruction, packet.shapes());
   const unsigned rows = rowsAreAlike(instruction, packet.shapes()) ? 1 : packet.layout().rows;
   SmallVector<Value*> tests;
