@@ -89,7 +89,8 @@ void copyRows(Pitched<std::byte> target, Pitched<const std::byte> source, size_t
 
 void copyBytes(Executor& executor, void* target, const void* source, size_t size) {
   if (target == source || size == 0) return;
-  noteWritten(static_cast<std::byte*>(target), size);
+  noteCopied({static_cast<std::byte*>(target)}, {static_cast<const std::byte*>(source)},
+             {size, 1, 1});
   const auto to = reinterpret_cast<uintptr_t>(target);
   const auto from = reinterpret_cast<uintptr_t>(source);
   if (size <= chunkBytes || std::max(to, from) - std::min(to, from) < size)
@@ -101,7 +102,7 @@ void copyBytes(Executor& executor, void* target, const void* source, size_t size
 
 void copyRect(Executor& executor, Pitched<std::byte> target, Pitched<const std::byte> source,
               const Size3& region) {
-  noteWritten(target, region);
+  noteCopied(target, source, region);
   const bool streams = shouldStream(region);
   const bool isOneRun = isDense(target, region) && isDense(source, region);
   const auto copy = [&](const Size3& at, size_t size, size_t rows) {

@@ -64,14 +64,25 @@ size_t UnwrittenBytes::countWritten(uintptr_t address, size_t most) {
   return reached - first;
 }
 
-void noteWritten(Pitched<std::byte> target, const Size3& region) {
-  const std::shared_ptr<UnwrittenBytes> bytes = UnwrittenBytes::around(target.start);
-  if (!bytes) return;
-  const std::span flags = bytes->flagsFrom(reinterpret_cast<uintptr_t>(target.start));
+void noteCopied(Pitched<std::byte> target, Pitched<const std::byte> source, const Size3& region) {
+  const std::shared_ptr<UnwrittenBytes> to = UnwrittenBytes::around(target.start);
+  if (!to) return;
+  const std::shared_ptr<UnwrittenBytes> from = UnwrittenBytes::around(source.start);
   for (size_t slice = 0; slice < region[2]; ++slice)
-    for (size_t row = 0; row < region[1]; ++row)
-      if (const size_t at = slice * target.slicePitch + row * target.rowPitch; at < flags.size())
-        std::memset(&flags[at], 1, std::min(region[0], flags.size() - at));
+    for (size_t row = 0; row < region[1]; ++row) {
+      const auto flagsOf = [&](const UnwrittenBytes& bytes, const auto& side) {
+        const std::span all = bytes.flagsFrom(reinterpret_cast<uintptr_t>(side.start));
+        const size_t at = std::min(slice * side.slicePitch + row * side.rowPitch, all.size());
+        return all.subspan(at, std::min(region[0], all.size() - at));
+      };
+      const std::span flags = flagsOf(*to, target);
+      const std::span given = from ? flagsOf(*from, source) : std::span<uint8_t>();
+      const size_t known = std::min(flags.size(), given.size());
+      for (size_t i = 0; i < known; ++i) flags[i] |= given[i];
+      std::ranges::fill(flags.subspan(known), 1);
+    }
 }
+
+void noteWritten(Pitched<std::byte> target, const Size3& region) { noteCopied(target, {}, region); }
 
 }  // namespace weft

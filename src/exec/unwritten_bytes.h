@@ -37,7 +37,9 @@ class UnwrittenBytes {
   std::atomic<size_t> writtenPrefix_ = 0;  // So many are known to be written.
 };
 
-// For whatever the host writes, in or outside a buffer.
+// The bytes that the source has unwritten leave those of the target as they are.
+void noteCopied(Pitched<std::byte> target, Pitched<const std::byte> source, const Size3& region);
+// For whatever else the host writes, in or outside a buffer.
 void noteWritten(Pitched<std::byte> target, const Size3& region);
 inline void noteWritten(std::byte* start, size_t size) { noteWritten({start}, {size, 1, 1}); }
 

@@ -65,6 +65,7 @@ struct CheckSite {
   bool isRestrict;
   bool mayMeetRestrict;  // The kernel has a restrict argument, and its buffers overlap.
   bool isAsyncCopy;
+  bool mayMixSizes;  // Its memory may be traced both in words and in bytes.
 };
 
 // With the values that come with each, where generated code reports it.
@@ -82,9 +83,12 @@ enum class Fault : uint64_t {
   invalidEvent,
   endlessLoop,
   innerBounds,      // The index and the array's length.
+  vectorBounds,     // The same for a vector.
   writeOnly,        // None.
   uninitialized,    // The index of the site that read the value, plus one.
   partialSubGroup,  // The work-items that came, and all.
+  broadcastRange,   // The id, the size, and whether it is that of a work-group.
+  broadcastSource,  // The id, another's, and the same.
   imageBounds,      // For each axis, the coordinate in the low half and the size above it.
   imageType,        // The channel type.
   imageSampler,     // Whether the coordinates are integers.

@@ -147,6 +147,21 @@ TEST_F(Bounds, AreThoseOfTheAllocationForSharedMemory) {
   clSVMFree(context, numbers);
 }
 
+TEST_F(Bounds, HoldForComponents) {
+  EXPECT_THAT(reportsOfBody("int4 v = i; out[i] = v[in[i] % 5];"),
+              HasSubstr("index into a vector"));
+  EXPECT_THAT(reportsOfBody("int2 v = i; v[in[i] % 3] = 1; out[i] = v.x;"),
+              HasSubstr("index is 2"));
+  EXPECT_EQ(reportsOfBody("int4 v = i; out[i] = v[in[i] % 4];"), "");
+}
+
+TEST_F(Bounds, HoldForEachOfNeighbouringAccesses) {
+  EXPECT_THAT(reportsOfBody("int j = min(i, 62);\nout[i] = 2 * in[j] +\nin[j + 2] +\nin[j + 1];"),
+              AllOf(HasSubstr(":4:1: error"), HasSubstr("work-item (62)"),
+                    testing::Not(HasSubstr(":3:")), testing::Not(HasSubstr(":5:"))));
+  EXPECT_EQ(reportsOfBody("out[i] = in[in[in[i] / 2] + 1] + in[i];"), "");
+}
+
 TEST_F(Bounds, HoldForMembersAndRows) {
   EXPECT_THAT(reportsOfBody("struct { int bins[4], sum; } s = {}; s.bins[in[i] % 5]++;"
                             "out[i] = s.sum;"),

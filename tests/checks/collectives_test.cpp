@@ -51,6 +51,15 @@ TEST_F(Collectives, FindACopyOfWhatTheFirstWorkItemHasJustWritten) {
               HasSubstr("data race on this async copy's read"));
 }
 
+TEST_F(Collectives, FindABroadcastFromNoSingleWorkItem) {
+  for (const std::string call :
+       {"out[i] = sub_group_broadcast(i, ", "out[i] = work_group_broadcast(i, "}) {
+    EXPECT_THAT(reportsOfBody(call + "32);"), HasSubstr("a work-item that is not there")) << call;
+    EXPECT_THAT(reportsOfBody(call + "l & 1);"), HasSubstr("different ids")) << call;
+    EXPECT_EQ(reportsOfBody(call + "in[3]);"), "") << call;
+  }
+}
+
 TEST_F(Collectives, FindACallByPartOfASubGroup) {
   EXPECT_THAT(reportsOfBody("if (in[i] & 1) out[i] = sub_group_reduce_add(1);"),
               AllOf(HasSubstr("only part of the sub-group calls sub_group_reduce_add"),

@@ -134,6 +134,39 @@ TEST_F(Host, NamesTheLineThatReadsSvmWhichWasNeverMapped) {
   EXPECT_THAT(reports(), AllOf(HasSubstr("[unmapped-svm]"), HasSubstr("<source>:1:")));
 }
 
+TEST_F(Host, ReportsAWriteToTheHostPointerOfABuffer) {
+  const MemHandle shared =
+      create(clCreateBuffer, context, CL_MEM_USE_HOST_PTR, bytes, values.data());
+  const auto launchWith = [&](int value) {
+    values[1] = value;
+    launch(queue);
+    EXPECT_OK(clFinish(queue));
+    return reports();
+  };
+  bind(shared, b);
+  EXPECT_THAT(launchWith(2), IsEmpty());
+  values[1] = 3;
+  ASSERT_OK(
+      clEnqueueWriteBuffer(queue, shared, CL_TRUE, 0, bytes, values.data(), 0, nullptr, nullptr));
+  EXPECT_THAT(launchWith(3), IsEmpty());
+  EXPECT_THAT(launchWith(4), AllOf(HasSubstr("[unmapped-buffer]"), HasSubstr("argument 0 (in)")));
+}
+
+TEST_F(Host, ReportsAWriteThroughAMappingThatHasEnded) {
+  bind(a, b);
+  auto* view = static_cast<int*>(
+      clEnqueueMapBuffer(queue, a, CL_TRUE, CL_MAP_WRITE, 0, bytes, 0, nullptr, nullptr, nullptr));
+  *view = 2;
+  ASSERT_OK(clEnqueueUnmapMemObject(queue, a, view, 0, nullptr, nullptr));
+  launch(queue);
+  ASSERT_OK(clFinish(queue));
+  EXPECT_THAT(reports(), IsEmpty());
+  *view = 3;
+  launch(queue);
+  ASSERT_OK(clFinish(queue));
+  EXPECT_THAT(reports(), HasSubstr("[unmapped-buffer]"));
+}
+
 TEST_F(Host, ReportsALaunchOnAMappedBuffer) {
   const auto launchWhileMapped = [&](cl_mem buffer, cl_map_flags flags) {
     void* view =

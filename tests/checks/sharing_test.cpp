@@ -42,6 +42,44 @@ TEST_F(Sharing, FindsARaceInAKernelWithoutGroups) {
       AllOf(HasSubstr(":1:57: error: data race"), HasSubstr("(0, 0)"), HasSubstr("(1, 0)")));
 }
 
+TEST_F(Sharing, FindsOneRaceAmongNeighboursOfEachSize) {
+  for (const std::string type : {"uchar", "short", "int", "long", "int3", "int4", "int8"})
+    for (const std::string space : {"global", "local"}) {
+      const auto reportsAfter = [&](const std::string& between) {
+        return reportsOf("kernel void k(global " + type + "* a) { local " + type + " tile[64]; " +
+                             space + " " + type + "* p = " + (space == "local" ? "tile" : "a") +
+                             "; int i = get_local_id(0); p[i] = i;" + between +
+                             "if (i == 0) a[64] = p[45]; }",
+                         {64, 64}, std::vector<int>(8 * 65));
+      };
+      EXPECT_THAT(reportsAfter(""), AllOf(HasSubstr("data race"), HasSubstr("(45)"))) << type;
+      EXPECT_EQ(reportsAfter("barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);"), "") << type;
+    }
+}
+
+TEST_F(Sharing, FindsARaceAtAnyPlaceOfALargeBuffer) {
+  // The odd offset makes some packets straddle each boundary in the shadow.
+  const std::string source =
+      "kernel void k(global uchar* a, int last) {"
+      "  int i = get_global_id(0); a[i + 3] = 1; if (i == 0) a[0] = a[last]; }";
+  constexpr int count = 1 << 15;
+  for (const int last : {5, (1 << 14) - 1, 1 << 14, count + 2})
+    EXPECT_THAT(reportsOf(source + "//" + std::to_string(last), {count},
+                          std::vector<char>(count + 3), last),
+                HasSubstr("data race"))
+        << last;
+}
+
+TEST_F(Sharing, FindsARaceBetweenAWordAndAPartOfIt) {
+  const std::string clear = "local uchar* bytes = (local uchar*)tile; if (id < 8) tile[id] = 0;";
+  EXPECT_THAT(reportsFor(clear + "bytes[31 - id] = 1;"), HasSubstr("data race"));
+  EXPECT_THAT(reportsFor("((local uchar*)tile)[id] = 1; a[get_global_id(0)] = tile[id / 4];"),
+              HasSubstr("data race on this read of 4 bytes"));
+  EXPECT_EQ(reportsFor(clear + "bytes[31 - id] = 0;"), "");
+  EXPECT_EQ(reportsFor(clear + "barrier(CLK_LOCAL_MEM_FENCE); bytes[31 - id] = 1;"), "");
+  EXPECT_EQ(reportsFor(clear + "if (id < 8) bytes[4 * id + 1] = 1;"), "");
+}
+
 TEST_F(Sharing, KnowsWhatABarrierFences) {
   const auto exchange = [&](const std::string& fence) {
     return reportsFor("a[get_global_id(0)] = id; barrier(" + fence +

@@ -33,6 +33,21 @@ TEST_F(Uninitialized, IsNotReportedUnlessItIsUsed) {
   EXPECT_EQ(reportsOfBody("int v; if (l == 0) v = 3; out[i] = work_group_broadcast(v, 0);"), "");
 }
 
+TEST_F(Uninitialized, IsUsedByReductionsButNotByScans) {
+  const std::string unset = "int v; if (in[i] % 32 < 30) v = 1;";
+  EXPECT_THAT(reportsOfBody(unset + "out[i] = work_group_reduce_add(v);"),
+              HasSubstr("goes into work_group_reduce_add"));
+  EXPECT_EQ(reportsOfBody(unset + "v = work_group_scan_inclusive_add(v); if (l < 30) out[i] = v;"),
+            "");
+}
+
+TEST_F(Uninitialized, ComesFromAShuffleThatLeavesTheSubGroup) {
+  const std::string shuffle = "int v = sub_group_shuffle_up(i, 1);";
+  EXPECT_THAT(reportsOfBody(shuffle + "out[i] = v;"), HasSubstr("from 'sub_group_shuffle_up'"));
+  EXPECT_EQ(reportsOfBody(shuffle + "out[i] = get_sub_group_local_id() ? v : 0;"), "");
+  EXPECT_EQ(reportsOfBody("out[i] = sub_group_shuffle_xor(i, 1);"), "");
+}
+
 TEST_F(Uninitialized, IsFollowedByComponent) {
   const std::string part = "float4 v; v.xzw = in[i]; v = sin(v);";
   EXPECT_EQ(reportsOfBody(part + "out[i] = v.x + v.w;"), "");
@@ -57,7 +72,7 @@ TEST_F(Uninitialized, StartsAfreshInEachTrip) {
 }
 
 TEST_F(Uninitialized, IsWhatNoCommandHasWrittenInABuffer) {
-  const MemHandle buffer = createBuffer(6 * sizeof(int));
+  const MemHandle buffer = createBuffer(7 * sizeof(int));
   const auto reportsOfReading = [&](int index) {
     return reportsOf("kernel void k(global int* a, global int* out) { *out = a[" +
                          std::to_string(index) + "]; }",
@@ -67,13 +82,15 @@ TEST_F(Uninitialized, IsWhatNoCommandHasWrittenInABuffer) {
   ASSERT_OK(clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 0, 4, &one, 0, nullptr, nullptr));
   ASSERT_OK(clEnqueueFillBuffer(queue, buffer, &one, 4, 8, 4, 0, nullptr, nullptr));
   ASSERT_OK(clEnqueueCopyBuffer(queue, buffer, buffer, 0, 12, 4, 0, nullptr, nullptr));
+  ASSERT_OK(clEnqueueCopyBuffer(queue, buffer, buffer, 4, 24, 4, 0, nullptr, nullptr));
   void* mapped =
       clEnqueueMapBuffer(queue, buffer, CL_TRUE, CL_MAP_WRITE, 16, 4, 0, nullptr, nullptr, nullptr);
   *static_cast<int*>(mapped) = 1;
   ASSERT_OK(clEnqueueUnmapMemObject(queue, buffer, mapped, 0, nullptr, nullptr));
   run("kernel void k(global int* a) { a[5] = 1; }", {1}, buffer.get());
   for (const int written : {0, 2, 3, 4, 5}) EXPECT_EQ(reportsOfReading(written), "") << written;
-  EXPECT_THAT(reportsOfReading(1), HasSubstr("uninitialized value, read here from 'a'"));
+  for (const int unwritten : {1, 6})
+    EXPECT_THAT(reportsOfReading(unwritten), HasSubstr("uninitialized value, read here from 'a'"));
 }
 
 }  // namespace

@@ -165,7 +165,8 @@ class Checker {
         .mayPrecedeRelease = around.mayPrecedeRelease,
         .isRestrict = argument && isRestrict(info_.arguments[argument->getArgNo()]),
         .mayMeetRestrict = mayMeetRestrict_,
-        .isAsyncCopy = isAsyncCopy};
+        .isAsyncCopy = isAsyncCopy,
+        .mayMixSizes = sharing_.mayMixSizes(access)};
     access.site = calls_.addSite(*access.instruction, traits, nameOf(access)).address;
     if (checks_.bounds) access.subscripts = innerSubscriptsOf(builder_, access.pointer);
     return access;
@@ -330,7 +331,8 @@ class Checker {
   }
 
   Value* isFaultless(const Checked& access) {
-    Value* passes = builder_.CreateAnd(access.isAllowed, builder_.CreateNot(readsWriteOnly(access)));
+    Value* passes =
+        builder_.CreateAnd(access.isAllowed, builder_.CreateNot(readsWriteOnly(access)));
     for (const auto [index, length] : access.subscripts)
       passes = builder_.CreateAnd(passes, builder_.CreateICmpULT(index, length));
     return passes;

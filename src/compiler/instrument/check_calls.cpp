@@ -89,7 +89,7 @@ Constant* CheckCalls::describe(const DILocation* place, const CheckSite& traits,
        builder.getInt32(traits.elementBytes), builder.getInt8(traits.isTraced),
        builder.getInt8(traits.mayFollowAcquire), builder.getInt8(traits.mayPrecedeRelease),
        builder.getInt8(traits.isRestrict), builder.getInt8(traits.mayMeetRestrict),
-       builder.getInt8(traits.isAsyncCopy)});
+       builder.getInt8(traits.isAsyncCopy), builder.getInt8(traits.mayMixSizes)});
 }
 
 Constant* CheckCalls::callerAt(const DILocation* place) {

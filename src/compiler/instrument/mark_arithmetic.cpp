@@ -126,6 +126,15 @@ void markUndefinedResult(Instruction& instruction) {
   }
 }
 
+void markComponent(Instruction& instruction) {
+  if (!isa<ExtractElementInst, InsertElementInst>(instruction)) return;
+  IRBuilder<> builder(&instruction);
+  Value* index = builder.CreateSExt(instruction.getOperand(instruction.getNumOperands() - 1),
+                                    builder.getInt64Ty());
+  Value* count = builder.getInt64(elementCount(instruction.getOperand(0)->getType()));
+  markFault(builder, Fault::vectorBounds, builder.CreateICmpUGE(index, count), {index, count});
+}
+
 // Whether its result comes from its floating-point operands alone.
 bool computesNumber(const Instruction& instruction) {
   if (!instruction.getType()->isFPOrFPVectorTy()) return false;
@@ -164,6 +173,7 @@ void markArithmetic(Module& module, Checks checks) {
   for (Function& function : module)
     for (Instruction* instruction : to_vector(make_pointer_range(instructions(function)))) {
       if (callsPrimitive(*instruction, Primitive::anyHost)) continue;
+      if (checks.bounds) markComponent(*instruction);
       if (checks.arithmetic) markUndefinedResult(*instruction);
       if (checks.nans && computesNumber(*instruction)) markNewNan(*instruction);
     }

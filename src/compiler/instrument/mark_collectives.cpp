@@ -60,14 +60,61 @@ bool needsWholeSubGroup(StringRef name) {
           name.starts_with("reduce_") || name.starts_with("scan_"));
 }
 
+Value* subGroupSize(IRBuilder<>& builder) {
+  return callLibrary(builder, "_Z18get_sub_group_sizev", builder.getInt32Ty(), {});
+}
+
 void markSubGroupCall(CallInst& call, StringRef name) {
   IRBuilder<> builder(&call);
   Type* count = builder.getInt32Ty();
   Value* present =
       callLibrary(builder, "_Z32sub_group_non_uniform_reduce_addj", count, builder.getInt32(1));
-  Value* all = callLibrary(builder, "_Z18get_sub_group_sizev", count, {});
+  Value* all = subGroupSize(builder);
   markFault(builder, Fault::partialSubGroup, builder.CreateICmpNE(present, all), {present, all},
             name);
+}
+
+// All have to name the same work-item, with an id for each dimension.
+void markBroadcast(CallInst& call, StringRef name) {
+  IRBuilder<> builder(&call);
+  const bool isOfGroup = name.starts_with("work_group");
+  Value* which = builder.getInt64(isOfGroup);
+  for (unsigned dimension = 0; dimension + 1 < call.arg_size(); ++dimension) {
+    Value* id = call.getArgOperand(dimension + 1);
+    Value* size = isOfGroup ? callLibrary(builder, "_Z14get_local_sizej", id->getType(),
+                                          builder.getInt32(dimension))
+                            : subGroupSize(builder);
+    markFault(builder, Fault::broadcastRange, builder.CreateICmpUGE(id, size), {id, size, which},
+              name);
+    if (isa<Constant>(id)) continue;
+    Value* greatest = callLibrary(
+        builder, isOfGroup ? "_Z21work_group_reduce_maxm" : "_Z32sub_group_non_uniform_reduce_maxj",
+        id->getType(), id);
+    markFault(builder, Fault::broadcastSource, builder.CreateICmpNE(id, greatest),
+              {id, greatest, which}, name);
+  }
+}
+
+// From outside the sub-group it gives an undefined value, which is no fault until it is used.
+void markShuffle(CallInst& call, StringRef name) {
+  IRBuilder<> builder(call.getNextNode());
+  builder.SetCurrentDebugLocation(call.getDebugLoc());
+  const auto wide = [&](Value* value) { return builder.CreateZExt(value, builder.getInt64Ty()); };
+  Value* own = wide(callLibrary(builder, "_Z22get_sub_group_local_idv", builder.getInt32Ty(), {}));
+  Value* source = wide(call.getArgOperand(1));
+  if (name.ends_with("_xor")) source = builder.CreateXor(own, source);
+  if (name.ends_with("_up")) source = builder.CreateSub(own, source);
+  if (name.ends_with("_down")) source = builder.CreateAdd(own, source);
+  Value* isOutside = builder.CreateICmpUGE(source, wide(subGroupSize(builder)));
+  const SmallVector<Use*> uses(make_pointer_range(call.uses()));
+  Value* result = builder.CreateSelect(isOutside, markValue(builder, unsetMark, &call), &call);
+  result = markValue(builder, readMark, result, name);
+  for (Use* use : uses) use->set(result);
+}
+
+// Whether each work-item's operand goes into every result. That of a scan or a shuffle need not.
+bool usesAllOperands(StringRef name) {
+  return name.contains("_reduce_") || name.ends_with("_all") || name.ends_with("_any");
 }
 
 }  // namespace
@@ -83,6 +130,10 @@ void markCollectives(Function& kernel, Checks checks) {
     if (checks.copies && name.starts_with("async_") && !call->getType()->isVoidTy())
       markCopy(*call, name);
     if (checks.barriers && needsWholeSubGroup(name)) markSubGroupCall(*call, name);
+    if (checks.barriers && name.ends_with("_broadcast")) markBroadcast(*call, name);
+    if (checks.uninitialized && name.starts_with("sub_group_shuffle")) markShuffle(*call, name);
+    if (IRBuilder<> builder(call); checks.uninitialized && usesAllOperands(name))
+      markValue(builder, usedMark, call->getArgOperand(0), ("goes into " + name).str());
     if ((checks.barriers || checks.races) && builtin.has(Builtin::actsAsBarrier))
       markBarrier(*call, builtin);
   }

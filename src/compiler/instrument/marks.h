@@ -30,6 +30,8 @@ inline constexpr DriverCall waitCall = {Primitive::checkNote, "wait"};
 // read from a variable that may hold that.
 inline constexpr llvm::StringLiteral unsetMark = "unset";
 inline constexpr llvm::StringLiteral readMark = "read";
+// Gives its operand back too. Others depend on that, as its subject says.
+inline constexpr llvm::StringLiteral usedMark = "used";
 // Follows the code of an async copy.
 inline constexpr llvm::StringLiteral copiedMark = "copied";
 

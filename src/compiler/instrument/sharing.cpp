@@ -86,6 +86,20 @@ Sharing::Sharing(Function& kernel, bool hasDistinctBuffers) : writesAnywhere_(!h
       reachedFrom(kernel, true, [&](const Instruction& at) { return acquires(at, hasFence); });
   beforeReleasing_ = reachedFrom(kernel, false, releases);
   findContestedReads(kernel);
+  for (Instruction& instruction : instructions(kernel))
+    for (const Access& access : accessesOf(instruction)) {
+      if (!mayRace(access)) continue;
+      const auto* bytes = dyn_cast<ConstantInt>(access.bytes);
+      const bool hasWordSize = bytes && bytes->getZExtValue() % 4 == 0;
+      if (!bytes || hasWordSize) insertAll(inWords_, objectsOf(access));
+      if (!hasWordSize || access.alignment < 4) insertAll(inBytes_, objectsOf(access));
+    }
+}
+
+bool Sharing::mayMixSizes(const Access& access) const {
+  return any_of(objectsOf(access), [&](const Value* object) {
+    return inWords_.contains(object) && inBytes_.contains(object);
+  });
 }
 
 void Sharing::findContestedReads(Function& kernel) {

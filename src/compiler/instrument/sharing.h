@@ -17,6 +17,8 @@ class Sharing {
 
   // Whether it may reach memory that another work-item writes.
   bool mayRace(const Access& access) const;
+  // Whether its memory may be reached both in whole words and in parts of them.
+  bool mayMixSizes(const Access& access) const;
   Synchronizing around(const llvm::Instruction& instruction) const {
     return {afterAcquiring_.contains(&instruction), beforeReleasing_.contains(&instruction)};
   }
@@ -28,6 +30,9 @@ class Sharing {
   // Those of local memory that lie between the same barriers as a write to their variable.
   llvm::DenseSet<const llvm::Instruction*> contestedReads_;
   llvm::SmallPtrSet<const llvm::Value*, 8> written_;
+  // The objects with accesses that may be of whole words, and with ones that may not be.
+  llvm::SmallPtrSet<const llvm::Value*, 8> inWords_;
+  llvm::SmallPtrSet<const llvm::Value*, 8> inBytes_;
   llvm::DenseSet<const llvm::Instruction*> afterAcquiring_;
   llvm::DenseSet<const llvm::Instruction*> beforeReleasing_;
 };

@@ -144,7 +144,7 @@ Value* UnsetValues::resultTags(IRBuilder<>& builder, Instruction& instruction) c
     case Instruction::Or:
     case Instruction::Mul: return ofMasking(builder, instruction);
     case Instruction::Call:
-      // Kernels pass unset values to collectives, for the work-items that have none to give.
+      // Kernels pass unset values to shuffles and scans, for the work-items that have none to give.
       if (!isa<IntrinsicInst>(instruction) &&
           !callsPrimitive(instruction, Primitive::anyElementWise))
         return nullptr;
@@ -163,6 +163,8 @@ void UnsetValues::visitMark(CallInst& mark) {
     Value* isFirst = builder.CreateICmpEQ(tags, ConstantInt::get(tags->getType(), unreadTag));
     Value* own = tagsFor(builder, mark, isFirst, calls_.text(subjectOf(mark)));
     setTags(&mark, own ? builder.CreateSelect(isFirst, own, tags) : tags);
+  } else if (name == usedMark) {
+    markUse(builder, tags, builder.getTrue(), subjectOf(mark));
   } else if (name == faultCall.name && tags) {
     // What goes wrong with such a value only matters if it is used, and that is reported.
     mark.setArgOperand(0, builder.CreateAnd(mark.getArgOperand(0), builder.CreateIsNull(tags)));

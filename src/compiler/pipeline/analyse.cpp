@@ -65,7 +65,7 @@ void prepareOwnCode(const Compilation& job, KernelSummary& summary) {
   });
   job.step({.name = "add-debug-points", .needs = isolatedKernel}, [&] { addDebugPoints(module); });
   summary.hasDebugPoints = hasDebugPoints(module);
-  job.step({.name = "mark-arithmetic", .applies = job.checks.arithmetic || job.checks.nans},
+  job.step({.name = "mark-arithmetic", .applies = job.checks.any()},
            [&] { markArithmetic(module, job.checks); });
   job.step({"define-unspecified-values"}, [&] { defineUnspecifiedValues(module); });
   job.step({"guard-divisions"}, [&] { guardDivisions(module); });

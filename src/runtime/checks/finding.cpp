@@ -113,6 +113,9 @@ FindingWords wordsFor(const Finding& finding) {
     case Fault::innerBounds:
       return {Kind::outOfBounds, "out-of-bounds index into an inner array" + named("of", site),
               format("the index is {}, and the array has {} elements", a, b)};
+    case Fault::vectorBounds:
+      return {Kind::outOfBounds, "out-of-bounds index into a vector",
+              format("the index is {}, and the vector has {} components", a, b)};
     case Fault::writeOnly:
       return {Kind::writeOnly, format("read{} a CL_MEM_WRITE_ONLY buffer",
                                       subject.empty() ? " of" : named("of", site) + ",")};
@@ -123,6 +126,14 @@ FindingWords wordsFor(const Finding& finding) {
     case Fault::partialSubGroup:
       return {Kind::subGroup, format("only part of the sub-group calls {}", subject),
               format("{} of its {} work-items came here", a, b)};
+    case Fault::broadcastRange:
+      return {c ? Kind::barrier : Kind::subGroup,
+              format("{} names a work-item that is not there", subject),
+              format("the id is {}, and the size is {}", a, b)};
+    case Fault::broadcastSource:
+      return {c ? Kind::barrier : Kind::subGroup,
+              format("the work-items give {} different ids", subject),
+              format("this one gives {}, and another {}", a, b)};
     case Fault::imageBounds:
       return {Kind::image, format("{} outside the image", subject), pixelOf(finding.values)};
     case Fault::imageType:

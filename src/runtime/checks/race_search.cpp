@@ -83,7 +83,7 @@ template <bool isLocal>
   search.report(visit, {fault, &site, visit.item(), lanes.accessOf(lane), &other, earlier.actor()});
 }
 
-// The planes of one chunk, of which those that an access writes are never null.
+// The planes of one chunk.
 struct Planes {
   uintptr_t key = 0;
   ShadowChunk::Writes* written = nullptr;
@@ -91,24 +91,29 @@ struct Planes {
   ShadowChunk::Pairs* atomics = nullptr;
 };
 
+[[gnu::always_inline]] inline Planes planesIn(const ShadowChunk& chunk, uintptr_t key) {
+  return {key, chunk.writes.load(acquire), chunk.reads.load(acquire), chunk.atomics.load(acquire)};
+}
+
+// The one that the access leaves its trace in is not null.
 template <bool writes, bool isAtomic>
 [[gnu::always_inline]] inline Planes planesOf(const RaceSearch& search, uintptr_t key) {
   ShadowChunk& chunk = search.shadow.chunkOf(key, search.memos);
   if (!writes) search.shadow.obtain(chunk.reads);
   if (writes && isAtomic) search.shadow.obtain(chunk.atomics);
   if (writes && !isAtomic) search.shadow.obtain(chunk.writes);
-  return {key, chunk.writes.load(acquire), chunk.reads.load(acquire), chunk.atomics.load(acquire)};
+  return planesIn(chunk, key);
 }
 
 // Calls `compare` with each earlier access to a cell that may conflict.
-template <bool writes, bool isAtomic, class Compare>
+template <bool writes, bool isAtomic, bool isOtherSize = false, class Compare>
 [[gnu::always_inline]] inline void forRivals(const Planes& planes, Compare compare) {
   const auto compareBoth = [&](const ShadowChunk::Pairs* pairs) __attribute__((always_inline)) {
     if (!pairs) return;
     compare(pairs->latest);
     compare(pairs->older);
   };
-  if ((writes && !isAtomic) || planes.written) compare(planes.written->latest);
+  if ((writes && !isAtomic && !isOtherSize) || planes.written) compare(planes.written->latest);
   if (!isAtomic) compareBoth(planes.atomics);
   if (writes) compareBoth(planes.reads);
 }
@@ -147,6 +152,32 @@ class Tracer {
                        planes_.written && planes_.written->digests[cell] == digest);
       });
       leaveTraces<1>(cell, own, Vector<uint32_t, 1>{digest});
+    }
+  }
+
+  // Words and bytes are traced apart, so this judges an access against the traces of the other
+  // size.
+  [[gnu::always_inline]] void judgeOtherSize(size_t lane) {
+    const uintptr_t address = addresses_[lane];
+    const bool isWord = (address | lanes_.bytes) % 4 == 0;
+    const OneTrace own = {common_ | actors_[lane]};
+    for (uintptr_t at = address; at < address + lanes_.bytes; ++at) {
+      const uintptr_t other = isWord ? at : at / 4;
+      if (const uintptr_t key = Shadow::keyOf(other, !isWord); key != planes_.key)
+        planes_ = planesIn(search_.shadow.chunkOf(key, search_.memos), key);
+      if (!planes_.written && !planes_.reads && !planes_.atomics) return;
+      const size_t cell = other % ShadowChunk::cellCount;
+      forRivals<writes, isAtomic, true>(planes_, [&](const ShadowChunk::Traces& traces) {
+        const Trace earlier = traces[cell];
+        if (!holdsInAny(group_.areConcurrent(own, OneTrace{earlier.bits}))) return;
+        std::atomic_thread_fence(std::memory_order_acquire);
+        // The digest of a number of up to four bytes is that number.
+        const uint64_t ownByte = isCopy_ ? bytesAt(digests_[lane] + (at - address), false)
+                                         : digests_[lane] >> 8 * ((at - address) % 4);
+        const uint64_t otherByte =
+            planes_.written ? planes_.written->digests[cell] >> (isWord ? 0 : 8 * (at % 4)) : 0;
+        judge<isLocal>(search_, lanes_, lane, {own[0]}, earlier, (ownByte ^ otherByte) % 256 == 0);
+      });
     }
   }
 
@@ -246,6 +277,12 @@ template <class Tracer>
   chosen.forEach([&](size_t lane) { tracer.traceAndJudge(lane); });
 }
 
+template <class Tracer>
+[[gnu::noinline]] void judgeOtherSize(const RaceSearch& search, const AccessedLanes& lanes) {
+  Tracer tracer(search, lanes);
+  lanes.active.forEach([&](size_t lane) { tracer.judgeOtherSize(lane); });
+}
+
 // Whole blocks first, then single lanes, and last whatever is contested.
 template <class Tracer, size_t bytes>
 void traceOfSize(const RaceSearch& search, const AccessedLanes& lanes) {
@@ -273,6 +310,8 @@ void traceOfKind(const RaceSearch& search, const AccessedLanes& lanes) {
     else
       traceOfSize<OwnTracer, bytes>(search, lanes);
   });
+  if (lanes.site->mayMixSizes && search.shadow.hasBothSizes()) [[unlikely]]
+    judgeOtherSize<OwnTracer>(search, lanes);
 }
 
 }  // namespace

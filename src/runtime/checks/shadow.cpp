@@ -38,6 +38,7 @@ Shadow::~Shadow() {
 
 ShadowChunk& Shadow::chunk(uintptr_t key) {
   const std::scoped_lock lock(mutex_);
+  sizes_ |= key % 4;
   return chunks_[key];
 }
 
@@ -50,7 +51,7 @@ std::pair<uintptr_t, uintptr_t> Shadow::spanOf(std::atomic<Plane*> ShadowChunk::
   for (const auto& [key, chunk] : chunks_) {
     const Plane* cells = (chunk.*plane).load();
     if (!cells) continue;
-    const size_t step = key % 4 == keyOf(0, true) ? 4 : 1;
+    const size_t step = key % 4 == wordKey ? 4 : 1;
     const uintptr_t base = key / 4 * ShadowChunk::cellCount * step;
     const uintptr_t begin = std::max(base, (areaBegin + step - 1) / step * step);
     const uintptr_t end =

@@ -70,13 +70,17 @@ class Shadow {
 
   // Words and bytes have separate cells, and `cell` counts either from address zero.
   static uintptr_t keyOf(uintptr_t cell, bool isWord) {
-    return cell / ShadowChunk::cellCount * 4 + (isWord ? 1 : 2);
+    return cell / ShadowChunk::cellCount * 4 + (isWord ? wordKey : byteKey);
   }
   // Once no thread runs the launch: the lowest and the highest address in `area` at which a plane
   // has a trace. The first is the greater if there is none.
   template <class Plane>
   std::pair<uintptr_t, uintptr_t> spanOf(std::atomic<Plane*> ShadowChunk::* plane,
                                          std::span<const std::byte> area) const;
+  // Whether there are chunks both of words and of bytes.
+  bool hasBothSizes() const {
+    return sizes_.load(std::memory_order_relaxed) == (wordKey | byteKey);
+  }
   ShadowChunk& chunkOf(uintptr_t key, Memos& memos) {
     Memo& memo = memos[key / 4 % memos.size()];
     if (memo.key != key) [[unlikely]]
@@ -96,10 +100,15 @@ class Shadow {
   }
 
  private:
+  // The low bits of a key.
+  static constexpr unsigned wordKey = 1;
+  static constexpr unsigned byteKey = 2;
+
   ShadowChunk& chunk(uintptr_t key);
   void* zeroedPlane(size_t bytes);
 
   std::mutex mutex_;
+  std::atomic<unsigned> sizes_ = 0;
   std::unordered_map<uintptr_t, ShadowChunk> chunks_;
   std::vector<void*> planes_;
 };

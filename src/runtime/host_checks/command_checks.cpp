@@ -3,11 +3,11 @@
 #include <CL/cl_gl.h>
 
 #include "os/probe.h"
-#include "runtime/host_checks/coarse_svm.h"
 #include "runtime/host_checks/host_report.h"
 #include "runtime/host_checks/leaks.h"
 #include "runtime/host_checks/operands.h"
 #include "runtime/host_checks/quarantine.h"
+#include "runtime/host_checks/unmapped_writes.h"
 #include "runtime/reports/publish.h"
 #include "weft/cl_newer.h"
 
@@ -59,7 +59,7 @@ class Checker {
   void checkUnused(const Footprint& allocation);
 
   CommandOrder order;
-  CoarseSvm coarse;
+  UnmappedWrites unmapped;
   std::vector<Pointer> mappings;  // The map commands whose unmap has not been enqueued.
   std::vector<Report> found;
   unsigned queues = 0;  // That were ever made. One that is out of order counts as several.
@@ -67,7 +67,7 @@ class Checker {
  private:
   void watchSource(OrderedCommand& command, Context& context) const;
   void checkSource(OrderedCommand& command);
-  void checkCoarse(const OrderedCommand& command, const Operand& operand);
+  void checkUnchanged(const OrderedCommand& command, const Operand& operand);
   void compare(const OrderedCommand& command, const OrderedCommand::Rival& rival);
 };
 
@@ -103,17 +103,19 @@ void Checker::checkSource(OrderedCommand& command) {
       "the source of a non-blocking transfer was changed or freed before the host waited for it"));
 }
 
-void Checker::checkCoarse(const OrderedCommand& command, const Operand& operand) {
-  if (!coarse.beginUse(operand)) return;
+void Checker::checkUnchanged(const OrderedCommand& command, const Operand& operand) {
+  const std::optional<UnmappedWrites::Kind> kind = unmapped.beginUse(command, operand);
+  if (!kind) return;
+  const bool isSvm = kind == UnmappedWrites::Kind::svm;
   found.push_back(command.report(
-      ReportKind::unmappedSvm,
-      fmt::format("{} of {} is coarse-grained SVM that the host wrote to without mapping it",
-                  operand.name, command.noun())));
+      isSvm ? ReportKind::unmappedSvm : ReportKind::unmappedBuffer,
+      fmt::format("{} of {} is {} that the host wrote to without mapping it", operand.name,
+                  command.noun(), isSvm ? "coarse-grained SVM" : "a buffer")));
 }
 
 void Checker::enqueued(Command& command, bool isBlocking) {
   const Pointer& own = command.trace();
-  if (own->writesAnywhere) coarse.giveUp();
+  if (own->writesAnywhere || !command.memoryUse().glMemories().empty()) unmapped.giveUp();
   for (const Pointer& other : order.pending())
     if (other->sourceDigest && mayWriteTo(*own, other->operands.front()))
       other->sourceDigest.reset();
@@ -125,7 +127,7 @@ void Checker::enqueued(Command& command, bool isBlocking) {
     if (!other->hasEnded) other->rivals.push_back({own, false});
   }
   if (own->role == CommandTrace::Role::map) {
-    checkCoarse(*own, own->operands.front());
+    checkUnchanged(*own, own->operands.front());
     mappings.push_back(own);
   } else if (own->role == CommandTrace::Role::other && own->gates.empty() && !own->hasHiddenOrder) {
     for (const Pointer& map : mappings) own->rivals.push_back({map, true});
@@ -137,7 +139,7 @@ void Checker::started(OrderedCommand& command) {
   checkSource(command);
   if (command.role != CommandTrace::Role::other) return;
   for (const Operand& operand : command.operands) {
-    checkCoarse(command, operand);
+    checkUnchanged(command, operand);
     if (isInFreedAllocation(operand.area.bytes.start))
       found.push_back(command.report(ReportKind::useAfterRelease,
                                      fmt::format("{} of {} is shared memory that has been freed",
@@ -174,7 +176,7 @@ void Checker::compare(const OrderedCommand& command, const OrderedCommand::Rival
 void Checker::ended(OrderedCommand& command, bool hasRun) {
   command.hasEnded = true;
   if (command.role != CommandTrace::Role::map)
-    for (const Operand& operand : command.operands) coarse.endUse(operand);
+    for (const Operand& operand : command.operands) unmapped.endUse(command, operand);
   if (!hasRun && command.role == CommandTrace::Role::other) {
     command.sourceDigest.reset();
     command.operands.clear();
@@ -223,6 +225,15 @@ void Checker::checkUnused(const Footprint& allocation) {
 
 void noteCreated(const Queue& queue) {
   withChecker({}, [&](Checker& checker) { checker.queues += queue.isInOrder() ? 1 : 2; });
+}
+
+void noteCreated(const Memory& buffer) {
+  // Over SVM, the rules are those of the allocation.
+  if (!buffer.context().svm().find(buffer.data()).empty()) return;
+  withChecker({}, [&](Checker& checker) {
+    checker.unmapped.addBuffer({buffer.data(), buffer.size()},
+                               buffer.flags() & CL_MEM_USE_HOST_PTR);
+  });
 }
 
 void noteEnqueued(Command& command, std::span<const cl_event> waitList, bool isBlocking) {
@@ -318,6 +329,7 @@ void noteDestroyed(const Memory& memory) noexcept {
       // The bytes of a sub-buffer stay, but not its mappings.
       if (!memory.parent() || memory.mappings().count(memory) > 0)
         checker.forget(Footprint::ofRange(memory.data(), memory.size()));
+      if (!memory.parent()) checker.unmapped.remove(memory.data(), UnmappedWrites::Kind::buffer);
     });
   });
 }
@@ -325,7 +337,7 @@ void noteDestroyed(const Memory& memory) noexcept {
 void noteAllocated(Context& context, const void* pointer) {
   noteHandedOut(pointer, context);
   if (const SvmAllocation allocation = context.svm().describe(pointer); isCoarseGrained(allocation))
-    withChecker({}, [&](Checker& checker) { checker.coarse.add(allocation.bytes); });
+    withChecker({}, [&](Checker& checker) { checker.unmapped.addSvm(allocation.bytes); });
 }
 
 void noteFree(Context& context, const void* pointer, bool isInOrder) {
@@ -336,12 +348,12 @@ void noteFree(Context& context, const void* pointer, bool isInOrder) {
   withChecker(context.errors(), [&](Checker& checker) {
     if (!isInOrder) checker.checkUnused(area);
     checker.forget(area);
-    checker.coarse.remove(pointer);
+    checker.unmapped.remove(pointer, UnmappedWrites::Kind::svm);
   });
 }
 
 void noteIndirectPointers() {
-  withChecker({}, [](Checker& checker) { checker.coarse.giveUp(); });
+  withChecker({}, [](Checker& checker) { checker.unmapped.giveUp(); });
 }
 
 }  // namespace weft

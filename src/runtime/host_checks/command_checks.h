@@ -7,6 +7,7 @@
 namespace weft {
 
 void noteCreated(const Queue& queue);
+void noteCreated(const Memory& buffer);
 void noteEnqueued(Command& command, std::span<const cl_event> waitList, bool isBlocking);
 // Around the work of a command that was noted so.
 void noteStart(Command& command) noexcept;

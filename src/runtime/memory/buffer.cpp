@@ -2,6 +2,7 @@
 
 #include "exec/transfer.h"
 #include "exec/unwritten_bytes.h"
+#include "runtime/host_checks/command_checks.h"
 
 namespace weft {
 
@@ -11,7 +12,10 @@ Buffer::Buffer(Context& context, cl_mem_flags flags, size_t size, void* hostPoin
   if (flags & CL_MEM_COPY_HOST_PTR)
     copyBytes(context.devices().front()->executor(), data(), hostPointer, size);
   // A property gives the buffer an address, through which any kernel may write.
-  if (!hostPointer && this->properties().size() <= 1) UnwrittenBytes::track(data(), size);
+  if (this->properties().size() > 1) return;
+  if (!hostPointer) UnwrittenBytes::track(data(), size);
+  if (checksHost()) [[unlikely]]
+    noteCreated(*this);
 }
 
 Buffer::Buffer(Buffer& parent, cl_mem_flags flags, size_t offset, size_t size)

@@ -32,6 +32,7 @@ enum class ReportKind {
   leak,
   mapped,
   unmappedSvm,
+  unmappedBuffer,
   changedSource,
   unordered,
   gpuLimit,
