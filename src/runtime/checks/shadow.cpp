@@ -5,6 +5,13 @@
 
 #include "os/cpu_topology.h"
 #include "os/fork_delay.h"
+#include "support/sanitizers.h"
+
+#if WEFT_HAS_TSAN
+// NOLINTNEXTLINE(readability-identifier-naming): the sanitizer's name.
+extern "C" void AnnotateBenignRaceSized(const char* file, int line, const volatile void* begin,
+                                        size_t bytes, const char* reason);
+#endif
 
 namespace weft {
 namespace {
@@ -78,6 +85,9 @@ void* Shadow::zeroedPlane(size_t bytes) {
   if (const std::scoped_lock lock(spares().mutex); spares().count != 0)
     plane = spares().planes[--spares().count];
   if (!plane) plane = ::operator new(planeBytes);
+#if WEFT_HAS_TSAN
+  AnnotateBenignRaceSized(__FILE__, __LINE__, plane, planeBytes, "threads share traces");
+#endif
   return std::memset(plane, 0, bytes);
 }
 
