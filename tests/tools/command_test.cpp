@@ -105,6 +105,22 @@ TEST_F(Doctor, FindsWhatIsWrongWithTheRegistration) {
   EXPECT_THAT(run("weft doctor", 1), HasSubstr("carriage return"));
 }
 
+// The system's loader stands in for both, and so has to be told where to look.
+TEST_F(Doctor, FollowsTheLoaderOfAnEnvironment) {
+  run(R"sh(mkdir -p env/bin env/lib && cp "$BUILD/weft" env/bin && cp "$BUILD/libweft.so.0" env/lib
+           cp "$(ldd "$(command -v launch)" | grep -o '/.*/libOpenCL.so.1')" .)sh");
+  const std::string libs = "env/lib/python3.13/site-packages/pyopencl/.libs";
+  run("mkdir -p " + libs + " && cp libOpenCL.so.1 " + libs + "/libOpenCL-1234.so.1");
+  write(libs + "/weft.icd", "$ORIGIN/../../../../../lib/libweft.so.0\n");
+  std::string report = run("OCL_ICD_VENDORS=" + libs + " env/bin/weft doctor");
+  EXPECT_THAT(report, HasSubstr("libOpenCL-1234.so.1"));
+  EXPECT_THAT(report, Not(HasSubstr("warning")));
+
+  run("mkdir env/conda-meta && cp libOpenCL.so.1 env/lib");
+  report = run("env -u OCL_ICD_VENDORS env/bin/weft doctor", 1);
+  EXPECT_THAT(report, HasSubstr("No .icd file in " + path() + "/env/etc/OpenCL/vendors"));
+}
+
 TEST_F(Doctor, FindsABrokenLoader) {
   write("libOpenCL.so.1", "");
   EXPECT_THAT(run("LD_LIBRARY_PATH=. weft doctor", 1), HasSubstr("There is no ICD loader"));

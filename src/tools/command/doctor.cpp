@@ -49,7 +49,8 @@ void examineProcessor(Diagnosis& diagnosis) {
     Diagnosis::fine(fmt::format("Kernels are compiled for {}", nameOf(cpuLevel())));
 }
 
-void examineDriver(Diagnosis& diagnosis) {
+// Returns the loader that is to find it.
+IcdLoader examineDriver(Diagnosis& diagnosis) {
   fs::path driver;
   try {
     driver = findDriver();
@@ -59,11 +60,16 @@ void examineDriver(Diagnosis& diagnosis) {
       return std::string();
     });
   } catch (const std::exception& error) {
-    return diagnosis.problem(fmt::format("The driver does not load: {}", error.what()),
-                             "Install Weft again, with the libraries that it needs.");
+    diagnosis.problem(fmt::format("The driver does not load: {}", error.what()),
+                      "Install Weft again, with the libraries that it needs.");
+    return {};
   }
   Diagnosis::fine(fmt::format("The driver loads: {}", driver.string()));
-  examineRegistration(driver, diagnosis);
+  const IcdLoader loader = chooseLoaderFor(driver);
+  if (loader.library.has_parent_path())
+    Diagnosis::fine("This environment has its own ICD loader: " + loader.library.string());
+  examineRegistration(driver, loader, diagnosis);
+  return loader;
 }
 
 // Each name stands in quotes.
@@ -81,10 +87,10 @@ std::string platformNames(const OpenClLibrary& loader) {
   return names.empty() ? "no platform" : fmt::format("{}", fmt::join(names, ", "));
 }
 
-void examineLoader(Diagnosis& diagnosis) {
+void examineLoader(const fs::path& library, Diagnosis& diagnosis) {
   std::optional<OpenClLibrary> loader;
   try {
-    loader.emplace("libOpenCL.so.1");
+    loader.emplace(library);
     const std::string names = inQuarantine([&] { return platformNames(*loader); });
     const std::string fact = "The ICD loader lists " + names;
     if (names.find("\"Weft\"") != std::string::npos)
@@ -132,8 +138,8 @@ int doctor(const Arguments&) {
   Diagnosis diagnosis;
   examineSettings(diagnosis);
   examineProcessor(diagnosis);
-  examineDriver(diagnosis);
-  examineLoader(diagnosis);
+  const IcdLoader loader = examineDriver(diagnosis);
+  examineLoader(loader.library, diagnosis);
   examineCache();
   return diagnosis.hasProblem() ? exitFailure : exitSuccess;
 }

@@ -15,8 +15,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* systemVendors = "/etc/OpenCL/vendors";
-
 struct Registration {
   std::string origin;  // An .icd file or a variable.
   std::string library;
@@ -33,28 +31,31 @@ Registration readIcdFile(const fs::path& path) {
   return registration;
 }
 
-std::string vendorsFolder() {
+std::string vendorsFolder(const IcdLoader& loader) {
   const std::string folder = variable("OPENCL_VENDOR_PATH");
-  return folder.empty() ? systemVendors : folder;
+  return folder.empty() ? loader.vendors.string() : folder;
 }
 
 // With ocl-icd, OCL_ICD_VENDORS may name a folder, an .icd file or a library.
-std::vector<Registration> findRegistrations() {
+std::vector<Registration> findRegistrations(const IcdLoader& loader) {
   std::vector<Registration> found;
   const fs::path chosen = variable("OCL_ICD_VENDORS");
   std::error_code ignored;
   if (chosen.empty() || is_directory(chosen, ignored)) {
     for (const auto& file :
-         fs::directory_iterator(chosen.empty() ? fs::path(vendorsFolder()) : chosen, ignored))
+         fs::directory_iterator(chosen.empty() ? fs::path(vendorsFolder(loader)) : chosen, ignored))
       if (file.path().extension() == ".icd") found.push_back(readIcdFile(file));
   } else if (chosen.extension() == ".icd") {
-    found.push_back(readIcdFile(chosen.has_parent_path() ? chosen : vendorsFolder() / chosen));
+    found.push_back(
+        readIcdFile(chosen.has_parent_path() ? chosen : vendorsFolder(loader) / chosen));
   } else if (chosen.filename().string().find(".so") != std::string::npos) {
     found.push_back({"OCL_ICD_VENDORS", chosen});
   }
   std::istringstream libraries(variable("OCL_ICD_FILENAMES"));
   for (std::string library; std::getline(libraries, library, ':');)
     found.push_back({"OCL_ICD_FILENAMES", library});
+  for (Registration& registration : found)
+    registration.library = loader.resolve(registration.library);
   return found;
 }
 
@@ -86,24 +87,24 @@ void examine(const Registration& registration, const fs::path& driver, Diagnosis
     Diagnosis::fine(fmt::format("{} names the driver", origin));
 }
 
-void reportUnregistered(const fs::path& driver, Diagnosis& diagnosis) {
+void reportUnregistered(const fs::path& driver, const std::string& vendors, Diagnosis& diagnosis) {
   for (const char* name : {"OCL_ICD_VENDORS", "OPENCL_VENDOR_PATH"})
     if (const std::string value = variable(name); !value.empty())
       return diagnosis.problem(fmt::format("{}={} takes the place of {}, and does not lead to Weft",
-                                           name, value, systemVendors),
+                                           name, value, vendors),
                                "Unset it, or start programs with `weft run`.");
   diagnosis.problem(
-      fmt::format("No .icd file in {} names Weft", systemVendors),
+      fmt::format("No .icd file in {} names Weft", vendors),
       fmt::format("Start programs with `weft run`, or write the line {} to {}/weft.icd.",
-                  driver.string(), systemVendors));
+                  driver.string(), vendors));
 }
 
 }  // namespace
 
-void examineRegistration(const fs::path& driver, Diagnosis& diagnosis) {
-  std::vector<Registration> registrations = findRegistrations();
+void examineRegistration(const fs::path& driver, const IcdLoader& loader, Diagnosis& diagnosis) {
+  std::vector<Registration> registrations = findRegistrations(loader);
   std::erase_if(registrations, std::not_fn(isOfWeft));
-  if (registrations.empty()) reportUnregistered(driver, diagnosis);
+  if (registrations.empty()) reportUnregistered(driver, loader.vendors, diagnosis);
   for (const Registration& registration : registrations) examine(registration, driver, diagnosis);
   if (const std::string index = variable("OCL_ICD_DEFAULT_PLATFORM"); !index.empty())
     Diagnosis::warning(fmt::format(
