@@ -137,3 +137,12 @@ add_library(weft_llvm INTERFACE)
 target_include_directories(weft_llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(weft_llvm INTERFACE ${clang_libraries} ${llvm_libraries})
 target_link_options(weft_llvm INTERFACE -Wl,--as-needed)
+if(WEFT_PORTABLE_ENVIRONMENT)
+  # Debian's LLVM would bring this system's Z3, of which the driver uses nothing either.
+  get_target_property(support_needs LLVMSupport INTERFACE_LINK_LIBRARIES)
+  list(FILTER support_needs EXCLUDE REGEX libz3)
+  set_target_properties(LLVMSupport PROPERTIES INTERFACE_LINK_LIBRARIES "${support_needs}")
+
+  add_library(weft_newer_glibc STATIC packaging/portable/newer_glibc.c)
+  target_link_libraries(weft_llvm INTERFACE weft_newer_glibc)
+endif()

@@ -5,6 +5,12 @@ target_link_libraries(mandelbrot PRIVATE OpenCL::OpenCL)
 # The host's picture must be rounded exactly as the kernel's is.
 target_compile_options(mandelbrot PRIVATE -ffp-contract=off)
 
+# conda-forge's opencl.hpp does not compile as C++20, which the other examples need.
+if(WEFT_PORTABLE_ENVIRONMENT)
+  set_target_properties(mandelbrot PROPERTIES CXX_STANDARD 17)
+  return()
+endif()
+
 add_executable(particles particles.cpp)
 target_link_libraries(particles PRIVATE OpenCL::OpenCL OpenGL::OpenGL OpenGL::EGL)
 

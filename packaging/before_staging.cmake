@@ -2,9 +2,9 @@
 
 find_program(shlibdeps dpkg-shlibdeps)
 find_program(file_program file)
-if(NOT shlibdeps OR NOT file_program)
+if(NOT CPACK_WEFT_PORTABLE_ENVIRONMENT AND (NOT shlibdeps OR NOT file_program))
   message(FATAL_ERROR "Packages are made on Debian or its kin, with the packages dpkg-dev and file. "
-                      "Elsewhere, use cmake --install.")
+                      "Elsewhere, use the preset portable, or cmake --install.")
 endif()
 
 if(CPACK_GENERATOR STREQUAL DEB)

@@ -1,6 +1,7 @@
 #include "os/process.h"
 
 #include <pthread.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -22,7 +23,8 @@ std::string tracerId() {
 
 int processId() { return getpid(); }
 
-int threadId() { return gettid(); }
+// glibc has gettid only from 2.30.
+int threadId() { return static_cast<int>(syscall(SYS_gettid)); }
 
 bool isMainThread() { return threadId() == processId(); }
 

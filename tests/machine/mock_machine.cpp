@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <sched.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 
 #include <cerrno>
 
@@ -22,6 +23,8 @@ struct State {
   std::set<CpuSet> masks;
 };
 State* state = nullptr;
+
+pid_t threadId() { return static_cast<pid_t>(syscall(SYS_gettid)); }
 
 CpuSet cpusWhere(unsigned count, const std::function<bool(unsigned)>& holds) {
   CpuSet cpus;
@@ -99,7 +102,7 @@ void MockMachine::run(const std::function<void()>& test) const {
   });
 }
 
-CpuSet affinityOfThisThread() { return affinityOf(gettid()); }
+CpuSet affinityOfThisThread() { return affinityOf(threadId()); }
 
 std::set<CpuSet> masksSoFar() {
   const std::scoped_lock lock(state->mutex);
@@ -126,7 +129,7 @@ int sched_getaffinity(pid_t thread, size_t bytes, cpu_set_t* mask) noexcept {
   if (!state) return original(sched_getaffinity, "sched_getaffinity")(thread, bytes, mask);
   if (bytes * 8 < state->cpuCount) return refuse(EINVAL);
   CPU_ZERO_S(bytes, mask);
-  for (const unsigned cpu : affinityOf(thread ? thread : gettid())) CPU_SET_S(cpu, bytes, mask);
+  for (const unsigned cpu : affinityOf(thread ? thread : threadId())) CPU_SET_S(cpu, bytes, mask);
   return 0;
 }
 
@@ -136,12 +139,12 @@ int sched_setaffinity(pid_t thread, size_t bytes, const cpu_set_t* mask) noexcep
       cpusWhere(state->cpuCount, [&](unsigned cpu) { return CPU_ISSET_S(cpu, bytes, mask); });
   if (cpus.empty()) return refuse(EINVAL);
   const std::scoped_lock lock(state->mutex);
-  state->maskOfThread[thread ? thread : gettid()] = cpus;
+  state->maskOfThread[thread ? thread : threadId()] = cpus;
   if (cpus != state->permitted) state->masks.insert(cpus);
   return 0;
 }
 
 // Workers ask as they spin, so this takes no lock and ignores their own masks.
 int sched_getcpu() noexcept {
-  return state ? gettid() % state->cpuCount : original(sched_getcpu, "sched_getcpu")();
+  return state ? threadId() % state->cpuCount : original(sched_getcpu, "sched_getcpu")();
 }

@@ -52,6 +52,21 @@ TEST_F(Install, ServesOneUser) {
               HasSubstr("libweft.so.0 is in neither"));
 }
 
+TEST_F(Install, ServesAProgramThatAsksForTheLibraryWithoutAVersion) {
+  write("stub.c", "int clGetPlatformIDs(void) { return -1; }");
+  write("linked.c", R"(int clGetPlatformIDs(unsigned, void*, unsigned*);
+                       int main(void) { unsigned n = 0; clGetPlatformIDs(0, 0, &n); return n; })");
+  run(R"(cc -shared stub.c -Wl,-soname,libweft.so -o stub.so && cc linked.c stub.so -o linked &&
+         "$CMAKE" --install "$BUILD/packaging" --prefix home)");
+  if (!weft::test::isSanitized) run("LD_LIBRARY_PATH=$(echo home/lib*) ./linked", 1);
+}
+
+TEST_F(Install, HasTheSameVersionInTheCondaRecipe) {
+  EXPECT_EQ(run("sed -n 's/^  version: \\([0-9]\\)/weft \\1/p' '" WEFT_TESTS_DIR
+                "/../packaging/conda/recipe.yaml'"),
+            run("weft --version"));
+}
+
 TEST_F(Install, HasAManPageWithEveryCommandAndOption) {
   const std::string missing = run(R"sh(
       sed 's/\\-/-/g' "$BUILD/packaging/weft.1" >page
@@ -72,11 +87,12 @@ TEST_F(Package, TheDebInstallsAndLeavesNothingBehind) {
     EXPECT_THAT(depends, HasSubstr(needed));
   EXPECT_THAT(depends, Not(testing::ContainsRegex("llvm|clang|-dev")));
 
-  // The package's scripts must not reach the machine's own ldconfig.
-  run("mkdir -p root database/updates bin; touch root/kept; ln -s /bin/true bin/ldconfig");
-  const std::string dpkg =
-      R"(PATH="$PWD/bin:$PATH" dpkg --instdir="$PWD/root" --admindir="$PWD/database" )"
-      "--log=/dev/null --force-not-root,bad-path,depends,script-chrootless ";
+  EXPECT_EQ(run("dpkg-deb --info weft_*.deb triggers"), "activate-noawait ldconfig\n");
+  run("lintian --fail-on error,warning weft_*.deb");
+
+  run("mkdir -p root database/updates; touch root/kept");
+  const std::string dpkg = R"(dpkg --instdir="$PWD/root" --admindir="$PWD/database" )"
+                           "--log=/dev/null --force-not-root,bad-path,depends,script-chrootless ";
   run(dpkg + "--install weft_*.deb");
   EXPECT_EQ(run("ls root"), "etc\nkept\nusr\n");
   run(R"sh(test -f "root$(cat root/etc/OpenCL/vendors/weft.icd)")sh");

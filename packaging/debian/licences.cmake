@@ -1,0 +1,21 @@
+# Copies the licence of the Debian package that has this file, and the common texts that it cites.
+function(copy_debian_licence_of file folder)
+  file(REAL_PATH ${file} file)
+  execute_process(COMMAND dpkg-query --search ${file} OUTPUT_VARIABLE owners ERROR_QUIET)
+  if(NOT owners MATCHES "^[^:,]+")
+    message(FATAL_ERROR "${file} is from no Debian package, so its licence is not known")
+  endif()
+  set(package ${CMAKE_MATCH_0})
+  execute_process(COMMAND dpkg-query --show "--showformat=\${source:Package}\\n" ${package}
+                  OUTPUT_VARIABLE sources COMMAND_ERROR_IS_FATAL ANY)
+  string(REGEX MATCH "^[^\n]+" source "${sources}")
+
+  set(copyright /usr/share/doc/${package}/copyright)
+  configure_file(${copyright} ${folder}/${source}.txt COPYONLY NO_SOURCE_PERMISSIONS)
+  file(READ ${copyright} text)
+  string(REGEX MATCHALL "/usr/share/common-licenses/[-.A-Za-z0-9]*[A-Za-z0-9]" cited "${text}")
+  foreach(licence IN LISTS cited)
+    cmake_path(GET licence FILENAME name)
+    configure_file(${licence} ${folder}/common/${name} COPYONLY NO_SOURCE_PERMISSIONS)
+  endforeach()
+endfunction()
