@@ -87,6 +87,49 @@ TEST_F(Tiles, KeepTheLastOfTwoStoresAndConvertPixels) {
   }
 }
 
+TEST_F(Tiles, MirrorRowsInALoop) {
+  constexpr int side = 64;
+  const std::vector<cl_uchar> in = noise(side * 21);
+  std::vector<int> out(side * side);
+  run(R"(
+    kernel void test(global int* out, global const uchar* in, int rows) {
+      int x = get_global_id(0), y = get_global_id(1) - 3;
+      while (y < 0 || y >= rows) y = y < 0 ? -y : 2 * rows - 2 - y;
+      out[get_global_id(1) * 64 + x] = in[y * 64 + x];
+    })",
+      {{side, side}}, out, in, 21);
+  for (int i = 0; i < side * side; ++i) {
+    const int y = std::abs(i / side - 3) % 40;
+    ASSERT_EQ(out[i], in[std::min(y, 40 - y) * side + i % side]) << i;
+  }
+}
+
+// The pointer crosses a barrier, so the region cannot see where it leads.
+TEST_F(Tiles, KeepTheOrderOfStoresThroughAPointerIntoThem) {
+  constexpr int items = 64;
+  const std::vector<cl_uchar> in = noise(900);
+  std::vector<int> out(items);
+  run(R"(
+    kernel void test(global int* out, global const uchar* in, int pitch, int swaps) {
+      local uchar first[64], second[64];
+      local uchar *back = first, *front = second;
+      for (int k = 0; k < swaps; ++k) {
+        local uchar* spare = back;
+        back = front;
+        front = spare;
+      }
+      int i = get_local_id(0), place = i / 20 * pitch + i % 20;
+      barrier(CLK_LOCAL_MEM_FENCE);
+      second[i] = 3;
+      back[i] = in[place];
+      first[i] = in[place + 500];
+      barrier(CLK_LOCAL_MEM_FENCE);
+      out[i] = first[63 - i] + second[63 - i];
+    })",
+      {items, items}, out, in, 100, 2);
+  for (int i = 0; i < items; ++i) EXPECT_EQ(out[63 - i], in[i / 20 * 100 + i % 20 + 500] + 3) << i;
+}
+
 // The old sum is still needed when the new one crosses a barrier, and the two values swap places.
 TEST_F(Tiles, LeaveValuesThatGoRoundTheirLoopApart) {
   constexpr int items = 32;

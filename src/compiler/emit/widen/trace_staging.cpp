@@ -4,6 +4,8 @@
 
 #include "compiler/emit/widen/item_values.h"
 #include "compiler/ir/address_space.h"
+#include "compiler/ir/buffer_attributes.h"
+#include "compiler/ir/item_parameters.h"
 
 namespace weft {
 
@@ -148,12 +150,20 @@ class Tracer {
                   std::exchange(prefetched_, {})});
   }
 
+  // Scratch and each local argument share no byte. A pointer from before the barrier may lead into
+  // either.
+  bool isOwnObject(const Value& object) const {
+    const auto* copy = dyn_cast<Argument>(&object);
+    const Argument* parameter = copy ? region_.getArg(copy->getArgNo()) : nullptr;
+    return parameter && (parameter == itemParameter(region_, scratchParameter) ||
+                         bufferWith(bufferAttribute, parameter));
+  }
+
   // The elements are later stored in another order, so it must be plain which of them overlap.
-  // Scratch and each local argument are objects of their own.
   bool place(StagedElement element) {
     const IndexSum& address = element.addresses.back();
     const Value* object = getUnderlyingObject(address.root);
-    if (!isa<Argument>(object) || !isInt<32>(address.constant)) return false;
+    if (!isOwnObject(*object) || !isInt<32>(address.constant)) return false;
     std::map<int64_t, StagedElement>& elements = staging_.elements[object];
     if (!elements.empty()) {
       const IndexSum& other = elements.begin()->second.addresses.back();
