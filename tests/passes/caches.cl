@@ -74,3 +74,11 @@ kernel void clear(global double* a) { a[get_global_id(0)] = 0; }
 // ROUND: proposed: 4x64
 // RUN ODD --kernel=product --cpu=avx512 --global=500,500 --plans 2>&1
 // ODD: proposed: 4x32
+
+// Memory is read in long runs, where rows would share their loads if the buffers were small.
+// RUN LONG --kernel=difference --cpu=avx512 --global=2048,2048 --outgrows-caches --plans 2>&1
+// LONG: proposed: 1x128
+kernel void difference(global float* out, global const float* in, int n) {
+  int x = get_global_id(0), y = get_global_id(1);
+  if (x < n && y < n) out[y * n + x] += in[y * n + n + x] - in[y * n + x];
+}

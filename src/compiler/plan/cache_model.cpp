@@ -104,6 +104,9 @@ Terms cacheCycles(ArrayRef<TimedStep> steps, bool repeatsInLoop, const PacketAxe
   terms[Term::lines] += streams.lines * caches.lineCycles;
   terms[Term::lostStreams] =
       streams.lines * caches.missCycles * excess(streams.count, caches.streams);
+  // Memory is fastest where each packet takes much from few places.
+  if (packet.outgrowsCaches && !repeatsInLoop)
+    terms[Term::memoryRuns] = streams.count * caches.runCycles;
   if (streams.linesInSet > caches.crowdedSet)
     terms.add(streams.inFewSets, std::log2(streams.linesInSet / caches.crowdedSet));
   return terms;

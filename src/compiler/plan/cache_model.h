@@ -11,6 +11,7 @@ struct PacketAxes {
   Layout layout;
   unsigned alongRow;  // The dimensions.
   unsigned acrossRows;
+  bool outgrowsCaches;
 };
 
 // For one pass through `steps`. The next pass is the loop's next trip if `repeatsInLoop`, and

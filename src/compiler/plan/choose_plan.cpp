@@ -347,13 +347,18 @@ class Search {
     return shares;
   }
 
+  // The fallback goes on with the same runs through memory.
+  float coreCycles(Terms terms) const {
+    terms[Term::memoryRuns] = 0;
+    return terms.weighted(machine_.weights);
+  }
+
   // For one work-item in the fallback of `plan`, whose own fast form takes `cycles`.
   float fallbackCycles(const Plan& plan, float cycles) const {
     for (const Candidate& narrow : judged_)
       if (narrow.plan.layout == plan.fallbackLayout && narrow.plan.dimensions == plan.dimensions &&
           narrow.plan.splitsVectors == plan.splitsVectors && !plan.interleavesLanes)
-        cycles = std::max(
-            cycles, narrow.estimate.cycles.weighted(machine_.weights) / narrow.plan.layout.lanes());
+        cycles = std::max(cycles, coreCycles(narrow.estimate.cycles) / narrow.plan.layout.lanes());
     return fallbackSlowdown * cycles;
   }
 
@@ -377,7 +382,7 @@ class Search {
     const unsigned lanes = plan.layout.lanes();
     Terms terms;
     terms.add(found.cycles, 1.0F / lanes);
-    const float whole = terms.weighted(machine_.weights);
+    const float whole = coreCycles(terms);
     terms.add(edgeShares(plan, found), fallbackCycles(plan, whole) - whole);
     const float cycles = terms.weighted(machine_.weights);
     const float size = found.size * (plan.packsStatements ? packingEffort : 1);
@@ -391,7 +396,8 @@ class Search {
     plan.isSingleForm = true;
     plan.fallbackLayout = plan.layout;
     // The weights would count masks where none is needed, so the comparison does without them.
-    const Terms unweighted = weightsOf({});
+    // It also leaves out the waits for gathers, which work on masks only seems to fill.
+    const Terms unweighted = weightsOf({{Term::gatherStalls, 0}});
     const float slowdown = judge(plan).estimate.cycles.weighted(unweighted) /
                            twoForms.estimate.cycles.weighted(unweighted);
     judged_.back().cycles = slowdown * twoForms.cycles;

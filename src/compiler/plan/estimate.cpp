@@ -330,10 +330,11 @@ class Estimator {
 
 // In a group, a row runs along the first dimension that has several work-items.
 PacketAxes axesOf(const Plan& plan, const VariantKey& key) {
-  if (!plan.runsByGroup) return {plan.layout, plan.dimensions[0], plan.dimensions[1]};
+  if (!plan.runsByGroup)
+    return {plan.layout, plan.dimensions[0], plan.dimensions[1], key.outgrowsCaches};
   unsigned along = 0;
   while (key.localSize && along < 2 && (*key.localSize)[along] == 1) ++along;
-  return {plan.layout, along, std::min(along + 1, 2U)};
+  return {plan.layout, along, std::min(along + 1, 2U), key.outgrowsCaches};
 }
 
 }  // namespace

@@ -61,6 +61,7 @@ struct Caches {
   unsigned streams = 16;
   float lineCycles = 2;  // For a line that was prefetched.
   float missCycles = 4;  // For one that was not, while other misses overlap with it.
+  float runCycles = 8;   // For taking up a run through memory after one through another place.
 };
 
 struct Machine {

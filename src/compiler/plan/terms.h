@@ -45,19 +45,20 @@ enum class Term {
   jumps,            // Starting a run where the prefetcher does not expect it.
   aliasedJumps,     // The same by a pitch or a multiple of a way's size, so in few sets.
   lostStreams,      // More runs at once than the prefetcher follows.
+  memoryRuns,       // Taking up a run again, in buffers that outgrow the caches.
   conflicts,        // More lines in use in one set than it has ways.
   storeConflicts,   // The same for lines that are written.
   privateOverflow,  // The private arrays of a packet outgrow the first cache.
 };
 
 inline constexpr auto termNames = std::to_array<std::string_view>(
-    {"scalarWork",  "scalarAccesses", "scalarStalls",   "scalarSpills",   "mispredictions",
-     "vectorLoops", "turns",          "uniformWork",    "arithmetic",     "shuffles",
-     "runs",        "maskedRuns",     "gathers",        "scatters",       "laneCalls",
-     "masks",       "stalls",         "gatherStalls",   "idleLanes",      "edges",
-     "shortEdges",  "failedGuesses",  "spills",         "loopSpills",     "divisions",
-     "sharedSums",  "packetStarts",   "lines",          "jumps",          "aliasedJumps",
-     "lostStreams", "conflicts",      "storeConflicts", "privateOverflow"});
+    {"scalarWork",  "scalarAccesses", "scalarStalls", "scalarSpills",   "mispredictions",
+     "vectorLoops", "turns",          "uniformWork",  "arithmetic",     "shuffles",
+     "runs",        "maskedRuns",     "gathers",      "scatters",       "laneCalls",
+     "masks",       "stalls",         "gatherStalls", "idleLanes",      "edges",
+     "shortEdges",  "failedGuesses",  "spills",       "loopSpills",     "divisions",
+     "sharedSums",  "packetStarts",   "lines",        "jumps",          "aliasedJumps",
+     "lostStreams", "memoryRuns",     "conflicts",    "storeConflicts", "privateOverflow"});
 static_assert(termNames.size() == static_cast<size_t>(Term::privateOverflow) + 1);
 
 // A number for each term: its cycles, or its weight.
