@@ -27,6 +27,7 @@ std::array<unsigned, 3> extentOf(const Size3& size, bool hasLoop) {
   const size_t share = volume(size) / cpuTopology().concurrency;
   unsigned& packed = extent[sole - size.begin()];
   packed = VariantKey::linearExtent;
+  if (hasLoop && share < VariantKey::linearExtent) packed = VariantKey::longExtent;
   if (hasLoop && share < 64) packed = share < 4 ? std::clamp<size_t>(share, 1, 2) : classOf(share);
   return extent;
 }

@@ -72,8 +72,8 @@ struct VariantKey {
   // it only makes global ids of them.
   bool mayDissolveGroups = false;
   // For a kernel that may run by work-item, roughly how long each dimension is: at least 4, 16, 64
-  // or longExtent; linearExtent if it is the only one worth packing, or 2, 4 or 16 if the kernel
-  // has a loop and so few work-items for each core; else 1.
+  // or longExtent; linearExtent if it is the only one worth packing, or 2, 4, 16 or longExtent if
+  // the kernel has a loop and so few work-items for each core; else 1.
   std::array<unsigned, 3> extent = {linearExtent, 1, 1};
   // A kernel with a loop has two long dimensions that are multiples of roundSize, so wide packets
   // leave nothing over. This only guides the plan.

@@ -69,3 +69,33 @@ kernel void walking_product(global float* c, global const float* a, global const
   for (int k = 0; k < n; k++, a++, b += n) sum += *a * *b;
   c[y * n + x] = sum;
 }
+
+// A short range of long loops gets one masked form, since a narrow fallback would take most of the
+// time. Rows that share their loads in a loop keep a form without masks.
+// RUN SHORT --kernel=later_columns --cpu=avx512 --global=512 --plans 2>&1
+// SHORT: proposed: 1x{{.*}}, masked
+// RUN SHARED --kernel=unguarded_product --cpu=avx512 --global=528,528 --plans 2>&1
+// SHARED: proposed: {{[48]x[^m]*dimension[^m]*$}}
+kernel void later_columns(global float* a, global const float* q, int k, int n) {
+  int column = get_global_id(0);
+  if (column <= k || column >= n) return;
+  float sum = 0;
+  for (int row = 0; row < n; row++) sum += q[row * n + k] * a[row * n + column];
+  for (int row = 0; row < n; row++) a[row * n + column] -= q[row * n + k] * sum;
+}
+kernel void unguarded_product(global float* c, global const float* a, global const float* b, int n) {
+  int x = get_global_id(0), y = get_global_id(1);
+  float sum = 0;
+  for (int k = 0; k < n; k++) sum += a[y * n + k] * b[k * n + x];
+  c[y * n + x] = sum;
+}
+
+// Rows under different masks still load what they share only once.
+// RUN ONCE --kernel=add_row --cpu=avx512 --width=4x16 --global=64,64 --until=vectorize
+// ONCE: call <16 x float> @llvm.masked.load.v16f32.p1
+// ONCE-NOT: call <16 x float> @llvm.masked.load
+// ONCE: @llvm.masked.store.v16f32
+kernel void add_row(global float* out, global const float* row, global const int* wanted) {
+  int x = get_global_id(0), i = get_global_id(1) * 100 + x;
+  if (wanted[i]) out[i] = row[x];
+}

@@ -393,6 +393,8 @@ class Search {
 
   Plan withFewestForms(const Candidate& twoForms) {
     Plan plan = twoForms.plan;
+    // In each trip, every row would test its mask before it loads. No estimate shows that.
+    if (plan.layout.rows > 1 && !plan.runsByGroup && !summary_.loops.empty()) return plan;
     plan.isSingleForm = true;
     plan.fallbackLayout = plan.layout;
     // The weights would count masks where none is needed, so the comparison does without them.
@@ -404,7 +406,14 @@ class Search {
     // Only the fast form runs it without masks, and masked loads that miss the caches take about
     // three times as long. No estimate shows that.
     if (twoForms.estimate.hasGridStrideLoop) return twoForms.plan;
-    return slowdown < singleFormSlack ? plan : twoForms.plan;
+    // Where packets are cut short, one masked form idles some lanes, but a narrow fallback waits
+    // through every loop once for each of its parts.
+    float gainAtEdges = 1;
+    if (!summary_.loops.empty()) {
+      const float whole = twoForms.estimate.cycles.weighted(machine_.weights) / plan.layout.lanes();
+      gainAtEdges = twoForms.cycles / whole / (1 + edgeShares(plan, {}).weighted(unweighted));
+    }
+    return slowdown < singleFormSlack * std::max(gainAtEdges, 1.0F) ? plan : twoForms.plan;
   }
 
   Function& kernel_;

@@ -1,5 +1,7 @@
 #include "compiler/emit/widen/access_runs.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
+
 #include "compiler/analysis/streams.h"
 #include "compiler/emit/widen/prefetch_tiles.h"
 #include "compiler/ir/address_space.h"
@@ -48,13 +50,12 @@ class Runs {
     for (unsigned i = 0; i < count; ++i)
       runs.push_back({start(i), i * lanes, lanes, stride / elementBytes_});
     for (const Run& run : runs) prefetchAfter(run);
+    const bool repeats = !stored_ && count > 1 && all_of(runs, [&](const Run& run) {
+      return run.address == runs[0].address;
+    });
     const auto eachRunWith = [&](function_ref<Value*(const Run&)> ofRun) -> Value* {
-      SmallVector<Value*> parts;
-      for (const Run& run : runs) {
-        const bool repeats =
-            !stored_ && packet_.isFull() && !parts.empty() && run.address == runs[0].address;
-        parts.push_back(repeats ? parts[0] : ofRun(run));
-      }
+      if (repeats) return splat(builder_, forAllRuns(runs, ofRun), count);
+      const auto parts = map_to_vector(runs, ofRun);
       return stored_ ? nullptr : concatenate(builder_, parts);
     };
     const auto eachRun = [&](Value* (Runs::*ofRun)(const Run&)) {
@@ -83,6 +84,17 @@ class Runs {
 
  private:
   CpuLevel level() const { return packet_.level(); }
+
+  // Loads once what several runs share, in each place where any of them is active.
+  Value* forAllRuns(ArrayRef<Run> runs, function_ref<Value*(const Run&)> load) {
+    Value* mask = packet_.mask();
+    const auto masks = map_to_vector(
+        runs, [&](const Run& run) { return slice(builder_, mask, run.firstLane, run.lanes); });
+    packet_.setMask(splat(builder_, builder_.CreateOr(masks), runs.size()));
+    Value* loaded = load(runs[0]);
+    packet_.setMask(mask);
+    return loaded;
+  }
 
   bool hasMaskedAccess() const {
     return level() == CpuLevel::avx512 || (level() == CpuLevel::avx2 && elementBytes_ >= 4);
