@@ -157,14 +157,17 @@ Value* emitGuessTest(Packet& packet, const Instruction& instruction) {
   SmallVector<Value*> tests;
   Value* outcome = nullptr;
   // An order that holds in the first and the last row holds between them, unless the operand wraps.
-  const Shape operand = packet.shapeOf(instruction.getOperand(pattern.operand));
+  const unsigned moving = packet.shapeOf(instruction.getOperand(pattern.operand)).isUniform()
+                              ? 1 - pattern.operand
+                              : pattern.operand;
+  const Shape operand = packet.shapeOf(instruction.getOperand(moving));
   const auto* compare = dyn_cast<ICmpInst>(&instruction);
   const bool cornersSuffice = rows > 2 && compare && !compare->isEquality() &&
                               operand.rowStep > 0 && operand.hasSmallSteps() &&
                               compare->getOperand(0)->getType()->getScalarSizeInBits() >= 32 &&
-                              packet.shapeOf(compare->getOperand(1 - pattern.operand)).isUniform();
+                              packet.shapeOf(compare->getOperand(1 - moving)).isUniform();
   if (cornersSuffice) {
-    Value* value = instruction.getOperand(pattern.operand);
+    Value* value = instruction.getOperand(moving);
     tests.push_back(
         packet.builder().CreateICmp(pattern.isSigned ? CmpInst::ICMP_SLT : CmpInst::ICMP_ULT,
                                     packet.base(value), packet.base(value, rows - 1)));
