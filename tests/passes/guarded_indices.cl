@@ -28,6 +28,14 @@ kernel void divided(global float* out, global const float* in, int n) {
 // RUN BORDER --kernel=bordered --width=32
 // BORDER: {{ }}load <32 x float>
 // BORDER-NOT: masked.gather.v32
+// So does a row's number, in a packet of several rows.
+// RUN ROWS --kernel=borderedRows --global=256,256 --width=4x8
+// ROWS-COUNT-4: {{ }}load <8 x float>, ptr addrspace(1)
+kernel void borderedRows(global float* out, global const float* in, int n) {
+  int x = get_global_id(0), y = get_global_id(1) - 2;
+  while (y < 0 || y >= n) y = y < 0 ? -y : 2 * n - 2 - y;
+  out[get_global_id(1) * n + x] = in[y * n + x];
+}
 kernel void mirrored(global float* out, global const float* in, int n) {
   int i = get_global_id(0), x = abs(i - 2);
   out[i] = in[min(x, 2 * n - x)];

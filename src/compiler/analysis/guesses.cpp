@@ -58,6 +58,21 @@ bool hasStrideOf(const Shape& shape, int64_t stride) {
   return shape.isRegular() && shape.stride == stride;
 }
 
+// Whether it is a row's number, which a loop has to bring back only where it is past a border.
+bool foldsRowInLoop(const PHINode& phi, const ShapeAnalysis& shapes) {
+  const auto isRow = [&](const Value* value) {
+    return shapes.of(value).isUniformInRows() && !shapes.of(value).isUniform();
+  };
+  const auto leavesLoop = [&](const Value* value) {
+    const auto* exit = dyn_cast<PHINode>(value);
+    return exit && shapes.schedule().loops().getLoopFor(exit->getIncomingBlock(0));
+  };
+  return any_of(phi.incoming_values(), isRow) &&
+         all_of(phi.incoming_values(), [&](const Value* value) {
+           return shapes.of(value).isUniformInRows() || leavesLoop(value);
+         });
+}
+
 }  // namespace
 
 std::optional<GuessPattern> findGuessPattern(const Instruction& instruction,
@@ -142,7 +157,7 @@ std::optional<Shape> guessedShape(const PHINode& phi, const ShapeAnalysis& shape
   for (const Value* incoming : phi.incoming_values())
     if (const Shape shape = shapes.of(incoming); shape.isRegular() && shape.hasSmallSteps())
       stride = std::max(stride, shape.stride);
-  if (stride == 0) return std::nullopt;
+  if (stride == 0 && !foldsRowInLoop(phi, shapes)) return std::nullopt;
   Shape guess;
   for (const Value* incoming : phi.incoming_values())
     if (hasStrideOf(shapes.of(incoming), stride)) guess = meet(guess, shapes.of(incoming));
