@@ -139,7 +139,7 @@ class CopyBuilder {
     IRBuilder<>(border).CreateRet(builder_.getFalse());
     builder_.SetInsertPoint(interior);
     for (const Rectangle& rectangle : rectangles) copy(rectangle);
-    for (const auto [address, value] : staging.state) builder_.CreateStore(value, address);
+    for (const auto& [address, value] : staging.state) builder_.CreateStore(value, address);
     builder_.CreateRet(builder_.getTrue());
     for (CallInst* call : calls_) {
       InlineFunctionInfo info;

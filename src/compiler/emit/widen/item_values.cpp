@@ -235,7 +235,7 @@ ItemValue ItemValues::ofAddress(const GEPOperator& gep, ArrayRef<IndexSum> sums)
 IndexSum ItemValues::product(const Instruction& multiply, const IndexSum& a, const IndexSum& b) {
   if (isa<ConstantInt>(multiply.getOperand(1))) return plus({}, a, b.constant);
   IndexSum result = plus({}, number(a.constant), b.constant);
-  for (const auto [scaled, other] : {std::pair(&a, &b), std::pair(&b, &a)})
+  for (const auto& [scaled, other] : {std::pair(&a, &b), std::pair(&b, &a)})
     for (const IndexSum::Term& term : plus({}, *scaled, other->constant).terms)
       result.add({term.value, term.factor, true});
   Type* type = multiply.getType();
