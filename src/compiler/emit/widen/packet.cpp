@@ -1,5 +1,6 @@
 #include "compiler/emit/widen/packet.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/MDBuilder.h>
 
 #include "compiler/emit/widen/transpose.h"
@@ -102,13 +103,29 @@ Value* Packet::maskOfRows(Value* condition) {
   return concatenate(builder_, parts);
 }
 
+// A load broadcasts for nothing, but a result in a register takes a shuffle. So what a loop does to
+// a number that it has just loaded is better done in all lanes.
+bool Packet::isCheaperWide(const Instruction& operation) const {
+  const auto isLoad = IsaPred<LoadInst>;
+  if (isa<UnaryOperator>(operation)) return isLoad(operation.getOperand(0));
+  const Loop* loop = shapes_.schedule().loops().getLoopFor(operation.getParent());
+  if (!loop || operation.getOpcode() != Instruction::FMul || !operation.hasOneUse() ||
+      operation.getType()->isVectorTy())
+    return false;
+  const auto [first, second] = std::pair(operation.getOperand(0), operation.getOperand(1));
+  return (isLoad(first) && loop->isLoopInvariant(second)) ||
+         (isLoad(second) && loop->isLoopInvariant(first));
+}
+
 Value* Packet::wide(Value* value) {
   const Shape shape = shapeOf(value);
   if (!shape.isRegular()) return parts_.at(value)[0];
-  // A wide negation folds into a fused product, and leaves a load free to broadcast.
-  if (auto* negation = dyn_cast<UnaryOperator>(value);
-      negation && isa<LoadInst>(negation->getOperand(0)))
-    return builder_.CreateFNegFMF(wide(negation->getOperand(0)), negation);
+  if (auto* operation = dyn_cast<Instruction>(value); operation && isCheaperWide(*operation)) {
+    const auto operands = map_to_vector(operation->operands(), [&](Use& use) { return wide(use); });
+    Value* result = builder_.CreateNAryOp(operation->getOpcode(), operands);
+    if (auto* made = dyn_cast<Instruction>(result)) made->copyFastMathFlags(operation);
+    return result;
+  }
   if (shape.rowStep) return spread(base(value), shape.stride, *shape.rowStep, layout());
   if (Value* given = wides_.lookup(value)) return given;
   if (auto* part = dyn_cast<ExtractElementInst>(value);

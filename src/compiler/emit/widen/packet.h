@@ -71,6 +71,7 @@ class Packet {
  private:
   friend class LaneArray;
 
+  bool isCheaperWide(const llvm::Instruction& operation) const;
   llvm::Value* maskOfRows(llvm::Value* condition);
   llvm::Value* offsetBy(llvm::Value* base, llvm::Value* offset);
   llvm::Type* offsetType(llvm::Type* type);
