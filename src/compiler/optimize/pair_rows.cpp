@@ -26,6 +26,9 @@ constexpr size_t longestBody = 32;
 constexpr size_t longestOuterLoop = 200;
 // In trips. The processor overlaps shorter rows by itself.
 constexpr uint64_t shortestRow = 24;
+// So many trips of both rows share one round of counting and prefetching.
+constexpr int64_t tripsAtOnce = 4;
+static_assert(tripsAtOnce <= shortestRow);
 // Two rows that take turns throw off the processor's prefetcher. This one is so many trips ahead.
 constexpr int64_t prefetchTrips = 512;
 constexpr int64_t widestPrefetchedStep = 16;
@@ -291,6 +294,7 @@ class Pairer {
   void runBothRows() {
     Value* trips = builder_.CreateBinaryIntrinsic(Intrinsic::umin, ownTrips_,
                                                   ifLong(mapped(nest_.lastTrip, next_)));
+    trips = builder_.CreateAnd(trips, -tripsAtOnce);
     for (const Carried& value : carried_)
       builder_.CreateStore(mapped(value.start, next_), value.next);
     builder_.CreateStore(builder_.getTrue(), hasStarted_);
@@ -300,15 +304,17 @@ class Pairer {
     builder_.SetInsertPoint(both);
     PHINode* trip = builder_.CreatePHI(trips->getType(), 2);
     ValueToValueMapTy own;
-    addTrip(&Carried::own, own);
-    addTrip(&Carried::next, next_);
+    for (int64_t i = 0; i < tripsAtOnce; ++i) {
+      addTrip(&Carried::own, own);
+      addTrip(&Carried::next, next_);
+    }
     // The next row mostly follows this one in memory, so the pair moves on at twice the pace.
     for (const auto& [load, step] : nest_.streams) {
       Value* ahead = builder_.CreateMul(builder_.CreateAdd(trip, builder_.getInt64(prefetchTrips)),
                                         builder_.getInt64(step));
       prefetch(builder_, builder_.CreatePtrAdd(mapped(load->getPointerOperand(), own), ahead));
     }
-    Value* following = builder_.CreateAdd(trip, builder_.getInt64(1));
+    Value* following = builder_.CreateAdd(trip, builder_.getInt64(tripsAtOnce));
     trip->addIncoming(builder_.getInt64(0), before);
     trip->addIncoming(following, both);
     builder_.CreateCondBr(builder_.CreateICmpEQ(following, trips), finish_, both);
