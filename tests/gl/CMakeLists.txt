@@ -12,6 +12,9 @@ endif()
 
 add_test(NAME gl_tests COMMAND xvfb-run --auto-servernum "--server-args=-screen 0 64x64x24 -noreset"
                                $<TARGET_FILE:gl_tests> --gtest_brief=1)
-add_test(NAME particles COMMAND particles)
-set_tests_properties(gl_tests particles PROPERTIES ENVIRONMENT
+if(TARGET particles)
+  add_test(NAME particles COMMAND particles)
+endif()
+get_directory_property(tests TESTS)
+set_tests_properties(${tests} PROPERTIES ENVIRONMENT
   "LIBGL_ALWAYS_SOFTWARE=1;OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/vendors;WEFT_CACHE_SIZE=0")

@@ -33,7 +33,7 @@ std::string IcdLoader::resolve(const std::string& line) const {
 IcdLoader chooseLoaderFor(const fs::path& driver) {
   const fs::path lib = driver.parent_path();
   const fs::path prefix = lib.parent_path();
-  const IcdLoader system;
+  IcdLoader system;
   std::error_code ignored;
   if (exists(prefix / "conda-meta", ignored) && exists(lib / system.library, ignored))
     return {lib / system.library, prefix / "etc/OpenCL/vendors"};
