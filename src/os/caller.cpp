@@ -9,12 +9,17 @@
 #include <optional>
 #include <span>
 
+#include "os/fork_delay.h"
+
 namespace weft {
 namespace {
 
 struct LoadedFile {
   const char* name;  // Empty for the program.
   uintptr_t base;
+  // The segment that was asked for.
+  uintptr_t begin;
+  size_t bytes;
 };
 
 // Unlike dladdr, this searches no table of symbols.
@@ -29,7 +34,8 @@ std::optional<LoadedFile> fileAround(const void* address) {
         for (const ElfW(Phdr) & segment : std::span(file->dlpi_phdr, file->dlpi_phnum))
           if (segment.p_type == PT_LOAD &&
               search.address - (file->dlpi_addr + segment.p_vaddr) < segment.p_memsz)
-            search.found = {file->dlpi_name, file->dlpi_addr};
+            search.found = {file->dlpi_name, file->dlpi_addr, file->dlpi_addr + segment.p_vaddr,
+                            segment.p_memsz};
         return search.found.has_value();
       },
       &search);
@@ -39,13 +45,17 @@ std::optional<LoadedFile> fileAround(const void* address) {
 }  // namespace
 
 const void* callerOfDriver() {
+  // The child of a fork would find the loader's lock taken.
+  const ScopedForkDelay delay;
   std::array<void*, 16> frames;
-  const std::optional<LoadedFile> driver = fileAround(reinterpret_cast<const void*>(&fileAround));
+  static const std::optional<LoadedFile> driver =
+      fileAround(reinterpret_cast<const void*>(&fileAround));
   for (const void* frame : std::span(frames).first(backtrace(frames.data(), frames.size()))) {
+    // A search takes microseconds in a process with many libraries.
+    if (!driver || reinterpret_cast<uintptr_t>(frame) - driver->begin < driver->bytes) continue;
     const std::optional<LoadedFile> file = fileAround(frame);
     // A frame holds the address that follows its call.
-    if (file && driver && file->base != driver->base &&
-        std::string_view(file->name).find("libOpenCL.") == std::string_view::npos)
+    if (file && std::string_view(file->name).find("libOpenCL.") == std::string_view::npos)
       return static_cast<const char*>(frame) - 1;
   }
   return nullptr;

@@ -59,7 +59,7 @@ void checkAccessedInLanes(const Launch* launch, const CheckSite* site, const cha
                           uint64_t* rows, uint64_t count, uint64_t low, uint64_t high) {
   if ((low | high) == 0) return;
   launch->watcher->accessed(
-      {{launch, site, rows, count, {{low, high}}}, name, memory, bytes, objectBytes, isCopy != 0});
+      {{launch, site, rows, count, {{low, high}}}, name, memory, bytes, isCopy != 0, objectBytes});
 }
 
 void checkBarrierInLanes(const Launch* launch, const CheckSite* site, uint64_t fenceFlags,

@@ -176,8 +176,8 @@ struct AccessedLanes : CheckLanes {
   const char* name;
   MemoryKind memory;
   uint64_t bytes;
-  uint64_t objectBytes;
   bool isCopy;
+  uint64_t objectBytes;
 };
 
 // Called from all threads of a launch at once.

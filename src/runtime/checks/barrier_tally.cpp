@@ -17,21 +17,18 @@ void BarrierTally::close() {
   current_ = {};
 }
 
-void BarrierTally::arrive(const CheckVisit& visit, uint32_t count, size_t items) {
+void BarrierTally::arrive(const CheckSite* site, uint64_t item, uint32_t count, size_t items) {
   const uint32_t lead = (count - count_) & countMask;
   if (lead != 0 && lead <= countMask / 2) {
     close();
     count_ = count;
-    current_ = {.kind = Fault::partialBarrier,
-                .site = visit.site,
-                .item = visit.item(),
-                .groupSize = groupSize_};
+    current_ = {.kind = Fault::partialBarrier, .site = site, .item = item, .groupSize = groupSize_};
   }
-  if (visit.site == current_.site) {
+  if (site == current_.site) {
     current_.arrivals += items;
   } else if (!current_.otherSite) {
-    current_.otherSite = visit.site;
-    current_.otherItem = visit.item();
+    current_.otherSite = site;
+    current_.otherItem = item;
   }
 }
 

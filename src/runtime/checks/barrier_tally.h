@@ -14,8 +14,8 @@ class BarrierTally {
       : findings_(findings), reportsAbsences_(reportsAbsences) {}
 
   void startGroup(size_t size);
-  // It is the `count`-th barrier of `items` work-items, of which the visit is the first one's.
-  void arrive(const CheckVisit& visit, uint32_t count, size_t items);
+  // It is the `count`-th barrier of `items` work-items, of which `item` is the first.
+  void arrive(const CheckSite* site, uint64_t item, uint32_t count, size_t items);
   // Reports the last barrier, unless all came to it.
   void close();
   // Whether the group has waited at two barriers at once, after which its values mean nothing.

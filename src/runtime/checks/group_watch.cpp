@@ -48,9 +48,9 @@ const uint8_t* GroupWatch::flagsOfLocal(const CheckVisit& visit, uintptr_t addre
 
 // The lanes of a packet pass the same barriers, or the group has a fault.
 void GroupWatch::reachedBarrier(const CheckLanes& lanes, uint64_t fenceFlags) {
-  const CheckVisit visit = lanes.visitOf(lanes.active.first());
-  enterGroup(*visit.launch, visit.first);
-  const Item after = items_[visit.inGroup].after(fenceFlags);
+  const size_t first = lanes.active.first();
+  enterGroup(*lanes.launch, lanes.at(CheckLanes::first, first));
+  const Item after = items_[lanes.at(CheckLanes::inGroup, first)].after(fenceFlags);
   const uint64_t* ids = &lanes.at(CheckLanes::inGroup, 0);
   Item* items = items_.data();
   size_t count = 0;
@@ -65,7 +65,8 @@ void GroupWatch::reachedBarrier(const CheckLanes& lanes, uint64_t fenceFlags) {
     });
     count = lanes.active.count();
   });
-  barriers_.arrive(visit, after.barriers(), count);
+  barriers_.arrive(lanes.site, lanes.at(CheckLanes::first, first) + ids[first], after.barriers(),
+                   count);
 }
 
 inline void GroupWatch::trace(const AccessedLanes& lanes, Item item) {

@@ -286,6 +286,11 @@ template <class Tracer>
 // Whole blocks first, then single lanes, and last whatever is contested.
 template <class Tracer, size_t bytes>
 void traceOfSize(const RaceSearch& search, const AccessedLanes& lanes) {
+  if (lanes.count == 1) {
+    if (!Tracer(search, lanes).template traceIfQuiet<bytes, 1>(0))
+      traceAndJudge<Tracer>(search, lanes, lanes.active);
+    return;
+  }
   withWidestVectors(search.level, [&search, &lanes]() __attribute__((always_inline)) {
     Tracer tracer(search, lanes);
     const LaneSet left = takeBlocks(lanes, CheckLanes::address, bytes,

@@ -59,6 +59,12 @@ template <size_t bytes, size_t count, bool isPlainWrite>
 template <size_t bytes, bool isPlainWrite>
 void noteOfSize(const AccessedLanes& lanes, uintptr_t begin, std::span<uint8_t> flags,
                 CpuLevel level) {
+  if (lanes.count == 1) {
+    if (!noteIfUsual<bytes, 1, isPlainWrite>(&lanes.at(CheckLanes::unwritten, 0),
+                                             lanes.at(CheckLanes::address, 0) - begin, flags))
+      noteEach(lanes, lanes.active, begin, flags);
+    return;
+  }
   withWidestVectors(level, [&lanes, begin, flags]() __attribute__((always_inline)) {
     const uint64_t* addresses = &lanes.at(CheckLanes::address, 0);
     const uint64_t* unwritten = &lanes.at(CheckLanes::unwritten, 0);
