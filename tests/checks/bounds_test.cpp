@@ -147,6 +147,14 @@ TEST_F(Bounds, AreThoseOfTheAllocationForSharedMemory) {
   clSVMFree(context, numbers);
 }
 
+TEST_F(Bounds, HoldAtTheLastLocalId) {
+  EXPECT_EQ(reportsOfBody("tile[31 - l] = 1;"), "");
+  EXPECT_THAT(reportsOfBody("tile[32 - l] = 1;"), HasSubstr("work-item (0)"));
+  EXPECT_THAT(reportsOfBody("tile[30 - l] = 1;"), HasSubstr("at offset -4"));
+  EXPECT_THAT(reportsOfBody("local int rows[5][8]; rows[l / 8][l % 8 + 1] = 1;"),
+              HasSubstr("index is 8"));
+}
+
 TEST_F(Bounds, HoldForComponents) {
   EXPECT_THAT(reportsOfBody("int4 v = i; out[i] = v[in[i] % 5];"),
               HasSubstr("index into a vector"));

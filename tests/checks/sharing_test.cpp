@@ -1,4 +1,6 @@
 // Data races, barriers that part of a group misses, and local memory that nothing wrote.
+#include <fmt/core.h>
+
 #include "checks/checked.h"
 
 namespace weft::test {
@@ -46,11 +48,11 @@ TEST_F(Sharing, FindsOneRaceAmongNeighboursOfEachSize) {
   for (const std::string type : {"uchar", "short", "int", "long", "int3", "int4", "int8"})
     for (const std::string space : {"global", "local"}) {
       const auto reportsAfter = [&](const std::string& between) {
-        return reportsOf("kernel void k(global " + type + "* a) { local " + type + " tile[64]; " +
-                             space + " " + type + "* p = " + (space == "local" ? "tile" : "a") +
-                             "; int i = get_local_id(0); p[i] = i;" + between +
-                             "if (i == 0) a[64] = p[45]; }",
-                         {64, 64}, std::vector<int>(8 * 65));
+        return reportsOf(
+            fmt::format("kernel void k(global {0}* a) {{ local {0} tile[64]; {1} {0}* p = {2};"
+                        "  int i = get_local_id(0); p[i] = i; {3} if (i == 0) a[64] = p[45]; }}",
+                        type, space, space == "local" ? "tile" : "a", between),
+            {64, 64}, std::vector<int>(8 * 65));
       };
       EXPECT_THAT(reportsAfter(""), AllOf(HasSubstr("data race"), HasSubstr("(45)"))) << type;
       EXPECT_EQ(reportsAfter("barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);"), "") << type;

@@ -11,6 +11,7 @@
 #include "compiler/instrument/unset_values.h"
 #include "compiler/ir/address_space.h"
 #include "compiler/ir/item_parameters.h"
+#include "compiler/ir/loop_analyses.h"
 #include "compiler/ir/wide_values.h"
 #include "compiler/lower/component_stores.h"
 
@@ -75,6 +76,7 @@ class Checker {
         provenance_(kernel, info, calls_),
         sharing_(kernel, key.hasDistinctBuffers),
         asyncCopies_(findAsyncCopies(kernel)),
+        analyses_(kernel),
         builder_(kernel.getContext()),
         likely_(MDBuilder(kernel.getContext()).createLikelyBranchWeights()) {
     if (!checks.uninitialized) return;
@@ -169,6 +171,8 @@ class Checker {
         .mayMixSizes = sharing_.mayMixSizes(access)};
     access.site = calls_.addSite(*access.instruction, traits, nameOf(access)).address;
     if (checks_.bounds) access.subscripts = innerSubscriptsOf(builder_, access.pointer);
+    erase_if(access.subscripts,
+             [&](Subscript own) { return isAlwaysBelow(own.index, own.length); });
     return access;
   }
 
@@ -189,20 +193,31 @@ class Checker {
     return builder_.CreateAdd(access.origin[Origin::base], access.origin[Origin::offset]);
   }
 
+  // As are most indices into a tile, which come from local ids. LLVM would drop few of those tests.
+  bool isAlwaysBelow(Value* index, const Value* limit) {
+    const auto* known = dyn_cast<ConstantInt>(limit);
+    ScalarEvolution& evolution = analyses_.evolution;
+    return known && evolution.getUnsignedRangeMax(evolution.getSCEV(index)).ult(known->getValue());
+  }
+
   Value* emitIsBelow(const Checked& access, Value* limit) {
     Value* bytes = builder_.CreateZExt(access.bytes, builder_.getInt64Ty());
     Value* fits = builder_.CreateICmpULE(bytes, limit);
     if (fits == builder_.getFalse()) return fits;
     Value* places = builder_.CreateAdd(builder_.CreateSub(limit, bytes), builder_.getInt64(1));
-    return builder_.CreateICmpULT(placeOf(access),
-                                  builder_.CreateSelect(fits, places, builder_.getInt64(0)));
+    places = builder_.CreateSelect(fits, places, builder_.getInt64(0));
+    Value* place = placeOf(access);
+    return isAlwaysBelow(place, places) ? builder_.getTrue()
+                                        : builder_.CreateICmpULT(place, places);
   }
 
   Value* emitIsInside(const Checked& access) {
     Value* isBelow =
         emitIsBelow(access, access.origin[access.writes() ? Origin::writableBytes : Origin::bytes]);
     Value* skew = builder_.CreateAnd(addressOf(access), access.alignment.value() - 1);
-    Value* isInside = builder_.CreateAnd(isBelow, builder_.CreateIsNull(skew));
+    const bool isAligned = isAlwaysBelow(skew, builder_.getInt64(1));
+    Value* isInside =
+        isAligned ? isBelow : builder_.CreateAnd(isBelow, builder_.CreateIsNull(skew));
     Value* isEmpty = builder_.CreateIsNull(access.bytes);
     return isEmpty == builder_.getFalse() ? isInside : builder_.CreateOr(isInside, isEmpty);
   }
@@ -437,6 +452,7 @@ class Checker {
   DenseSet<const Instruction*> asyncCopies_;
   std::optional<PrivateFlags> privateFlags_;  // Both are there if uninitialised values are sought.
   std::optional<UnsetValues> unset_;
+  LoopAnalyses analyses_;  // Valid until the first guard splits a block.
   IRBuilder<> builder_;
   MDNode* likely_;
   // Put in place last, since the accesses that are still to be checked name the old values.

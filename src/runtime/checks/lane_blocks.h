@@ -20,7 +20,7 @@ struct VectorType {
   typedef Element Type __attribute__((vector_size(count * sizeof(Element))));
 };
 template <class Element, size_t count>
-using Vector = typename VectorType<Element, count>::Type;
+using Vector = VectorType<Element, count>::Type;
 
 template <size_t count>
 [[gnu::always_inline]] inline Vector<uint64_t, count> loadWords(const void* source) {

@@ -77,7 +77,8 @@ void UnmappedWrites::endUse(const CommandTrace& command, const Operand& operand)
   Watched* watched = find(command, operand);
   if (!watched) return;
   // A command that fails may end without a beginning.
-  if (watched->users > 0 && --watched->users > 0) return;
+  if (watched->users > 0) --watched->users;
+  if (watched->users > 0) return;
   if (watched->isInHostsReach) watched->digest = watched->digestNow();
   if (watched->kind == Kind::svm) UnwrittenBytes::forget(watched->bytes.data(), 1);
 }
