@@ -65,6 +65,12 @@ TEST_F(Uninitialized, IsFollowedThroughArraysStructsAndLocalMemory) {
               HasSubstr("from 'tile'"));
 }
 
+TEST_F(Uninitialized, IsFollowedIntoALoopAfterABranch) {
+  EXPECT_THAT(reportsOfBody("int v; if (in[i] > 5) v = 1;"
+                            "for (int j = 0; j < in[3]; ++j) if (in[2]) out[i] = in[j] + v;"),
+              HasSubstr("from 'v'"));
+}
+
 TEST_F(Uninitialized, StartsAfreshInEachTrip) {
   EXPECT_THAT(
       reportsOfBody("for (int j = 0; j < in[2]; ++j) { int v; if (!j) v = 1; out[i] += v; }"),

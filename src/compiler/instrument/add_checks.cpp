@@ -91,11 +91,17 @@ class Checker {
     SmallVector<Instruction*> order;
     for (BasicBlock* block : ReversePostOrderTraversal(&kernel_))
       append_range(order, make_pointer_range(*block));
+    // The ranges of indices are sought first, while no phi is half made.
+    DenseMap<const Instruction*, Guarded> prepared;
+    for (Instruction* instruction : order)
+      if (Guarded accesses = prepareAll(*instruction); !accesses.empty())
+        prepared[instruction] = std::move(accesses);
     // All that describes the accesses is added before any is moved.
     std::vector<Guarded> all;
     std::vector<Instruction*> guarded;
     for (Instruction* instruction : order) {
-      Guarded accesses = examine(*instruction);
+      Guarded accesses = prepared.lookup(instruction);
+      follow(*instruction, accesses);
       if (none_of(accesses, [&](const Checked& own) { return needsGuard(own); })) continue;
       all.push_back(std::move(accesses));
       guarded.push_back(instruction);
@@ -124,23 +130,27 @@ class Checker {
 
   using Guarded = SmallVector<Checked, 2>;  // The accesses of one instruction.
 
-  // Adds all that comes before the instruction, and returns the accesses that need a guard.
-  Guarded examine(Instruction& instruction) {
-    const SmallVector<Access, 2> found = accessesOf(instruction);
-    if (found.empty() && unset_) unset_->visit(instruction);
-    Guarded accesses;
+  // Those that are not the driver's own.
+  Guarded prepareAll(Instruction& instruction) {
     builder_.SetInsertPoint(&instruction);
-    for (const Access& access : found)
-      if (!provenance_.isDriversOwn(access.pointer))
-        accesses.push_back(prepare(access));
-      else if (unset_)
-        followIntoDriversOwn(access);
-    if (accesses.empty()) return {};
-    if (unset_)
-      followUnset(accesses);
-    else
-      for (const Checked& access : accesses) watch(access, builder_.getFalse());
+    Guarded accesses;
+    for (const Access& access : accessesOf(instruction))
+      if (!provenance_.isDriversOwn(access.pointer)) accesses.push_back(prepare(access));
     return accesses;
+  }
+
+  // Adds the search for races and for uninitialised values.
+  void follow(Instruction& instruction, const Guarded& accesses) {
+    builder_.SetInsertPoint(&instruction);
+    if (!unset_) {
+      for (const Checked& access : accesses) watch(access, builder_.getFalse());
+      return;
+    }
+    const SmallVector<Access, 2> found = accessesOf(instruction);
+    if (found.empty()) unset_->visit(instruction);
+    for (const Access& access : found)
+      if (provenance_.isDriversOwn(access.pointer)) followIntoDriversOwn(access);
+    if (!accesses.empty()) followUnset(accesses);
   }
 
   // Null unless it is always the same.
@@ -452,7 +462,7 @@ class Checker {
   DenseSet<const Instruction*> asyncCopies_;
   std::optional<PrivateFlags> privateFlags_;  // Both are there if uninitialised values are sought.
   std::optional<UnsetValues> unset_;
-  LoopAnalyses analyses_;  // Valid until the first guard splits a block.
+  LoopAnalyses analyses_;  // Of use only in prepare.
   IRBuilder<> builder_;
   MDNode* likely_;
   // Put in place last, since the accesses that are still to be checked name the old values.

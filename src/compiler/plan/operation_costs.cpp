@@ -2,6 +2,7 @@
 
 #include "compiler/analysis/lane_pattern.h"
 #include "compiler/analysis/shape_rules.h"
+#include "compiler/emit/widen/packet_call.h"
 #include "compiler/ir/address_space.h"
 #include "compiler/ir/primitives.h"
 #include "compiler/ir/wide_values.h"
@@ -145,8 +146,10 @@ Cost OperationCosts::ofAnyPlan(const Instruction& instruction, bool isFull,
       update && update->getPointerAddressSpace() == localSpace)
     return {table_.updatedLane * layout_.lanes() + (isFull ? 0 : 6), 10, Term::scatters};
   // Checked mode tells the driver of a whole packet at once.
-  if (callsPrimitive(instruction, Primitive::checkNote))
-    return {checkCallCycles + checkedLaneCycles * layout_.lanes(), 10, Term::laneCalls};
+  if (callsPrimitive(instruction, Primitive::checkNote)) {
+    const unsigned calls = layout_.lanes() > mostCallingLanes ? layout_.lanes() : 1;
+    return {checkCallCycles * calls + checkedLaneCycles * layout_.lanes(), 10, Term::laneCalls};
+  }
   if (isa<MemIntrinsic>(instruction) ||
       (runsInEachLane(instruction) && !callsPrimitive(instruction, Primitive::anySubGroup)))
     return {3.0F * layout_.lanes() + (isFull ? 0 : 10), 10, Term::laneCalls};

@@ -33,7 +33,7 @@ void offerPacketForm(Function& function, uint32_t rows) {
 Value* callForPacket(Packet& packet, CallInst& call) {
   Function& callee = *call.getCalledFunction();
   const uint64_t isRow = callee.getFnAttributeAsParsedInteger(rowsAttribute);
-  if (isRow == 0 || packet.lanes() == 1) return nullptr;
+  if (isRow == 0 || packet.lanes() == 1 || packet.lanes() > mostCallingLanes) return nullptr;
   SmallVector<Value*> rows;
   SmallVector<Value*> arguments;
   for (const auto [i, argument] : enumerate(call.args())) {

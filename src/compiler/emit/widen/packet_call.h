@@ -11,10 +11,14 @@ namespace weft {
 
 class Packet;
 
+// Of a packet that takes that form.
+inline constexpr unsigned mostCallingLanes = 128;
+
 // `rows` has a bit for each parameter that is passed as a row. Those must be 64-bit integers.
 void offerPacketForm(llvm::Function& function, uint32_t rows);
 
-// Null if there is no such form, or if an argument that is no row differs between lanes.
+// Null if there is no such form for so many lanes, or if an argument that is no row differs between
+// lanes.
 llvm::Value* callForPacket(Packet& packet, llvm::CallInst& call);
 
 }  // namespace weft
