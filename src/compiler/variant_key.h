@@ -13,13 +13,17 @@ namespace weft {
 // Buffers below this size, and ids below this count, leave 32-bit indices far from wrapping.
 inline constexpr size_t smallIndexLimit = (size_t{1} << 31) - (size_t{1} << 24);
 
-// The value of an argument that may be a small integer, such as a stride or a divisor.
+// The value of an argument, or of a part of a vector or a struct, that may be a small integer such
+// as a stride or a divisor.
 struct SmallArgument {
   // Zero is mostly where a count starts.
   static bool admits(uint64_t value) { return value != 0 && value <= 64; }
 
   uint32_t index;
   uint32_t value;
+  // The bytes of the argument that hold it, as far as the argument reaches.
+  uint32_t offset = 0;
+  uint32_t bytes = 8;
 
   bool operator==(const SmallArgument&) const = default;
 };

@@ -34,6 +34,34 @@ TEST_F(LaunchFacts, FollowStridesAndDivisorsThatChange) {
   }
 }
 
+TEST_F(LaunchFacts, FollowStridesInVectorsAndStructs) {
+  struct View {
+    cl_long period;
+    cl_int stride, add;
+  };
+  constexpr int count = 100;
+  const std::vector<int> in = countTo(size_t{4} * count);
+  const std::pair<View, cl_int4> changes[] = {{{8, 1, 5}, {{7, 1, 2, 0}}},
+                                              {{8, 2, 0}, {{0, 1, 0, 0}}},
+                                              {{8, 1, 0}, {{0, 3, 0, 0}}},
+                                              {{(cl_long{1} << 32) + 8, 1, 0}, {{0, 1, 0, 0}}}};
+  for (const auto& change : changes) {
+    const KernelHandle kernel = buildKernel(R"(
+      typedef struct { long period; int stride, add; } View;
+      kernel void test(global int* out, global const int* in, View view, int4 size) {
+        int i = get_global_id(0);
+        out[i] = in[i * view.stride] + in[i * size.y + size.x] * 500 + i % view.period + view.add;
+      })");
+    for (const auto& [view, size] : {std::pair<View, cl_int4>{{8, 1, 0}, {{0, 1, 0, 0}}}, change}) {
+      std::vector<int> out(count);
+      run(kernel.get(), {count}, out, in, view, size);
+      for (int i = 0; i < count; ++i)
+        ASSERT_EQ(out[i],
+                  i * view.stride + (i * size.s[1] + size.s[0]) * 500 + i % view.period + view.add);
+    }
+  }
+}
+
 // The buffers outgrow the caches, so the loop is cut. The last columns and rows make partial
 // packets.
 TEST_F(LaunchFacts, MultiplyLargeMatrices) {

@@ -17,3 +17,13 @@ kernel void scale(global float* x, int stride, int first) {
 kernel void channel(global uint* x, uint last) {
   x[get_global_id(0)] = (uint)get_global_id(0) % (last + 1) + (uint)get_global_id(0) / last;
 }
+
+// A stride may be a part of a vector or of a struct.
+// RUN PARTS --kernel=copy --width=16 --arguments=0,1,0,1 --until=vectorize
+// PARTS: load <16 x float>
+// PARTS: store <16 x float>
+typedef struct { long stride, first; } View;
+kernel void copy(global float* to, View view, global float* from, uint4 size) {
+  uint i = get_global_id(0);
+  to[i * view.stride + view.first] = from[i * size.x + size.y];
+}

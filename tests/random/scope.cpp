@@ -99,10 +99,17 @@ Expression Scope::hidden(Type type, int64_t value) const {
   std::vector<VariableId>& arguments = draft.kernel.functions[0].parameters;
   if (function != 0 || arguments.size() > 30) return literal(type, value);
   const VariableId id = draft.kernel.variables.size();
+  // It may be one component of a vector, among other small numbers.
+  const Type passed = {type.scalar, dice.weighted<unsigned>({{8, 1}, {1, 2}, {1, 4}})};
+  const unsigned place = dice.below(passed.width);
+  Value contents = {};
+  for (unsigned i = 0; i < passed.width; ++i)
+    contents[i] = wordOf(type, i == place ? value : dice.below(3));
   draft.kernel.variables.push_back(
-      {.name = "n" + std::to_string(id), .type = type, .contents = {{wordOf(type, value)}}});
+      {.name = "n" + std::to_string(id), .type = passed, .contents = {contents}});
   arguments.push_back(id);
-  return {.kind = Expression::Kind::variable, .type = type, .variable = id};
+  const Expression argument = {.kind = Expression::Kind::variable, .type = passed, .variable = id};
+  return passed.width == 1 ? argument : swizzle(argument, {place});
 }
 
 }  // namespace weft::random

@@ -34,14 +34,48 @@ bool leadsToAddress(Instruction& instruction) {
   return any_of(results, [](const Value* value) { return isa<GetElementPtrInst>(value); });
 }
 
+// An integer that is an argument, or is taken straight from one.
+struct Part {
+  Value* value;
+  uint64_t offset;
+};
+
+void addFields(Value& address, uint64_t offset, SmallVectorImpl<Part>& parts) {
+  for (User* user : address.users()) {
+    if (isa<LoadInst>(user)) parts.push_back({user, offset});
+    auto* field = dyn_cast<GetElementPtrInst>(user);
+    APInt distance(64, 0);
+    if (field && field->accumulateConstantOffset(field->getDataLayout(), distance))
+      addFields(*field, offset + distance.getZExtValue(), parts);
+  }
+}
+
+SmallVector<Part> partsOf(Argument& parameter) {
+  const Type* type = parameter.getType();
+  if (type->isIntegerTy()) return {{&parameter, 0}};
+  SmallVector<Part> parts;
+  if (type->isPointerTy() && parameter.onlyReadsMemory()) addFields(parameter, 0, parts);
+  for (User* user : parameter.users())
+    if (const auto* component = dyn_cast<ExtractElementInst>(user))
+      if (const auto* index = dyn_cast<ConstantInt>(component->getIndexOperand()))
+        parts.push_back({user, index->getZExtValue() * type->getScalarSizeInBits() / 8});
+  return parts;
+}
+
 class Binder {
  public:
   Binder(Function& kernel, ArrayRef<SmallArgument> offered)
       : kernel_(kernel), loops_(DominatorTree(kernel)) {
-    for (const auto [index, value] : offered)
-      if (Argument* parameter = kernel.getArg(index); parameter->getType()->isIntegerTy()) {
-        constants_[parameter] = ConstantInt::get(parameter->getType(), value);
-        fixed_.insert(parameter);
+    for (const SmallArgument argument : offered)
+      for (const auto [value, offset] : partsOf(*kernel.getArg(argument.index))) {
+        Type* type = value->getType();
+        const uint32_t bytes = type->getScalarSizeInBits() / 8;
+        if (offset != argument.offset || !type->isIntegerTy() || bytes == 0 ||
+            bytes > argument.bytes)
+          continue;
+        known_.push_back({value, {argument.index, argument.value, argument.offset, bytes}});
+        constants_[value] = ConstantInt::get(type, argument.value);
+        fixed_.insert(value);
       }
     addUsers(fixed_, [&](Instruction& user) { return fold(user); });
 
@@ -53,7 +87,7 @@ class Binder {
     addUsers(moving_, [](Instruction&) { return true; });
   }
 
-  std::vector<SmallArgument> run(ArrayRef<SmallArgument> offered) {
+  std::vector<SmallArgument> run() {
     Values needed;
     for (Value* value : fixed_)
       if (any_of(value->uses(), [&](const Use& use) { return shapesCode(use); }))
@@ -63,9 +97,9 @@ class Binder {
         for (Value* operand : instruction->operands()) needed.insert(operand);
 
     std::vector<SmallArgument> bound;
-    for (const SmallArgument argument : offered)
-      if (Argument* parameter = kernel_.getArg(argument.index); needed.contains(parameter)) {
-        parameter->replaceAllUsesWith(constants_[parameter]);
+    for (const auto& [value, argument] : known_)
+      if (needed.contains(value)) {
+        value->replaceAllUsesWith(constants_[value]);
         bound.push_back(argument);
       }
     return bound;
@@ -110,6 +144,7 @@ class Binder {
 
   Function& kernel_;
   LoopInfo loops_;
+  SmallVector<std::pair<Value*, SmallArgument>> known_;
   Values fixed_;  // What comes from small arguments alone.
   DenseMap<const Value*, Constant*> constants_;
   Values moving_;  // What differs between work-items, or between the trips of a loop.
@@ -118,7 +153,7 @@ class Binder {
 }  // namespace
 
 std::vector<SmallArgument> bindArguments(Function& kernel, ArrayRef<SmallArgument> offered) {
-  return Binder(kernel, offered).run(offered);
+  return Binder(kernel, offered).run();
 }
 
 }  // namespace weft
