@@ -82,3 +82,18 @@ kernel void difference(global float* out, global const float* in, int n) {
   int x = get_global_id(0), y = get_global_id(1);
   if (x < n && y < n) out[y * n + x] += in[y * n + n + x] - in[y * n + x];
 }
+
+// Few lanes would push each line out of its set before the next work-item came to it.
+// RUN CROWDED --kernel=count_bytes --cpu=avx512 --global=8192 --local=128 --until=plan
+// CROWDED: packet: 1x
+kernel void count_bytes(global const uint* in, local uchar* bins, global uint* out) {
+  size_t own = get_local_id(0);
+  for (int i = 0; i < 256; i++) bins[own * 256 + i] = 0;
+  for (int i = 0; i < 256; i++) bins[own * 256 + in[(get_group_id(0) * 256 + i) * 128 + own]]++;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  for (int bin = own; bin < 256; bin += 128) {
+    uint sum = 0;
+    for (int item = 0; item < 128; item++) sum += bins[item * 256 + bin];
+    out[get_group_id(0) * 256 + bin] = sum;
+  }
+}

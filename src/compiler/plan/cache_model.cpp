@@ -83,7 +83,10 @@ Terms cacheCycles(ArrayRef<TimedStep> steps, bool repeatsInLoop, const PacketAxe
                              (isNear(across) ? std::abs(across.bytes) * rows : 0);
       const bool isAliased = setsOf(advance, caches) <= fewSets;
       // Lines that are spread over the sets stay for the next packets, which use the rest of them.
-      const bool isReused = repeatsInLoop && !isAliased && isNear(along) && !along.isZero();
+      const LoopSummary loop = summary.loops.lookup(cluster.access->loop);
+      const bool fits = loop.kind != LoopSummary::Trips::constant ||
+                        loop.trips <= setsOf(advance, caches) * caches.ways;
+      const bool isReused = repeatsInLoop && !isAliased && fits && isNear(along) && !along.isZero();
       const float misses = isReused ? std::min(runBytes / limits::cacheLine, 1.0F) : 1;
       terms[isAliased ? Term::aliasedJumps : Term::jumps] +=
           cluster.frequency * runs * misses * caches.missCycles;
