@@ -318,5 +318,27 @@ TEST_F(BesideASpinningKernel, CommandsRunThatNobodyWaitsFor) {
   EXPECT_EQ(status, CL_COMPLETE);
 }
 
+// The first work-item waits alone for the group before, or else for a neighbour in its own.
+TEST_F(ForwardProgress, LetsALeaderWaitForAGroupOrANeighbour) {
+  for (const std::string signaller : {"0", "1", "63"}) {
+    std::vector<int> out(256);
+    run("#define SIGNALLER " + signaller + R"(
+      kernel void test(global int* out, global atomic_int* flags) {
+        local int seen;
+        int group = get_group_id(0), id = get_local_id(0);
+        if (id == 0 && group > 0)
+          while (!atomic_load(&flags[SIGNALLER ? group : group - 1])) {}
+        if (id == SIGNALLER) {
+          seen = group > 0 ? atomic_load(&flags[group - 1]) : 0;
+          atomic_store(&flags[group], 1);
+        }
+        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+        out[get_global_id(0)] = id + (SIGNALLER ? group > 0 : seen);
+      })",
+        {out.size(), 64}, out, std::vector<int>(4));
+    for (int i = 0; i < std::ssize(out); ++i) ASSERT_EQ(out[i], i % 64 + (i >= 64)) << signaller;
+  }
+}
+
 }  // namespace
 }  // namespace weft::test

@@ -190,13 +190,19 @@ class WaitFinder {
         if (polls_.scopeOf(instruction, fenced) >= scope) polls.push_back(&instruction);
   }
 
-  bool passesBarrierOnEveryTrip(const Loop& loop) const {
-    return any_of(loop.blocks(), [&](const BasicBlock* block) {
-      return dominators_.dominates(block, loop.getLoopLatch()) &&
-             any_of(*block, [](const Instruction& call) {
-               return callsPrimitive(call, Primitive::anyBarrier);
-             });
-    });
+  static bool passesBarrierOnEveryTrip(const Loop& loop) {
+    const auto isBarrier = [](const Instruction& call) {
+      return callsPrimitive(call, Primitive::anyBarrier);
+    };
+    SetVector<const BasicBlock*> reached;
+    reached.insert(loop.getHeader());
+    for (size_t done = 0; done < reached.size(); ++done) {
+      const BasicBlock* block = reached[done];
+      if (!loop.contains(block) || any_of(*block, isBarrier)) continue;
+      if (loop.isLoopLatch(block)) return false;
+      insertAll(reached, successors(block));
+    }
+    return true;
   }
 
   DominatorTree dominators_;

@@ -1,5 +1,6 @@
 // The first stage. Its steps see the code of one work-item, and no plan.
 #include "compiler/analysis/lockstep.h"
+#include "compiler/analysis/lone_waits.h"
 #include "compiler/builtins/link_builtins.h"
 #include "compiler/emit/memory/place_local.h"
 #include "compiler/instrument/add_checks.h"
@@ -167,9 +168,10 @@ unsigned warpLanesFor(const VariantKey& key) {
 
 void allowWaits(const Compilation& job, KernelSummary& summary) {
   Waits waits;
-  job.step({.name = "find-waits", .needs = normalized | barriersInKernel},
-           [&] { waits = findWaits(job.module); });
-  summary.spins = !waits.spinLoops.empty();
+  job.step({.name = "find-waits", .needs = normalized | barriersInKernel | itemParameters}, [&] {
+    waits = findWaits(job.module);
+    summary.spins = !waits.spinLoops.empty() && !spinsAlone(job.function(), waits, job.key);
+  });
   summary.waitsOnGlobalMemory = waits.isOnGlobalMemory;
   job.step({.name = "find-exchanges", .needs = normalized | barriersInKernel | itemParameters},
            [&] {

@@ -97,7 +97,7 @@ std::string WidthReason::text(const KernelSummary& summary, const Plan& first,
                               const Plan& inUse) const {
   std::string text = choiceOfFirst(summary) + '\n';
   if (summary.waitsOnGlobalMemory && !summary.spins)
-    text += "A loop with a barrier may wait for another work-group, so groups start in order.\n";
+    text += "A loop may wait for another work-group, so groups start in order.\n";
   if (inUse != first)
     return text + fmt::format("Tuning has tried this plan against the first, which ran {}.\n",
                               describeWidth(first));
