@@ -223,5 +223,49 @@ TEST_F(Vectorizer, ReachesFarBehindAPointerThatItReadsFromMemory) {
   for (size_t i = 0; i < items; ++i) EXPECT_EQ(out[i], i + 1) << i;
 }
 
+// The ends of the window are clamped, or wrap, in only some lanes of a packet.
+TEST_F(Vectorizer, SumsAWindowUpToItsBorders) {
+  constexpr cl_uint radius = 3;
+  for (const cl_uint first : {0U, 0U - 150}) {
+    std::vector<cl_uint> out(300);
+    run(R"(
+      kernel void test(global uint* out, uint first, uint radius) {
+        uint x = first + (uint)get_global_id(0), sum = 0;
+        for (uint u = x < radius ? 0 : x - radius; u < x + radius; u++) sum = 3 * sum + u;
+        out[get_global_id(0)] = sum;
+      })",
+        {out.size()}, out, first, radius);
+    for (cl_uint i = 0; i < out.size(); ++i) {
+      const cl_uint x = first + i;
+      cl_uint sum = 0;
+      for (cl_uint u = x < radius ? 0 : x - radius; u < x + radius; u++) sum = 3 * sum + u;
+      ASSERT_EQ(out[i], sum) << x;
+    }
+  }
+}
+
+TEST_F(Vectorizer, RunsEachTripOnceInALoopThatLanesBreakOutOf) {
+  for (const std::string before : {"", "out[x] += 1000;"}) {
+    std::vector<int> out(300);
+    std::vector<int> in(out.size());
+    std::iota(in.begin(), in.end(), 0);
+    run("#define BEFORE " + before + R"(
+      kernel void test(global int* out, global const int* in, int count, int step) {
+        int x = get_global_id(0);
+        for (int j = 0; j < count; j++) {
+          BEFORE
+          if (x < j * step) break;
+          out[x] += in[x - j * step];
+        }
+      })",
+        {out.size()}, out, in, 3, 70);
+    for (int x = 0; x < std::ssize(out); ++x) {
+      int sum = before.empty() ? 0 : 1000 * std::min(x / 70 + 2, 3);
+      for (int j = 0; j < 3; j++) sum += std::max(x - j * 70, 0);
+      ASSERT_EQ(out[x], sum) << x << before;
+    }
+  }
+}
+
 }  // namespace
 }  // namespace weft::test

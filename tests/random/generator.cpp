@@ -22,7 +22,7 @@ Edge chooseEdge(Dice& dice) {
        {4, {"streaming", addStreamedOutputs, 20, Groups::wide, false, true}},
        {4, {"columns", addColumnWalks, 0, Groups::countless}},
        {7, {"own rows", addOwnRows, 20}},
-       {4, {"wrapping", addWrapping, 20}},
+       {6, {"wrapping", addWrapping, 20}},
        {8, {"owned variables", addOwnedVariable, 100, Groups::large}},
        {8, {"tiles", addTiles, 100, Groups::many}},
        {5, {"components", addComponentStores}},

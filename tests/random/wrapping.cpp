@@ -69,6 +69,51 @@ void addLoopOverEdge(Scope scope, Block& block, const Expression& first) {
                    {body}});
 }
 
+// Both ends step alike from one work-item to the next, unless one is clamped or wraps.
+void addWindow(Scope scope, Block& block, const Counter& counter) {
+  Dice& dice = scope.dice;
+  const Type type = counter.value.type;
+  const Expression floor = scope.known(type, counter.start - dice.below(counter.reach));
+  const Expression first = dice.chance(50)
+                               ? counter.value
+                               : choose(apply(Op::less, {counter.value, floor}), literal(type, 0),
+                                        applyWrapping(Op::subtract, counter.value, floor));
+  const Expression end = applyWrapping(Op::add, first, scope.hidden(type, dice.between(0, 5)));
+  const Expression place = scope.read(scope.declare(Role::value, type, false));
+  Block body;
+  addObservation(scope, body, converted(place, longType));
+  block.push_back(assign(place, first));
+  block.push_back(countingLoop(place, end, literal(type, 1), body));
+}
+
+// Work-items break out in the middle of different trips, and perhaps after a store.
+void addLoopWithBreaks(Scope scope, Block& block, const Counter& counter) {
+  Dice& dice = scope.dice;
+  const Type type = counter.value.type;
+  const int64_t trips = dice.between(2, 6);
+  const Symbol table =
+      scope.declareArray(Role::table, uintType, Space::global, scope.draft.items.count + trips);
+  pass(scope);
+  const Expression trip = scope.read(scope.declare(Role::index, intType, false, trips));
+  Scope inner = scope.nested(true);
+  Block body;
+  for (int count = dice.between(1, 2); count > 0; --count) {
+    if (dice.chance(25)) addStore(inner, body);
+    const Expression step = scope.known(type, dice.between(-9, 9));
+    const Expression bound = applyWrapping(
+        Op::add, scope.known(type, counter.start + dice.between(-counter.reach, counter.reach)),
+        applyWrapping(Op::multiply, converted(trip, type), step));
+    body.push_back(branch(apply(dice.pick({Op::less, Op::equal}), {counter.value, bound}),
+                          {{Statement::Kind::breakOut}}));
+    const Expression index = apply(Op::add, {converted(scope.draft.items.id, intType), trip});
+    addObservation(inner, body, inner.element(table, index));
+  }
+  if (dice.chance(25)) addStore(inner, body);
+  block.push_back(assign(trip, literal(intType, 0)));
+  block.push_back(countingLoop(trip, scope.hidden(intType, trips), literal(intType, 1), body));
+  addObservation(scope, block, trip);
+}
+
 }  // namespace
 
 void addWrapping(Scope& scope, Block& block) {
@@ -80,7 +125,7 @@ void addWrapping(Scope& scope, Block& block) {
     addObservation(scope, block, converted(result, longType));
   };
   for (int count = dice.between(1, 2); count > 0; --count) {
-    switch (dice.below(7)) {
+    switch (dice.below(11)) {
       case 0:
       case 1: addCheckedRead(scope, block, counter); break;
       case 2: addRead(scope, block, counter); break;
@@ -91,6 +136,10 @@ void addWrapping(Scope& scope, Block& block) {
       case 5:
         observe(dice.pick({Op::divide, Op::remainder, Op::shiftRight}), dice.pick({3, 4, 16, 100}));
         break;
+      case 6:
+      case 7: addWindow(scope, block, counter); break;
+      case 8:
+      case 9: addLoopWithBreaks(scope, block, counter); break;
       default: addObservation(scope, block, converted(value, dice.pick({longType, {Scalar::f64}})));
     }
   }

@@ -58,6 +58,14 @@ bool hasStrideOf(const Shape& shape, int64_t stride) {
   return shape.isRegular() && shape.stride == stride;
 }
 
+// Whether it compares two values that step alike along a row, as the ends of a window do.
+bool comparesInStep(const Instruction& instruction, const ShapeAnalysis& shapes) {
+  if (!isa<ICmpInst>(instruction)) return false;
+  const Shape left = shapes.of(instruction.getOperand(0));
+  return left.isRegular() && left.stride != 0 &&
+         hasStrideOf(shapes.of(instruction.getOperand(1)), left.stride);
+}
+
 // Whether it is a row's number, which a loop has to bring back only where it is past a border.
 bool foldsRowInLoop(const PHINode& phi, const ShapeAnalysis& shapes) {
   const auto isRow = [&](const Value* value) {
@@ -88,6 +96,11 @@ std::optional<GuessPattern> findGuessPattern(const Instruction& instruction,
     return GuessPattern{extension, 0, isa<SExtInst>(instruction)};
   if (match(&instruction, m_Intrinsic<Intrinsic::abs>()) && isStrided(0) && shape(0).stride > 0)
     return GuessPattern{clamp, 0, true};
+  if (match(&instruction, m_Intrinsic<Intrinsic::usub_sat>()) && isStrided(0) &&
+      shape(1).isUniformInRows())
+    return GuessPattern{clamp, 0, false};
+  if (comparesInStep(instruction, shapes) && isStrided(0))
+    return GuessPattern{comparison, 0, cast<ICmpInst>(instruction).isSigned()};
   if (isa<SelectInst>(instruction) && (isStrided(1) || isStrided(2))) {
     const bool picksFirst = isStrided(1) && (!isStrided(2) || shape(1).stride >= shape(2).stride);
     return GuessPattern{choice, picksFirst ? 1U : 2U, false};
@@ -182,6 +195,11 @@ bool isSafeBet(const Instruction& instruction, const ShapeAnalysis& shapes) {
     });
   const Value* strided = instruction.getOperand(pattern.operand);
   const Value* other = instruction.getOperand(pattern.kind == choice ? 0 : 1 - pattern.operand);
+  // Such a guess fails only where a side wraps, unless the rows differ.
+  if (comparesInStep(instruction, shapes)) {
+    const std::optional<int64_t> rowStep = shapes.of(strided).rowStep;
+    return shapes.layout().rows == 1 || (rowStep && rowStep == shapes.of(other).rowStep);
+  }
   const auto isShort = [&](const Value* count) {
     return count->getType()->isIntegerTy() && computeKnownBits(count, instruction.getDataLayout())
                                                   .getMaxValue()

@@ -36,7 +36,10 @@ class RowTest {
       case comparison: break;
     }
     if (span_ == 0) return builder_.getTrue();
-    if (!cast<ICmpInst>(instruction_).isEquality()) return endsAgree();
+    const bool isEquality = cast<ICmpInst>(instruction_).isEquality();
+    if (packet_.shapeOf(instruction_.getOperand(1 - pattern_.operand)).stride != 0)
+      return isEquality ? builder_.getTrue() : keepOrder();
+    if (!isEquality) return endsAgree();
     Value* distance = builder_.CreateSub(base(1 - pattern_.operand), span_ > 0 ? first_ : last_);
     return builder_.CreateICmpUGT(distance, constant(std::abs(span_)));
   }
@@ -60,8 +63,19 @@ class RowTest {
   }
   Value* doesNotWrap() { return doesNotWrap(first_, last_, span_); }
 
-  // By a minimum, a maximum or an absolute value.
+  // Of two values with one stride.
+  Value* keepOrder() {
+    Value* other = base(1 - pattern_.operand);
+    Value* test = doesNotWrap(other, builder_.CreateAdd(other, constant(span_)), span_);
+    return builder_.CreateAnd(test, doesNotWrap());
+  }
+
+  // By a minimum, a maximum, an absolute value or the floor of a difference.
   Value* isLeftAlone() {
+    if (isa<SaturatingInst>(instruction_)) {
+      Value* test = builder_.CreateICmpUGE(span_ > 0 ? first_ : last_, base(1));
+      return builder_.CreateAnd(test, doesNotWrap());
+    }
     if (!isa<MinMaxIntrinsic>(instruction_))
       return builder_.CreateAnd(doesNotWrap(), builder_.CreateIsNotNeg(first_));
     Value* test = builder_.CreateAnd(doesNotWrap(), builder_.CreateICmpEQ(at(first_), first_));

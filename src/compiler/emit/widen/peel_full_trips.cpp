@@ -15,12 +15,28 @@ namespace {
 
 constexpr unsigned sizeLimit = 400;
 
+// Replaces a branch that may leave a loop by one that goes to `stop` unless all lanes stay.
+// Returns the condition on which a lane stays.
+Value* stayTogether(BranchInst& branch, unsigned stayingSide, BasicBlock* stop) {
+  IRBuilder<> builder(&branch);
+  Value* stays = branch.getCondition();
+  if (auto* compare = dyn_cast<ICmpInst>(stays); compare && stayingSide == 1) {
+    stays = builder.CreateICmp(compare->getInversePredicate(), compare->getOperand(0),
+                               compare->getOperand(1));
+  } else if (stayingSide == 1) {
+    stays = builder.CreateNot(stays);
+  }
+  builder.CreateCondBr(callAllLanes(builder, stays), branch.getSuccessor(stayingSide), stop);
+  branch.eraseFromParent();
+  return stays;
+}
+
 // before -> copy, while all go on -> rest -> the loop, for the lanes that go on -> exit
+// If a lane would leave in the middle of a trip, the loop itself starts that trip again.
 void peel(const Loop& loop) {
   BasicBlock* before = loop.getLoopPreheader();
   BasicBlock* header = loop.getHeader();
   BasicBlock* latch = loop.getLoopLatch();
-  BasicBlock* exit = loop.getExitBlock();
   Function& function = *header->getParent();
 
   ValueToValueMapTy copies;
@@ -34,27 +50,48 @@ void peel(const Loop& loop) {
   };
   before->getTerminator()->setSuccessor(0, blocks[0]);
 
-  auto* branch = cast<BranchInst>(copyOf(latch->getTerminator()));
-  IRBuilder<> builder(branch);
-  Value* goesOn = branch->getCondition();
-  if (auto* compare = dyn_cast<ICmpInst>(goesOn); compare && branch->getSuccessor(0) == exit) {
-    goesOn = builder.CreateICmp(compare->getInversePredicate(), compare->getOperand(0),
-                                compare->getOperand(1));
-  } else if (branch->getSuccessor(0) == exit) {
-    goesOn = builder.CreateNot(goesOn);
+  SmallVector<BasicBlock*> exiting;
+  loop.getExitingBlocks(exiting);
+  for (BasicBlock* block : exiting) {
+    auto& branch = *cast<BranchInst>(copyOf(block->getTerminator()));
+    const unsigned stayingSide = loop.contains(block->getTerminator()->getSuccessor(0)) ? 0 : 1;
+    BasicBlock* exit = branch.getSuccessor(1 - stayingSide);
+    BasicBlock* rest = BasicBlock::Create(function.getContext(), "rest", &function);
+    Value* stays = stayTogether(branch, stayingSide, rest);
+    for (PHINode& phi : header->phis())
+      phi.addIncoming(copyOf(block == latch ? phi.getIncomingValueForBlock(latch) : &phi), rest);
+    if (block != latch) {
+      BranchInst::Create(header, rest);
+      continue;
+    }
+    BranchInst::Create(header, exit, stays, rest);
+    for (PHINode& phi : exit->phis())
+      phi.addIncoming(copyOf(phi.getIncomingValueForBlock(latch)), rest);
   }
-  BasicBlock* rest = BasicBlock::Create(function.getContext(), "rest", &function);
-  builder.CreateCondBr(callAllLanes(builder, goesOn), blocks[0], rest);
-  branch->eraseFromParent();
-  BranchInst::Create(header, exit, goesOn, rest);
+  for (PHINode& phi : header->phis()) phi.removeIncomingValue(before);
+}
 
-  for (PHINode& phi : header->phis()) {
-    const int entering = phi.getBasicBlockIndex(before);
-    phi.setIncomingValue(entering, copyOf(phi.getIncomingValueForBlock(latch)));
-    phi.setIncomingBlock(entering, rest);
+// Whether each exit before the end of a trip tests indices, on which neighbours mostly agree, in
+// all lanes and before any side effect.
+bool mayRestartTrips(const Loop& loop, const ShapeAnalysis& shapes) {
+  const Schedule& schedule = shapes.schedule();
+  const auto isRegular = [&](const Value* value) { return shapes.of(value).isRegular(); };
+  bool hasSideEffect = false;
+  bool hasForked = false;
+  for (const BasicBlock* block : schedule.order()) {
+    if (!loop.contains(block) || loop.isLoopLatch(block)) continue;
+    hasSideEffect |= any_of(*block, [](const Instruction& i) { return i.mayHaveSideEffects(); });
+    if (!loop.isLoopExiting(block)) {
+      hasForked |= schedule.isDivergent(*block);
+      continue;
+    }
+    const Value* condition = cast<BranchInst>(block->getTerminator())->getCondition();
+    const auto* compare = dyn_cast<ICmpInst>(condition);
+    if (hasSideEffect || hasForked ||
+        !(isRegular(condition) || (compare && all_of(compare->operands(), isRegular))))
+      return false;
   }
-  for (PHINode& phi : exit->phis())
-    phi.addIncoming(copyOf(phi.getIncomingValueForBlock(latch)), rest);
+  return true;
 }
 
 }  // namespace
@@ -63,7 +100,6 @@ void peel(const Loop& loop) {
 bool isWorthPeeling(const Loop& loop, const ShapeAnalysis& shapes) {
   const Schedule& schedule = shapes.schedule();
   if (!loop.isInnermost() || !schedule.isDivergent(loop) ||
-      loop.getExitingBlock() != loop.getLoopLatch() ||
       !schedule.hasAllLanes(*loop.getLoopPreheader()))
     return false;
   unsigned size = 0;
@@ -77,7 +113,7 @@ bool isWorthPeeling(const Loop& loop, const ShapeAnalysis& shapes) {
             return use->getType()->isPointerTy() && !shapes.of(use).isUniform();
           });
     }
-  return hasMaskedAccess && size <= sizeLimit;
+  return hasMaskedAccess && size <= sizeLimit && mayRestartTrips(loop, shapes);
 }
 
 bool peelFullTrips(Function& function, const ShapeAnalysis& shapes) {
