@@ -159,5 +159,27 @@ TEST_F(Tiles, LeaveValuesThatGoRoundTheirLoopApart) {
   }
 }
 
+TEST_F(Tiles, EndEachRowsLoopAtItsOwnPointer) {
+  const KernelHandle kernel = buildKernel(R"(
+    kernel void test(global float* out, int rows, int pitch) {
+      local float tile[1024];
+      int x = get_local_id(0), y = get_local_id(1);
+      for (int i = y * 16 + x; i < 1024; i += 256) tile[i] = 1;
+      barrier(CLK_LOCAL_MEM_FENCE);
+      local float *row = tile + y * 16, *end = tile + rows * 16;
+      float sum = 0;
+      do { sum += row[x]; row += 256; } while (row < end);
+      out[x * pitch + y] = sum;
+    })");
+  constexpr int pitch = 100;
+  for (const int rows : {37, 34, 48, 19}) {
+    std::vector<float> out(size_t{16} * pitch);
+    run(kernel.get(), {{16, 16}, {16, 16}}, out, rows, pitch);
+    for (int x = 0; x < 16; ++x)
+      for (int y = 0; y < 16; ++y)
+        ASSERT_EQ(out[x * pitch + y], (rows - y + 15) / 16) << y << " of " << rows << " rows";
+  }
+}
+
 }  // namespace
 }  // namespace weft::test

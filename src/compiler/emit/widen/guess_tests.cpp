@@ -126,10 +126,7 @@ class RowTest {
 // each base: with the limit less the span. Null for any other instruction.
 Value* emitAllBelow(Packet& packet, const Instruction& instruction) {
   const auto* compare = dyn_cast<ICmpInst>(&instruction);
-  if (!compare || !is_contained({CmpInst::ICMP_ULT, CmpInst::ICMP_UGT}, compare->getPredicate()) ||
-      none_of(compare->users(), [](const User* user) {
-        return callsPrimitive(*cast<Instruction>(user), Primitive::allLanes);
-      }))
+  if (!compare || !is_contained({CmpInst::ICMP_ULT, CmpInst::ICMP_UGT}, compare->getPredicate()))
     return nullptr;
   const bool isSwapped = compare->getPredicate() == CmpInst::ICMP_UGT;
   Value* index = compare->getOperand(isSwapped);
@@ -141,6 +138,8 @@ Value* emitAllBelow(Packet& packet, const Instruction& instruction) {
   const Layout layout = packet.layout();
   const int64_t span =
       shape.stride * (layout.columns - 1) + shape.rowStep.value_or(0) * (layout.rows - 1);
+  const auto* type = dyn_cast<IntegerType>(limit->getType());
+  if (!type || !isUIntN(type->getBitWidth(), span)) return nullptr;
   IRBuilder<>& builder = packet.builder();
   Value* room = builder.CreateBinaryIntrinsic(Intrinsic::usub_sat, packet.base(limit),
                                               ConstantInt::get(limit->getType(), span));
@@ -148,6 +147,12 @@ Value* emitAllBelow(Packet& packet, const Instruction& instruction) {
   for (unsigned row = 0; row < shape.baseCount(layout); ++row)
     tests.push_back(builder.CreateICmpULT(packet.base(index, row), room));
   return builder.CreateAnd(tests);
+}
+
+bool isCheck(const Instruction& condition) {
+  return any_of(condition.users(), [](const User* user) {
+    return callsPrimitive(*cast<Instruction>(user), Primitive::allLanes);
+  });
 }
 
 }  // namespace
@@ -165,7 +170,9 @@ Value* emitHoldsInAllLanes(Packet& packet, const Value& condition) {
 }
 
 Value* emitGuessTest(Packet& packet, const Instruction& instruction) {
-  if (Value* allBelow = emitAllBelow(packet, instruction)) return allBelow;
+  // A check is expected to pass, so lanes that agree in failing it may as well take the fallback.
+  if (isCheck(instruction))
+    if (Value* allBelow = emitAllBelow(packet, instruction)) return allBelow;
   const GuessPattern pattern = *findGuessPattern(instruction, packet.shapes());
   const unsigned rows = rowsAreAlike(instruction, packet.shapes()) ? 1 : packet.layout().rows;
   SmallVector<Value*> tests;
