@@ -5,6 +5,7 @@
 #include "compiler/analysis/guesses.h"
 #include "compiler/analysis/shape_rules.h"
 #include "compiler/ir/address_space.h"
+#include "compiler/ir/group_state.h"
 #include "compiler/ir/primitives.h"
 
 namespace weft {
@@ -48,8 +49,7 @@ void ShapeAnalysis::findRepeatablePart() {
     const auto* store = dyn_cast<StoreInst>(&instruction);
     if (!store || !is_contained({privateSpace, laneSpace}, store->getPointerAddressSpace()))
       return instruction.mayHaveSideEffects() && !instruction.isLifetimeStartOrEnd();
-    // A store through a parameter is to the group's state, which every packet writes alike.
-    return !options_.ownsPrivateMemory && !isa<Argument>(store->getPointerOperand());
+    return !options_.ownsPrivateMemory && !setsGroupState(*store);
   };
   const auto walk = [&](const BasicBlock& block, bool isAfterEffect) {
     for (const Instruction& instruction : block) {

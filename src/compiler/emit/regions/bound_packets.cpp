@@ -2,6 +2,8 @@
 
 #include <llvm/ADT/DepthFirstIterator.h>
 
+#include "compiler/ir/group_state.h"
+
 namespace weft {
 
 using namespace llvm;
@@ -12,10 +14,7 @@ namespace {
 // The first work-item sets the group's state, so no other has to.
 bool isIdle(const BasicBlock& block) {
   return none_of(block, [](const Instruction& instruction) {
-    const auto* store = dyn_cast<StoreInst>(&instruction);
-    const bool setsState = store && isa<Argument>(store->getPointerOperand()) &&
-                           store->getPointerAddressSpace() == privateSpace;
-    return instruction.mayHaveSideEffects() && !setsState;
+    return instruction.mayHaveSideEffects() && !setsGroupState(instruction);
   });
 }
 

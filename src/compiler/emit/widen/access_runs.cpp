@@ -113,7 +113,7 @@ class Runs {
     if (access_.pointer->getType()->getPointerAddressSpace() != globalSpace) return std::nullopt;
     if (access_.original.hasMetadata(prefetchedMark)) return std::nullopt;
     // A tile has more rows than the processor's own prefetcher can follow.
-    if (packet_.shapes().options().isTiled) return Prefetch{2 * std::max(bytes, cacheLine), 1};
+    if (packet_.shapes().options().isTiled) return Prefetch{bytesToLaterTile(bytes), 1};
     return markedPrefetch(access_.original);
   }
 

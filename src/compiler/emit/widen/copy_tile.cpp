@@ -5,8 +5,8 @@
 
 #include "compiler/analysis/access_form.h"
 #include "compiler/emit/widen/combine_accesses.h"
+#include "compiler/emit/widen/find_rectangles.h"
 #include "compiler/emit/widen/prefetch_tiles.h"
-#include "compiler/emit/widen/trace_staging.h"
 #include "compiler/ir/prefetch.h"
 #include "compiler/versions/llvm.h"
 #include "support/limits.h"
@@ -17,67 +17,12 @@ using namespace llvm;
 
 namespace {
 
-constexpr size_t mostRectangles = 12;
 // Shorter rows gain nothing over gathers.
 constexpr size_t shortestRow = 4;
 // Even where the ids are transposed, two of so many work-items mostly copy neighbours.
 constexpr unsigned itemsThatShowRows = 40;
 constexpr unsigned mostUnrolledPackets = 4;
 constexpr int64_t mostRegistersOfValue = 4;
-
-using Addresses = SmallVector<IndexSum, 2>;
-
-// Elements of one recipe, whose addresses each take even steps along a row and from row to row.
-struct Rectangle {
-  const StagedElement* first;
-  unsigned columns = 1;
-  unsigned rows = 1;
-  Addresses strides{};  // Constants.
-  Addresses pitches{};
-};
-
-// Adds an element to a line of `count`, if it lies where that goes on. The second sets the steps.
-bool extend(const StagedElement& first, unsigned& count, Addresses& steps,
-            const StagedElement& next, bool takesConstantSteps) {
-  if (next.recipe != first.recipe) return false;
-  Addresses found;
-  for (auto [i, start] : enumerate(first.addresses)) {
-    if (!start.isLike(next.addresses[i])) return false;
-    IndexSum& distance = found.emplace_back(next.addresses[i].minus(start));
-    if (count > 1) distance.add(steps[i], -int64_t{count});
-    distance.root = nullptr;
-    erase_if(distance.terms, [](const IndexSum::Term& term) { return term.factor == 0; });
-    if (count > 1 && distance != IndexSum()) return false;
-    if (takesConstantSteps && (!distance.isConstant() || distance.constant < -limits::cacheLine ||
-                               distance.constant > limits::cacheLine))
-      return false;
-  }
-  if (count++ == 1) steps = std::move(found);
-  return true;
-}
-
-std::vector<Rectangle> findRows(const Staging& staging) {
-  std::vector<Rectangle> rows;
-  for (const auto& [object, elements] : staging.elements)
-    for (const StagedElement& element : make_second_range(elements))
-      if (rows.empty() ||
-          !extend(*rows.back().first, rows.back().columns, rows.back().strides, element, true))
-        rows.push_back({&element});
-  return rows;
-}
-
-std::vector<Rectangle> findRectangles(const Staging& staging) {
-  std::vector<Rectangle> rectangles;
-  for (const Rectangle& row : findRows(staging)) {
-    const auto takesRow = [&](Rectangle& above) {
-      return above.columns == row.columns && above.strides == row.strides &&
-             extend(*above.first, above.rows, above.pitches, *row.first, false);
-    };
-    if (none_of(reverse(rectangles), takesRow)) rectangles.push_back(row);
-    if (rectangles.size() > mostRectangles) return {};
-  }
-  return rectangles;
-}
 
 bool loads(const Rectangle& rectangle) { return rectangle.first->addresses.size() > 1; }
 
@@ -259,7 +204,7 @@ class CopyBuilder {
     if (!first.prefetched && load.hasMetadata(prefetchedMark)) return;  // A later region does it.
     const int64_t bytes = rectangle.strides[0].constant * rectangle.columns;
     Value* ahead = first.prefetched ? first.prefetched->minus(first.addresses[0]).emit(builder_)
-                                    : builder_.getInt64(2 * std::max(bytes, limits::cacheLine));
+                                    : builder_.getInt64(bytesToLaterTile(bytes));
     Value* next = builder_.CreatePtrAdd(row, ahead);
     for (int64_t offset = bytes - 1; offset >= 0; offset -= limits::cacheLine)
       prefetch(builder_, builder_.CreatePtrAdd(next, builder_.getInt64(offset)));

@@ -103,8 +103,8 @@ Value* Packet::maskOfRows(Value* condition) {
   return concatenate(builder_, parts);
 }
 
-// A load broadcasts for nothing, but a result in a register takes a shuffle. So what a loop does to
-// a number that it has just loaded is better done in all lanes.
+// A load broadcasts for nothing, but a result in a register takes a shuffle. So a number that has
+// just been loaded is better negated in all lanes, or in a loop multiplied by an invariant there.
 bool Packet::isCheaperWide(const Instruction& operation) const {
   const auto isLoad = IsaPred<LoadInst>;
   if (isa<UnaryOperator>(operation)) return isLoad(operation.getOperand(0));

@@ -8,11 +8,17 @@
 #include <llvm/IR/Function.h>
 
 #include "compiler/variant_key.h"
+#include "support/limits.h"
 
 namespace weft {
 
 // Metadata on an access that has such a prefetch.
 inline constexpr llvm::StringLiteral prefetchedMark = "weft.prefetched";
+
+// How far to the right a row of so many bytes is fetched, where tiles lie side by side.
+inline int64_t bytesToLaterTile(int64_t rowBytes) {
+  return 2 * std::max(rowBytes, limits::cacheLine);
+}
 
 void prefetchTiles(llvm::Function& kernel, const VariantKey& key);
 

@@ -5,6 +5,7 @@
 #include "compiler/emit/widen/item_values.h"
 #include "compiler/ir/address_space.h"
 #include "compiler/ir/buffer_attributes.h"
+#include "compiler/ir/group_state.h"
 #include "compiler/ir/item_parameters.h"
 
 namespace weft {
@@ -92,7 +93,7 @@ class Tracer {
         if (instruction.mayHaveSideEffects() && !perform(instruction)) return false;
       if (!values_.isUsable() || !staging_.test.isUsable()) return false;
       auto* branch = dyn_cast<BranchInst>(block->getTerminator());
-      if (!branch) return true;
+      if (!branch) return isa<ReturnInst>(block->getTerminator());
       BasicBlock* next = successorOf(*branch);
       if (!next) return false;
       values_.enter(*next, *std::exchange(block, next));
@@ -124,8 +125,7 @@ class Tracer {
     }
     auto* store = dyn_cast<StoreInst>(&effect);
     if (!store || !store->isSimple() || ++stores_ > mostStores) return false;
-    const bool setsState = isa<Argument>(store->getPointerOperand()) &&
-                           store->getPointerAddressSpace() == privateSpace;
+    const bool setsState = setsGroupState(*store);
     if (!setsState && !is_contained({localSpace, laneSpace}, store->getPointerAddressSpace()))
       return false;
     const ItemValue value = values_.whole(*store->getValueOperand());
