@@ -44,6 +44,20 @@ TEST_F(Sharing, FindsARaceInAKernelWithoutGroups) {
       AllOf(HasSubstr(":1:57: error: data race"), HasSubstr("(0, 0)"), HasSubstr("(1, 0)")));
 }
 
+TEST_F(Sharing, FindsTheFaultOfOneLateItemInALargeGroup) {
+  const auto reportsWith = [&](const std::string& fill) {
+    return reportsOf(
+        "kernel void k(global int* a) { local int tile[256];"
+        "  int l = get_local_id(1) * get_local_size(0) + get_local_id(0);" +
+            fill + "  barrier(CLK_LOCAL_MEM_FENCE); a[l] = tile[l]; }",
+        Range({64, 4}, {64, 4}), std::vector<int>(256));
+  };
+  EXPECT_EQ(reportsWith("tile[l] = l;"), "");
+  EXPECT_THAT(reportsWith("if (l != 200) tile[l] = l;"),
+              AllOf(HasSubstr("[uninitialized]"), HasSubstr("(8, 3)")));
+  EXPECT_THAT(reportsWith("tile[l] = l; if (l == 200) tile[201] = 0;"), HasSubstr("[race]"));
+}
+
 TEST_F(Sharing, FindsOneRaceAmongNeighboursOfEachSize) {
   for (const std::string type : {"uchar", "short", "int", "long", "int3", "int4", "int8"})
     for (const std::string space : {"global", "local"}) {
