@@ -152,6 +152,18 @@ TEST_F(Host, ReportsAWriteToTheHostPointerOfABuffer) {
   EXPECT_THAT(launchWith(4), AllOf(HasSubstr("[unmapped-buffer]"), HasSubstr("argument 0 (in)")));
 }
 
+TEST_F(Host, AllowsAWriteToTheHostPointerOfABufferThatNoKernelReads) {
+  const MemHandle result = create(clCreateBuffer, context, CL_MEM_USE_HOST_PTR | CL_MEM_WRITE_ONLY,
+                                  bytes, values.data());
+  bind(a.get(), result);
+  for (int i = 0; i < 2; ++i) {
+    std::ranges::fill(values, 0);
+    launch(queue);
+    ASSERT_OK(clFinish(queue));
+  }
+  EXPECT_THAT(reports(), IsEmpty());
+}
+
 TEST_F(Host, ReportsAWriteThroughAMappingThatHasEnded) {
   bind(a, b);
   auto* view = static_cast<int*>(

@@ -231,8 +231,7 @@ void noteCreated(const Memory& buffer) {
   // Over SVM, the rules are those of the allocation.
   if (!buffer.context().svm().find(buffer.data()).empty()) return;
   withChecker({}, [&](Checker& checker) {
-    checker.unmapped.addBuffer({buffer.data(), buffer.size()},
-                               buffer.flags() & CL_MEM_USE_HOST_PTR);
+    checker.unmapped.addBuffer({buffer.data(), buffer.size()}, buffer.flags());
   });
 }
 

@@ -30,9 +30,10 @@ void UnmappedWrites::addSvm(std::span<std::byte> allocation) {
   watched.digest = watched.digestNow();
 }
 
-void UnmappedWrites::addBuffer(std::span<std::byte> bytes, bool usesHostPointer) {
+void UnmappedWrites::addBuffer(std::span<std::byte> bytes, cl_mem_flags flags) {
   if (!hasGivenUp_ && makeRoomFor(bytes))
-    all_[bytes.data()] = {bytes, Kind::buffer, usesHostPointer};
+    all_[bytes.data()] = {bytes, Kind::buffer, (flags & CL_MEM_USE_HOST_PTR) != 0,
+                          (flags & CL_MEM_WRITE_ONLY) != 0};
 }
 
 void UnmappedWrites::remove(const void* start, Kind kind) {
@@ -65,7 +66,8 @@ std::optional<UnmappedWrites::Kind> UnmappedWrites::beginUse(const CommandTrace&
   watched->isInHostsReach |= command.role == CommandTrace::Role::map;
   if (watched->users++ > 0) return std::nullopt;
   // A write or a mapping is how the host's changes get into a buffer.
-  const bool isAtStake = watched->kind == Kind::svm || operand.isArgument;
+  const bool isAtStake =
+      watched->kind == Kind::svm || (operand.isArgument && !watched->isWriteOnly);
   const bool hasChanged = isAtStake && watched->digest && watched->digest != watched->digestNow();
   // A GPU would have nothing in it yet. So a kernel's reads are reported at their lines too.
   if (!std::exchange(watched->wasUsed, true) && hasChanged)

@@ -18,7 +18,7 @@ class UnmappedWrites {
   enum class Kind { svm, buffer };
 
   void addSvm(std::span<std::byte> allocation);
-  void addBuffer(std::span<std::byte> bytes, bool usesHostPointer);
+  void addBuffer(std::span<std::byte> bytes, cl_mem_flags flags);
   void remove(const void* start, Kind kind);
   // From now on, commands may write to memory that is none of their operands.
   void giveUp();
@@ -35,6 +35,7 @@ class UnmappedWrites {
     std::span<std::byte> bytes;
     Kind kind;
     bool isInHostsReach = true;
+    bool isWriteOnly = false;  // Then no kernel misses what the host wrote.
     // None before a buffer's first use, since drivers take its contents no earlier.
     std::optional<Digest> digest{};
     unsigned users = 0;
