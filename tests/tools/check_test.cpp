@@ -75,6 +75,53 @@ TEST_F(Check, SuppressesByKindKernelAndLine) {
   EXPECT_THAT(run("weft check --suppress absent true", 2), HasSubstr("cannot read absent"));
 }
 
+TEST_F(Check, ReadsSuppressionsFromWindowsAndPlacesWithSpaces) {
+  write("rules", "\xEF\xBB\xBF# Known\r\nout-of-bounds * \"my kernel.cl:2\"\r\n");
+  run("(echo '#line 1 \"my kernel.cl\"'; cat past.cl) >named.cl");
+  run("weft check --suppress rules launch named.cl");
+  run("weft check --suppress rules launch past.cl", 99);
+}
+
+TEST_F(Check, HidesNoOtherFaultBehindASuppressedOne) {
+  write("rules", "out-of-bounds * 3");
+  write("item.cl", R"(kernel void k(global int* a) {
+    int i = get_global_id(0);
+    int next = a[i + 1];
+    if (i == 63) a[1000] = next;
+  })");
+  EXPECT_THAT(run("weft check --only bounds --suppress rules launch item.cl", 99),
+              HasSubstr("<source>:4:26: error: out-of-bounds write"));
+  write("calls.cl", R"(void put(global int* at) { *at = 1; }
+  kernel void k(global int* a) {
+    put(a + 64);
+    put(a + 65);
+  })");
+  EXPECT_THAT(run("weft check --suppress rules launch calls.cl", 99),
+              AllOf(HasSubstr("called at <source>:4:"), HasSubstr("; 1 suppressed")));
+}
+
+TEST_F(Check, TakesSettingsWhereNoOptionIsGiven) {
+  write(
+      "nan.cl",
+      "kernel void k(global int* a) { a[get_global_id(0)] *= isnan(0.f / a[get_global_id(0)]); }");
+  EXPECT_THAT(run("WEFT_CHECK=all,nans weft check launch nan.cl", 99), HasSubstr("(1 nan)"));
+  run("WEFT_CHECK=all,nans weft check --only all launch nan.cl");
+  run("WEFT_CHECK=0 weft check launch past.cl", 99);
+  const std::string elsewhere = " weft check sh -c 'mkdir -p sub; cd sub; launch ../past.cl'";
+  write("rules", "out-of-bounds");
+  run("WEFT_CHECK_SUPPRESS=rules" + elsewhere);
+  run("WEFT_CHECK_LOG=log" + elsewhere, 99);
+  EXPECT_THAT(run("cat log"), HasSubstr("[out-of-bounds]"));
+}
+
+TEST_F(Check, KeepsSourceAndNamesAsText) {
+  write("odd.cl", "kernel void k(global int* a) {\r/* \u00e9\x1b[2J */ a[64] = 0;\r}");
+  EXPECT_THAT(run("weft check launch odd.cl", 99), HasSubstr("    2 | /* \u00e9?[2J */ a[64] = 0;\n"
+                                                             "      |                   ^\n"));
+  run(R"((printf '%s\n' '#line 1 "a\n::error::b"'; cat past.cl) >named.cl)");
+  EXPECT_THAT(run("weft check launch named.cl", 99), HasSubstr("weft: a?::error::b:2:28: error"));
+}
+
 TEST_F(Check, FiltersByKernel) {
   const std::string both = " sh -c 'launch past.cl; launch twice.cl'";
   EXPECT_THAT(run("weft check --kernel 'x,tw*'" + both), HasSubstr("1 launch of 1 kernel"));
@@ -94,6 +141,15 @@ print(result["ruleId"], result["level"], place["region"]["startLine"],
 )");
   EXPECT_THAT(run("python3 read.py"),
               AllOf(HasSubstr("out-of-bounds error 2 "), HasSubstr("\"<b>{0}")));
+}
+
+TEST_F(Check, NamesAHeaderOnceAndFromItsOwnFolder) {
+  run("mkdir -p sub/headers; cp past.cl sub/headers/past.h; echo '#include <past.h>' >sub/k.cl");
+  EXPECT_THAT(run("weft check --sarif out.sarif sh -c "
+                  "'cd sub; launch k.cl -Iheaders; launch k.cl -Iheaders'",
+                  99),
+              HasSubstr("2 launches of 1 kernel for all faults; found 1 error "));
+  EXPECT_EQ(run(R"(grep -o '"uri.*' out.sarif)"), "\"uri\": \"sub/headers/past.h\"\n");
 }
 
 TEST_F(Check, ReportsLeaksAtExit) {

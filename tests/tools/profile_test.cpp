@@ -7,6 +7,7 @@
 namespace {
 
 using Profile = weft::test::Shell;
+using testing::AllOf;
 using testing::ContainsRegex;
 using testing::HasSubstr;
 using testing::Not;
@@ -153,6 +154,18 @@ TEST_F(Profile, KeepsSourceAndNamesAsTextInItsPage) {
   EXPECT_THAT(page, HasSubstr("<th>&lt;img src=x&gt;"));
   EXPECT_THAT(page, ContainsRegex("<rect [^>]*><title>k: 1 in "));
   EXPECT_THAT(page, Not(ContainsRegex("<script|<img|<b>|href|https?:")));
+}
+
+TEST_F(Profile, ShowsLinesThatADirectiveHasRenumbered) {
+  write("k.cl",
+        "kernel void k(global int* a) {\n"
+        "#line 2000000000\n"
+        "  int i = get_global_id(0), next = a[i] + 1;\n"
+        "#line 7 \"absent.cl\"\n"
+        "  a[i] = next;\n}");
+  EXPECT_THAT(run("weft profile --explain --html page launch k.cl"),
+              AllOf(ContainsRegex("\n *2000000000 +[0-9]+ +int i = "),
+                    ContainsRegex("\n +7 +[0-9]+ +a\\[i\\] = next;")));
 }
 
 TEST_F(Profile, NamesKernelsForPerfOnlyWhenAsked) {

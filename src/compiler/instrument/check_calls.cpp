@@ -1,6 +1,5 @@
 #include "compiler/instrument/check_calls.h"
 
-#include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/MDBuilder.h>
 
@@ -16,28 +15,6 @@ namespace weft {
 using namespace llvm;
 
 namespace {
-
-// A file's embedded source is all the text around it, in which #line may renumber and rename.
-DenseMap<uint64_t, StringRef> linesOf(const DIFile& file) {
-  DenseMap<uint64_t, StringRef> lines;
-  unsigned number = 1;
-  bool isInFile = true;
-  for (const StringRef line : split(file.getSource().value_or(""), '\n')) {
-    StringRef rest = line.ltrim();
-    const bool isDirective = rest.consume_front("#");
-    rest = rest.ltrim();
-    rest.consume_front("line");
-    rest = rest.ltrim();
-    if (isDirective && !rest.consumeInteger(10, number)) {
-      if (rest.contains('"'))
-        isInFile = file.getFilename().ends_with(rest.split('"').second.split('"').first);
-    } else {
-      if (isInFile) lines[number] = line.rtrim();
-      ++number;
-    }
-  }
-  return lines;
-}
 
 StringRef functionAt(const DILocation& place) {
   return place.getScope()->getSubprogram()->getName();
@@ -68,8 +45,8 @@ Constant* CheckCalls::text(StringRef contents) {
 
 StringRef CheckCalls::lineAt(const DILocation& location) {
   const auto [entry, isNew] = lines_.try_emplace(location.getFile());
-  if (isNew) entry->second = linesOf(*location.getFile());
-  return entry->second.lookup(location.getLine());
+  if (isNew) entry->second = linesOf(location.getSource().value_or(""), location.getFilename());
+  return entry->second[location.getLine()];
 }
 
 Constant* CheckCalls::describe(const DILocation* place, const CheckSite& traits,

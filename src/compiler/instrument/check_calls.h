@@ -4,6 +4,7 @@
 #include <llvm/IR/IRBuilder.h>
 
 #include "compiler/instrument/marks.h"
+#include "compiler/instrument/source_lines.h"
 #include "compiler/variant_key.h"
 #include "support/check_abi.h"
 
@@ -60,7 +61,7 @@ class CheckCalls {
   llvm::DenseMap<const llvm::DIFile*, llvm::Constant*> fileTexts_;
   llvm::DenseMap<llvm::Value*, llvm::Value*> localFlags_;
   llvm::StringMap<llvm::Constant*> texts_;
-  llvm::DenseMap<const llvm::DIFile*, llvm::DenseMap<uint64_t, llvm::StringRef>> lines_;
+  llvm::DenseMap<const llvm::DIFile*, SourceLines> lines_;
 };
 
 }  // namespace weft

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "runtime/reports/suppressions.h"
+
 namespace weft {
 namespace {
 
@@ -40,47 +42,61 @@ std::string globalIdOf(uint64_t item, const Launch& launch, bool hasGroups) {
 
 }  // namespace
 
-void Findings::add(const Finding& finding) noexcept {
+// All but what names work-items. The note's message has a place for one.
+Report Findings::reportOn(const Finding& finding) const {
+  const FindingWords words = wordsFor(finding);
+  Report report = {.kind = words.kind,
+                   .severity = words.severity,
+                   .kernel = kernel_,
+                   .chain = chainOf(*finding.site),
+                   .message = words.message,
+                   .subject = finding.access.name ? finding.access.name : ""};
+  if (!words.detail.empty()) report.details.push_back(words.detail);
+  if (finding.otherSite) report.notes.push_back({chainOf(*finding.otherSite), words.note});
+  return report;
+}
+
+bool Findings::isSuppressed(const Finding& finding) {
+  const auto [entry, isNew] =
+      areSuppressed_.try_emplace({finding.kind, finding.site, finding.otherSite});
+  if (isNew) entry->second = weft::isSuppressed(reportOn(finding));
+  return entry->second;
+}
+
+bool Findings::add(const Finding& finding) noexcept {
   const CheckSite& site = *finding.site;
   std::unique_lock lock(mutex_);
   try {
-    const auto [entry, isNew] = all_.try_emplace(
-        {site.file, site.line, site.column, finding.kind, site.writes(), finding.access.name},
-        Folded{finding});
+    const bool isSuppressed = this->isSuppressed(finding);
+    const auto [entry, isNew] = all_.try_emplace({site.file, site.line, site.column, finding.kind,
+                                                  site.writes(), finding.access.name, isSuppressed},
+                                                 Folded{finding});
     Folded& folded = entry->second;
     folded.isRepeated |= finding.item != folded.first.item;
     if (finding.item < folded.first.item) folded.first = finding;
     lock.unlock();
     if (isNew) onNew_();
+    return !isSuppressed;
   } catch (const std::bad_alloc&) {
     isIncomplete_ = true;
+    return true;
   }
 }
 
-std::vector<Report> Findings::reports(const std::string& kernel, const Launch& launch,
-                                      bool hasGroups) {
+std::vector<Report> Findings::reports(const Launch& launch, bool hasGroups) {
   const std::scoped_lock lock(mutex_);
   if (isIncomplete_) throw std::bad_alloc();
   std::vector<Report> reports;
   for (const auto& [key, folded] : all_) {
     const Finding& finding = folded.first;
-    const FindingWords words = wordsFor(finding);
-    Report& report = reports.emplace_back(Report{
-        .kind = words.kind,
-        .severity = words.severity,
-        .kernel = kernel,
-        .chain = chainOf(*finding.site),
-        .message = words.message,
-        .subject = finding.access.name ? finding.access.name : "",
-        .details = {fmt::format("in kernel '{}', work-item {}{}", kernel,
-                                globalIdOf(finding.item, launch, hasGroups),
-                                folded.isRepeated ? " and others" : "")},
-    });
-    if (!words.detail.empty()) report.details.push_back(words.detail);
-    if (const CheckSite* other = finding.otherSite)
-      report.notes.push_back(
-          {chainOf(*other), fmt::format(fmt::runtime(words.note),
-                                        globalIdOf(finding.otherItem, launch, hasGroups))});
+    Report& report = reports.emplace_back(reportOn(finding));
+    report.details.insert(report.details.begin(),
+                          fmt::format("in kernel '{}', work-item {}{}", kernel_,
+                                      globalIdOf(finding.item, launch, hasGroups),
+                                      folded.isRepeated ? " and others" : ""));
+    for (Report::Note& note : report.notes)
+      note.message =
+          fmt::format(fmt::runtime(note.message), globalIdOf(finding.otherItem, launch, hasGroups));
   }
   return reports;
 }

@@ -29,8 +29,7 @@ void GroupWatch::report(const CheckVisit& visit, const Finding& finding) {
   // A surplus work-item goes out of bounds at every access, for one cause. The first is never one.
   const bool isOwnFault = finding.item == 0 && finding.kind <= Fault::readOnly;
   if (!isOwnFault && strays_.contains(finding.item)) return;
-  findings_.add(finding);
-  if (finding.kind != Fault::outOfBounds) return;
+  if (!findings_.add(finding) || finding.kind != Fault::outOfBounds) return;
   if (strays_.size() == mostStrays) strays_.clear();
   strays_.insert(finding.item);
 }

@@ -155,7 +155,7 @@ void LaunchChecker::reachedBarrier(const CheckLanes& lanes, uint64_t fenceFlags)
 
 std::string LaunchChecker::sendFindings(void (*stop)()) {
   std::string firstFailure;
-  for (const Report& report : findings_.reports(info_.name, launch_, info_.seesGroups))
+  for (const Report& report : findings_.reports(launch_, info_.seesGroups))
     if (publish(report, errors_, stop) && firstFailure.empty()) firstFailure = headlineOf(report);
   return firstFailure;
 }

@@ -54,7 +54,7 @@ class LaunchChecker final : public Watcher {
   KernelEntry entry_ = nullptr;
   std::atomic<bool> isAbandoned_ = false;
   Launch launch_{};
-  Findings findings_{[this] { early_.noteFinding(); }};
+  Findings findings_{info_.name, [this] { early_.noteFinding(); }};
   Shadow shadow_;
   std::mutex watchesMutex_;
   std::map<std::thread::id, GroupWatch> watches_;

@@ -6,6 +6,14 @@
 
 namespace weft {
 
+std::string identityOf(const Report& report, bool isSuppressed) {
+  std::string identity = serialize(report.kind, report.kernel, report.call, report.message,
+                                   report.subject, isSuppressed);
+  for (const SourcePosition& position : report.chain)
+    identity += serialize(position.file, position.line, position.column, position.lineText);
+  return identity;
+}
+
 void appendRecord(const CheckRecord& record) {
   if (const std::string& path = settings().reports.records; !path.empty())
     PrivateFile(path, PrivateFile::Mode::append, Links::follow).write(serialize(record));

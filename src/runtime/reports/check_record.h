@@ -12,7 +12,11 @@ struct CheckRecord {
   std::string launchedKernel;
   std::optional<Report> report;
   bool isSuppressed = false;
+  std::string folder;  // The process's current one, from which it opened its headers.
 };
+
+// Findings that have the same count as one.
+std::string identityOf(const Report& report, bool isSuppressed);
 
 // Each record is written at once, so that a crash loses nothing.
 void appendRecord(const CheckRecord& record);

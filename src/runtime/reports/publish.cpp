@@ -1,10 +1,10 @@
 #include "runtime/reports/publish.h"
 
 #include <cstdio>
+#include <filesystem>
 #include <set>
 
 #include "compiler/instrument/source_copies.h"
-#include "compiler/serialize.h"
 #include "os/fork_delay.h"
 #include "runtime/reports/check_record.h"
 #include "runtime/reports/report_text.h"
@@ -14,15 +14,11 @@
 namespace weft {
 namespace {
 
-bool isFirstOfItsLike(const Report& report) {
-  std::string identity =
-      serialize(report.kind, report.kernel, report.call, report.message, report.subject);
-  for (const SourcePosition& position : report.chain)
-    identity += serialize(position.file, position.line, position.column, position.lineText);
+bool isFirstOfItsLike(const Report& report, bool isSuppressed) {
   static BriefMutex mutex;
   static std::set<std::string> sent;
   const std::scoped_lock lock(mutex);
-  return sent.insert(std::move(identity)).second;
+  return sent.insert(identityOf(report, isSuppressed)).second;
 }
 
 void saveSources(Report& report) {
@@ -32,14 +28,6 @@ void saveSources(Report& report) {
     if (const SourceCopy copy = sourceCopyOf(position.file, position.fileText); copy.write())
       report.details.push_back(fmt::format("{} is saved as {}", position.file, copy.path()));
   }
-}
-
-Suppressions readSuppressions() try {
-  const std::string& path = settings().reports.suppressions;
-  return path.empty() ? Suppressions() : Suppressions(path);
-} catch (const Error& error) {
-  std::fprintf(stderr, "weft: WEFT_CHECK_SUPPRESS is ignored; %s\n", error.what());
-  return {};
 }
 
 void send(const Report& report, const ErrorSink& errors) {
@@ -57,11 +45,13 @@ void send(const Report& report, const ErrorSink& errors) {
 
 bool publish(Report report, const ErrorSink& errors, void (*stop)()) {
   if (!report.kernel.empty() && !isKernelSelected(report.kernel)) return false;
-  static const Suppressions suppressions = readSuppressions();
-  const bool isSuppressed = suppressions.cover(report);
-  if (isFirstOfItsLike(report)) {
+  const bool isSuppressed = weft::isSuppressed(report);
+  if (isFirstOfItsLike(report, isSuppressed)) {
     if (!isSuppressed) saveSources(report);
-    appendRecord({.report = report, .isSuppressed = isSuppressed});
+    std::error_code gone;
+    appendRecord({.report = report,
+                  .isSuppressed = isSuppressed,
+                  .folder = std::filesystem::current_path(gone)});
     if (!isSuppressed) send(report, errors);
     if (!isSuppressed && isDebugged()) stop();
   }

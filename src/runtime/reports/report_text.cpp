@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "support/shown_text.h"
+
 namespace weft {
 namespace {
 
@@ -14,32 +16,35 @@ std::string placeOf(const CallChain& chain) {
   return placeOf(chain.front());
 }
 
-std::string excerptOf(const CallChain& chain) {
-  if (chain.empty()) return "";
-  std::string text;
+void addExcerpt(std::vector<std::string>& lines, const CallChain& chain) {
+  if (chain.empty()) return;
   if (const SourcePosition& first = chain.front(); !first.lineText.empty()) {
-    std::string indent = first.lineText.substr(0, std::max(first.column, 1U) - 1);
-    std::ranges::replace_if(indent, [](char c) { return c != '\t'; }, ' ');
-    text = fmt::format("{:5} | {}\n      | {}^\n", first.line, first.lineText, indent);
+    lines.push_back(fmt::format("{:5} | {}", first.line, first.lineText));
+    lines.push_back(fmt::format("      | {}^", indentTo(first.lineText, first.column)));
   }
   for (size_t i = 1; i < chain.size(); ++i)
-    text += fmt::format("  in '{}', called at {}\n", chain[i - 1].function, placeOf(chain[i]));
-  return text;
+    lines.push_back(
+        fmt::format("  in '{}', called at {}", chain[i - 1].function, placeOf(chain[i])));
 }
 
 }  // namespace
 
 std::string headlineOf(const Report& report) {
-  return fmt::format("{}: {}: {}", report.call.empty() ? placeOf(report.chain) : report.call,
-                     report.severity == Severity::error ? "error" : "warning", report.message);
+  return withoutControls(
+      fmt::format("{}: {}: {}", report.call.empty() ? placeOf(report.chain) : report.call,
+                  report.severity == Severity::error ? "error" : "warning", report.message));
 }
 
 std::string textOf(const Report& report) {
-  std::string text = fmt::format("{} [{}]\n{}", headlineOf(report), infoOf(report.kind).name,
-                                 excerptOf(report.chain));
-  for (const std::string& line : report.details) text += fmt::format("  {}\n", line);
-  for (const auto& [chain, message] : report.notes)
-    text += fmt::format("{}: note: {}\n{}", placeOf(chain), message, excerptOf(chain));
+  std::vector lines = {fmt::format("{} [{}]", headlineOf(report), infoOf(report.kind).name)};
+  addExcerpt(lines, report.chain);
+  for (const std::string& line : report.details) lines.push_back("  " + line);
+  for (const auto& [chain, message] : report.notes) {
+    lines.push_back(fmt::format("{}: note: {}", placeOf(chain), message));
+    addExcerpt(lines, chain);
+  }
+  std::string text;
+  for (const std::string& line : lines) text += withoutControls(line) + "\n";
   return text;
 }
 

@@ -1,7 +1,9 @@
 #include "runtime/reports/suppressions.h"
 
+#include <cstdio>
 #include <filesystem>
 #include <fstream>
+#include <iomanip>
 #include <sstream>
 
 #include "os/wildcards.h"
@@ -10,6 +12,8 @@
 
 namespace weft {
 namespace {
+
+constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
 
 // All the ways in which a rule may name where the fault is.
 std::vector<std::string> placesOf(const Report& report) {
@@ -27,17 +31,26 @@ std::vector<std::string> placesOf(const Report& report) {
   return places;
 }
 
+Suppressions readSuppressions() try {
+  const std::string& path = settings().reports.suppressions;
+  return path.empty() ? Suppressions() : Suppressions(path);
+} catch (const Error& error) {
+  std::fprintf(stderr, "weft: WEFT_CHECK_SUPPRESS is ignored; %s\n", error.what());
+  return {};
+}
+
 }  // namespace
 
 Suppressions::Suppressions(const std::string& path) {
   std::ifstream file(path);
   std::string line;
   for (unsigned number = 1; std::getline(file, line); ++number) {
+    if (line.starts_with(byteOrderMark)) line.erase(0, byteOrderMark.size());
     std::istringstream words(line.substr(0, line.find('#')));
     Rule rule;
     if (!(words >> rule.kind)) continue;
     std::string surplus;
-    words >> rule.kernel >> rule.place >> surplus;
+    words >> rule.kernel >> std::quoted(rule.place) >> surplus;
     require(surplus.empty(), CL_INVALID_VALUE,
             "{}:{}: '{}' follows the kind, the kernel and the place", path, number, surplus);
     const auto isNamed = [&](const ReportKindInfo& kind) {
@@ -58,6 +71,11 @@ bool Suppressions::cover(const Report& report) const {
              return matchesPattern(rule.place, place);
            });
   });
+}
+
+bool isSuppressed(const Report& report) {
+  static const Suppressions& suppressions = *new Suppressions(readSuppressions());
+  return suppressions.cover(report);
 }
 
 bool isKernelSelected(const std::string& name) {

@@ -24,6 +24,9 @@ class Suppressions {
   std::vector<Rule> rules_;
 };
 
+// By WEFT_CHECK_SUPPRESS.
+bool isSuppressed(const Report& report);
+
 // By WEFT_CHECK_KERNELS.
 bool isKernelSelected(const std::string& name);
 

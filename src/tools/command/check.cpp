@@ -24,18 +24,24 @@ constexpr Option allowWarnings = {"--allow-warnings", "", "Do not fail for warni
 constexpr Option log = {"--log", "FILE", "Write the reports to a file as well"};
 constexpr Option sarif = {"--sarif", "FILE", "Write them as SARIF 2.1.0"};
 
-// The program may change its folder.
-void setPath(const char* variable, const std::string& path) {
-  setenv(variable, std::filesystem::absolute(path).c_str(), 1);
+// The program may change its folder. Without the option, the setting keeps its file.
+std::optional<std::string> passOnPath(const char* variable, std::optional<std::string> path) {
+  if (const char* own = std::getenv(variable); !path && own && *own) path = own;
+  if (path) setenv(variable, std::filesystem::absolute(*path).c_str(), 1);
+  return path;
 }
 
-// The driver would ignore a mistyped list, and the program would pass unchecked.
-void requireValidList(const std::string& list) {
+// Those of the option, or else of the setting, or else all. The driver would ignore a mistyped
+// list, and the program would pass unchecked.
+std::string chosenChecks(const Arguments& arguments) {
   const Setting& setting = settingNamed("WEFT_CHECK");
+  const char* own = std::getenv(setting.name);
+  const std::string list = arguments[only].value_or(own && *own ? own : "1");
   Settings chosen;
-  if (setting.apply(list, chosen) || !chosen.checks.any())
+  if (setting.apply(list, chosen) || (!chosen.checks.any() && arguments.has(only)))
     throw Stop(exitBadUsage, fmt::format("'{}' is no list of checks; WEFT_CHECK takes {}", list,
                                          setting.accepted));
+  return chosen.checks.any() ? list : "1";
 }
 
 // Only code that was built with -g can stop at a finding's line.
@@ -45,23 +51,21 @@ void buildForDebugger() {
 }
 
 void passOnOptions(const Arguments& arguments) {
-  if (const std::optional<std::string> list = arguments[only]) requireValidList(*list);
-  setenv("WEFT_CHECK", arguments[only].value_or("1").c_str(), 1);
   if (arguments.has(kernel)) setenv("WEFT_CHECK_KERNELS", arguments[kernel]->c_str(), 1);
   if (arguments.has(stop)) setenv("WEFT_CHECK_STOP", "1", 1);
-  if (const std::optional<std::string> path = arguments[suppress]) {
+  if (const std::optional<std::string> path =
+          passOnPath("WEFT_CHECK_SUPPRESS", arguments[suppress])) {
     try {
       const Suppressions valid(*path);
     } catch (const Error& error) {
       throw Stop(exitBadUsage, error.what());
     }
-    setPath("WEFT_CHECK_SUPPRESS", *path);
   }
   if (!arguments.operands.empty() && arguments.operands[0].ends_with("gdb")) buildForDebugger();
   // A path that cannot be written is better known before a long run.
   for (const Option& output : {log, sarif})
     if (arguments.has(output)) writeOutput(*arguments[output], "");
-  if (arguments.has(log)) setPath("WEFT_CHECK_LOG", *arguments[log]);
+  passOnPath("WEFT_CHECK_LOG", arguments[log]);
 }
 
 std::string counted(size_t count, const char* one, const char* several) {
@@ -70,7 +74,7 @@ std::string counted(size_t count, const char* one, const char* several) {
 
 struct Outcome {
   explicit Outcome(std::vector<CheckRecord> records);
-  std::string summary(const Arguments& arguments) const;
+  std::string summary(const Arguments& arguments, const std::string& checks) const;
 
   size_t launches = 0;
   std::set<std::string> kernels;
@@ -81,12 +85,15 @@ struct Outcome {
 };
 
 Outcome::Outcome(std::vector<CheckRecord> records) {
+  std::set<std::string> identities;
   for (CheckRecord& record : records) {
     if (!record.report) {
       ++launches;
       kernels.insert(record.launchedKernel);
       continue;
     }
+    // Each process of a test suite may meet the same fault.
+    if (!identities.insert(identityOf(*record.report, record.isSuppressed)).second) continue;
     if (!record.isSuppressed) {
       ++(record.report->severity == Severity::error ? errors : warnings);
       ++byKind[infoOf(record.report->kind).name];
@@ -95,7 +102,7 @@ Outcome::Outcome(std::vector<CheckRecord> records) {
   }
 }
 
-std::string Outcome::summary(const Arguments& arguments) const {
+std::string Outcome::summary(const Arguments& arguments, const std::string& checks) const {
   std::string text = "weft check: ";
   if (launches == 0)
     text += fmt::format("{} launched no {}kernel on Weft, so none was checked",
@@ -103,7 +110,7 @@ std::string Outcome::summary(const Arguments& arguments) const {
   else
     text += fmt::format("checked {} of {} for {}", counted(launches, "launch", "launches"),
                         counted(kernels.size(), "kernel", "kernels"),
-                        arguments[only].value_or("all faults"));
+                        checks == "1" ? "all faults" : checks);
   text += fmt::format("; found {} and {}", counted(errors, "error", "errors"),
                       counted(warnings, "warning", "warnings"));
   std::vector<std::string> kinds;
@@ -116,11 +123,13 @@ std::string Outcome::summary(const Arguments& arguments) const {
 }
 
 int check(const Arguments& arguments) {
+  const std::string checks = chosenChecks(arguments);
+  setenv("WEFT_CHECK", checks.c_str(), 1);
   passOnOptions(arguments);
   const DriverLog records("WEFT_CHECK_RECORDS");
   const int status = runProgram(arguments);
   const Outcome outcome(readRecords(readFile(records.path())));
-  fmt::print(stderr, "{}", outcome.summary(arguments));
+  fmt::print(stderr, "{}", outcome.summary(arguments, checks));
   if (arguments.has(sarif))
     writeOutput(*arguments[sarif],
                 driverServices().sarifOf(outcome.findings, outcome.launches > 0));

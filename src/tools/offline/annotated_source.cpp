@@ -2,18 +2,13 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
+#include "support/shown_text.h"
 
 namespace weft {
 
 std::string_view AnnotatedFile::textOf(unsigned number) const {
-  return number - 1 < text.size() ? text[number - 1] : std::string_view();
-}
-
-std::string AnnotatedFile::indentTo(unsigned number, unsigned column) const {
-  std::string indent(textOf(number).substr(0, std::max(column, 1U) - 1));
-  std::ranges::replace_if(indent, [](char c) { return c != '\t'; }, ' ');
-  return indent;
+  const auto found = text.find(number);
+  return found == text.end() ? std::string_view() : found->second;
 }
 
 std::string AnnotatedSource::shareOf(uint64_t count) const {
@@ -31,7 +26,8 @@ std::string AnnotatedSource::text() const {
       text += fmt::format("{}{:5}  {:>5}  {}\n", time(shareOf(line.samples)), number,
                           line.lanes == 0 ? "" : std::to_string(line.lanes), file.textOf(number));
       for (const auto& [column, remark] : line.remarks)
-        text += fmt::format("{}{:14}{}^ {}\n", time(""), "", file.indentTo(number, column), remark);
+        text += fmt::format("{}{:14}{}^ {}\n", time(""), "", indentTo(file.textOf(number), column),
+                            remark);
     }
   }
   if (unplacedSamples != 0)
@@ -39,13 +35,6 @@ std::string AnnotatedSource::text() const {
   if (!unplacedRemarks.empty()) text += "\nIn code with no line:\n";
   for (const std::string& remark : unplacedRemarks) text += fmt::format("  {}\n", remark);
   return text;
-}
-
-std::string withoutControls(std::string_view text) {
-  std::string result(text);
-  std::ranges::replace_if(
-      result, [](unsigned char c) { return (c < ' ' && c != '\t') || c == 0x7f; }, '?');
-  return result;
 }
 
 }  // namespace weft

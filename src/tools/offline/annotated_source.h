@@ -5,7 +5,6 @@
 #include <map>
 #include <set>
 #include <string>
-#include <vector>
 
 namespace weft {
 
@@ -18,10 +17,8 @@ struct AnnotatedLine {
 struct AnnotatedFile {
   // Empty if the text is not at hand.
   std::string_view textOf(unsigned number) const;
-  // Blanks that lead to a column. Tabs stay, so that it is reached however wide they are.
-  std::string indentTo(unsigned number, unsigned column) const;
 
-  std::vector<std::string> text;
+  std::map<unsigned, std::string> text;     // By line number, which #line may set.
   std::map<unsigned, AnnotatedLine> lines;  // Those that have code.
 };
 
@@ -36,9 +33,5 @@ struct AnnotatedSource {
   uint64_t unplacedSamples = 0;
   uint64_t samples = 0;  // In all.
 };
-
-// Sources and the names in SPIR-V may hold any bytes, and those must not steer a terminal. This
-// puts a question mark for each control character but the tab.
-std::string withoutControls(std::string_view text);
 
 }  // namespace weft

@@ -1,12 +1,11 @@
 #include "tools/offline/listing.h"
 
-#include <llvm/ADT/StringExtras.h>
-
 #include <filesystem>
 
 #include "compiler/frontend/source_text.h"
-#include "compiler/instrument/source_copies.h"
+#include "compiler/instrument/source_lines.h"
 #include "support/error.h"
+#include "support/shown_text.h"
 #include "tools/cli/file_contents.h"
 
 namespace weft {
@@ -15,13 +14,9 @@ using namespace llvm;
 
 namespace {
 
-// SPIR-V or a #line may name a file that is not on this machine, or one that never ends.
+// SPIR-V may name a file that is not on this machine, or one that never ends.
 std::string textOf(const DIFile& file) try {
-  if (const std::string_view text = textNotOnDisk(file); !text.empty()) return std::string(text);
-  // A file that a #line names has the text which holds the directive, and not its own.
-  if (const StringRef text = file.getSource().value_or("");
-      !text.empty() && !text.contains("#line"))
-    return text.str();
+  if (const StringRef text = file.getSource().value_or(""); !text.empty()) return text.str();
   const std::string path = file.getFilename().str();
   std::error_code absent;
   return std::filesystem::is_regular_file(path, absent) ? decodeSource(readFile(path)) : "";
@@ -55,9 +50,9 @@ std::string onLine(const DILocation* place) {
 // The units of a linked program all have one name, so a further text gets a number.
 AnnotatedFile& Listing::fileFor(const DIFile& file) {
   const std::string text = textOf(file);
-  std::vector<std::string> lines;
-  for (const StringRef line : split(StringRef(text).rtrim(), '\n'))
-    lines.push_back(withoutControls(line.rtrim()));
+  std::map<unsigned, std::string> lines;
+  for (const auto& [number, line] : linesOf(StringRef(text).rtrim(), file.getFilename()))
+    lines[number] = withoutControls(line);
   const std::string name = withoutControls(file.getFilename());
   for (unsigned number = 1;; ++number) {
     const auto entry = source_.files

@@ -4,6 +4,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/JSON.h>
 
+#include "support/shown_text.h"
 #include "tools/services/profile_report.h"
 
 namespace weft {
@@ -148,11 +149,10 @@ std::string rowsOf(const AnnotatedFile& file, const AnnotatedSource& source) {
   std::string text;
   unsigned shown = 0;
   const auto showIdleUpTo = [&](unsigned last) {
-    while (shown < std::min<size_t>(last, file.text.size())) {
-      ++shown;
-      text += fmt::format("<tr class=\"idle\"><td><td>{}<td><td>{}</tr>\n", shown,
-                          escaped(file.textOf(shown)));
-    }
+    while (shown < last)
+      if (file.text.contains(++shown))
+        text += fmt::format("<tr class=\"idle\"><td><td>{}<td><td>{}</tr>\n", shown,
+                            escaped(file.textOf(shown)));
   };
   for (const auto& [number, line] : file.lines) {
     if (shown != 0) showIdleUpTo(std::min(shown + context, number - 1));
@@ -163,8 +163,8 @@ std::string rowsOf(const AnnotatedFile& file, const AnnotatedSource& source) {
         line.samples == 0 ? "0%" : source.shareOf(line.samples), source.shareOf(line.samples),
         number, line.lanes == 0 ? "" : std::to_string(line.lanes), escaped(file.textOf(number)));
     for (const auto& [column, remark] : line.remarks)
-      text += fmt::format("<div class=\"remark\">{}^ {}</div>", file.indentTo(number, column),
-                          escaped(remark));
+      text += fmt::format("<div class=\"remark\">{}^ {}</div>",
+                          indentTo(file.textOf(number), column), escaped(remark));
     text += "</tr>\n";
     shown = number;
   }

@@ -9,6 +9,7 @@
 #include <map>
 
 #include "compiler/instrument/source_copies.h"
+#include "support/shown_text.h"
 
 namespace weft {
 namespace {
@@ -46,10 +47,17 @@ std::string uriOf(const std::filesystem::path& file) {
   return uri;
 }
 
+// The program may have run in another folder, but a #line names a file as the repository does.
+std::filesystem::path pathOf(const std::string& file, const std::filesystem::path& folder) {
+  std::error_code absent;
+  const bool isOnlyThere = !std::filesystem::exists(file, absent) && exists(folder / file, absent);
+  return isOnlyThere ? folder / file : std::filesystem::path(file);
+}
+
 // The compiler counts bytes.
 size_t columnOf(const SourcePosition& position) {
-  const std::string before = position.lineText.substr(0, position.column - 1);
-  return position.column - std::ranges::count_if(before, [](char c) { return (c & 0xC0) == 0x80; });
+  if (position.lineText.size() < position.column) return position.column;
+  return indentTo(position.lineText, position.column).size() + 1;
 }
 
 class SarifWriter {
@@ -58,16 +66,16 @@ class SarifWriter {
   Array artifacts() const;
 
  private:
-  Object locationOf(const SourcePosition& position);
+  Object locationOf(const SourcePosition& position, const std::string& folder);
 
   std::map<std::string, std::string> savedSources_;  // By URI.
 };
 
-Object SarifWriter::locationOf(const SourcePosition& position) {
+Object SarifWriter::locationOf(const SourcePosition& position, const std::string& folder) {
   if (position.file.empty() || position.line == 0) return {};
   const bool isSaved = !position.fileText.empty();
-  const std::string uri =
-      uriOf(isSaved ? sourceCopyOf(position.file, position.fileText).path() : position.file);
+  const std::string uri = uriOf(isSaved ? sourceCopyOf(position.file, position.fileText).path()
+                                        : pathOf(position.file, folder).string());
   if (isSaved) savedSources_[uri] = position.fileText;
   Object region{{"startLine", position.line}};
   if (position.column > 0) region["startColumn"] = columnOf(position);
@@ -82,7 +90,8 @@ Object SarifWriter::resultOf(const CheckRecord& finding) {
   const Report& report = *finding.report;
   std::string text = report.call.empty() ? report.message : report.call + ": " + report.message;
   for (const std::string& line : report.details) text += "\n" + line;
-  Object location = report.chain.empty() ? Object() : locationOf(report.chain.front());
+  Object location =
+      report.chain.empty() ? Object() : locationOf(report.chain.front(), finding.folder);
   location["logicalLocations"] = Array{Object{
       {"name", inUtf8(report.call.empty() ? report.kernel : report.call)}, {"kind", "function"}}};
   Object result{{"ruleId", inUtf8(infoOf(report.kind).name)},
@@ -92,11 +101,11 @@ Object SarifWriter::resultOf(const CheckRecord& finding) {
 
   Array frames;
   for (const SourcePosition& position : report.chain)
-    frames.push_back(Object{{"location", locationOf(position)}});
+    frames.push_back(Object{{"location", locationOf(position, finding.folder)}});
   if (frames.size() > 1) result["stacks"] = Array{Object{{"frames", std::move(frames)}}};
   Array related;
   for (const Report::Note& note : report.notes) {
-    Object other = note.chain.empty() ? Object() : locationOf(note.chain.front());
+    Object other = note.chain.empty() ? Object() : locationOf(note.chain.front(), finding.folder);
     other["id"] = related.size();
     other["message"] = messageOf(note.message);
     related.push_back(std::move(other));

@@ -6,6 +6,7 @@
 
 #include "compiler/spirv/module.h"
 #include "support/error.h"
+#include "support/shown_text.h"
 #include "tools/cli/file_contents.h"
 
 namespace weft {
