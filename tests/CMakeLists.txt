@@ -53,7 +53,7 @@ weft_test_program(api_tests api weft)
 weft_test_program(check_tests checks weft ${WEFT_SPIRV_TOOLS})
 target_sources(check_tests PRIVATE spirv/assembler.cpp)
 # Such a packet has more lanes than one call of the driver takes.
-add_test(NAME check_tests.width4x64 COMMAND check_tests --gtest_filter=*LargeGroup*)
+add_test(NAME check_tests.width4x64 COMMAND check_tests --gtest_filter=*LateRow*)
 set_tests_properties(check_tests.width4x64 PROPERTIES ENVIRONMENT WEFT_WIDTH=4x64)
 
 # It replaces functions of the C library, as a sanitizer does.

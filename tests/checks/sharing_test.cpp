@@ -50,12 +50,25 @@ TEST_F(Sharing, FindsTheFaultOfOneLateItemInALargeGroup) {
         "kernel void k(global int* a) { local int tile[256];"
         "  int l = get_local_id(1) * get_local_size(0) + get_local_id(0);" +
             fill + "  barrier(CLK_LOCAL_MEM_FENCE); a[l] = tile[l]; }",
-        Range({64, 4}, {64, 4}), std::vector<int>(256));
+        {{64, 4}, {64, 4}}, std::vector<int>(256));
   };
   EXPECT_EQ(reportsWith("tile[l] = l;"), "");
   EXPECT_THAT(reportsWith("if (l != 200) tile[l] = l;"),
               AllOf(HasSubstr("[uninitialized]"), HasSubstr("(8, 3)")));
   EXPECT_THAT(reportsWith("tile[l] = l; if (l == 200) tile[201] = 0;"), HasSubstr("[race]"));
+}
+
+TEST_F(Sharing, FindsARaceInALateRow) {
+  const auto reportsWith = [&](const std::string& more) {
+    return reportsOf(
+        "kernel void k(global int* a) {"
+        "  int i = get_global_id(1) * 256 + get_global_id(0); a[i] = i;" +
+            more + "}",
+        {{256, 64}, {}}, std::vector<int>(256 * 64));
+  };
+  EXPECT_EQ(reportsWith(""), "");
+  EXPECT_THAT(reportsWith("if (i == 3 * 256 + 8) a[i + 1] = 0;"),
+              AllOf(HasSubstr("[race]"), HasSubstr("(8, 3)")));
 }
 
 TEST_F(Sharing, FindsOneRaceAmongNeighboursOfEachSize) {
