@@ -99,3 +99,19 @@ kernel void add_row(global float* out, global const float* row, global const int
   int x = get_global_id(0), i = get_global_id(1) * 100 + x;
   if (wanted[i]) out[i] = row[x];
 }
+
+// A very wide packet that takes long to compile is left to the tuner.
+// RUN WIDE --kernel=powers --cpu=avx512 --global=512,16 --local=16,16 --until=plan
+// WIDE: packet: {{[12]}}x16
+kernel void powers(global float* out, local float* weights, int n) {
+  float u = get_global_id(1) * 0.01f, v = get_global_id(0) * 0.01f, sum = 0;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < n; j++) {
+      float weight = weights[i];
+      for (int k = 0; k < n; k++) weight = weight / (k + j) + 1;
+#pragma unroll
+      for (int k = 0; k < 20; k++) sum += weight * pow(k % 2 ? u : v, (float)(i + j + k));
+    }
+  out[get_global_id(1) * 512 + get_global_id(0)] = sum;
+}

@@ -50,6 +50,19 @@ Plan withLowEffort(Plan plan) {
   return plan;
 }
 
+// A very wide packet gains little for the time that it takes to compile, so a narrower rival goes
+// first until the kernel has earned that.
+void deferWidePacket(std::vector<Plan>& ranked, unsigned registerLanes) {
+  const Plan best = ranked.front();
+  if (best.compileMilliseconds < costlyMilliseconds) return;
+  const auto narrow = find_if(ranked, [&](const Plan& plan) {
+    return plan.layout.lanes() >= registerLanes && plan.layout.lanes() <= 2 * registerLanes &&
+           plan.splitsVectors == best.splitsVectors && plan.dimensions == best.dimensions;
+  });
+  if (narrow != ranked.end() && best.layout.lanes() > 2 * registerLanes)
+    std::rotate(ranked.begin(), narrow, narrow + 1);
+}
+
 // From the fastest code to the slowest.
 std::vector<Plan> cheaperThan(const Plan& best, bool keepsPacket, unsigned registerLanes) {
   if (best.layout.lanes() == 1 || (best.interleavesLanes && !keepsPacket))
@@ -91,6 +104,7 @@ std::vector<Plan> fitToBudget(std::vector<Plan> ranked, Function& kernel, const 
   const unsigned firstMilliseconds = ranked.front().compileMilliseconds;
   if (forcedLow) return ranked;
   if (firstMilliseconds <= budgetMilliseconds) {
+    deferWidePacket(ranked, registerBytes(request.level) / 4);
     // Code for groups of any size mostly serves a few at an edge, or stands in for a while.
     Plan single = inSingleForm(ranked.front());
     single.compileMilliseconds = time.milliseconds(single);
