@@ -24,3 +24,21 @@ kernel void both(global float* out, global const float* in, int n, int m) {
   for (int i = 0; i < 16; i++) total += sums[i];
   for (int k = 0; k < m; k++) out[k] = total;
 }
+
+// Sums that cross a barrier cannot be shared out, so the packet is one in which they fit.
+// RUN FIT --kernel=strip --cpu=avx512 --global=64,64 --local=16,4 --until=plan
+// FIT: packet: 1x16
+kernel void strip(global float* c, global const float* a, global const float* b, int n) {
+  local float tile[16][25];
+  int x = get_local_id(0), y = get_local_id(1), own = get_group_id(0) * 64 + y * 16 + x;
+  float sums[20] = {};
+  for (int k = 0; k < n; k += 16) {
+    for (int i = y; i < y + 20; i += 4) tile[x][i] = b[i * n + k + x];
+    barrier(CLK_LOCAL_MEM_FENCE);
+#pragma unroll
+    for (int j = 0; j < 16; j++)
+      for (int i = 0; i < 20; i++) sums[i] += a[(k + j) * n + own] * tile[j][i];
+    barrier(CLK_LOCAL_MEM_FENCE);
+  }
+  for (int i = 0; i < 20; i++) c[i * n + own] = sums[i];
+}

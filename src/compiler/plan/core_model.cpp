@@ -14,6 +14,36 @@ DenseMap<const Value*, size_t> placesOf(ArrayRef<TimedStep> steps) {
   return places;
 }
 
+// Null unless exactly one of the steps uses it.
+const Instruction* soleUser(const Instruction& value,
+                            const DenseMap<const Value*, size_t>& places) {
+  const Instruction* found = nullptr;
+  for (const User* user : value.users())
+    if (places.contains(user) && std::exchange(found, cast<Instruction>(user))) return nullptr;
+  return found;
+}
+
+// Where a loop's sums alone overflow the registers, each update of those left in memory is a store.
+float cyclesOfStoredSums(ArrayRef<TimedStep> steps, const DenseMap<const Value*, size_t>& places,
+                         float available, float excess, const OperationCosts& costs) {
+  constexpr float cyclesOfStore = 1;
+  float sums = 0;
+  float updates = 0;
+  for (const TimedStep& step : steps) {
+    if (!isa<PHINode>(step.instruction)) continue;
+    const Instruction* sum = step.instruction;
+    float length = 0;
+    do {
+      sum = soleUser(*sum, places);
+      ++length;
+    } while (sum && !isa<PHINode>(sum));
+    if (sum != step.instruction) continue;
+    sums += costs.registersOf(*sum);
+    updates += (length - 1) * costs.registersOf(*sum);
+  }
+  return sums > available ? cyclesOfStore * updates * std::min(excess / sums, 1.0F) : 0;
+}
+
 }  // namespace
 
 // Memory and arithmetic have separate ports, but share the rest of the core.
@@ -54,7 +84,7 @@ float spillCycles(ArrayRef<TimedStep> steps, float standing, const OperationCost
     cycles += 0.35F * step.frequency * own * (1 - available / live);
   }
   // In a tight loop, each register too many is stored and loaded in every iteration.
-  return std::max(cycles, 2.5F * peak);
+  return std::max({cycles, 2.5F * peak, cyclesOfStoredSums(steps, places, available, peak, costs)});
 }
 
 float cyclesInOrder(ArrayRef<TimedStep> steps, float busy, bool isCarried, float window) {
