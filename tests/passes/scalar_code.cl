@@ -134,3 +134,14 @@ kernel void sparse_row(global float* out, global const int* starts, global const
   for (int i = starts[row]; i < starts[row + 1]; ++i) sum += values[i] * in[columns[i]];
   out[row] = sum;
 }
+
+// A merge chooses by selects, since no predictor could follow it.
+// RUN MERGE --kernel=merge --width=1 --until=improve-scalar-code
+// MERGE: [[LESS:%.*]] = icmp slt i32
+// MERGE-NOT: br
+// MERGE: select i1 [[LESS]]
+kernel void merge(global const int* in, global int* out, uint size) {
+  uint a = get_global_id(0) * size * 2, b = a + size, aEnd = b, bEnd = b + size;
+  for (uint to = a; a < aEnd && b < bEnd; to++)
+    if (in[b] < in[a]) { out[to] = in[b]; b++; } else { out[to] = in[a]; a++; }
+}

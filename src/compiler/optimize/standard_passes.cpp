@@ -18,6 +18,7 @@
 #include <llvm/Transforms/Scalar/LoopSimplifyCFG.h>
 #include <llvm/Transforms/Scalar/LoopStrengthReduce.h>
 #include <llvm/Transforms/Scalar/LoopUnrollPass.h>
+#include <llvm/Transforms/Scalar/MergedLoadStoreMotion.h>
 #include <llvm/Transforms/Scalar/SROA.h>
 #include <llvm/Transforms/Scalar/Scalarizer.h>
 #include <llvm/Transforms/Scalar/SimpleLoopUnswitch.h>
@@ -204,9 +205,12 @@ void optimizeScalar(Function& function, TargetMachine& machine, ScalarPasses wan
   // Loads that GVN carries over from the last trip would be in the vectoriser's way.
   if (wanted.vectorizesLoops) passes.addPass(LoopVectorizePass());
   passes.addPass(InstCombinePass());
-  passes.addPass(SimplifyCFGPass());
+  // Sides that store to one place, as in a merge, leave only selects, which cannot be mispredicted.
+  passes.addPass(SimplifyCFGPass(SimplifyCFGOptions().hoistCommonInsts(true)));
+  passes.addPass(MergedLoadStoreMotionPass());
   passes.addPass(NumberValues());
   passes.addPass(DSEPass());
+  passes.addPass(SimplifyCFGPass());
   passes.addPass(LoopSimplifyPass());
   passes.addPass(PairRows());
   if (wanted.packsStatements) {
