@@ -152,5 +152,25 @@ TEST_F(NearLanes, ReadARowOfATileThatIsClampedAnywhere) {
   }
 }
 
+// The bytes wrap, and must not carry into their neighbours.
+TEST_F(NearLanes, CountInBinsOfTheirOwn) {
+  constexpr int items = 64;
+  constexpr int trips = 40;
+  std::vector<cl_uchar> out(size_t{items} * 8);
+  run(R"(
+    kernel void test(global uchar* out, global const int* in, int trips) {
+      local uchar bins[64 * 40];
+      int own = get_local_id(0);
+      for (int i = 0; i < 8; i++) bins[own * 40 + i] = 0;
+      for (int i = 0; i < trips; i++) bins[own * 40 + in[i * 64 + own] % 7] += 90 + i;
+      barrier(CLK_LOCAL_MEM_FENCE);
+      for (int i = 0; i < 8; i++) out[own * 8 + i] = bins[own * 40 + i];
+    })",
+      {items, items}, out, counting<int>(size_t{items} * trips), trips);
+  std::vector<cl_uchar> expected(out.size());
+  for (int i = 0; i < items * trips; ++i) expected[i % items * 8 + i % 7] += 90 + i / items;
+  EXPECT_EQ(out, expected);
+}
+
 }  // namespace
 }  // namespace weft::test

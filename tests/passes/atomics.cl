@@ -98,3 +98,13 @@ kernel void rounds(global float* a) {
     barrier(CLK_LOCAL_MEM_FENCE);
   } while (seen);
 }
+
+// A plain count in local memory takes no gather and no scatter either.
+// RUN COUNT --kernel=own_bins --cpu=avx512 --local=64 --width=16
+// COUNT: define
+// COUNT-NOT: {{masked.gather|masked.scatter}}
+kernel void own_bins(global const uint* in, local uint* bins, global uint* out) {
+  for (int i = 0; i < 256; i++) bins[get_local_id(0) * 256 + in[i * 64 + get_local_id(0)]]++;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  out[get_global_id(0)] = bins[get_local_id(0)];
+}

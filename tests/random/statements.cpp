@@ -203,6 +203,10 @@ void addStore(Scope& scope, Block& block) {
         scope.addressOf(*array, indexBelow(scope, array->bound - vector.width + 1, uniform));
     block.push_back(
         assign({Expression::Kind::vector, vector, {first}}, expression(scope, vector, false, 1)));
+  } else if (scope.spaceOf(*array) == Space::local && type.isInteger() && !type.isSigned() &&
+             scope.dice.chance(50)) {
+    const Expression count = scope.element(*array, indexBelow(scope, array->bound, false));
+    block.push_back({Statement::Kind::compound, {count, expression(scope, type, uniform, 1)}});
   } else {
     block.push_back(
         update(scope, scope.element(*array, indexBelow(scope, array->bound, uniform)), false));

@@ -4,6 +4,7 @@
 
 #include "compiler/emit/widen/combine_accesses.h"
 #include "compiler/emit/widen/copy_tile.h"
+#include "compiler/emit/widen/fuse_counts.h"
 #include "compiler/emit/widen/peel_full_trips.h"
 #include "compiler/emit/widen/share_out_sums.h"
 
@@ -21,6 +22,8 @@ std::unique_ptr<ShapeAnalysis> prepare(Function& function, const ShapeOptions& o
     shapes = std::make_unique<ShapeAnalysis>(function, options);
   for (const auto change : {unrollWalks, combineNeighbours, peelFullTrips})
     if (change(function, *shapes)) shapes = std::make_unique<ShapeAnalysis>(function, options);
+  if (fuseCounts(function, *shapes, level))
+    shapes = std::make_unique<ShapeAnalysis>(function, options);
   return shapes;
 }
 
