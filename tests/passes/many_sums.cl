@@ -31,14 +31,14 @@ kernel void both(global float* out, global const float* in, int n, int m) {
 kernel void strip(global float* c, global const float* a, global const float* b, int n) {
   local float tile[16][25];
   int x = get_local_id(0), y = get_local_id(1), own = get_group_id(0) * 64 + y * 16 + x;
-  float sums[20] = {};
+  float sums[18] = {};
   for (int k = 0; k < n; k += 16) {
-    for (int i = y; i < y + 20; i += 4) tile[x][i] = b[i * n + k + x];
+    for (int i = y; i < y + 16; i += 4) tile[x][i] = b[i * n + k + x];
     barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll
     for (int j = 0; j < 16; j++)
-      for (int i = 0; i < 20; i++) sums[i] += a[(k + j) * n + own] * tile[j][i];
+      for (int i = 0; i < 18; i++) sums[i] += a[(k + j) * n + own] * tile[j][i % 16];
     barrier(CLK_LOCAL_MEM_FENCE);
   }
-  for (int i = 0; i < 20; i++) c[i * n + own] = sums[i];
+  for (int i = 0; i < 18; i++) c[i * n + own] = sums[i];
 }

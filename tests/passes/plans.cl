@@ -101,8 +101,8 @@ kernel void add_row(global float* out, global const float* row, global const int
 }
 
 // A very wide packet that takes long to compile is left to the tuner.
-// RUN WIDE --kernel=powers --cpu=avx512 --global=512,16 --local=16,16 --until=plan
-// WIDE: packet: {{[12]}}x16
+// RUN COSTLY --kernel=powers --cpu=avx512 --global=512,16 --local=16,16 --until=plan
+// COSTLY: packet: {{[12]}}x16
 kernel void powers(global float* out, local float* weights, int n) {
   float u = get_global_id(1) * 0.01f, v = get_global_id(0) * 0.01f, sum = 0;
   barrier(CLK_LOCAL_MEM_FENCE);
