@@ -30,19 +30,23 @@ SetVector<const Instruction*> regionAround(const BasicBlock& block) {
     if (!isBarrier(*instruction)) region.insert(instruction);
   };
   region.insert(&block.front());
-  for (size_t done = 0; done < region.size(); ++done)
-    if (const Instruction* previous = region[done]->getPrevNode()) {
+  // The list grows on the way: back to the barriers before, and from all that on to those after.
+  for (size_t done = 0; done != region.size();) {
+    const Instruction* reached = region[done++];
+    if (const Instruction* previous = reached->getPrevNode()) {
       add(previous);
     } else {
-      for (const BasicBlock* from : predecessors(region[done]->getParent()))
-        add(from->getTerminator());
+      for (const BasicBlock* from : predecessors(reached->getParent())) add(from->getTerminator());
     }
-  for (size_t done = 0; done < region.size(); ++done)
-    if (const Instruction* next = region[done]->getNextNode()) {
+  }
+  for (size_t done = 0; done != region.size();) {
+    const Instruction* reached = region[done++];
+    if (const Instruction* next = reached->getNextNode()) {
       add(next);
     } else {
-      for (const BasicBlock* to : successors(region[done])) add(&to->front());
+      for (const BasicBlock* to : successors(reached)) add(&to->front());
     }
+  }
   return region;
 }
 
