@@ -267,5 +267,16 @@ TEST_F(Vectorizer, RunsEachTripOnceInALoopThatLanesBreakOutOf) {
   }
 }
 
+TEST_F(Vectorizer, TakesTheHighProductOfAnIndexThatCountsDown) {
+  std::vector<cl_ulong> out(300);
+  run(R"(
+    kernel void test(global ulong* out, ulong last) {
+      size_t i = get_global_id(0);
+      out[i] = mul_hi(last - i, i);
+    })",
+      {out.size()}, out, ~cl_ulong{0});
+  for (size_t i = 1; i < out.size(); ++i) ASSERT_EQ(out[i], i - 1) << i;
+}
+
 }  // namespace
 }  // namespace weft::test

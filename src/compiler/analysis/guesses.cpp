@@ -92,6 +92,8 @@ std::optional<GuessPattern> findGuessPattern(const Instruction& instruction,
     return shape(index).hasStride() && shape(index).stride != 0 && shape(index).hasSmallSteps() &&
            (type->isIntegerTy(32) || type->isIntegerTy(64));
   };
+  // Strides have 64 bits, and `mul_hi` extends to 128.
+  if (instruction.getType()->getScalarSizeInBits() > 64) return std::nullopt;
   if (isa<SExtInst, ZExtInst>(instruction) && isStrided(0))
     return GuessPattern{extension, 0, isa<SExtInst>(instruction)};
   if (match(&instruction, m_Intrinsic<Intrinsic::abs>()) && isStrided(0) && shape(0).stride > 0)
