@@ -34,6 +34,20 @@ TEST_F(LaunchFacts, FollowStridesAndDivisorsThatChange) {
   }
 }
 
+TEST_F(LaunchFacts, FollowTheTopBitsOfAnIntegerOfOddWidth) {
+  const KernelHandle kernel = buildKernel(R"(
+    kernel void test(global int* out, global const int* in, unsigned _BitInt(12) stride) {
+      int i = get_global_id(0);
+      out[i] = in[i * (int)stride];
+    })");
+  const std::vector<int> in = countTo(size_t{257} * 100);
+  for (const cl_ushort stride : {1, 257}) {
+    std::vector<int> out(100);
+    run(kernel.get(), {out.size()}, out, in, stride);
+    for (int i = 0; i < 100; ++i) ASSERT_EQ(out[i], i * stride) << i;
+  }
+}
+
 TEST_F(LaunchFacts, FollowStridesInVectorsAndStructs) {
   struct View {
     cl_long period;

@@ -69,9 +69,9 @@ class Binder {
     for (const SmallArgument argument : offered)
       for (const auto [value, offset] : partsOf(*kernel.getArg(argument.index))) {
         Type* type = value->getType();
-        const uint32_t bytes = type->getScalarSizeInBits() / 8;
-        if (offset != argument.offset || !type->isIntegerTy() || bytes == 0 ||
-            bytes > argument.bytes)
+        const uint32_t bytes = divideCeil(type->getScalarSizeInBits(), 8);
+        if (offset != argument.offset || !type->isIntegerTy() || bytes > argument.bytes ||
+            !isUIntN(type->getScalarSizeInBits(), argument.value))
           continue;
         known_.push_back({value, {argument.index, argument.value, argument.offset, bytes}});
         constants_[value] = ConstantInt::get(type, argument.value);
