@@ -49,10 +49,6 @@ class Touches {
   DenseMap<const Function*, unsigned> known_;
 };
 
-bool isBarrier(const Instruction& instruction) {
-  return callsPrimitive(instruction, Primitive::anyBarrier);
-}
-
 // Visits what can run after the `starts` and before the next barrier, until `visit` returns true.
 bool anyBeforeBarrier(SmallVector<const Instruction*> starts,
                       function_ref<bool(const Instruction&)> visit) {

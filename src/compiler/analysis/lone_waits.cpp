@@ -19,10 +19,6 @@ namespace {
 // As much of a local id as is known.
 using LocalId = std::array<std::optional<uint64_t>, 3>;
 
-bool isBarrier(const Instruction& instruction) {
-  return callsPrimitive(instruction, Primitive::anyBarrier);
-}
-
 // All that may run between the same two barriers as the start of `block`.
 SetVector<const Instruction*> regionAround(const BasicBlock& block) {
   SetVector<const Instruction*> region;

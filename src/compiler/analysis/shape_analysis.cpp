@@ -53,8 +53,7 @@ void ShapeAnalysis::findRepeatablePart() {
   };
   const auto walk = [&](const BasicBlock& block, bool isAfterEffect) {
     for (const Instruction& instruction : block) {
-      isAfterEffect = !callsPrimitive(instruction, Primitive::anyBarrier) &&
-                      (isAfterEffect || isSideEffect(instruction));
+      isAfterEffect = !isBarrier(instruction) && (isAfterEffect || isSideEffect(instruction));
       if (isAfterEffect) {
         repeatable_.erase(&instruction);
       } else {

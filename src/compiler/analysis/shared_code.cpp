@@ -20,8 +20,7 @@ constexpr size_t excessiveCopies = 24;
 SharedCode findSharedCode(Function& kernel) {
   Schedule::BlockSet withBarrier;
   for (const Instruction& instruction : instructions(kernel))
-    if (callsPrimitive(instruction, Primitive::anyBarrier))
-      withBarrier.insert(instruction.getParent());
+    if (isBarrier(instruction)) withBarrier.insert(instruction.getParent());
   if (withBarrier.size() < mostCopies) return {};
   df_iterator_default_set<const BasicBlock*> beforeBarrier;
   for (const BasicBlock* block : withBarrier)

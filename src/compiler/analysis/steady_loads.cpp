@@ -61,7 +61,7 @@ void markSteadyLoads(Function& kernel) {
     const unsigned first = pieces.size();
     pieces.emplace_back();
     for (Instruction& instruction : block) {
-      if (callsPrimitive(instruction, Primitive::anyBarrier))
+      if (isBarrier(instruction))
         pieces.emplace_back();
       else
         pieces.back().add(instruction);

@@ -191,9 +191,6 @@ class WaitFinder {
   }
 
   static bool passesBarrierOnEveryTrip(const Loop& loop) {
-    const auto isBarrier = [](const Instruction& call) {
-      return callsPrimitive(call, Primitive::anyBarrier);
-    };
     SetVector<const BasicBlock*> reached;
     reached.insert(loop.getHeader());
     for (size_t done = 0; done < reached.size(); ++done) {

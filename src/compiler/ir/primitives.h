@@ -82,6 +82,10 @@ inline bool callsPrimitive(const llvm::Instruction& instruction, Primitive famil
   return callee && isPrimitive(*callee, family);
 }
 
+inline bool isBarrier(const llvm::Instruction& instruction) {
+  return callsPrimitive(instruction, Primitive::anyBarrier);
+}
+
 bool declaresPrimitive(const llvm::Module& module, Primitive family);
 
 // For a primitive that has several names, what they all start with.

@@ -50,10 +50,6 @@ bool isOpaque(const Instruction& instruction) {
                 [](const Use& use) { return use->getType()->isTargetExtTy(); });
 }
 
-bool isBarrier(const Instruction& instruction) {
-  return callsPrimitive(instruction, Primitive::anyBarrier);
-}
-
 bool isBarrierOutsideKernel(const Instruction& instruction) {
   return isBarrier(instruction) && instruction.getFunction()->getName() != kernelName;
 }

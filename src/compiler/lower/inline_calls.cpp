@@ -104,9 +104,6 @@ class Inliner {
 }  // namespace
 
 void inlineCalls(Module& module, Inlining extent) {
-  const auto isBarrier = [](const Instruction& call) {
-    return callsPrimitive(call, Primitive::anyBarrier);
-  };
   Inliner(extent, isBarrier).run(*module.getFunction(kernelName));
   removeUnused(module);
 }

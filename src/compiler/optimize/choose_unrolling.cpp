@@ -64,7 +64,7 @@ uint64_t choose(Loop& loop, const LoopInfo& loops, ScalarEvolution& evolution) {
   for (const BasicBlock* block : loop.blocks()) {
     if (loops.getLoopFor(block) == &loop) size += block->size();
     for (const Instruction& instruction : *block) {
-      hasBarrier |= callsPrimitive(instruction, Primitive::anyBarrier);
+      hasBarrier |= isBarrier(instruction);
       hasArray = hasArray || indexesSmallArray(instruction, loop, evolution);
     }
   }

@@ -64,7 +64,7 @@ void CompileTime::count(Function& function, ShapeOptions options) {
   loops_ += shapes.schedule().loops().getLoopsInPreorder().size();
   for (Instruction& instruction : instructions(function)) {
     ++instructions_;
-    barriers_ += callsPrimitive(instruction, Primitive::anyBarrier);
+    barriers_ += isBarrier(instruction);
     atomics_ += isa<AtomicRMWInst, AtomicCmpXchgInst>(instruction);
     if (instruction.isTerminator() && instruction.getNumSuccessors() > 1) {
       ++branches_;

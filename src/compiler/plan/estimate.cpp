@@ -211,7 +211,7 @@ class Estimator {
       Cost cost;
       if (const auto* branch = dyn_cast<BranchInst>(&instruction)) {
         cost = ofBranch(*branch);
-      } else if (callsPrimitive(instruction, Primitive::anyBarrier)) {
+      } else if (isBarrier(instruction)) {
         cost = {packetStartCycles, 0, Term::packetStarts};
       } else if (Function* callee = widenedCallee(instruction)) {
         cycles.add(ofCallee(*callee), frequency);
@@ -288,9 +288,8 @@ class Estimator {
     std::vector<TimedStep> steps;
     for (BasicBlock* block : blocks_.lookup(loop)) addSteps(*block, steps, cycles);
     // Across a barrier, the next packet runs before the next trip.
-    const bool repeatsInLoop = loop && none_of(steps, [](const TimedStep& step) {
-                                 return callsPrimitive(*step.instruction, Primitive::anyBarrier);
-                               });
+    const bool repeatsInLoop =
+        loop && none_of(steps, [](const TimedStep& step) { return isBarrier(*step.instruction); });
     cycles.add(ofCore(steps, loop, repeatsInLoop));
     cycles.add(cacheCycles(steps, repeatsInLoop, context_.axes, summary_, machine_.caches));
     for (const Loop* inner : loop ? loop->getSubLoops() : schedule_.loops().getTopLevelLoops())

@@ -22,8 +22,7 @@ namespace {
 std::vector<BasicBlock*> cutAtBarriers(Function& kernel, SmallVector<Function*>& prologues) {
   SmallVector<CallInst*> barriers;
   for (Instruction& instruction : instructions(kernel))
-    if (callsPrimitive(instruction, Primitive::anyBarrier))
-      barriers.push_back(cast<CallInst>(&instruction));
+    if (isBarrier(instruction)) barriers.push_back(cast<CallInst>(&instruction));
   std::vector<BasicBlock*> starts = {&kernel.getEntryBlock()};
   for (CallInst* barrier : barriers) {
     starts.push_back(barrier->getParent()->splitBasicBlock(barrier, "after.barrier"));

@@ -37,8 +37,7 @@ class TilePrefetcher {
     SmallPtrSet<const Loop*, 4> withBarrier;
     SmallVector<Instruction*> accesses;
     for (Instruction& instruction : instructions(kernel_)) {
-      if (callsPrimitive(instruction, Primitive::anyBarrier))
-        withBarrier.insert(loopOf(instruction));
+      if (isBarrier(instruction)) withBarrier.insert(loopOf(instruction));
       if (isa<LoadInst, StoreInst>(instruction) && !instruction.isAtomic() &&
           !instruction.isVolatile() && getLoadStoreAddressSpace(&instruction) == globalSpace)
         accesses.push_back(&instruction);
@@ -86,9 +85,7 @@ class TilePrefetcher {
   Instruction& placeAfterCopy(Instruction& load, const Loop& loop) const {
     BasicBlock& block = *load.getParent();
     const Loop* next = analyses_.loops.getLoopFor(block.getSingleSuccessor());
-    const bool meetsBarrier = any_of(
-        make_range(load.getIterator(), block.end()),
-        [](const Instruction& later) { return callsPrimitive(later, Primitive::anyBarrier); });
+    const bool meetsBarrier = any_of(make_range(load.getIterator(), block.end()), isBarrier);
     return meetsBarrier && next && next->getParentLoop() == &loop ? *block.getTerminator() : load;
   }
 
