@@ -40,3 +40,13 @@ kernel void brighten(global float (*pixels)[3], global const int* isWanted) {
   if (!isWanted[get_global_id(0)]) return;
   for (int i = 0; i < 3; i++) pixels[get_global_id(0)][i] *= i + 2;
 }
+
+// The mask of eight bytes is extended by an instruction that cannot be taken for a copy.
+// RUN EXTENDED --kernel=bytes_in_rows --cpu=avx512 --width=8x8 --global=64,64 --asm
+// EXTENDED-NOT: kmovb %k{{[0-7]}}, %k
+// EXTENDED: korb
+// EXTENDED-NOT: kmovb %k{{[0-7]}}, %k
+kernel void bytes_in_rows(global uchar* out, global const uchar* wanted) {
+  int i = get_global_id(1) * 100 + get_global_id(0);
+  if (wanted[i]) out[i] = 1;
+}

@@ -8,6 +8,7 @@
 
 #include <atomic>
 
+#include "compiler/target/keep_mask_extensions.h"
 #include "compiler/target/split_long_blocks.h"
 #include "compiler/target/target_machine.h"
 #include "support/error.h"
@@ -106,6 +107,8 @@ void BackendPasses::add(Pass* pass) {
   // The last pass on the IR.
   if (info && info->getPassArgument() == "stack-protector")
     legacy::PassManager::add(createSplitLongBlocksPass(effort_));
+  if (info && info->getPassArgument() == "finalize-isel")
+    legacy::PassManager::add(createKeepMaskExtensionsPass());
   if (info && is_contained(needlessPasses, info->getPassArgument()))
     delete pass;
   else
