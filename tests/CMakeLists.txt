@@ -66,6 +66,8 @@ foreach(level ${lower_cpu_levels})
   add_test(NAME kernel_tests.${level} COMMAND kernel_tests --gtest_brief=1)
   set_tests_properties(kernel_tests.${level} PROPERTIES ENVIRONMENT WEFT_CPU=${level})
 endforeach()
+add_test(NAME kernel_tests.width8 COMMAND kernel_tests --gtest_brief=1 --gtest_filter=Vectorizer.*)
+set_tests_properties(kernel_tests.width8 PROPERTIES ENVIRONMENT WEFT_WIDTH=8)
 
 weft_test_program(loader_tests loader OpenCL::OpenCL)
 add_dependencies(loader_tests weft)

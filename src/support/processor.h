@@ -12,7 +12,7 @@ namespace weft::processor {
 
 // By its feature bits.
 inline CpuLevel level();
-// Whether it has AVX-512's VBMI, VBMI2 and VNNI, which shuffle, shift and multiply bytes.
+// Whether it has AVX-512's VBMI2 and VNNI, which shift and multiply short integers.
 inline bool hasByteExtensions();
 // The PCI id of its maker, or zero.
 inline uint32_t vendorId();

@@ -1,6 +1,7 @@
 // Small kernels on the edges of what the vectoriser may assume about the lanes of a packet.
 #include <sys/mman.h>
 
+#include <bit>
 #include <numeric>
 
 #include "support/fixture.h"
@@ -265,6 +266,22 @@ TEST_F(Vectorizer, RunsEachTripOnceInALoopThatLanesBreakOutOf) {
       ASSERT_EQ(out[x], sum) << x << before;
     }
   }
+}
+
+// With eight lanes, it has a shuffle of 64 bytes that LLVM cannot lower with VBMI.
+TEST_F(Vectorizer, StoresSplatsOfBytesBackwards) {
+  constexpr size_t count = 63;
+  std::vector<cl_uchar> out(8 * count, 1);
+  run(buildKernel(R"(
+    kernel void test(global uchar8* out) {
+      ulong i = get_global_id(0);
+      out[62 - i] += ctz((uchar8)((uchar)i));
+    })",
+                  "-cl-std=CL3.0")
+          .get(),
+      {count}, out);
+  for (size_t i = 0; i < out.size(); ++i)
+    ASSERT_EQ(out[i], 1 + std::countr_zero(static_cast<cl_uchar>(count - 1 - i / 8))) << i;
 }
 
 TEST_F(Vectorizer, TakesTheHighProductOfAnIndexThatCountsDown) {

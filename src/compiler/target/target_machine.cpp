@@ -19,7 +19,8 @@ using namespace llvm;
 
 namespace {
 
-constexpr StringLiteral byteFeatures = ",+avx512vbmi,+avx512vbmi2,+avx512vnni";
+// With VBMI as well, LLVM 22 never finishes lowering some shuffles of 64 bytes.
+constexpr StringLiteral byteFeatures = ",+avx512vbmi2,+avx512vnni";
 
 struct Processor {
   StringRef name;

@@ -20,8 +20,7 @@ inline CpuLevel level() {
 
 inline bool hasByteExtensions() {
   __builtin_cpu_init();
-  return __builtin_cpu_supports("avx512vbmi") && __builtin_cpu_supports("avx512vbmi2") &&
-         __builtin_cpu_supports("avx512vnni");
+  return __builtin_cpu_supports("avx512vbmi2") && __builtin_cpu_supports("avx512vnni");
 }
 
 inline uint32_t vendorId() {
