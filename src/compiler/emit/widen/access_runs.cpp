@@ -2,6 +2,8 @@
 
 #include <llvm/ADT/SmallVectorExtras.h>
 
+#include <numeric>
+
 #include "compiler/analysis/streams.h"
 #include "compiler/emit/widen/prefetch_tiles.h"
 #include "compiler/ir/address_space.h"
