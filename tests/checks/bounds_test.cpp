@@ -34,6 +34,49 @@ TEST_F(Bounds, KeepABadAccessFromHappening) {
   EXPECT_THAT(host, ElementsAre(7, 1, 1, 1, 7));
 }
 
+TEST_F(Bounds, LeaveTheElementsOfAVectorThatLieInside) {
+  std::vector<cl_uchar> host = {7, 1, 2, 3, 4, 5, 6, 7};
+  const MemHandle middle = create(clCreateBuffer, context, CL_MEM_USE_HOST_PTR, 6, &host[1]);
+  std::vector<cl_uchar> read(12);
+  const MemHandle out = create(clCreateBuffer, context, CL_MEM_USE_HOST_PTR, 12, read.data());
+  EXPECT_THAT(reportsOf(R"(kernel void load(global uchar* in, global uchar4* out) {
+      int i = get_global_id(0);
+      out[i] = vload4(0, in + 2 * i - 1);
+    })",
+                        {3}, middle, out),
+              HasSubstr("out-of-bounds read of 4 bytes"));
+  EXPECT_THAT(read, ElementsAre(0, 1, 2, 3, 2, 3, 4, 5, 4, 5, 6, 0));
+  EXPECT_THAT(reportsOf(R"(kernel void store(global uchar* out) {
+      vstore4((uchar4)(10, 11, 12, 13), get_global_id(0), out - 1);
+    })",
+                        {2}, middle),
+              HasSubstr("out-of-bounds write of 4 bytes"));
+  EXPECT_THAT(host, ElementsAre(7, 11, 12, 13, 10, 11, 12, 7));
+}
+
+TEST_F(Bounds, LeaveTheElementsThatLieInsideAVariable) {
+  std::vector<int> read(8);
+  const MemHandle out = create(clCreateBuffer, context, CL_MEM_USE_HOST_PTR, 32, read.data());
+  EXPECT_THAT(reportsOf(R"(kernel void own(global int* out, int n) {
+      int i = get_global_id(0), values[3] = {i + 1, i + 2, i + 3};
+      vstore4(vload4(0, values + n + i), i, out);
+    })",
+                        {2}, out, 0),
+              HasSubstr("in 'values'"));
+  EXPECT_THAT(read, ElementsAre(1, 2, 3, 0, 3, 4, 0, 0));
+}
+
+TEST_F(Bounds, LetAMisalignedAccessHappen) {
+  std::vector<cl_uchar> host = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10};
+  const MemHandle buffer = create(clCreateBuffer, context, CL_MEM_USE_HOST_PTR, 10, host.data());
+  EXPECT_THAT(reportsOf(R"(kernel void skew(global uchar* a) {
+      *(global int*)(a + 6) = *(global int*)(a + 1);
+    })",
+                        {1}, buffer),
+              HasSubstr("misaligned read"));
+  EXPECT_THAT(host, ElementsAre(1, 2, 3, 4, 5, 6, 2, 3, 4, 5));
+}
+
 TEST_F(Bounds, EndTheEventWithAnErrorAndAreReportedOnce) {
   const KernelHandle kernel = buildKernel("kernel void null(global int* a) { *a = 1; }");
   ASSERT_OK(clSetKernelArg(kernel, 0, sizeof(cl_mem), nullptr));

@@ -5,6 +5,7 @@
 #include "compiler/instrument/access_batches.h"
 #include "compiler/instrument/inner_bounds.h"
 #include "compiler/instrument/mark_collectives.h"
+#include "compiler/instrument/partial_access.h"
 #include "compiler/instrument/private_flags.h"
 #include "compiler/instrument/provenance.h"
 #include "compiler/instrument/sharing.h"
@@ -123,6 +124,7 @@ class Checker {
     Value* isAllowed = nullptr;
     SmallVector<Subscript, 2> subscripts{};
     Constant* site = nullptr;
+    bool isAligned = false;  // For certain.
     bool isTraced = false;
     bool hasPrivateFlags = false;
     bool mayBeShared = false;
@@ -160,6 +162,7 @@ class Checker {
 
   Checked prepare(const Access& given) {
     Checked access = {given, provenance_.of(given.pointer)};
+    access.isAligned = isAlwaysBelow(skewOf(access), builder_.getInt64(1));
     access.isAllowed = checks_.bounds ? emitIsInside(access) : builder_.getTrue();
     access.hasPrivateFlags = privateFlags_ && privateFlags_->covers(access);
     access.mayBeShared = access.origin[Origin::memory] != builder_.getInt64(privateSpace);
@@ -212,22 +215,26 @@ class Checker {
 
   Value* emitIsBelow(const Checked& access, Value* limit) {
     Value* bytes = builder_.CreateZExt(access.bytes, builder_.getInt64Ty());
-    Value* fits = builder_.CreateICmpULE(bytes, limit);
-    if (fits == builder_.getFalse()) return fits;
-    Value* places = builder_.CreateAdd(builder_.CreateSub(limit, bytes), builder_.getInt64(1));
-    places = builder_.CreateSelect(fits, places, builder_.getInt64(0));
+    Value* places = countPlaces(builder_, bytes, limit);
+    if (places == builder_.getInt64(0)) return builder_.getFalse();
     Value* place = placeOf(access);
     return isAlwaysBelow(place, places) ? builder_.getTrue()
                                         : builder_.CreateICmpULT(place, places);
   }
 
+  static Value* limitOf(const Checked& access) {
+    return access.origin[access.writes() ? Origin::writableBytes : Origin::bytes];
+  }
+
+  Value* skewOf(const Checked& access) {
+    return builder_.CreateAnd(addressOf(access), access.alignment.value() - 1);
+  }
+
   Value* emitIsInside(const Checked& access) {
-    Value* isBelow =
-        emitIsBelow(access, access.origin[access.writes() ? Origin::writableBytes : Origin::bytes]);
-    Value* skew = builder_.CreateAnd(addressOf(access), access.alignment.value() - 1);
-    const bool isAligned = isAlwaysBelow(skew, builder_.getInt64(1));
-    Value* isInside =
-        isAligned ? isBelow : builder_.CreateAnd(isBelow, builder_.CreateIsNull(skew));
+    Value* isBelow = emitIsBelow(access, limitOf(access));
+    Value* isInside = access.isAligned
+                          ? isBelow
+                          : builder_.CreateAnd(isBelow, builder_.CreateIsNull(skewOf(access)));
     Value* isEmpty = builder_.CreateIsNull(access.bytes);
     return isEmpty == builder_.getFalse() ? isInside : builder_.CreateOr(isInside, isEmpty);
   }
@@ -416,7 +423,12 @@ class Checker {
       calls_.callIf(builder_, builder_.CreateNot(access.isAllowed), refusedCall, access.site,
                     arguments);
     }
-    return repeatIf(areAllowed(accesses), *accesses.front().instruction, before);
+    const Checked& access = accesses.front();
+    Instruction& instruction = *access.instruction;
+    if (access.isAllowed == builder_.getTrue() || !valueTypeOf(access) || instruction.isAtomic())
+      return repeatIf(builder_, areAllowed(accesses), instruction);
+    return repeatInside(builder_, instruction, placeOf(access), limitOf(access),
+                        access.isAligned ? access.alignment : Align());
   }
 
   void lowerMarks() {
@@ -437,19 +449,6 @@ class Checker {
     for (Function& function : make_early_inc_range(*kernel_.getParent()))
       if (isPrimitive(function, Primitive::checkMark) && function.use_empty())
         function.eraseFromParent();
-  }
-
-  // An access that is not carried out reads zeros.
-  Value* repeatIf(Value* condition, const Instruction& access, Instruction& before) {
-    BasicBlock* from = before.getParent();
-    builder_.SetInsertPoint(SplitBlockAndInsertIfThen(condition, &before, false));
-    Instruction* copy = builder_.Insert(access.clone());
-    if (copy->getType()->isVoidTy()) return nullptr;
-    builder_.SetInsertPoint(&before);
-    PHINode* result = builder_.CreatePHI(copy->getType(), 2);
-    result->addIncoming(copy, copy->getParent());
-    result->addIncoming(Constant::getNullValue(copy->getType()), from);
-    return result;
   }
 
   Function& kernel_;
