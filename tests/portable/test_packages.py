@@ -4,10 +4,12 @@ import os
 import re
 import subprocess
 import tempfile
+import textwrap
 import unittest
 from pathlib import Path
 
-BUILD = Path(__file__).resolve().parents[2] / "build/portable"
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = ROOT / "build/portable"
 TOOLS = BUILD.with_name("portable-environment")
 SYSROOT = TOOLS / "x86_64-conda-linux-gnu/sysroot"
 
@@ -18,6 +20,12 @@ import numpy, pyopencl, pyopencl.array
 queue = pyopencl.CommandQueue(pyopencl.create_some_context(interactive=False))
 values = pyopencl.array.to_device(queue, numpy.arange(64, dtype=numpy.int32))
 print(queue.device.platform.name, (2 * values).get().sum())
+"""
+FAULTY_TEST = f"""{PYOPENCL}
+def test_passes():
+    program = pyopencl.Program(queue.context, "{OVERRUN}").build()
+    program.shift(queue, (64,), None, values.data)
+    queue.finish()
 """
 
 
@@ -134,7 +142,7 @@ class Conda(PackageTest):
 
     def setUp(self) -> None:
         super().setUp()
-        self.shell(self.MICROMAMBA.format("create") + "--channel conda-forge pyopencl pip")
+        self.shell(self.MICROMAMBA.format("create") + "--channel conda-forge pyopencl pip pytest")
         (self.folder / "double.py").write_text(PYOPENCL)
         self.before = self.contents_of("env")
 
@@ -154,3 +162,17 @@ class Conda(PackageTest):
         self.expect_pyopencl_to_work()
         self.shell("env" + Wheel.UNINSTALL)
         self.assertEqual(self.contents_of("env"), self.before)
+
+    def test_the_manuals_steps_for_ci_show_a_finding(self) -> None:
+        manual = (ROOT / "docs/installing.md").read_text()
+        (steps,) = re.findall(r"```yaml\n(.*?)```", manual, re.DOTALL)
+        (self.folder / "ci.yml").write_text(
+            "on: push\njobs:\n  test:\n    runs-on: ubuntu-24.04\n    steps:\n" +
+            textwrap.indent(steps, "      "))
+        self.shell('"$TOOLS/bin/actionlint" ci.yml')
+
+        (self.folder / "test_kernel.py").write_text(FAULTY_TEST)
+        self.shell("env" + Wheel.INSTALL)
+        last_command = steps.rpartition("run: ")[2]
+        self.assertIn("out-of-bounds write",
+                      self.shell(f"PATH=$PWD/env/bin:$PATH; {last_command}", 99))
