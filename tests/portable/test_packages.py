@@ -136,6 +136,21 @@ class Wheel(PackageTest):
             self.shell(f'LD_PRELOAD={libs}/libOpenCL.so.1 OPENCL_VENDOR_PATH={libs} "$LAUNCH" '
                        "twice.cl"), "sum 4032\n")
 
+    def test_doctor_follows_pyopencl_to_where_a_system_keeps_its_packages(self) -> None:
+        self.shell("'my venv'" + self.INSTALL + "; mv 'my venv' local; rm -f local/lib64")
+        (home,) = self.folder.glob("local/lib/python*/site-packages/pyopencl")
+        self.shell(f'cp "$TOOLS/lib/libOpenCL.so.1" {home}/.libs/libOpenCL-1234.so.1')
+        for packages in "lib/python3.11/dist-packages", "lib64/python3.11/site-packages":
+            (self.folder / "local" / packages).mkdir(parents=True)
+            home = home.rename(self.folder / "local" / packages / "pyopencl")
+            self.assertIn(f"{home}/.libs/libOpenCL-1234.so.1",
+                          self.shell(f"OPENCL_VENDOR_PATH={home}/.libs local/bin/weft doctor"))
+
+        # This is Weft from source in /usr/local, beside pyopencl from pip.
+        self.shell(f"rm {home}/.libs/weft.icd")
+        self.assertNotIn("libOpenCL-1234", self.shell(
+            "OCL_ICD_VENDORS=$PWD/local/lib/libweft.so.0 local/bin/weft doctor"))
+
 
 class Conda(PackageTest):
     MICROMAMBA = "micromamba {} --quiet --yes --prefix $PWD/env "

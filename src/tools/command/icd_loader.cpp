@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 #include <optional>
+#include <vector>
 
 namespace weft {
 namespace {
@@ -14,6 +15,17 @@ std::optional<fs::path> loaderIn(const fs::path& folder) {
   for (const fs::directory_entry& file : fs::directory_iterator(folder, absent))
     if (file.path().filename().string().starts_with("libOpenCL")) return file.path();
   return std::nullopt;
+}
+
+// Outside a virtual environment, Debian's pip installs into dist-packages, and Fedora's into lib64.
+std::vector<fs::path> packageFoldersIn(const fs::path& prefix) {
+  std::vector<fs::path> folders;
+  std::error_code absent;
+  for (const char* lib : {"lib", "lib64"})
+    for (const fs::directory_entry& python : fs::directory_iterator(prefix / lib, absent))
+      for (const char* name : {"site-packages", "dist-packages"})
+        folders.push_back(python.path() / name);
+  return folders;
 }
 
 }  // namespace
@@ -37,8 +49,10 @@ IcdLoader chooseLoaderFor(const fs::path& driver) {
   std::error_code ignored;
   if (exists(prefix / "conda-meta", ignored) && exists(lib / system.library, ignored))
     return {lib / system.library, prefix / "etc/OpenCL/vendors"};
-  for (const fs::directory_entry& python : fs::directory_iterator(lib, ignored)) {
-    const fs::path home = python.path() / "site-packages/pyopencl";
+  for (const fs::path& packages : packageFoldersIn(prefix)) {
+    const fs::path home = packages / "pyopencl";
+    // Only Weft's wheel puts this here. Any other installation serves the system's loader.
+    if (!exists(home / ".libs/weft.icd", ignored)) continue;
     if (const std::optional<fs::path> library = loaderIn(home / ".libs")) {
       setenv("PYOPENCL_HOME", home.c_str(), 1);
       return {*library, home / ".libs"};
