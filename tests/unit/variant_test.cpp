@@ -72,9 +72,10 @@ TEST_F(Variants, BindAStrideUntilItChanges) {
   EXPECT_EQ(forGroups(64, 0, 1, 7), bound);
 }
 
+// The kernel is long enough to be costly in scalar code too, which some processors choose.
 TEST_F(Variants, OfACostlyKernelServeOtherGroupsUntilThoseHaveTakenLong) {
   std::string source = "kernel void k(global int* a) { int x = a[get_local_id(0)];";
-  for (int i = 0; i < 200; ++i) source += fmt::format("if (x & {}) x = a[x + {}];", i + 1, i);
+  for (int i = 0; i < 400; ++i) source += fmt::format("if (x & {}) x = a[x + {}];", i + 1, i);
   build(source + "a[get_global_id(0)] = x; }");
   const TunedVariant* first = forGroups(128, 0);
   const TunedVariant* shared = forGroups(64, 0);
