@@ -123,6 +123,14 @@ TEST_F(Compile, NamesTheLimitThatKeepsAKernelScalar) {
   EXPECT_THAT(run("weft compile k.cl --explain"), HasSubstr("bytes of private memory"));
 }
 
+TEST_F(CompileForX86, SaysWhyAFasterPacketIsPassedOver) {
+  std::string source = "kernel void k(global int* a) { int x = a[get_local_id(0)];\n";
+  for (int i = 1; i <= 200; ++i) source += fmt::format("if (x & {0}) x = a[x + {0}];\n", i);
+  write("k.cl", source + "a[get_global_id(0)] = x; }");
+  EXPECT_THAT(run("weft compile k.cl --explain --cpu avx2 --global 8192 --local 128"),
+              ContainsRegex("one work-item at a time.\n.*\n.*worth the packet's time to compile"));
+}
+
 TEST_F(CompileForX86, ExplainsWhyAKernelStaysScalar) {
   const std::string text =
       explain("while (atomic_xchg(c, 1));\na[0] += i;\natomic_xchg(c, 0);", "");

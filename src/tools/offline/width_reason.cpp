@@ -104,6 +104,8 @@ std::string WidthReason::text(const KernelSummary& summary, const Plan& first,
   if (best_ && (best_->layout != first.layout || first.effort == Effort::low))
     text += fmt::format("The best plan, {}, takes too long to compile for a first launch.\n",
                         describeWidth(*best_));
+  else if (first.layout.lanes() == 1 && packetCycles_ && packetCycles_ < scalarCycles_)
+    text += "That gain is too small or too unsure to be worth the packet's time to compile.\n";
   return text;
 }
 
