@@ -115,3 +115,13 @@ kernel void powers(global float* out, local float* weights, int n) {
     }
   out[get_global_id(1) * 512 + get_global_id(0)] = sum;
 }
+
+// A short range of one dimension has no second row for a packet to take.
+// RUN FEW --kernel=own_cells --cpu=avx2 --global=15 --plans 2>&1
+// FEW-NOT: 2x4
+// FEW: proposed:
+// FEW-NOT: 2x4
+kernel void own_cells(global float* a, int n) {
+  global float* own = a + get_global_id(0) * 1000;
+  for (int i = 1; i < n; i++) own[i] += own[i - 1];
+}

@@ -275,7 +275,11 @@ class Search {
         const Plan plan{.splitsVectors = splitsVectors,
                         .runsByGroup = request_.runsByGroup,
                         .dimensions = {along, along == 0 ? 1U : 0U, along == 2 ? 1U : 2U}};
-        plans.push_back(withLayout(plan, {lanes / columns, columns}));
+        // Rows that the range does not have would idle.
+        const unsigned rows = fewestLanes_ == 1 && !request_.runsByGroup
+                                  ? std::min(lanes / columns, key_.extent[plan.dimensions[1]])
+                                  : lanes / columns;
+        plans.push_back(withLayout(plan, {rows, columns}));
       }
     }
     return plans;
