@@ -46,6 +46,40 @@ TEST_F(Tiles, HoldTheirHaloUpToEachBorder) {
   }
 }
 
+// Such a tile may lie in planes. Its own elements serve as indices, and are read in every size.
+TEST_F(Tiles, OfVectorsKeepEachComponent) {
+  constexpr int items = 32;
+  constexpr int rows = 5;
+  const KernelHandle kernel = buildKernel(R"(
+    kernel void test(global int* out, global const int4* in, int rows) {
+      local int4 tile[6][32];
+      int x = get_local_id(0), sum = 0;
+      for (int row = 0; row < 6; row++) tile[row][x] = in[row * 32 + x];
+      tile[1][x].z = -x;
+      barrier(CLK_LOCAL_MEM_FENCE);
+      for (int row = 1; row <= rows; row++) {
+        int4 above = tile[row - 1][x];
+        int2 half_of_it = tile[row][x].hi;
+        sum = sum * 3 + above.x - above.y * 2 + above.z * above.w + half_of_it.x - half_of_it.y;
+      }
+      out[x] = sum + tile[2][tile[0][x].w % 32].y;
+    })");
+  std::vector<int> in(6 * items * 4);
+  std::ranges::copy(noise(in.size()), in.begin());
+  std::vector<int> out(items);
+  run(kernel, {{items}, {items}}, out, in, rows);
+  const auto at = [&](int row, int x, int i) {
+    return row == 1 && i == 2 ? -x : in[(row * items + x) * 4 + i];
+  };
+  for (int x = 0; x < items; ++x) {
+    int sum = 0;
+    for (int row = 1; row <= rows; ++row)
+      sum = sum * 3 + at(row - 1, x, 0) - at(row - 1, x, 1) * 2 +
+            at(row - 1, x, 2) * at(row - 1, x, 3) + at(row, x, 2) - at(row, x, 3);
+    EXPECT_EQ(out[x], sum + at(2, at(0, x, 3) % items, 1)) << x;
+  }
+}
+
 TEST_F(Tiles, FollowAPitchThatIsNegativeOrWraps) {
   constexpr int items = 64;
   const KernelHandle kernel = buildKernel(R"(

@@ -52,3 +52,28 @@ kernel void blur(global float* a, int first) {
   barrier(CLK_LOCAL_MEM_FENCE);
   a[i] = tile[y][max(x - 1, first)];
 }
+
+// A tile of vectors that a loop reads by component lies in planes, so the loop has no transposition.
+// Its factors are broadcast straight from memory.
+// RUN PLANES --kernel=vector_tile --cpu=avx2 --local=8,8 --width=8 --asm
+// PLANES: vbroadcastss {{.*}}(
+// PLANES-NOT: {{vunpck|vperm|vshuf}}
+// PLANES: vfmadd
+// PLANES-NOT: {{vunpck|vperm|vshuf}}
+// PLANES: {{j(b|l|ne)}}
+kernel void vector_tile(global float4* out, global const float4* a, global const float2* b, int n) {
+  local float4 left[64];
+  local float2 right[64];
+  int x = get_local_id(0), y = get_local_id(1);
+  left[y * 8 + x] = a[get_group_id(0) * 64 + y * 8 + x];
+  right[y * 8 + x] = b[y * 8 + x];
+  barrier(CLK_LOCAL_MEM_FENCE);
+  float s = 0, t = 0;
+  for (int k = 0; k < n; k++) {
+    float4 v = left[k * 8 + x];
+    float2 w = right[k * 8 + y];
+    s += v.x * w.x + v.y * w.y;
+    t += v.z * w.x + v.w * w.y;
+  }
+  out[get_group_id(0) * 64 + y * 8 + x] = (float4)(s, t, s, t);
+}

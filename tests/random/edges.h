@@ -35,6 +35,8 @@ void addColumnWalks(Scope& scope, Block& block);
 // Tiles of an image that the group copies to local memory, up to its borders and across them.
 void addTiles(Scope& scope, Block& block);
 
+// Local arrays of vectors that a loop sweeps, which may be kept as planes.
+void addVectorTiles(Scope& scope, Block& block);
 // Loops along a row that the work-item owns, which scalar plans vectorise.
 void addOwnRows(Scope& scope, Block& block);
 

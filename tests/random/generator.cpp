@@ -26,6 +26,7 @@ Edge chooseEdge(Dice& dice) {
        {8, {"owned variables", addOwnedVariable, 100, Groups::large}},
        {8, {"tiles", addTiles, 100, Groups::many}},
        {5, {"components", addComponentStores}},
+       {4, {"vector tiles", addVectorTiles, 100, Groups::large}},
        {4, {"conversions", addEdgeConversions, 20}},
        {5, {"punning", addPunning}},
        {5, {"waits of sub-groups", addSubGroupWait, 50, Groups::large, true}},

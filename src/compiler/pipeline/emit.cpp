@@ -7,6 +7,7 @@
 #include "compiler/emit/memory/lower_space_tests.h"
 #include "compiler/emit/memory/place_local.h"
 #include "compiler/emit/memory/place_private.h"
+#include "compiler/emit/memory/split_local.h"
 #include "compiler/emit/memory/unlock_local_atomics.h"
 #include "compiler/emit/regions/bound_packets.h"
 #include "compiler/emit/regions/lower_group_folds.h"
@@ -21,6 +22,7 @@
 #include "compiler/target/avoid_backend_faults.h"
 #include "compiler/target/bind_vector_math.h"
 #include "compiler/target/expand_operations.h"
+#include "compiler/target/load_components.h"
 #include "compiler/target/lower_dot_products.h"
 #include "compiler/target/lower_masks.h"
 #include "compiler/target/sink_odd_vectors.h"
@@ -66,6 +68,11 @@ class Emitter {
   }
 
   void placeMemory() {
+    step_({.name = "split-local-vectors",
+           .needs = isolatedKernel | normalized | itemParameters,
+           .applies = plan_.splitsVectors && plan_.runsByGroup && !summary_.hasDebugPoints &&
+                      !job_.checks.any()},
+          [&] { splitLocalVectors(job_.function()); });
     step_({.name = "mark-steady-loads",
            .needs = isolatedKernel | barriersInKernel,
            .applies = summary_.hasBarrier},
@@ -138,6 +145,8 @@ class Emitter {
     step_({"clean-up"}, [&] { (isThorough ? cleanUp : cleanUpBriefly)(module_, job_.machine); });
     step_({.name = "pair-items", .applies = plan_.pairsItems},
           [&] { pairItems(module_, job_.machine); });
+    step_({.name = "load-components", .applies = plan_.splitsVectors},
+          [&] { loadComponents(module_); });
     step_({"divide-by-reciprocals"}, [&] { divideByReciprocals(module_); });
     step_({"lower-dot-products"}, [&] { lowerDotProducts(module_, extensionsOf(job_.machine)); });
     step_({.name = "lower-masks", .applies = job_.level != CpuLevel::avx512},

@@ -5,6 +5,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
+#include "compiler/emit/memory/spread_access.h"
 #include "compiler/versions/llvm.h"
 
 namespace weft {
@@ -111,42 +112,6 @@ class Offsets {
   DenseMap<Value*, Value*> offsets_;
 };
 
-void rewrite(Instruction& access, Value* offset, unsigned unit, unsigned lanes, Value* first) {
-  IRBuilder<> builder(&access);
-  Type* type = getLoadStoreType(&access);
-  const unsigned count = access.getDataLayout().getTypeStoreSize(type) / unit;
-  Value* index =
-      builder.CreateSExt(builder.CreateMul(offset, builder.getInt32(lanes)), builder.getInt64Ty());
-  Value* start = builder.CreateInBoundsPtrAdd(first, index);
-  if (count == 1) {
-    const unsigned operand = isa<LoadInst>(access) ? 0 : 1;
-    access.setOperand(operand, start);
-    setAlignment(access, commonAlignment(getLoadStoreAlignment(&access), unit));
-    return;
-  }
-
-  const bool isElement = type->getScalarSizeInBits() == 8 * unit;
-  auto* pieces =
-      FixedVectorType::get(isElement ? type->getScalarType() : builder.getIntNTy(8 * unit), count);
-  const auto address = [&](uint64_t i) {
-    return builder.CreateInBoundsPtrAdd(start, builder.getInt64(i * unit * lanes));
-  };
-  if (auto* store = dyn_cast<StoreInst>(&access)) {
-    Value* value = builder.CreateBitCast(store->getValueOperand(), pieces);
-    for (unsigned i = 0; i < count; ++i) {
-      Value* piece = builder.CreateExtractElement(value, i);
-      builder.CreateAlignedStore(piece, address(i), Align(unit));
-    }
-  } else {
-    Value* value = PoisonValue::get(pieces);
-    for (unsigned i = 0; i < count; ++i)
-      value = builder.CreateInsertElement(
-          value, builder.CreateAlignedLoad(pieces->getElementType(), address(i), Align(unit)), i);
-    access.replaceAllUsesWith(builder.CreateBitCast(value, type));
-  }
-  access.eraseFromParent();
-}
-
 }  // namespace
 
 unsigned interleavingUnit(AllocaInst& variable, bool splitsVectors) {
@@ -179,8 +144,13 @@ void interleaveVariable(AllocaInst& variable, unsigned unit, unsigned lanes, Val
     expandToLoop(*transfer, unit);
   const Uses uses = *findUses(variable);
   Offsets offsets;
-  for (Instruction* access : uses.accesses)
-    rewrite(*access, offsets.of(getLoadStorePointerOperand(access)), unit, lanes, first);
+  for (Instruction* access : uses.accesses) {
+    Value* offset = offsets.of(getLoadStorePointerOperand(access));
+    IRBuilder<> builder(access);
+    Value* index = builder.CreateSExt(builder.CreateMul(offset, builder.getInt32(lanes)),
+                                      builder.getInt64Ty());
+    spreadAccess(*access, builder.CreateInBoundsPtrAdd(first, index), unit, unit * lanes);
+  }
   for (Instruction* pointer : uses.pointers) pointer->dropAllReferences();
   for (Instruction* pointer : uses.pointers) pointer->eraseFromParent();
 }
