@@ -77,3 +77,16 @@ kernel void vector_tile(global float4* out, global const float4* a, global const
   }
   out[get_group_id(0) * 64 + y * 8 + x] = (float4)(s, t, s, t);
 }
+
+// Planes of 4 KiB are a cache line further apart.
+// RUN PADDED --kernel=long_vector_tile --cpu=avx2 --local=64 --width=8 --until=split-local-vectors
+// PADDED: addrspace(3) global [16640 x i8]
+kernel void long_vector_tile(global float* out, int n) {
+  local float4 tile[1024];
+  int x = get_local_id(0);
+  for (int i = x; i < 1024; i += 64) tile[i] = (float4)(i, -i, x, out[i]);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  float sum = 0;
+  for (int k = 0; k < n; k++) sum += tile[x + k].x * tile[x + k].w - tile[x + k].y / tile[x + k].z;
+  out[1024 + get_global_id(0)] = sum;
+}

@@ -11,6 +11,7 @@
 #include "compiler/ir/address_space.h"
 #include "compiler/ir/variable_size.h"
 #include "compiler/versions/llvm.h"
+#include "support/limits.h"
 
 namespace weft {
 
@@ -107,15 +108,29 @@ bool gainsFromPlanes(const VectorArray& array, const CodeSummary& summary, const
   return gain > 0;
 }
 
+GlobalVariable& resized(GlobalVariable& variable, uint64_t bytes) {
+  Type* type = ArrayType::get(Type::getInt8Ty(variable.getContext()), bytes);
+  auto* replacement = new GlobalVariable(*variable.getParent(), type, false,
+                                         GlobalValue::InternalLinkage, UndefValue::get(type), "",
+                                         &variable, GlobalValue::NotThreadLocal, localSpace);
+  replacement->setAlignment(variable.getDataLayout().getPreferredAlign(&variable));
+  variable.replaceAllUsesWith(replacement);
+  variable.eraseFromParent();
+  return *replacement;
+}
+
 void moveToPlanes(const VectorArray& array) {
   const int64_t components = array.vectorBytes / array.componentBytes;
-  const int64_t planeBytes = bytesOf(*array.variable) / components;
+  int64_t planeBytes = bytesOf(*array.variable) / components;
+  // Otherwise the components of a vector would crowd into one or two sets of the cache.
+  if (planeBytes % 2048 == 0) planeBytes += limits::cacheLine;
+  GlobalVariable& planes = resized(*array.variable, planeBytes * components);
   SmallVector<WeakTrackingVH> oldPointers;
   SmallVector<Value*> starts;
   // An index may itself be loaded from the array, so every address is made before a load goes.
   for (const Access& access : array.accesses) {
     IRBuilder<> builder(access.instruction);
-    Value* start = array.variable;
+    Value* start = &planes;
     for (const auto& [term, factor] : access.terms) {
       Type* step = ArrayType::get(builder.getInt8Ty(), array.componentBytes);
       Value* vectors = builder.CreateMul(builder.CreateSExtOrTrunc(term, builder.getInt64Ty()),
@@ -136,7 +151,7 @@ void moveToPlanes(const VectorArray& array) {
 }  // namespace
 
 void splitLocalVectors(Function& kernel) {
-  for (GlobalVariable& variable : kernel.getParent()->globals())
+  for (GlobalVariable& variable : make_early_inc_range(kernel.getParent()->globals()))
     if (const std::optional<VectorArray> array = asVectorArray(variable, kernel);
         array && gainsFromPlanes(*array, summarize(kernel), LoopInfo(DominatorTree(kernel))))
       moveToPlanes(*array);
