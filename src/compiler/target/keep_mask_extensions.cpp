@@ -22,6 +22,7 @@ class KeepMaskExtensions : public MachineFunctionPass {
 
   StringRef getPassName() const override { return "Keep mask extensions"; }
 
+ protected:
   void getAnalysisUsage(AnalysisUsage& usage) const override {
     usage.setPreservesAll();
     MachineFunctionPass::getAnalysisUsage(usage);
