@@ -82,8 +82,11 @@ if(WEFT_PORTABLE_ENVIRONMENT)
 
   # rattler-build installs the package to test it, so this one needs the network.
   add_custom_target(conda-package
-    COMMAND ${with_tools} rattler-build build --recipe ${CMAKE_CURRENT_SOURCE_DIR}/conda
+    COMMAND ${CMAKE_COMMAND} -E env WEFT_VERSION=${PROJECT_VERSION}
+            ${with_tools} rattler-build build --recipe ${CMAKE_CURRENT_SOURCE_DIR}/conda
             --channel conda-forge --output-dir ${PROJECT_BINARY_DIR}/conda
+    # It leaves the package for its owner alone, and others may install from this channel.
+    COMMAND chmod -R go+rX ${PROJECT_BINARY_DIR}/conda
     USES_TERMINAL VERBATIM)
   add_dependencies(conda-package package)
 endif()

@@ -1,6 +1,6 @@
 # Packs the portable tarball for conda. The target `conda-package` of the preset `portable` runs it.
 context:
-  version: 0.2.0
+  version: ${{ env.get("WEFT_VERSION") }}
 
 package:
   name: weft

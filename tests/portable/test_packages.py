@@ -55,10 +55,11 @@ class PackageTest(unittest.TestCase):
 
 
 class Sizes(unittest.TestCase):
-    def test_each_package_is_under_35_mb(self) -> None:
+    def test_each_package_is_under_35_mb_and_readable(self) -> None:
         for pattern in "weft-*.tar.gz", "weft-*manylinux_2_28*.whl", "conda/linux-64/weft-*.conda":
             (package,) = BUILD.glob(pattern)
             self.assertLess(package.stat().st_size, 35_000_000, package)
+            self.assertTrue(package.stat().st_mode & 0o004, f"others cannot read {package}")
 
 
 class Tarball(PackageTest):
