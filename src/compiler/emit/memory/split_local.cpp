@@ -37,7 +37,7 @@ struct VectorArray {
   }
 
   bool canSpread(const Access& access) const {
-    const Instruction& instruction = *access.instruction;
+    Instruction& instruction = *access.instruction;
     Type* type = getLoadStoreType(&instruction);
     if (instruction.isVolatile() || instruction.isAtomic() ||
         (!type->isIntOrIntVectorTy() && !type->isFPOrFPVectorTy()))
@@ -81,7 +81,7 @@ std::optional<VectorArray> asVectorArray(GlobalVariable& variable, const Functio
 
 // The transpositions that planes save, less those that they add. A whole vector that is only passed
 // on needs none as it is, and one at a scattered address becomes several gathers or scatters.
-float gainOf(const Instruction& access, const Stride& stride, unsigned vectorBytes) {
+float gainOf(Instruction& access, const Stride& stride, unsigned vectorBytes) {
   constexpr float scatteredLoss = 3;
   if (stride.isZero()) return 0;
   const bool isWhole = getLoadStoreType(&access)->getPrimitiveSizeInBits() > 4 * vectorBytes;
@@ -95,7 +95,7 @@ bool gainsFromPlanes(const VectorArray& array, const CodeSummary& summary, const
   constexpr float unknownTrips = 16;
   float gain = 0;
   for (const Access& access : array.accesses) {
-    const Instruction& instruction = *access.instruction;
+    Instruction& instruction = *access.instruction;
     float runs = 1;
     for (Loop* loop = loops.getLoopFor(instruction.getParent()); loop;
          loop = loop->getParentLoop()) {
