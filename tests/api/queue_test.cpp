@@ -268,7 +268,9 @@ TEST_F(Queues, PassAChainBackAndForthAndGoOnBeyondIt) {
     std::promise<void> chainHasEnded;
     const EventHandle beyond = enqueue(other, [&] { chainHasEnded.get_future().wait(); });
     ASSERT_OK(clSetUserEventStatus(start, CL_COMPLETE));
-    if (waits) ASSERT_OK(clFinish(queue));
+    if (waits) {
+      ASSERT_OK(clFinish(queue));
+    }
     while (statusOf(hops.back()) != CL_COMPLETE) std::this_thread::yield();
     chainHasEnded.set_value();
     while (statusOf(beyond) != CL_COMPLETE) std::this_thread::yield();

@@ -72,9 +72,12 @@ TEST(Tables, KnowWhateverTheLibraryLeavesUndefined) {
   for (const auto& [name, function] : library().declared) {
     SCOPED_TRACE(name.str());
     EXPECT_TRUE(canProvideBuiltin(name));
-    if (isPrimitive(*function, Primitive::anyHost)) EXPECT_TRUE(driver.contains(name.str()));
-    if (isPrimitive(*function, Primitive::anyGroupFold | Primitive::anySubGroupFold))
+    if (isPrimitive(*function, Primitive::anyHost)) {
+      EXPECT_TRUE(driver.contains(name.str()));
+    }
+    if (isPrimitive(*function, Primitive::anyGroupFold | Primitive::anySubGroupFold)) {
       EXPECT_NO_THROW(foldOperatorOf(*function));
+    }
   }
 }
 
