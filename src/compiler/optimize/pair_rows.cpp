@@ -6,7 +6,6 @@
 
 #include <llvm/Analysis/AliasAnalysis.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
-#include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 #include "compiler/ir/address_space.h"
@@ -30,14 +29,9 @@ constexpr uint64_t shortestRow = 24;
 // So many trips of both rows share one round of counting and prefetching.
 constexpr int64_t tripsAtOnce = 4;
 static_assert(tripsAtOnce <= shortestRow);
-constexpr int64_t widestPrefetchedStep = 16;
-
 // Two rows that take turns throw off the processor's prefetcher. This one is so many trips ahead.
-// The distances were measured on Zen 5 and on Zen 3, which their registers stand for.
-int64_t prefetchTripsFor(const TargetTransformInfo& target) {
-  const TypeSize bits = target.getRegisterBitWidth(TargetTransformInfo::RGK_FixedWidthVector);
-  return bits.getFixedValue() >= 512 ? 512 : 96;
-}
+constexpr int64_t prefetchTrips = 512;
+constexpr int64_t widestPrefetchedStep = 16;
 
 // A load that goes along its row, by so many bytes in each trip.
 struct Stream {
@@ -194,9 +188,8 @@ class NestFinder {
 // The values that go round are kept in variables, which `variables` collects for promotion.
 class Pairer {
  public:
-  Pairer(const Nest& nest, int64_t prefetchTrips, SmallVectorImpl<AllocaInst*>& variables)
+  Pairer(const Nest& nest, SmallVectorImpl<AllocaInst*>& variables)
       : nest_(nest),
-        prefetchTrips_(prefetchTrips),
         variables_(variables),
         builder_(nest.outer->getLoopPreheader()->getTerminator()) {}
 
@@ -317,7 +310,7 @@ class Pairer {
     }
     // The next row mostly follows this one in memory, so the pair moves on at twice the pace.
     for (const auto& [load, step] : nest_.streams) {
-      Value* ahead = builder_.CreateMul(builder_.CreateAdd(trip, builder_.getInt64(prefetchTrips_)),
+      Value* ahead = builder_.CreateMul(builder_.CreateAdd(trip, builder_.getInt64(prefetchTrips)),
                                         builder_.getInt64(step));
       prefetch(builder_, builder_.CreatePtrAdd(mapped(load->getPointerOperand(), own), ahead));
     }
@@ -338,7 +331,6 @@ class Pairer {
   }
 
   const Nest& nest_;
-  int64_t prefetchTrips_;
   SmallVectorImpl<AllocaInst*>& variables_;
   IRBuilder<> builder_;
   SmallVector<Carried> carried_;
@@ -363,8 +355,7 @@ PreservedAnalyses PairRows::run(Function& function, FunctionAnalysisManager& ana
     if (std::optional<Nest> nest = finder.find(*loop)) nests.push_back(std::move(*nest));
   if (nests.empty()) return PreservedAnalyses::allInSet<CFGAnalyses>();
   SmallVector<AllocaInst*> variables;
-  const int64_t prefetchTrips = prefetchTripsFor(analyses.getResult<TargetIRAnalysis>(function));
-  for (const Nest& nest : nests) Pairer(nest, prefetchTrips, variables).run();
+  for (const Nest& nest : nests) Pairer(nest, variables).run();
   DominatorTree dominators(function);
   PromoteMemToReg(variables, dominators);
   return PreservedAnalyses::none();
