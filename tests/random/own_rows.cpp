@@ -62,7 +62,7 @@ void addSweep(Scope scope, Block& block, const Row& row, bool readsOutput) {
   const uint64_t seed = dice.bits();
   for (int64_t field = dice.chance(15); field < row.fields; ++field) {
     // The same rolls make the same statement.
-    if (dice = Dice(seed); field == seed % 16) dice.bits();
+    if (dice = Dice(seed); field == static_cast<int64_t>(seed % 16)) dice.bits();
     const auto operand = [&] {
       if (readsOutput && dice.chance(40) && cell.kind == counter.kind)
         return scope.element(row.output, row.place(apply(Op::subtract, cell, lag), field));

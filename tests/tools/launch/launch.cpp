@@ -49,8 +49,8 @@ int main(int argc, char** argv) try {
   const std::string_view habit = argc > 3 ? argv[3] : "";
   if (habit == "untidy") beUntidy(rig, kernel.get());
   // The compiler cannot unroll this, which would make three calls of one.
-  for (volatile int i = 0; habit == "leaky" && i < 3; i = i + 1)
-    clCreateBuffer(rig.context, 0, 4, nullptr, nullptr);
+  const volatile int leaks = habit == "leaky" ? 3 : 0;
+  for (int i = 0; i < leaks; ++i) clCreateBuffer(rig.context, 0, 4, nullptr, nullptr);
   return 0;
 } catch (const std::exception& error) {
   std::fputs(error.what(), stderr);
