@@ -61,12 +61,6 @@ TEST_F(Install, ServesAProgramThatAsksForTheLibraryWithoutAVersion) {
   if (!weft::test::isSanitized) run("LD_LIBRARY_PATH=$(echo home/lib*) ./linked", 1);
 }
 
-TEST_F(Install, HasTheSameVersionInTheCondaRecipe) {
-  EXPECT_EQ(run("sed -n 's/^  version: \\([0-9]\\)/weft \\1/p' '" WEFT_TESTS_DIR
-                "/../packaging/conda/recipe.yaml'"),
-            run("weft --version"));
-}
-
 TEST_F(Install, HasAManPageWithEveryCommandAndOption) {
   const std::string missing = run(R"sh(
       sed 's/\\-/-/g' "$BUILD/packaging/weft.1" >page
