@@ -1,4 +1,4 @@
-// Finds the subscripts of member arrays and of rows, which can leave those but stay in the variable.
+// Finds the subscripts of member arrays and rows, which can leave those but stay in the variable.
 #pragma once
 
 #include <llvm/IR/IRBuilder.h>
