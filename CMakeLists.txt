@@ -8,12 +8,7 @@ set(WEFT_SANITIZE "" CACHE STRING "A value for -fsanitize=, such as address,unde
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(Toolchain)
-if(WIN32)
-  include(windows/Dependencies)
-else()
-  include(Dependencies)
-endif()
-include(OpenClHeaders)
+include(Dependencies)
 include(Layers)
 
 add_subdirectory(kernels-runtime)

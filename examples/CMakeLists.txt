@@ -11,10 +11,8 @@ if(WEFT_PORTABLE_ENVIRONMENT)
   return()
 endif()
 
-if(TARGET OpenGL::EGL)
-  add_executable(particles particles.cpp)
-  target_link_libraries(particles PRIVATE OpenCL::OpenCL OpenGL::OpenGL OpenGL::EGL)
-endif()
+add_executable(particles particles.cpp)
+target_link_libraries(particles PRIVATE OpenCL::OpenCL OpenGL::OpenGL OpenGL::EGL)
 
 # MPI is for this example alone. Its compiler wrapper would name the libraries of the build machine.
 if(NOT CMAKE_CROSSCOMPILING)

@@ -6,7 +6,6 @@
 #include "api/boundary.h"
 #include "api/command_buffer_calls.h"
 #include "api/handles.h"
-#include "dispatch_table.h"
 #include "runtime/objects/platform.h"
 #include "weft/cl_newer.h"
 
@@ -82,7 +81,7 @@ void* findFunction(const char* name) {
 #undef WEFT_FUNCTION
   for (const auto& [known, address] : functions)
     if (known == name) return address;
-  return findDirect3dFunction(name);
+  return nullptr;
 }
 
 }  // namespace

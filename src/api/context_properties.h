@@ -6,14 +6,13 @@
 #include <memory>
 #include <vector>
 
-#include "runtime/sharing/graphics_context.h"
+#include "runtime/gl/share_group.h"
 
 namespace weft {
 
 struct ContextProperties {
-  std::vector<cl_context_properties> list;  // Empty for NULL, and otherwise with the final zero.
-  // Null unless they name a GL context or a Direct3D device.
-  std::shared_ptr<sharing::GraphicsContext> graphics;
+  std::vector<cl_context_properties> list;     // Empty for NULL, and otherwise with the final zero.
+  std::shared_ptr<gl::ShareGroup> shareGroup;  // Null unless they name a GL context.
 };
 
 // A name or a value that is wrong in itself fails with `invalidCode`.

@@ -2,7 +2,7 @@
 // finds their locks free and their data whole.
 #pragma once
 
-#include "os/mutex.h"
+#include <mutex>
 
 namespace weft {
 
@@ -33,7 +33,7 @@ class BriefMutex {
   }
 
  private:
-  Mutex mutex_;
+  std::mutex mutex_;
 };
 
 }  // namespace weft

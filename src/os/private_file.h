@@ -24,11 +24,9 @@ class PrivateFile {
   // `overwrite` and `append` create a file that is missing; `create` refuses one that is not.
   enum class Mode { read, overwrite, append, create };
 
-  PrivateFile(const std::string& path, Mode mode, Links links)
-      : PrivateFile(nullptr, path, mode, links, false) {}
+  PrivateFile(const std::string& path, Mode mode, Links links);
   // Refuses a symbolic link.
-  PrivateFile(const PrivateFolder& folder, const std::string& name, Mode mode)
-      : PrivateFile(&folder, name, mode, Links::refuse, false) {}
+  PrivateFile(const PrivateFolder& folder, const std::string& name, Mode mode);
   PrivateFile(const PrivateFile&) = delete;
   ~PrivateFile();
 
@@ -45,11 +43,9 @@ class PrivateFile {
 
  private:
   friend PrivateFolder;
-  // Without a folder, `name` is a path.
-  PrivateFile(const PrivateFolder* folder, const std::string& name, Mode mode, Links links,
-              bool isFolder);
+  PrivateFile(int folder, const std::string& name, int flags);
 
-  intptr_t handle_;
+  int descriptor_;
   FileStatus status_;
   bool isUsable_;
 };
@@ -61,8 +57,7 @@ class PrivateFolder {
     FileStatus status;
   };
 
-  PrivateFolder(const std::string& path, Links links)
-      : self_(nullptr, path, PrivateFile::Mode::read, links, true) {}
+  PrivateFolder(const std::string& path, Links links);
 
   explicit operator bool() const { return static_cast<bool>(self_); }
 

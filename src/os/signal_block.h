@@ -5,10 +5,6 @@
 
 namespace weft {
 
-#ifdef _WIN32
-// Windows sends a thread no signals.
-struct [[maybe_unused]] ScopedSignalBlock {};
-#else
 // A thread inherits its creator's mask, and the application's signals are not for ours to take.
 class ScopedSignalBlock {
  public:
@@ -24,6 +20,5 @@ class ScopedSignalBlock {
  private:
   sigset_t previous_;
 };
-#endif
 
 }  // namespace weft

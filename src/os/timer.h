@@ -9,8 +9,7 @@ namespace weft {
 cl_ulong timerNanoseconds();
 cl_ulong timerResolution();
 
-// The processor time of the calling thread, which a busy machine does not inflate. On Windows, the
-// same as timerNanoseconds.
+// The processor time of the calling thread, which a busy machine does not inflate.
 cl_ulong threadNanoseconds();
 
 }  // namespace weft

@@ -1,5 +1,4 @@
-// Host memory that touches an unmapped page, so that an access just outside it is a fault. Only the
-// pages that are used take room.
+// Host memory that touches an unmapped page, so that an access just outside it is a fault.
 #pragma once
 
 #include <cstddef>
@@ -18,9 +17,6 @@ class GuardedMemory {
   std::byte* data() const { return data_; }
 
  private:
-  // Wide enough that a packet of the largest vectors cannot step over it.
-  static constexpr size_t marginPages = 16;
-
   std::byte* mapping_;
   size_t mappedBytes_;
   std::byte* data_;

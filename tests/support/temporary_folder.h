@@ -3,20 +3,15 @@
 
 #include <gtest/gtest.h>
 
-#include <chrono>
 #include <filesystem>
 #include <fstream>
-#include <random>
 
 namespace weft::test {
 
 // Its name has a space and an accent.
 class TemporaryFolder {
  public:
-  TemporaryFolder() {
-    EXPECT_TRUE(std::filesystem::create_directory(path_));
-    std::filesystem::permissions(path_, std::filesystem::perms::owner_all);
-  }
+  TemporaryFolder() { EXPECT_TRUE(mkdtemp(path_.data())); }
   TemporaryFolder(const TemporaryFolder&) = delete;
   ~TemporaryFolder() { std::filesystem::remove_all(path_); }
 
@@ -25,16 +20,11 @@ class TemporaryFolder {
   void write(const std::string& name, const std::string& text) const {
     const std::filesystem::path file = path_ + "/" + name;
     std::filesystem::create_directories(file.parent_path());
-    std::ofstream(file, std::ios::binary) << text;
+    std::ofstream(file) << text;
   }
 
  private:
-  static std::string uniqueName() {
-    const auto time = std::chrono::steady_clock::now().time_since_epoch().count();
-    return std::to_string(std::random_device()()) + "-" + std::to_string(time);
-  }
-
-  std::string path_ = testing::TempDir() + "weft é " + uniqueName();
+  std::string path_ = testing::TempDir() + "weft é XXXXXX";
 };
 
 }  // namespace weft::test

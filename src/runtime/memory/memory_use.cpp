@@ -33,8 +33,7 @@ void MemoryUse::add(const MemoryUse& other) {
   for (const void* address : other.firstAddresses()) add(address);
   for (const void* address : other.further_) add(address);
   types_ |= other.types_;
-  sharedMemories_.insert(sharedMemories_.end(), other.sharedMemories_.begin(),
-                         other.sharedMemories_.end());
+  glMemories_.insert(glMemories_.end(), other.glMemories_.begin(), other.glMemories_.end());
 }
 
 void MemoryUse::removeDuplicates() {
@@ -43,7 +42,7 @@ void MemoryUse::removeDuplicates() {
     pointers.erase(std::ranges::unique(pointers).begin(), pointers.end());
   };
   makeUnique(further_);
-  makeUnique(sharedMemories_);
+  makeUnique(glMemories_);
 }
 
 void MemoryUse::forEach(FunctionRef<void(cl_uint, const void*)> visit) const {

@@ -5,7 +5,6 @@
 #include <set>
 
 #include "compiler/instrument/source_copies.h"
-#include "os/files.h"
 #include "os/fork_delay.h"
 #include "runtime/reports/check_record.h"
 #include "runtime/reports/report_text.h"
@@ -35,7 +34,7 @@ void send(const Report& report, const ErrorSink& errors) {
   const std::string text = textOf(report);
   std::fprintf(stderr, "weft: %s", text.c_str());
   const std::string& path = settings().reports.log;
-  if (std::FILE* log = path.empty() ? nullptr : openFile(path, "a")) {
+  if (std::FILE* log = path.empty() ? nullptr : std::fopen(path.c_str(), "ae")) {
     std::fputs(text.c_str(), log);
     std::fclose(log);
   }

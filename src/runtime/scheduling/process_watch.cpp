@@ -5,10 +5,8 @@
 #include <mutex>
 #include <thread>
 
-#include "os/mutex.h"
 #include "os/process.h"
 #include "runtime/scheduling/scheduler.h"
-#include "support/system.h"
 
 namespace weft {
 namespace {
@@ -16,7 +14,7 @@ namespace {
 using namespace std::chrono_literals;
 
 // None of these has a destructor to run at exit.
-constinit Mutex watchesMutex;
+constinit std::mutex watchesMutex;
 constinit Chain<ProcessWatch> watches;
 constinit std::atomic<bool> exiting = false;
 alignas(64) constinit std::atomic<unsigned> taskCount = 0;
@@ -24,7 +22,7 @@ thread_local unsigned ownTaskCount = 0;
 
 // A kernel that never ends must not hold up the exit for ever.
 void awaitTasks() {
-  if (exiting.exchange(true) || hasLostThreadsToExit()) return;
+  if (exiting.exchange(true)) return;
   const auto deadline = std::chrono::steady_clock::now() + 2s;
   while (taskCount > ownTaskCount && std::chrono::steady_clock::now() < deadline)
     std::this_thread::sleep_for(100us);
@@ -67,7 +65,7 @@ ProcessWatch::~ProcessWatch() {
   watches.remove(link_);
 }
 
-bool ProcessWatch::isExiting() { return exiting || (isWindows && hasLostThreadsToExit()); }
+bool ProcessWatch::isExiting() { return exiting; }
 
 void ProcessWatch::beforeFork() {
   watchesMutex.lock();

@@ -12,7 +12,7 @@ class DriverLog {
   DriverLog(const DriverLog&) = delete;
   ~DriverLog();
 
-  std::string path() const { return path_.string(); }
+  const std::filesystem::path& path() const { return path_; }
 
  private:
   std::filesystem::path path_;

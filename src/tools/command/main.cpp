@@ -3,25 +3,20 @@
 
 #include <algorithm>
 
-#include "support/system.h"
 #include "tools/command/subcommands.h"
-#include "tools/command/system.h"
 
 namespace weft {
 namespace {
 
-std::vector<const Subcommand*> subcommands() {
-  std::vector all = {&runCommand,     &checkCommand,  &profileCommand, &tuneCommand,
-                     &compileCommand, &doctorCommand, &cacheCommand,   &settingsCommand};
-  std::ranges::copy(subcommandsOfSystem(), std::back_inserter(all));
-  return all;
-}
+constexpr const Subcommand* subcommands[] = {&runCommand,   &checkCommand,   &profileCommand,
+                                             &tuneCommand,  &compileCommand, &doctorCommand,
+                                             &cacheCommand, &settingsCommand};
 
 std::string overview() {
   std::string text =
       "Usage: weft COMMAND [OPTION...]\n\nWeft is an OpenCL driver for CPUs.\n\nCommands:\n";
-  for (const Subcommand* subcommand : subcommands())
-    text += fmt::format("  {:{}}{}\n", subcommand->name, isWindows ? 12 : 10, subcommand->summary);
+  for (const Subcommand* subcommand : subcommands)
+    text += fmt::format("  {:10}{}\n", subcommand->name, subcommand->summary);
   return text + "\n`weft COMMAND --help` says more, and `weft --version` gives the version.\n";
 }
 
@@ -42,9 +37,8 @@ int runSubcommand(const Subcommand& subcommand, std::span<const std::string> wor
 }
 
 const Subcommand* subcommandNamed(std::string_view name) {
-  for (const Subcommand* subcommand : subcommands())
-    if (subcommand->name == name) return subcommand;
-  return nullptr;
+  const auto* found = std::ranges::find(subcommands, name, &Subcommand::name);
+  return found != std::end(subcommands) ? *found : nullptr;
 }
 
 int dispatch(std::span<const std::string> words) {
@@ -71,7 +65,7 @@ int dispatch(std::span<const std::string> words) {
 }  // namespace weft
 
 int main(int argc, char** argv) {
-  const int status = weft::dispatch(weft::wordsOfCommandLine(argc, argv));
+  const int status = weft::dispatch(std::vector<std::string>(argv + 1, argv + argc));
   if (std::fflush(stdout) == 0 || status != weft::exitSuccess) return status;
   std::perror("weft: cannot write to stdout");
   return weft::exitFailure;

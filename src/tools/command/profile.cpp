@@ -4,7 +4,6 @@
 #include "tools/command/driver.h"
 #include "tools/command/driver_log.h"
 #include "tools/command/subcommands.h"
-#include "tools/command/system.h"
 #include "tools/command/user_program.h"
 
 namespace weft {
@@ -23,7 +22,7 @@ void prepareOutputs(const Arguments& arguments) {
 
 void report(const std::string& log, const Arguments& arguments) {
   // The kernels that measure the machine's limits are no part of the profile.
-  setVariable("WEFT_PROFILE", std::nullopt);
+  unsetenv("WEFT_PROFILE");
   driverServices().reportProfile(log, arguments);
 }
 

@@ -1,5 +1,4 @@
-// A broken library may crash or hang whoever loads it, so that is left to a child process. Windows
-// has no fork, and there a thread takes its place.
+// A broken library may crash or hang whoever loads it, so that is left to a child process.
 #pragma once
 
 #include <functional>
@@ -7,7 +6,7 @@
 
 namespace weft {
 
-// Returns the result of `work`, or throws what it threw or what ended it.
+// Returns the result of `work`, or throws what it threw or the signal that ended it.
 std::string inQuarantine(const std::function<std::string()>& work);
 
 }  // namespace weft
