@@ -94,9 +94,11 @@ TEST_F(Host, ReportsAReleasedBufferThatACommandStillHolds) {
 TEST_F(Host, ReportsSvmThatIsFreedTooSoon) {
   void* memory = clSVMAlloc(context, 0, bytes, 0);
   bind(memory, b);
-  launch(queue);
+  const EventHandle gate = create(clCreateUserEvent, context);
+  launch(queue, gate);
   clSVMFree(context, memory);
   EXPECT_THAT(reports(), HasSubstr("clSVMFree: error: the memory is argument 0 (in)"));
+  ASSERT_OK(clSetUserEventStatus(gate, CL_COMPLETE));
   launch(queue);
   ASSERT_OK(clFinish(queue));
   EXPECT_THAT(reports(),
