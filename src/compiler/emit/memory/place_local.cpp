@@ -35,16 +35,21 @@ void replace(GlobalVariable& variable, function_ref<Value*(IRBuilder<>&)> makeAd
 
 }  // namespace
 
+GlobalVariable& addLocalBeside(GlobalVariable& model, uint64_t bytes) {
+  Type* type = ArrayType::get(Type::getInt8Ty(model.getContext()), bytes);
+  auto* variable = new GlobalVariable(*model.getParent(), type, false, GlobalValue::InternalLinkage,
+                                      UndefValue::get(type), "", &model,
+                                      GlobalValue::NotThreadLocal, localSpace);
+  variable->setAlignment(model.getDataLayout().getPreferredAlign(&model));
+  return *variable;
+}
+
 void repeatLocalForLanes(Module& module) {
   for (GlobalVariable* variable : localVariables(module)) {
     const Align alignment = module.getDataLayout().getPreferredAlign(variable);
-    Type* one = ArrayType::get(Type::getInt8Ty(module.getContext()),
-                               alignTo(bytesOf(*variable), alignment));
-    Type* all = ArrayType::get(one, limits::mostLanes);
-    auto* copies =
-        new GlobalVariable(module, all, false, GlobalValue::InternalLinkage, UndefValue::get(all),
-                           "", nullptr, GlobalValue::NotThreadLocal, localSpace);
-    copies->setAlignment(alignment);
+    const uint64_t laneBytes = alignTo(bytesOf(*variable), alignment);
+    Type* one = ArrayType::get(Type::getInt8Ty(module.getContext()), laneBytes);
+    GlobalVariable* copies = &addLocalBeside(*variable, laneBytes * limits::mostLanes);
     copies->addAttribute(repeatedAttribute);
     replace(*variable, [&](IRBuilder<>& builder) {
       Value* lane = itemParameter(*builder.GetInsertBlock()->getParent(), laneParameter);

@@ -7,6 +7,7 @@
 #include <llvm/Transforms/Utils/Local.h>
 
 #include "compiler/analysis/code_summary.h"
+#include "compiler/emit/memory/place_local.h"
 #include "compiler/emit/memory/spread_access.h"
 #include "compiler/ir/address_space.h"
 #include "compiler/ir/variable_size.h"
@@ -108,23 +109,14 @@ bool gainsFromPlanes(const VectorArray& array, const CodeSummary& summary, const
   return gain > 0;
 }
 
-GlobalVariable& resized(GlobalVariable& variable, uint64_t bytes) {
-  Type* type = ArrayType::get(Type::getInt8Ty(variable.getContext()), bytes);
-  auto* replacement = new GlobalVariable(*variable.getParent(), type, false,
-                                         GlobalValue::InternalLinkage, UndefValue::get(type), "",
-                                         &variable, GlobalValue::NotThreadLocal, localSpace);
-  replacement->setAlignment(variable.getDataLayout().getPreferredAlign(&variable));
-  variable.replaceAllUsesWith(replacement);
-  variable.eraseFromParent();
-  return *replacement;
-}
-
 void moveToPlanes(const VectorArray& array) {
   const int64_t components = array.vectorBytes / array.componentBytes;
   int64_t planeBytes = bytesOf(*array.variable) / components;
   // Otherwise the components of a vector would crowd into one or two sets of the cache.
   if (planeBytes % 2048 == 0) planeBytes += limits::cacheLine;
-  GlobalVariable& planes = resized(*array.variable, planeBytes * components);
+  GlobalVariable& planes = addLocalBeside(*array.variable, planeBytes * components);
+  array.variable->replaceAllUsesWith(&planes);
+  array.variable->eraseFromParent();
   SmallVector<WeakTrackingVH> oldPointers;
   SmallVector<Value*> starts;
   // An index may itself be loaded from the array, so every address is made before a load goes.
