@@ -3,6 +3,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 
+#include "compiler/analysis/alike_statements.h"
 #include "compiler/analysis/code_summary.h"
 #include "compiler/frontend/frontend.h"
 #include "compiler/pipeline/stages.h"
@@ -76,6 +77,18 @@ LoopSummary loopOf(const std::string& body) {
       if (found.kind != LoopSummary::Trips::constant || kernel.code.loops.size() == 1) loop = found;
   });
   return loop;
+}
+
+TEST(AlikeStatements, LeaveOutLoadsThatAreNewerThanTheSummary) {
+  withKernel("out[2 * x] = in[2 * x] * 3; out[2 * x + 1] = in[2 * x + 1] * 3;",
+             [](const Analysed& kernel) {
+               const llvm::BasicBlock& block = kernel.job.function().getEntryBlock();
+               const size_t known = findAlikeStatements(block, kernel.code, 32).size();
+               CodeSummary older = kernel.code;
+               for (const llvm::Instruction& instruction : block)
+                 if (llvm::isa<llvm::LoadInst>(instruction)) older.accesses.erase(&instruction);
+               EXPECT_EQ(findAlikeStatements(block, older, 32).size(), known - 2);
+             });
 }
 
 TEST(Strides, FollowEachId) {

@@ -37,10 +37,10 @@ class Tree {
         other->getType() != first.getType() || (place > 0 && other == &first))
       return false;
     if (isa<LoadInst, StoreInst>(first)) {
-      const AccessSummary& start = summary_.accesses.at(&first);
-      const AccessSummary& access = summary_.accesses.at(other);
-      return access.base == start.base &&
-             access.offset == start.offset + static_cast<int64_t>(place) * bytesOf(first);
+      const AccessSummary* start = summary_.accessOf(first);
+      const AccessSummary* access = summary_.accessOf(*other);
+      return start && access && access->base == start->base &&
+             access->offset == start->offset + static_cast<int64_t>(place) * bytesOf(first);
     }
     if (const auto* call = dyn_cast<CallInst>(other))
       return isTriviallyVectorizable(call->getIntrinsicID()) &&
@@ -87,8 +87,8 @@ PackWidths findAlikeStatements(const BasicBlock& block, const CodeSummary& summa
     const auto* store = dyn_cast<StoreInst>(&instruction);
     Type* type = store && store->isSimple() ? store->getValueOperand()->getType() : nullptr;
     if (!type || !(type->isIntegerTy() || type->isFloatingPointTy())) continue;
-    const AccessSummary& access = summary.accesses.at(store);
-    rows[{access.base, type}][access.offset] = store;
+    if (const AccessSummary* access = summary.accessOf(*store))
+      rows[{access->base, type}][access->offset] = store;
   }
 
   PackWidths widths;

@@ -56,6 +56,12 @@ struct CodeSummary {
   llvm::DenseMap<const llvm::BasicBlock*, float> odds;
   uint64_t privateBytes = 0;
   unsigned widestVectorBytes = 0;  // Zero if there is no vector.
+
+  // Null for what is no load or store, and for one that was added since, as deriveIds does.
+  const AccessSummary* accessOf(const llvm::Instruction& instruction) const {
+    const auto found = accesses.find(&instruction);
+    return found == accesses.end() ? nullptr : &found->second;
+  }
 };
 
 // Covers the functions that the kernel calls, too.

@@ -42,9 +42,9 @@ Prefetches findPrefetches(Function& kernel, const CodeSummary& summary, unsigned
   Prefetches found;
   SmallVector<Instruction*> streams;
   for (Instruction& instruction : instructions(kernel)) {
-    const auto known = summary.accesses.find(&instruction);
-    if (known == summary.accesses.end()) continue;
-    const AccessSummary& access = known->second;
+    const AccessSummary* known = summary.accessOf(instruction);
+    if (!known) continue;
+    const AccessSummary& access = *known;
     const Value* pointer = getLoadStorePointerOperand(&instruction);
     // A store that bypasses the caches needs no line.
     if (pointer->getType()->getPointerAddressSpace() != globalSpace ||

@@ -115,16 +115,17 @@ class LoopJudge {
     if (const auto* call = dyn_cast<CallInst>(&instruction))
       return isTriviallyVectorizable(call->getIntrinsicID());
     if (!isa<LoadInst, StoreInst>(instruction)) return true;
-    const AccessSummary& access = summary_.accesses.at(&instruction);
+    const AccessSummary* access = summary_.accessOf(instruction);
+    if (!access) return false;
     widestBytes_ = std::max(widestBytes_, bytesOf(instruction));
     if (isa<LoadInst>(instruction)) return true;
-    stored_[access.base].insert(access.offset);
-    return access.alongLoop.front().bytes != 0 &&
+    stored_[access->base].insert(access->offset);
+    return access->alongLoop.front().bytes != 0 &&
            !instruction.getOperand(0)->getType()->isVectorTy();
   }
 
   float ofAccess(const Instruction& instruction, float trips) const {
-    const AccessSummary& access = summary_.accesses.at(&instruction);
+    const AccessSummary& access = *summary_.accessOf(instruction);
     const Stride step = access.alongLoop.front();
     if (step.isZero()) return 1;
     const float split = perLaneOfSplitAccess * trips;

@@ -48,23 +48,27 @@ class Emitter {
     // Variables are told apart best before they lie in scratch. But where code is cut into regions,
     // the analyses must see plain loads and stores.
     const bool isCut = summary_.hasBarrier || plan_.yields;
-    if (!isCut) improveScalar(&job_.function());
+    if (!isCut) improveScalar(isCut);
     placeMemory();
     formRegions();
-    if (isCut) improveScalar(regions_.functions());
+    if (isCut) improveScalar(isCut);
     vectorize();
     fitToTarget();
     return {scratch_.totalBytes(), std::move(regions_)};
   }
 
  private:
-  void improveScalar(llvm::ArrayRef<llvm::Function*> code) {
+  void improveScalar(bool isCut) {
     step_({.name = "improve-scalar-code",
            .needs = normalized,
            .leaves = normalized,
            .applies = plan_.layout.lanes() == 1 && plan_.effort == Effort::full &&
                       !summary_.hasDebugPoints && !job_.checks.any()},
-          [&] { improveScalarCode(code, plan_, key_, job_.level, job_.machine); });
+          [&] {
+            improveScalarCode(
+                isCut ? regions_.functions() : llvm::SmallVector<llvm::Function*>{&job_.function()},
+                plan_, key_, job_.level, job_.machine);
+          });
   }
 
   void placeMemory() {

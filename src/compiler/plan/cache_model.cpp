@@ -63,11 +63,10 @@ Terms cacheCycles(ArrayRef<TimedStep> steps, bool repeatsInLoop, const PacketAxe
     if (space == privateSpace)
       terms[Term::privateOverflow] +=
           cycles * excess(1.0F * summary.privateBytes * rows * columns, caches.bytes);
-    const auto found = summary.accesses.find(step.instruction);
-    if (space != globalSpace || found == summary.accesses.end()) continue;
-    const AccessSummary& access = found->second;
-    Cluster& cluster = clusters[{access.base, (access.offset + runGap / 2) & -runGap}];
-    cluster = {&access, std::max(cluster.frequency, step.frequency), cluster.cycles + cycles,
+    const AccessSummary* access = summary.accessOf(*step.instruction);
+    if (space != globalSpace || !access) continue;
+    Cluster& cluster = clusters[{access->base, (access->offset + runGap / 2) & -runGap}];
+    cluster = {access, std::max(cluster.frequency, step.frequency), cluster.cycles + cycles,
                cluster.isWritten || isa<StoreInst>(step.instruction)};
   }
 

@@ -172,9 +172,8 @@ class Estimator {
     if (!load || load->getPointerAddressSpace() != globalSpace || !loop ||
         !schedule_.isDivergent(*loop))
       return false;
-    const auto access = summary_.accesses.find(load);
-    return access != summary_.accesses.end() && !access->second.alongLoop.empty() &&
-           access->second.alongLoop[0].kind == Stride::Kind::pitch;
+    const AccessSummary* access = summary_.accessOf(*load);
+    return access && !access->alongLoop.empty() && access->alongLoop[0].kind == Stride::Kind::pitch;
   }
 
   void count(const Instruction& instruction, Cost cost) {
