@@ -17,10 +17,6 @@
 #include "support/temporary_folder.h"
 #include "support/usage.h"
 
-// Otherwise ThreadSanitizer ends a child that starts a thread.
-// NOLINTNEXTLINE(bugprone-reserved-identifier)
-extern "C" const char* __tsan_default_options() { return "die_after_fork=0"; }
-
 namespace weft::test {
 namespace {
 

@@ -18,10 +18,12 @@ namespace weft::test {
 
 inline constexpr bool isSanitized = WEFT_HAS_ASAN + WEFT_HAS_TSAN > 0;
 
+// A pattern for what AddressSanitizer says when the compiler first switches stacks.
+inline constexpr const char* stackSwitchNote = "(==[0-9]+==WARNING: ASan doesn't fully[^\n]*\n)";
+
 // `body` says whether all was well. `output` is a pattern for all that goes to stderr.
 inline void inFreshProcess(const std::function<bool()>& body, std::string output = "^$") {
-  // AddressSanitizer says this when the compiler first switches stacks.
-  if (output.starts_with('^')) output.insert(1, "(==[0-9]+==WARNING: ASan doesn't fully[^\n]*\n)*");
+  if (output.starts_with('^')) output.insert(1, stackSwitchNote + std::string("*"));
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   EXPECT_EXIT((alarm(120), std::exit(body() ? 0 : 1)), testing::ExitedWithCode(0), output);
 }

@@ -1,4 +1,5 @@
 #include "support/cpu_level.h"
+#include "support/processes.h"
 #include "tools/shell.h"
 
 namespace {
@@ -107,6 +108,7 @@ TEST_F(Doctor, FindsWhatIsWrongWithTheRegistration) {
 
 // The system's loader stands in for both, and so has to be told where to look.
 TEST_F(Doctor, FollowsTheLoaderOfAnEnvironment) {
+  if (weft::test::isSanitized) GTEST_SKIP() << "a sanitizer's dlopen has another $ORIGIN";
   run(R"sh(mkdir -p env/bin env/lib && cp "$BUILD/weft" env/bin && cp "$BUILD/libweft.so.0" env/lib
            cp "$(ldd "$(command -v launch)" | grep -o '/.*/libOpenCL.so.1')" .)sh");
   const std::string libs = "env/lib/python3.13/site-packages/pyopencl/.libs";

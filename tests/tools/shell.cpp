@@ -4,6 +4,10 @@
 
 #include <sys/wait.h>
 
+#include <regex>
+
+#include "support/processes.h"
+
 namespace weft::test {
 
 Shell::Shell() {
@@ -24,7 +28,7 @@ std::string Shell::run(const std::string& command, int expectedExitCode) const {
   for (int c = 0; (c = std::fgetc(pipe)) != EOF;) output += static_cast<char>(c);
   const int status = pclose(pipe);
   EXPECT_EQ(WEXITSTATUS(status), expectedExitCode) << command << "\n" << output;
-  return output;
+  return WEFT_HAS_ASAN ? std::regex_replace(output, std::regex(stackSwitchNote), "") : output;
 }
 
 }  // namespace weft::test
