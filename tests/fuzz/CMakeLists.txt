@@ -24,7 +24,8 @@ endfunction()
 
 set(checksums os/build_id.cpp compiler/cache/digest.cpp)
 fuzz_target(build_options compiler/frontend/options.cpp compiler/frontend/source_text.cpp)
-fuzz_target(cache_entries compiler/cache/disk_cache.cpp ${checksums})
+fuzz_target(cache_entries
+  compiler/cache/cache_folder.cpp compiler/cache/disk_cache.cpp ${checksums})
 fuzz_target(printf_formats support/kernel_printf.cpp)
 fuzz_target(program_binaries compiler/frontend/container.cpp ${checksums})
 

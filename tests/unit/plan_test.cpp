@@ -154,9 +154,9 @@ TEST(CostModel, SeesRowsThatFallIntoOneSet) {
     return "float sum = 0; for (int i = 0; i < n; i++) sum += in[x * " + length +
            " + i]; out[x] = sum;";
   };
-  EXPECT_GT(cyclesOf(rows("1024"), 64, Term::conflicts), cyclesOf(rows("n"), 64, Term::conflicts));
+  EXPECT_GT(cyclesOf(rows("4096"), 64, Term::conflicts), cyclesOf(rows("n"), 64, Term::conflicts));
   EXPECT_GT(cyclesOf(rows("n"), 64, Term::conflicts), 0);
-  EXPECT_EQ(cyclesOf(rows("1024"), 4, Term::conflicts), 0);
+  EXPECT_EQ(cyclesOf(rows("4096"), 4, Term::conflicts), 0);
   EXPECT_EQ(cyclesOf(rows("1000"), 64, Term::conflicts), 0);
   EXPECT_GT(cyclesOf(rows("1000"), 64, Term::lostStreams), 0);
 }
