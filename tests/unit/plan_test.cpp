@@ -154,9 +154,11 @@ TEST(CostModel, SeesRowsThatFallIntoOneSet) {
     return "float sum = 0; for (int i = 0; i < n; i++) sum += in[x * " + length +
            " + i]; out[x] = sum;";
   };
-  EXPECT_GT(cyclesOf(rows("4096"), 64, Term::conflicts), cyclesOf(rows("n"), 64, Term::conflicts));
+  // One way of the modelled cache, in floats.
+  const std::string way = isAArch64 ? "4096" : "1024";
+  EXPECT_GT(cyclesOf(rows(way), 64, Term::conflicts), cyclesOf(rows("n"), 64, Term::conflicts));
   EXPECT_GT(cyclesOf(rows("n"), 64, Term::conflicts), 0);
-  EXPECT_EQ(cyclesOf(rows("4096"), 4, Term::conflicts), 0);
+  EXPECT_EQ(cyclesOf(rows(way), 4, Term::conflicts), 0);
   EXPECT_EQ(cyclesOf(rows("1000"), 64, Term::conflicts), 0);
   EXPECT_GT(cyclesOf(rows("1000"), 64, Term::lostStreams), 0);
 }
