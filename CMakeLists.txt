@@ -8,7 +8,12 @@ set(WEFT_SANITIZE "" CACHE STRING "A value for -fsanitize=, such as address,unde
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(Toolchain)
-include(Dependencies)
+if(WIN32)
+  include(windows/Dependencies)
+else()
+  include(Dependencies)
+endif()
+include(OpenClHeaders)
 include(Layers)
 
 add_subdirectory(kernels-runtime)

@@ -2,6 +2,10 @@
 add_executable(yardstick-runner runner.cpp)
 target_link_libraries(yardstick-runner PRIVATE OpenCL::OpenCL)
 
+if(WIN32)
+  return()
+endif()
+
 if(NOT CMAKE_CROSSCOMPILING)
   add_executable(native-peak native_peak.cpp)
   target_compile_options(native-peak PRIVATE -march=native -O2 -ffp-contract=fast)

@@ -100,18 +100,6 @@ message(STATUS "Using LLVM ${LLVM_PACKAGE_VERSION} from ${LLVM_INSTALL_PREFIX}")
 
 # GCC would take the first lld on the PATH, which may be too old for the driver's options.
 add_link_options(-B${llvm_tools})
-execute_process(COMMAND ${WEFT_CLANG} -print-file-name=include OUTPUT_VARIABLE WEFT_CLANG_HEADERS
-                OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
-
-add_library(weft_opencl_headers INTERFACE)
-target_include_directories(weft_opencl_headers SYSTEM INTERFACE ${OpenCL_INCLUDE_DIRS})
-target_include_directories(weft_opencl_headers INTERFACE ${PROJECT_SOURCE_DIR}/include)
-target_compile_definitions(weft_opencl_headers INTERFACE CL_TARGET_OPENCL_VERSION=300)
-# Current headers declare command buffers only on request.
-target_compile_definitions(weft_opencl_headers INTERFACE CL_ENABLE_BETA_EXTENSIONS)
-foreach(version 1_0 1_1 1_2 2_0 2_1 2_2)
-  target_compile_definitions(weft_opencl_headers INTERFACE CL_USE_DEPRECATED_OPENCL_${version}_APIS)
-endforeach()
 
 # Clang and LLVM are linked statically, so that they cannot meet another copy in the process.
 # The archives are named by file, because Debian's CMake targets for Clang lead to libLLVM.so.

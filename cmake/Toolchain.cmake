@@ -9,9 +9,17 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${WEFT_WARNINGS_AS_ERRORS})
 
-add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -fno-semantic-interposition
-                    -ffunction-sections -fdata-sections)
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffunction-sections -fdata-sections)
 add_link_options(-fuse-ld=lld -Wl,--gc-sections -Wl,--build-id)
+
+if(WIN32)
+  # A program finds a DLL that lies beside it.
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  file(STRINGS ${CMAKE_CURRENT_LIST_DIR}/windows/definitions.txt definitions REGEX "^[^#]")
+  add_compile_definitions(${definitions})
+else()
+  add_compile_options(-fno-semantic-interposition)
+endif()
 
 # Its baseline has fused multiply-add, with which host code would round otherwise than on x86-64.
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)

@@ -11,8 +11,10 @@ if(WEFT_PORTABLE_ENVIRONMENT)
   return()
 endif()
 
-add_executable(particles particles.cpp)
-target_link_libraries(particles PRIVATE OpenCL::OpenCL OpenGL::OpenGL OpenGL::EGL)
+if(TARGET OpenGL::EGL)
+  add_executable(particles particles.cpp)
+  target_link_libraries(particles PRIVATE OpenCL::OpenCL OpenGL::OpenGL OpenGL::EGL)
+endif()
 
 # MPI is for this example alone. Its compiler wrapper would name the libraries of the build machine.
 if(NOT CMAKE_CROSSCOMPILING)

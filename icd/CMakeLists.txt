@@ -1,38 +1,21 @@
-# libweft.so.0, and the file through which loaders find it.
+# The library that a loader loads.
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+weft_sources(sources .)
 add_library(weft SHARED ${sources} $<TARGET_OBJECTS:weft_api>)
 target_link_libraries(weft PRIVATE weft_runtime weft_services)
-# Programs see only the OpenCL API, so no release changes this number.
-set_target_properties(weft PROPERTIES SOVERSION 0)
 
-# The driver is a guest. It shows no symbol of LLVM, calls its own entry points and not a loader's,
-# and stays mapped after dlclose, since its threads may still be running.
-set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
-target_link_options(weft PRIVATE
-  LINKER:--version-script=${exports} LINKER:-Bsymbolic LINKER:-z,nodelete)
-# A sanitizer's symbols come from the program.
-if(NOT WEFT_SANITIZE)
-  target_link_options(weft PRIVATE LINKER:-z,defs)
+# The letter that stands for size_t in a mangled name.
+if(WIN32)
+  set(size y)
+else()
+  set(size m)
 endif()
-
-# For lasting_statics.cpp, watched_allocations.cpp and watched_locks.cpp.
-foreach(symbol __cxa_atexit atexit malloc realloc _Znwm _Znam _ZnwmSt11align_val_t
-               _ZnwmSt11align_val_tRKSt9nothrow_t
-               __cxa_guard_acquire __cxa_guard_release __cxa_guard_abort pthread_once
-               pthread_mutex_lock pthread_mutex_trylock pthread_mutex_unlock
-               pthread_rwlock_rdlock pthread_rwlock_wrlock pthread_rwlock_unlock)
+target_compile_definitions(weft PRIVATE WEFT_SIZE_LETTER=${size})
+# For lasting_statics.cpp and watched_allocations.cpp.
+foreach(symbol __cxa_atexit _Znw${size} _Zna${size} _Znw${size}St11align_val_t
+               _Znw${size}St11align_val_tRKSt9nothrow_t)
   target_link_options(weft PRIVATE LINKER:--wrap=${symbol})
 endforeach()
 
-# Every process that lists OpenCL platforms loads the driver, so loading does as little as it can.
-set(script ${CMAKE_CURRENT_SOURCE_DIR}/late_constructors.ld)
-target_link_options(weft PRIVATE LINKER:-T,${script})
-# Packed relocations need glibc 2.36.
-if(NOT WEFT_PORTABLE_ENVIRONMENT)
-  target_link_options(weft PRIVATE LINKER:-z,pack-relative-relocs)
-endif()
-set_target_properties(weft PROPERTIES LINK_DEPENDS "${exports};${script}")
-
-# OCL_ICD_VENDORS=<build folder>/vendors selects the driver without installing it.
-file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/vendors/weft.icd CONTENT "$<TARGET_FILE:weft>\n")
+string(TOLOWER ${CMAKE_SYSTEM_NAME} system)
+include(${system}/Library.cmake)

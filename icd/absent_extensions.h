@@ -35,15 +35,4 @@ Result refuse([[maybe_unused]] First first, [[maybe_unused]] Rest... rest) {
   }
 }
 
-// The headers give the Direct3D entries no types outside Windows. These agree with theirs in all
-// that a call depends on: the number of parameters, each of which is an integer or a pointer.
-using ListDevices = cl_int(cl_platform_id, cl_uint, void*, cl_uint, cl_uint, void*, void*);
-using ListMediaDevices = cl_int(cl_platform_id, cl_uint, void*, void*, cl_uint, cl_uint, void*,
-                                void*);
-using ShareBuffer = cl_mem(cl_context, cl_mem_flags, void*, cl_int*);
-using ShareTexture = cl_mem(cl_context, cl_mem_flags, void*, cl_uint, cl_int*);
-using ShareSurface = cl_mem(cl_context, cl_mem_flags, cl_uint, void*, cl_uint, cl_int*);
-using HandOver = cl_int(cl_command_queue, cl_uint, const cl_mem*, cl_uint, const cl_event*,
-                        cl_event*);
-
 }  // namespace weft

@@ -1,38 +1,21 @@
 // The table through which a loader calls the driver. No entry is null.
 #include "dispatch_table.h"
 
-#include <CL/cl_icd.h>
-
 #include "absent_extensions.h"
+#include "dispatch_entry.h"
+#include "support/system.h"
 #include "weft/cl_newer.h"
 
 namespace weft {
 namespace {
 
-struct Entry {
-  std::string_view name;
-  size_t slot;
-  void* function;
-};
-
-template <class Function>
-void* untyped(Function* function) {
-  return reinterpret_cast<void*>(function);
-}
-
-#define SLOT(name) (offsetof(cl_icd_dispatch, name) / sizeof(void*))
-#define TYPE(name) std::remove_pointer_t<decltype(cl_icd_dispatch::name)>
-#define ENTRY(name) Entry(#name, SLOT(name), untyped<TYPE(name)>(name))
 #define ABSENT(name, extension, code) \
-  Entry(#name, SLOT(name), untyped<TYPE(name)>(refuse<#name, #extension, code>))
-#define WINDOWS_ONLY(name, extension, Type) \
-  Entry(#name, SLOT(name),                  \
-        untyped<Type>(refuse<#name, #extension ", which needs Windows", CL_INVALID_OPERATION>))
+  DispatchEntry(#name, SLOT(name), untyped<TYPE(name)>(refuse<#name, #extension, code>))
 
 // Placed by position, since headers from before OpenCL 3.1 end one entry earlier.
 constexpr size_t slotOfVersion31 = SLOT(clSetContextDestructorCallback) + 1;
 
-const Entry entries[] = {
+const DispatchEntry entries[] = {
     ENTRY(clGetPlatformIDs),
     ENTRY(clGetPlatformInfo),
     ENTRY(clGetDeviceIDs),
@@ -170,30 +153,19 @@ const Entry entries[] = {
     ABSENT(clEnqueueAcquireEGLObjectsKHR, cl_khr_egl_image, CL_INVALID_OPERATION),
     ABSENT(clEnqueueReleaseEGLObjectsKHR, cl_khr_egl_image, CL_INVALID_OPERATION),
     ABSENT(clCreateEventFromEGLSyncKHR, cl_khr_egl_event, CL_INVALID_OPERATION),
-
-    WINDOWS_ONLY(clGetDeviceIDsFromD3D10KHR, cl_khr_d3d10_sharing, ListDevices),
-    WINDOWS_ONLY(clCreateFromD3D10BufferKHR, cl_khr_d3d10_sharing, ShareBuffer),
-    WINDOWS_ONLY(clCreateFromD3D10Texture2DKHR, cl_khr_d3d10_sharing, ShareTexture),
-    WINDOWS_ONLY(clCreateFromD3D10Texture3DKHR, cl_khr_d3d10_sharing, ShareTexture),
-    WINDOWS_ONLY(clEnqueueAcquireD3D10ObjectsKHR, cl_khr_d3d10_sharing, HandOver),
-    WINDOWS_ONLY(clEnqueueReleaseD3D10ObjectsKHR, cl_khr_d3d10_sharing, HandOver),
-    WINDOWS_ONLY(clGetDeviceIDsFromD3D11KHR, cl_khr_d3d11_sharing, ListDevices),
-    WINDOWS_ONLY(clCreateFromD3D11BufferKHR, cl_khr_d3d11_sharing, ShareBuffer),
-    WINDOWS_ONLY(clCreateFromD3D11Texture2DKHR, cl_khr_d3d11_sharing, ShareTexture),
-    WINDOWS_ONLY(clCreateFromD3D11Texture3DKHR, cl_khr_d3d11_sharing, ShareTexture),
-    WINDOWS_ONLY(clCreateFromDX9MediaSurfaceKHR, cl_khr_dx9_media_sharing, ShareSurface),
-    WINDOWS_ONLY(clEnqueueAcquireD3D11ObjectsKHR, cl_khr_d3d11_sharing, HandOver),
-    WINDOWS_ONLY(clEnqueueReleaseD3D11ObjectsKHR, cl_khr_d3d11_sharing, HandOver),
-    WINDOWS_ONLY(clGetDeviceIDsFromDX9MediaAdapterKHR, cl_khr_dx9_media_sharing, ListMediaDevices),
-    WINDOWS_ONLY(clEnqueueAcquireDX9MediaSurfacesKHR, cl_khr_dx9_media_sharing, HandOver),
-    WINDOWS_ONLY(clEnqueueReleaseDX9MediaSurfacesKHR, cl_khr_dx9_media_sharing, HandOver),
 };
+
+void* findIn(std::span<const DispatchEntry> list, std::string_view name) {
+  const auto found = std::ranges::find(list, name, &DispatchEntry::name);
+  return found == list.end() ? nullptr : found->function;
+}
 
 }  // namespace
 
 struct DispatchTable {
   DispatchTable() {
-    for (const Entry& entry : entries) slots[entry.slot] = entry.function;
+    for (const DispatchEntry& entry : entries) slots[entry.slot] = entry.function;
+    for (const DispatchEntry& entry : direct3dEntries()) slots[entry.slot] = entry.function;
     // No loader calls these two. The tag in their place offers it version 2 of cl_khr_icd.
     for (const size_t slot : {SLOT(clGetPlatformIDs), SLOT(clUnloadCompiler)})
       slots[slot] = reinterpret_cast<void*>(CL_ICD2_TAG_KHR);
@@ -209,8 +181,12 @@ const DispatchTable dispatchTable;
 void* ownLoaderData() { return const_cast<void**>(dispatchTable.slots); }
 
 void* findDispatchEntry(std::string_view name) {
-  const Entry* found = std::ranges::find(entries, name, &Entry::name);
-  return found == std::end(entries) ? nullptr : found->function;
+  void* function = findIn(entries, name);
+  return function ? function : findIn(direct3dEntries(), name);
+}
+
+void* findDirect3dFunction(std::string_view name) {
+  return isWindows ? findIn(direct3dEntries(), name) : nullptr;
 }
 
 }  // namespace weft

@@ -6,6 +6,7 @@
 #include "api/boundary.h"
 #include "api/command_buffer_calls.h"
 #include "api/handles.h"
+#include "dispatch_table.h"
 #include "runtime/objects/platform.h"
 #include "weft/cl_newer.h"
 
@@ -81,7 +82,7 @@ void* findFunction(const char* name) {
 #undef WEFT_FUNCTION
   for (const auto& [known, address] : functions)
     if (known == name) return address;
-  return nullptr;
+  return findDirect3dFunction(name);
 }
 
 }  // namespace

@@ -1,23 +1,12 @@
 // Version 2 of cl_khr_icd: the loader builds the dispatch table, and every object points to that.
-#include <dlfcn.h>
-
 #include "api/boundary.h"
 #include "api/handles.h"
 #include "dispatch_table.h"
+#include "os/shared_library.h"
 #include "runtime/objects/platform.h"
 #include "weft/cl_newer.h"
 
 using namespace weft;
-
-namespace {
-
-// Keeps dlclose from unloading the library that holds `code`, and from running its destructors.
-void keepLoaded(const void* code) {
-  if (Dl_info library; dladdr(code, &library))
-    dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
-}
-
-}  // namespace
 
 void* clIcdGetFunctionAddressForPlatformKHR(cl_platform_id platform, const char* name) {
   return apiCreate(platform, nullptr, [&] {
@@ -35,7 +24,7 @@ cl_int clIcdSetPlatformDispatchDataKHR(cl_platform_id platformHandle, void* data
     auto& platform = checked<Platform>(platformHandle);
     static constinit std::atomic<bool> hasLoader = false;
     if (!hasLoader.exchange(true))
-      keepLoaded(caller);
+      keepLibraryLoaded(caller);
     else if (data != platform.loaderData)
       data = ownLoaderData();
     platform.loaderData = data;

@@ -29,34 +29,28 @@ void* allocateOrAbandon(void* (*allocate)(size_t, Rest...), size_t bytes, Rest..
 // NOLINTBEGIN(bugprone-reserved-identifier)
 extern "C" {
 
+// The names of operator new hold a letter for the type of size_t, which the build gives.
+#define JOINED(a, b, c) a##b##c
+#define NAMED(stem, letter, rest) JOINED(stem, letter, rest)
+#define REAL(form, rest) NAMED(__real__Zn##form, WEFT_SIZE_LETTER, rest)
+#define WRAP(form, rest) NAMED(__wrap__Zn##form, WEFT_SIZE_LETTER, rest)
+
 // operator new, operator new[], and operator new with an alignment.
-void* __real__Znwm(size_t bytes);
-void* __real__Znam(size_t bytes);
-void* __wrap__Znwm(size_t bytes) { return allocateOrAbandon(__real__Znwm, bytes); }
-void* __wrap__Znam(size_t bytes) { return allocateOrAbandon(__real__Znam, bytes); }
-void* __real__ZnwmSt11align_val_t(size_t bytes, std::align_val_t alignment);
-void* __wrap__ZnwmSt11align_val_t(size_t bytes, std::align_val_t alignment) {
-  return allocateOrAbandon(__real__ZnwmSt11align_val_t, bytes, alignment);
+void* REAL(w, )(size_t bytes);
+void* REAL(a, )(size_t bytes);
+void* WRAP(w, )(size_t bytes) { return allocateOrAbandon(REAL(w, ), bytes); }
+void* WRAP(a, )(size_t bytes) { return allocateOrAbandon(REAL(a, ), bytes); }
+void* REAL(w, St11align_val_t)(size_t bytes, std::align_val_t alignment);
+void* WRAP(w, St11align_val_t)(size_t bytes, std::align_val_t alignment) {
+  return allocateOrAbandon(REAL(w, St11align_val_t), bytes, alignment);
 }
 
-// LLVM reports a null result of the rest itself, to the handler in compiler/start_llvm.cpp.
-void* __real__ZnwmSt11align_val_tRKSt9nothrow_t(size_t, std::align_val_t, const std::nothrow_t&);
-void* __wrap__ZnwmSt11align_val_tRKSt9nothrow_t(size_t bytes, std::align_val_t alignment,
-                                                const std::nothrow_t& tag) {
+// LLVM reports a null result of this one itself, to the handler in compiler/start_llvm.cpp.
+void* REAL(w, St11align_val_tRKSt9nothrow_t)(size_t, std::align_val_t, const std::nothrow_t&);
+void* WRAP(w, St11align_val_tRKSt9nothrow_t)(size_t bytes, std::align_val_t alignment,
+                                             const std::nothrow_t& tag) {
   weft::watchAllocation(bytes);
-  return __real__ZnwmSt11align_val_tRKSt9nothrow_t(bytes, alignment, tag);
-}
-
-void* __real_malloc(size_t bytes);
-void* __wrap_malloc(size_t bytes) {
-  weft::watchAllocation(bytes);
-  return __real_malloc(bytes);
-}
-
-void* __real_realloc(void* block, size_t bytes);
-void* __wrap_realloc(void* block, size_t bytes) {
-  weft::watchAllocation(bytes);
-  return __real_realloc(block, bytes);
+  return REAL(w, St11align_val_tRKSt9nothrow_t)(bytes, alignment, tag);
 }
 }
 // NOLINTEND(bugprone-reserved-identifier)

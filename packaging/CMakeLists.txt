@@ -1,5 +1,10 @@
 # What is installed, and the packages that hold it. docs/installing.md describes both.
 
+if(WIN32)
+  include(windows/Zip.cmake)
+  return()
+endif()
+
 include(GNUInstallDirs)
 
 set(doc_folder ${CMAKE_INSTALL_DATAROOTDIR}/doc/weft)

@@ -9,20 +9,20 @@ target_include_directories(test_flags INTERFACE . ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(test_flags INTERFACE weft_opencl_headers GTest::gmock fmt::fmt)
 target_compile_definitions(test_flags INTERFACE WEFT_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
 
-file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+weft_sources(support_sources support)
 add_library(test_support STATIC ${support_sources})
 target_link_libraries(test_support PUBLIC test_flags)
 target_precompile_headers(test_support PRIVATE support/precompiled.h)
 
 # weft_test_program(<target> <folder> <library>...) makes a GoogleTest program of a folder.
 function(weft_test_program target folder)
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  weft_sources(sources ${folder})
   add_executable(${target} ${sources})
   target_link_libraries(${target} PRIVATE test_support ${ARGN} GTest::gmock_main)
   target_precompile_headers(${target} REUSE_FROM test_support)
   # The header was precompiled as library code, and Clang wants the same of its users.
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE OFF)
-  target_compile_options(${target} PRIVATE -fPIC)
+  target_compile_options(${target} PRIVATE $<$<PLATFORM_ID:Linux>:-fPIC>)
   add_test(NAME ${target} COMMAND ${target} --gtest_brief=1)
 endfunction()
 
@@ -49,17 +49,12 @@ find_program(WEFT_SPIRV_CLANG NAMES ${WEFT_CLANG} clang-22 VALIDATOR weft_writes
 
 weft_test_program(unit_tests unit weft_frontend weft_compiler weft_exec weft_support weft_llvm
   TBB::tbb)
-weft_test_program(api_tests api weft)
+weft_test_program(api_tests api weft weft_os)
 weft_test_program(check_tests checks weft ${WEFT_SPIRV_TOOLS})
 target_sources(check_tests PRIVATE spirv/assembler.cpp)
 # Such a packet has more lanes than one call of the driver takes.
 add_test(NAME check_tests.width4x64 COMMAND check_tests --gtest_filter=*LateRow*)
 set_tests_properties(check_tests.width4x64 PROPERTIES ENVIRONMENT WEFT_WIDTH=4x64)
-
-# It replaces functions of the C library, as a sanitizer does.
-if(NOT WEFT_SANITIZE)
-  weft_test_program(machine_tests machine weft ${CMAKE_DL_LIBS})
-endif()
 
 weft_test_program(kernel_tests kernels weft)
 foreach(level ${lower_cpu_levels})
@@ -68,6 +63,18 @@ foreach(level ${lower_cpu_levels})
 endforeach()
 add_test(NAME kernel_tests.width8 COMMAND kernel_tests --gtest_brief=1 --gtest_filter=Vectorizer.*)
 set_tests_properties(kernel_tests.width8 PROPERTIES ENVIRONMENT WEFT_WIDTH=8)
+
+add_subdirectory(random)
+add_subdirectory(spirv)
+if(WIN32)
+  add_subdirectory(windows)
+  return()
+endif()
+
+# It replaces functions of the C library, as a sanitizer does.
+if(NOT WEFT_SANITIZE)
+  weft_test_program(machine_tests machine weft ${CMAKE_DL_LIBS})
+endif()
 
 weft_test_program(loader_tests loader OpenCL::OpenCL)
 add_dependencies(loader_tests weft)
@@ -81,8 +88,6 @@ add_subdirectory(builtins)
 add_subdirectory(fuzz)
 add_subdirectory(gl)
 add_subdirectory(mpi)
-add_subdirectory(random)
-add_subdirectory(spirv)
 add_subdirectory(soak)
 add_subdirectory(tools)
 # They pin the code for x86-64.

@@ -3,6 +3,7 @@
 #include "api/answer.h"
 #include "api/boundary.h"
 #include "api/context_properties.h"
+#include "api/direct3d.h"
 #include "api/handles.h"
 #include "api/platform.h"
 
@@ -19,8 +20,7 @@ Ref<Context> createContext(const cl_context_properties* properties, const ErrorS
   std::vector<Ref<Device>> devices = findDevices();
   require(Device::isAvailable(), CL_DEVICE_NOT_AVAILABLE,
           "the device needs a processor with SSE4.2, which this one lacks or WEFT_CPU rules out");
-  return make<Context>(std::move(devices), std::move(kept.list), errors,
-                       std::move(kept.shareGroup));
+  return make<Context>(std::move(devices), std::move(kept.list), errors, std::move(kept.graphics));
 }
 
 std::vector<Ref<Device>> distinctDevices(cl_uint count, const cl_device_id* handles) {
@@ -81,7 +81,7 @@ cl_int clGetContextInfo(cl_context contextHandle, cl_context_info name, size_t c
       case CL_CONTEXT_NUM_DEVICES: return answer.set<cl_uint>(context.devices().size());
       case CL_CONTEXT_DEVICES: return answer.setArray(deviceHandles(context));
       case CL_CONTEXT_PROPERTIES: return answer.setArray(context.properties());
-      default: rejectQuery(name);
+      default: return answerAboutDirect3d(context, name, answer);
     }
   });
 }

@@ -1,25 +1,43 @@
 #include "api/context_properties.h"
 
+#include <algorithm>
 #include <map>
 
+#include "api/direct3d.h"
 #include "api/property_list.h"
+#include "runtime/gl/share_group.h"
 #include "runtime/objects/platform.h"
+#include "support/direct3d_codes.h"
+#include "support/system.h"
 
 namespace weft {
 namespace {
 
 using Values = std::map<cl_context_properties, cl_context_properties>;
 
-// The headers that define these compile only on Windows.
-constexpr std::pair<cl_context_properties, const char*> windowsProperties[] = {
-    {0x2025, "CL_CONTEXT_ADAPTER_D3D9_KHR"}, {0x2026, "CL_CONTEXT_ADAPTER_D3D9EX_KHR"},
-    {0x2027, "CL_CONTEXT_ADAPTER_DXVA_KHR"}, {0x4014, "CL_CONTEXT_D3D10_DEVICE_KHR"},
-    {0x401D, "CL_CONTEXT_D3D11_DEVICE_KHR"},
+// A property that names a GL context's window system, or a device of Direct3D.
+struct GraphicsProperty {
+  cl_context_properties name;
+  const char* spelling;
+  const char* system;
 };
 
-bool isGlProperty(cl_context_properties name) {
-  return name == CL_GL_CONTEXT_KHR || name == CL_EGL_DISPLAY_KHR || name == CL_GLX_DISPLAY_KHR ||
-         name == CL_WGL_HDC_KHR || name == CL_CGL_SHAREGROUP_KHR;
+#define WEFT_PROPERTY(name, system) {name, #name, system}
+constexpr GraphicsProperty windowSystems[] = {
+    WEFT_PROPERTY(CL_WGL_HDC_KHR, "Windows"), WEFT_PROPERTY(CL_CGL_SHAREGROUP_KHR, "macOS"),
+    WEFT_PROPERTY(CL_EGL_DISPLAY_KHR, "Linux"), WEFT_PROPERTY(CL_GLX_DISPLAY_KHR, "Linux")};
+constexpr GraphicsProperty direct3dDevices[] = {
+    WEFT_PROPERTY(CL_CONTEXT_ADAPTER_D3D9_KHR, "Windows"),
+    WEFT_PROPERTY(CL_CONTEXT_ADAPTER_D3D9EX_KHR, "Windows"),
+    WEFT_PROPERTY(CL_CONTEXT_ADAPTER_DXVA_KHR, "Windows"),
+    WEFT_PROPERTY(CL_CONTEXT_D3D10_DEVICE_KHR, "Windows"),
+    WEFT_PROPERTY(CL_CONTEXT_D3D11_DEVICE_KHR, "Windows")};
+#undef WEFT_PROPERTY
+
+const GraphicsProperty* findIn(std::span<const GraphicsProperty> table,
+                               cl_context_properties name) {
+  const auto found = std::ranges::find(table, name, &GraphicsProperty::name);
+  return found == table.end() ? nullptr : &*found;
 }
 
 void checkProperty(cl_context_properties name, cl_context_properties value, cl_int invalidCode) {
@@ -34,30 +52,27 @@ void checkProperty(cl_context_properties name, cl_context_properties value, cl_i
       return require(value == CL_TRUE || value == CL_FALSE, invalidCode,
                      "CL_CONTEXT_INTEROP_USER_SYNC in properties is {}, not CL_TRUE or CL_FALSE",
                      value);
-    default:
-      for (const auto& [absent, spelling] : windowsProperties)
-        require(name != absent, invalidCode, "{} in properties needs Windows", spelling);
-      fail(invalidCode, "properties has the unknown name {:#x}", name);
+    default: fail(invalidCode, "properties has the unknown name {:#x}", name);
   }
 }
 
 // Zero is the default of each property.
 std::shared_ptr<gl::ShareGroup> joinShareGroup(Values values) {
-  require(!values[CL_WGL_HDC_KHR], CL_INVALID_OPERATION,
-          "CL_WGL_HDC_KHR in properties needs Windows");
-  require(!values[CL_CGL_SHAREGROUP_KHR], CL_INVALID_OPERATION,
-          "CL_CGL_SHAREGROUP_KHR in properties needs macOS");
-  auto* egl = reinterpret_cast<void*>(values[CL_EGL_DISPLAY_KHR]);
-  auto* glx = reinterpret_cast<void*>(values[CL_GLX_DISPLAY_KHR]);
+  const GraphicsProperty* chosen = nullptr;
+  for (const GraphicsProperty& property : windowSystems) {
+    if (!values[property.name]) continue;
+    require(gl::hasWindowSystem(property.name), CL_INVALID_OPERATION, "{} in properties needs {}",
+            property.spelling, property.system);
+    if (chosen)
+      fail(CL_INVALID_OPERATION, "properties has both {} and {}", chosen->spelling,
+           property.spelling);
+    chosen = &property;
+  }
   auto* context = reinterpret_cast<void*>(values[CL_GL_CONTEXT_KHR]);
-  require(!egl || !glx, CL_INVALID_OPERATION,
-          "properties has both CL_EGL_DISPLAY_KHR and CL_GLX_DISPLAY_KHR");
   if (!context) return nullptr;
-  require(
-      egl || glx, gl::invalidShareGroup,
-      "properties has CL_GL_CONTEXT_KHR, but neither CL_EGL_DISPLAY_KHR nor CL_GLX_DISPLAY_KHR");
-  return std::make_shared<gl::ShareGroup>(egl ? gl::bindEgl : gl::bindGlx, egl ? egl : glx,
-                                          context);
+  require(chosen, gl::invalidShareGroup, "properties has CL_GL_CONTEXT_KHR, but {}",
+          isWindows ? "not CL_WGL_HDC_KHR" : "neither CL_EGL_DISPLAY_KHR nor CL_GLX_DISPLAY_KHR");
+  return gl::joinShareGroup(chosen->name, reinterpret_cast<void*>(values[chosen->name]), context);
 }
 
 }  // namespace
@@ -65,14 +80,26 @@ std::shared_ptr<gl::ShareGroup> joinShareGroup(Values values) {
 ContextProperties checkedContextProperties(const cl_context_properties* properties,
                                            cl_int invalidCode) {
   Values glValues;
+  std::vector<Direct3dProperty> devices;
   bool hasUserSync = false;
   auto list = readProperties(properties, invalidCode, [&](auto name, auto value) {
     hasUserSync |= name == CL_CONTEXT_INTEROP_USER_SYNC;
-    if (isGlProperty(name))
+    if (name == CL_GL_CONTEXT_KHR || findIn(windowSystems, name)) {
       glValues[name] = value;
-    else
+    } else if (const GraphicsProperty* device = findIn(direct3dDevices, name)) {
+      require(isWindows, invalidCode, "{} in properties needs {}", device->spelling,
+              device->system);
+      if (value) devices.push_back({name, device->spelling, reinterpret_cast<void*>(value)});
+    } else {
       checkProperty(name, value, invalidCode);
+    }
   });
+  if (!devices.empty()) {
+    require(std::ranges::all_of(glValues, [](const auto& entry) { return entry.second == 0; }),
+            CL_INVALID_OPERATION, "properties has both {} and a property of GL sharing",
+            devices[0].spelling);
+    return {std::move(list), joinDirect3d(devices)};
+  }
   if (glValues.empty()) return {std::move(list)};
   require(!hasUserSync, invalidCode,
           "properties has CL_CONTEXT_INTEROP_USER_SYNC beside a property of GL sharing");

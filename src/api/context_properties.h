@@ -6,13 +6,14 @@
 #include <memory>
 #include <vector>
 
-#include "runtime/gl/share_group.h"
+#include "runtime/sharing/graphics_context.h"
 
 namespace weft {
 
 struct ContextProperties {
-  std::vector<cl_context_properties> list;     // Empty for NULL, and otherwise with the final zero.
-  std::shared_ptr<gl::ShareGroup> shareGroup;  // Null unless they name a GL context.
+  std::vector<cl_context_properties> list;  // Empty for NULL, and otherwise with the final zero.
+  // Null unless they name a GL context or a Direct3D device.
+  std::shared_ptr<sharing::GraphicsContext> graphics;
 };
 
 // A name or a value that is wrong in itself fails with `invalidCode`.

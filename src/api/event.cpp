@@ -6,8 +6,8 @@
 #include "api/handles.h"
 #include "api/parameters.h"
 #include "runtime/commands/command.h"
-#include "runtime/gl/share_group.h"
 #include "runtime/host_checks/command_checks.h"
+#include "runtime/sharing/graphics_context.h"
 #include "support/error_names.h"
 
 using namespace weft;
@@ -54,7 +54,7 @@ cl_int clSetUserEventStatus(cl_event eventHandle, cl_int status) {
       noteUserEventSet(*event);
     require(event->context().scheduler().setUserEvent(*event, status), CL_INVALID_OPERATION,
             "the status of event has already been set");
-    if (gl::ShareGroup* group = event->context().shareGroup()) group->implicitSync().resume();
+    if (const auto& graphics = event->context().graphics()) graphics->implicitSync().resume();
   });
 }
 

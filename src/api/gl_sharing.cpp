@@ -3,61 +3,40 @@
 #include "api/boundary.h"
 #include "api/context_properties.h"
 #include "api/handles.h"
-#include "api/memory_flags.h"
-#include "api/parameters.h"
+#include "api/sharing.h"
 #include "api/submit.h"
-#include "exec/unwritten_bytes.h"
 #include "runtime/gl/fence.h"
-#include "runtime/gl/hand_over.h"
-#include "runtime/gl/share_group.h"
-#include "runtime/gl/shared_memory.h"
-#include "runtime/images/image.h"
-#include "runtime/memory/buffer.h"
+#include "runtime/gl/original.h"
+#include "runtime/sharing/hand_over.h"
 
 using namespace weft;
 
 namespace {
 
 gl::ShareGroup& checkedShareGroup(const Context& context) {
-  require(context.shareGroup(), CL_INVALID_CONTEXT,
-          "the context was not created from a GL context");
-  return *context.shareGroup();
+  gl::ShareGroup* group = gl::shareGroupOf(context);
+  require(group, CL_INVALID_CONTEXT, "the context was not created from a GL context");
+  return *group;
 }
 
 const gl::SharedObject& checkedGlObject(const Memory& memory, const char* argument) {
-  require(memory.glMemory() && !memory.parent(), CL_INVALID_GL_OBJECT,
-          "{} was not created from a GL object", argument);
-  return memory.glMemory()->object();
-}
-
-Ref<Memory> makeMemoryFor(Context& context, cl_mem_flags flags, const gl::SharedObject& object) {
-  const ImageShape* shape = ImageShape::of(object.memoryType);
-  if (!shape)
-    return make<Buffer>(context, flags, object.size[0], nullptr, std::vector<cl_mem_properties>{});
-  require(std::ranges::equal(object.size, shape->maxSize, std::less_equal{}), CL_OUT_OF_RESOURCES,
-          "the GL object is larger than {} may be", shape->noun);
-  ImageLayout layout = ImageLayout::packed(*shape, object.format.inOpenCl, object.size);
-  layout.mipLevels = object.mipLevels.size();
-  return make<Image>(context, flags, layout, nullptr, std::vector<cl_mem_properties>{});
+  const auto* original = originalOf<gl::Original>(memory);
+  require(original, CL_INVALID_GL_OBJECT, "{} was not created from a GL object", argument);
+  return original->object();
 }
 
 Ref<Memory> share(cl_context contextHandle, cl_mem_flags flags,
                   FunctionRef<gl::SharedObject(const gl::Functions&)> inspect) {
   auto& context = checked<Context>(contextHandle);
   gl::ShareGroup& group = checkedShareGroup(context);
-  checkKnownBits("flags", flags, kernelAccess);
-  checkMemoryFlags(flags);
+  checkSharingFlags(flags);
   gl::SharedObject object{};
   group.finishCaller();
   group.run([&](const gl::Functions& functions) {
     object = inspect(functions);
     checkCopyable(functions, object);
   });
-  Ref<Memory> memory = makeMemoryFor(context, flags, object);
-  noteWritten(memory->data(), memory->size());
-  memory->setGlMemory(std::make_shared<gl::SharedMemory>(
-      std::move(object), std::span(memory->data(), memory->size())));
-  return memory;
+  return makeMemoryFor(context, flags, std::make_unique<gl::Original>(group, std::move(object)));
 }
 
 // The calls of OpenCL 1.1 each take textures of one `kind`. Zero allows any.
@@ -73,16 +52,14 @@ Ref<Memory> shareTexture(cl_context context, cl_mem_flags flags, cl_GLenum targe
 
 void handOver(cl_command_queue queueHandle, cl_command_type type, cl_uint count,
               const cl_mem* handles, const EventParameters& events) {
-  constexpr const char* argument = "an element of mem_objects";
   auto& queue = checked<Queue>(queueHandle);
   gl::ShareGroup& group = checkedShareGroup(queue.context());
-  std::vector<Ref<Memory>> objects;
-  for (cl_mem handle : checkedList("num_objects", count, "mem_objects", handles))
-    checkedGlObject(*objects.emplace_back(checkedIn<Memory>(queue.context(), handle, argument)),
-                    argument);
+  std::vector<Ref<Memory>> objects = checkedSharedObjects(
+      queue.context(), count, handles,
+      [](const Memory& memory, const char* argument) { checkedGlObject(memory, argument); });
 
   const bool acquires = type == CL_COMMAND_ACQUIRE_GL_OBJECTS;
-  const Ref<Command> command = gl::makeHandOver(queue, type, std::move(objects));
+  const Ref<Command> command = sharing::makeHandOver(queue, type, std::move(objects));
   // The caller's GL commands keep their order with the two copies.
   if (acquires && count > 0) group.finishCaller();
   submit(command, events);
@@ -94,7 +71,8 @@ void handOver(cl_command_queue queueHandle, cl_command_type type, cl_uint count,
 cl_int clGetGLContextInfoKHR(const cl_context_properties* properties, cl_gl_context_info name,
                              size_t capacity, void* value, size_t* sizeResult) {
   return apiCall(nullptr, [&] {
-    require(checkedContextProperties(properties, CL_INVALID_VALUE).shareGroup != nullptr,
+    require(dynamic_cast<gl::ShareGroup*>(
+                checkedContextProperties(properties, CL_INVALID_VALUE).graphics.get()),
             gl::invalidShareGroup, "properties lacks CL_GL_CONTEXT_KHR");
     if (name != CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR && name != CL_DEVICES_FOR_GL_CONTEXT_KHR)
       rejectQuery(name);

@@ -4,6 +4,7 @@
 
 #include "api/answer.h"
 #include "api/boundary.h"
+#include "api/direct3d.h"
 #include "api/handles.h"
 #include "api/image_description.h"
 #include "api/memory_flags.h"
@@ -157,7 +158,7 @@ cl_int clGetImageInfo(cl_mem imageHandle, cl_image_info name, size_t capacity, v
       case CL_IMAGE_BUFFER: return answer.set<cl_mem>(image.parent());
       case CL_IMAGE_NUM_MIP_LEVELS: return answer.set<cl_uint>(mipLevels);
       case CL_IMAGE_NUM_SAMPLES: return answer.set<cl_uint>(0);
-      default: rejectQuery(name);
+      default: return answerAboutDirect3d(image, name, answer);
     }
   });
 }

@@ -2,6 +2,7 @@
 #include "api/answer.h"
 #include "api/boundary.h"
 #include "api/device_address.h"
+#include "api/direct3d.h"
 #include "api/handles.h"
 #include "api/memory_flags.h"
 #include "api/parameters.h"
@@ -57,7 +58,7 @@ cl_int clGetMemObjectInfo(cl_mem memoryHandle, cl_mem_info name, size_t capacity
       case CL_MEM_USES_SVM_POINTER: return answer.set<cl_bool>(usesSvmPointer(memory));
       case CL_MEM_PROPERTIES: return answer.setArray(memory.properties());
       case CL_MEM_DEVICE_ADDRESS_EXT: return answer.setArray(deviceAddressesOf(memory));
-      default: rejectQuery(name);
+      default: return answerAboutDirect3d(memory, name, answer);
     }
   });
 }

@@ -10,6 +10,7 @@
 #include "api/boundary.h"
 #include "api/handles.h"
 #include "api/identity.h"
+#include "api/parameters.h"
 #include "os/timer.h"
 #include "runtime/objects/platform.h"
 #include "support/log.h"
@@ -43,16 +44,6 @@ namespace {
 // NULL stands for the only platform.
 void checkPlatform(cl_platform_id handle) {
   if (handle) checked<Platform>(handle);
-}
-
-template <class Objects, class HandleType>
-void listObjects(const Objects& objects, const char* listName, cl_uint capacity, HandleType* list,
-                 cl_uint* count) {
-  require(list || count, CL_INVALID_VALUE, "{0} and num_{0} are both NULL", listName);
-  require(!list || capacity > 0, CL_INVALID_VALUE, "num_entries is 0, but {} is not NULL",
-          listName);
-  if (list) std::copy_n(objects.begin(), std::min<size_t>(objects.size(), capacity), list);
-  if (count) *count = objects.size();
 }
 
 void answerPlatformQuery(cl_platform_info name, const Answer& answer) {

@@ -5,8 +5,8 @@
 #include "api/handles.h"
 #include "api/memory_flags.h"
 #include "api/parameters.h"
-#include "runtime/gl/command_order.h"
 #include "runtime/host_checks/command_checks.h"
+#include "runtime/sharing/command_order.h"
 
 namespace weft {
 
@@ -32,8 +32,8 @@ void submit(const Ref<Command>& command, const EventParameters& events, bool blo
   command->setWaitList(checkedWaitList(context, command->type(), events));
   if (checksHost()) [[unlikely]]
     noteEnqueued(*command, {events.waitList, events.waitCount}, blocking);
-  if (!command->memoryUse().glMemories().empty()) [[unlikely]]
-    gl::enqueueInOrder(*command);
+  if (!command->memoryUse().sharedMemories().empty()) [[unlikely]]
+    sharing::enqueueInOrder(*command);
   else if (blocking)
     context.scheduler().enqueueAndWait(*command);
   else

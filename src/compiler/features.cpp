@@ -1,5 +1,7 @@
 #include "compiler/features.h"
 
+#include "support/system.h"
+
 namespace weft {
 namespace {
 
@@ -17,7 +19,14 @@ constexpr Feature feature(std::string_view name) {
   return {name, CL_MAKE_VERSION(3, 0, 0), Feature::Kind::languageFeature};
 }
 
+// So many come first in the table.
+constexpr size_t onlyOnWindows = 3;
+
 constexpr Feature table[] = {
+    api("cl_khr_d3d10_sharing"),
+    api("cl_khr_d3d11_sharing"),
+    api("cl_khr_dx9_media_sharing"),
+
     api("cl_ext_buffer_device_address", CL_MAKE_VERSION(1, 0, 2)),
     api("cl_ext_cxx_for_opencl"),
     api("cl_ext_image_requirements_info", CL_MAKE_VERSION(0, 5, 0)),
@@ -118,7 +127,9 @@ constexpr cl_version versions[] = {CL_MAKE_VERSION(1, 0, 0), CL_MAKE_VERSION(1, 
 
 }  // namespace
 
-std::span<const Feature> features() { return table; }
+std::span<const Feature> features() {
+  return std::span(table).subspan(isWindows ? 0 : onlyOnWindows);
+}
 
 std::span<const cl_version> languageVersions() { return versions; }
 

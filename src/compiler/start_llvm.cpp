@@ -9,7 +9,7 @@
 #include "os/memory.h"
 #include "support/error.h"
 
-// icd/late_constructors.ld defines these. A program that is linked without it has none left to run.
+// icd/linux/late_constructors.ld defines these. What is linked without it has none left to run.
 using Constructor = void (*)();
 extern "C" [[gnu::weak, gnu::visibility("hidden")]] const Constructor weftLateConstructors[];
 extern "C" [[gnu::weak, gnu::visibility("hidden")]] const Constructor weftLateConstructorsEnd[];

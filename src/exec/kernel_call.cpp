@@ -9,13 +9,15 @@
 #include "support/processor.h"
 #include "support/sanitizers.h"
 #include "support/sizes.h"
+#include "support/system.h"
 
 namespace weft {
 namespace {
 
 // The calling thread may be the application's, with a stack of any size. Code that needs more than
-// a library call might, gets a stack of its own at the end of scratch.
-constexpr size_t mostOfCallersStack = size_t{4} << 10;
+// a library call might, gets a stack of its own at the end of scratch. Windows grows a stack
+// through a guard page, which generated code must not step over, since it has no probes.
+constexpr size_t mostOfCallersStack = size_t{isWindows ? 2 : 4} << 10;
 // For the driver's functions that it calls, and for the application's signal handlers.
 constexpr size_t stackReserve = size_t{256} << 10;
 

@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "os/generation.h"
+#include "os/process.h"
 #include "support/sanitizers.h"
 
 namespace weft {
@@ -24,7 +25,7 @@ bool isChildOfFork() { return processGeneration() != firstGeneration; }
 // TBB is initialised before this library, and so is destroyed after this has run.
 void closeTbb() {
   isClosed = true;
-  if (isChildOfFork()) return;
+  if (isChildOfFork() || hasLostThreadsToExit()) return;
   for (int round = 0; round < 1000 && callsUnderWay > 0; ++round) std::this_thread::sleep_for(1ms);
 }
 [[maybe_unused]] const int closesAtExit = std::atexit(closeTbb);

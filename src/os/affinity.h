@@ -8,7 +8,7 @@ namespace weft {
 // Restores the thread's own mask when it ends.
 class ScopedAffinity {
  public:
-  explicit ScopedAffinity(const Cpus& cpus) : previous_(CpuMask::ofThread(0)) {
+  explicit ScopedAffinity(const Cpus& cpus) : previous_(CpuMask::ofThisThread()) {
     const CpuMask wanted(cpus);
     if (previous_ && (wanted == *previous_ || !wanted.apply())) previous_.reset();
   }

@@ -1,5 +1,7 @@
 #include "os/cpu_mask.h"
 
+#include <bit>
+
 #include "os/system_file.h"
 
 namespace weft {
@@ -19,17 +21,11 @@ CpuMask CpuMask::ofList(std::string_view list) {
   return mask;
 }
 
-std::optional<CpuMask> CpuMask::ofThread(pid_t thread) {
-  CpuMask mask;
-  if (sched_getaffinity(thread, sizeof mask.sets_, mask.sets_) != 0) return std::nullopt;
-  return mask;
-}
-
 Cpus CpuMask::cpus() const {
-  const size_t count = CPU_COUNT_S(sizeof sets_, sets_);
   Cpus cpus;
-  for (unsigned cpu = 0; cpus.size() < count; ++cpu)
-    if (has(cpu)) cpus.push_back(cpu);
+  for (size_t word = 0; word < words_.size(); ++word)
+    for (uint64_t left = words_[word]; left != 0; left &= left - 1)
+      cpus.push_back(64 * word + std::countr_zero(left));
   return cpus;
 }
 

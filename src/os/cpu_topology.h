@@ -14,10 +14,10 @@ struct CpuTopology {
   // Those in the affinity mask, with the CPUs of each node, cache and core together. Never empty.
   Cpus cpus;
   std::vector<Cpus> nodes;  // The same, for each NUMA node that has any.
-  unsigned concurrency;     // Their number, or fewer under a cgroup's quota.
+  unsigned concurrency;     // Their number, or fewer under the quota of a cgroup or a job.
   size_t cacheLineBytes;
   size_t cacheBytes;   // Of the last level.
-  size_t memoryBytes;  // Physical memory, or less under a cgroup's limit.
+  size_t memoryBytes;  // Physical memory, or less under such a limit.
   std::string name;
   unsigned megahertz;  // Zero if the system does not say.
 };

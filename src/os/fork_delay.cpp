@@ -1,11 +1,11 @@
 #include "os/fork_delay.h"
 
-#include <pthread.h>
-
 #include <array>
 #include <atomic>
 #include <chrono>
 #include <thread>
+
+#include "os/process.h"
 
 namespace weft {
 namespace {
@@ -55,7 +55,7 @@ void afterForkInChild() {
 
 // Before the driver's other handlers, so that beforeFork runs after theirs.
 [[gnu::constructor(101)]] void watchForForks() {
-  pthread_atfork(beforeFork, afterForkInParent, afterForkInChild);
+  callAtFork(beforeFork, afterForkInParent, afterForkInChild);
 }
 
 }  // namespace

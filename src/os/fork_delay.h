@@ -2,7 +2,7 @@
 // finds their locks free and their data whole.
 #pragma once
 
-#include <mutex>
+#include "os/mutex.h"
 
 namespace weft {
 
@@ -33,7 +33,7 @@ class BriefMutex {
   }
 
  private:
-  std::mutex mutex_;
+  Mutex mutex_;
 };
 
 }  // namespace weft

@@ -24,9 +24,11 @@ class PrivateFile {
   // `overwrite` and `append` create a file that is missing; `create` refuses one that is not.
   enum class Mode { read, overwrite, append, create };
 
-  PrivateFile(const std::string& path, Mode mode, Links links);
+  PrivateFile(const std::string& path, Mode mode, Links links)
+      : PrivateFile(nullptr, path, mode, links, false) {}
   // Refuses a symbolic link.
-  PrivateFile(const PrivateFolder& folder, const std::string& name, Mode mode);
+  PrivateFile(const PrivateFolder& folder, const std::string& name, Mode mode)
+      : PrivateFile(&folder, name, mode, Links::refuse, false) {}
   PrivateFile(const PrivateFile&) = delete;
   ~PrivateFile();
 
@@ -43,9 +45,11 @@ class PrivateFile {
 
  private:
   friend PrivateFolder;
-  PrivateFile(int folder, const std::string& name, int flags);
+  // Without a folder, `name` is a path.
+  PrivateFile(const PrivateFolder* folder, const std::string& name, Mode mode, Links links,
+              bool isFolder);
 
-  int descriptor_;
+  intptr_t handle_;
   FileStatus status_;
   bool isUsable_;
 };
@@ -57,7 +61,8 @@ class PrivateFolder {
     FileStatus status;
   };
 
-  PrivateFolder(const std::string& path, Links links);
+  PrivateFolder(const std::string& path, Links links)
+      : self_(nullptr, path, PrivateFile::Mode::read, links, true) {}
 
   explicit operator bool() const { return static_cast<bool>(self_); }
 

@@ -12,6 +12,7 @@ bool copyIfReadable(void* target, const void* source, size_t size);
 // Whether the process still has those pages.
 bool isMapped(const void* start, size_t size);
 
+// Only on Linux.
 bool isSocket(int descriptor);
 
 }  // namespace weft

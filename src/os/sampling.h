@@ -1,5 +1,4 @@
-// Samples where threads are in generated code, by timers and a real-time signal. The signal stays
-// blocked while a thread does anything else, so it interrupts no call of the application's.
+// Samples where threads are in generated code.
 #pragma once
 
 #include <atomic>
@@ -10,13 +9,13 @@
 
 namespace weft {
 
-// Sampling starts with the first such call, unless the application handles the signal itself or a
-// debugger would stop at it. The code must stay mapped.
+// Sampling starts with the first such call, unless the application handles the signal that Linux
+// would use, or a debugger would stop at it. The code must stay mapped.
 void addSampledCode(std::span<const std::byte> code);
 
 extern std::atomic<bool> hasSampledCode;
 
-// The thread is sampled while this lives, about 2,000 times a second. Time in a function that the
+// The thread is sampled while this lives, up to 2,000 times a second. Time in a function that the
 // code calls counts for the call.
 class ScopedSampling {
  public:

@@ -11,4 +11,7 @@ void releaseLibrary(void* library);
 // Null if there is none.
 void* findSymbol(void* library, const char* name);
 
+// Keeps the library that holds `code` from being unloaded, and so from running its destructors.
+void keepLibraryLoaded(const void* code);
+
 }  // namespace weft

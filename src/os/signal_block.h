@@ -5,6 +5,10 @@
 
 namespace weft {
 
+#ifdef _WIN32
+// Windows sends a thread no signals.
+struct [[maybe_unused]] ScopedSignalBlock {};
+#else
 // A thread inherits its creator's mask, and the application's signals are not for ours to take.
 class ScopedSignalBlock {
  public:
@@ -20,5 +24,6 @@ class ScopedSignalBlock {
  private:
   sigset_t previous_;
 };
+#endif
 
 }  // namespace weft

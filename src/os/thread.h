@@ -1,17 +1,15 @@
 // What the standard library cannot do for a thread.
 #pragma once
 
-#include <pthread.h>
-#include <sched.h>
 #include <semaphore.h>
 
 namespace weft {
 
 // As debuggers show it. At most 15 characters.
-inline void nameThisThread(const char* name) { pthread_setname_np(pthread_self(), name); }
+void nameThisThread(const char* name);
 
 // Beyond every CPU if the system does not say.
-inline unsigned currentCpu() { return sched_getcpu(); }
+unsigned currentCpu();
 
 // Starts at zero. Unlike std::counting_semaphore, it neither spins nor wakes more than one thread.
 class ThreadSemaphore {

@@ -9,7 +9,8 @@ namespace weft {
 cl_ulong timerNanoseconds();
 cl_ulong timerResolution();
 
-// The processor time of the calling thread, which a busy machine does not inflate.
+// The processor time of the calling thread, which a busy machine does not inflate. On Windows, the
+// same as timerNanoseconds.
 cl_ulong threadNanoseconds();
 
 }  // namespace weft

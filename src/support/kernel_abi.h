@@ -5,6 +5,14 @@
 #include <cstddef>
 #include <cstdint>
 
+// Generated code is the same on Windows as on Linux, and so keeps System V's calling convention.
+// This marks the functions that it calls, and those through which it is called.
+#ifdef _WIN32
+#define WEFT_KERNEL_ABI __attribute__((sysv_abi))
+#else
+#define WEFT_KERNEL_ABI
+#endif
+
 namespace weft {
 
 using Size3 = std::array<size_t, 3>;
@@ -36,8 +44,8 @@ struct Box {
 // `arguments` holds each argument at its ArgumentInfo::offset. `scratch` belongs to the calling
 // thread and holds, in order: Variant::scratchBytes for the generated code, the local arguments,
 // and scratchMargin bytes. Both are aligned to limits::alignment. The box is never empty.
-using KernelEntry = void (*)(const std::byte* arguments, const Launch* launch, const Box* box,
-                             std::byte* scratch);
+using KernelEntry = void(WEFT_KERNEL_ABI*)(const std::byte* arguments, const Launch* launch,
+                                           const Box* box, std::byte* scratch);
 
 // A packet may read, and write back unchanged, this far beyond either end of a local array.
 inline constexpr size_t scratchMargin = 1024;

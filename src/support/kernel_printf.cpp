@@ -3,13 +3,14 @@
 #include <algorithm>
 #include <bit>
 #include <charconv>
-#include <clocale>
 #include <cstdio>
 #include <cstring>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+
+#include "support/system.h"
 
 namespace weft {
 namespace {
@@ -131,9 +132,9 @@ class Formatter {
     };
     const unsigned unusedBits = 64 - integerBits;
     if (isOneOf(conversion.specifier, "di"))
-      print(inC("l"), static_cast<int64_t>(word << unusedBits) >> unusedBits);
+      print(inC("ll"), static_cast<long long>(word << unusedBits) >> unusedBits);
     else if (isOneOf(conversion.specifier, "ouxX"))
-      print(inC("l"), word << unusedBits >> unusedBits);
+      print(inC("ll"), static_cast<unsigned long long>(word << unusedBits) >> unusedBits);
     else if (conversion.specifier == 'c')
       print(inC(""), static_cast<int>(word));
     else if (isOneOf(conversion.specifier, "ps"))
@@ -144,27 +145,20 @@ class Formatter {
 
   template <class Value>
   void print(const std::string& format, Value value) {
+    const auto printTo = [&](char* text, size_t capacity) {
+      if constexpr (std::is_floating_point_v<Value>)
+        return printPlainly(text, capacity, format.c_str(), value);
+      else
+        return std::snprintf(text, capacity, format.c_str(), value);
+    };
     const size_t start = text_.size();
-    const size_t length = std::max(std::snprintf(nullptr, 0, format.c_str(), value), 0);
+    const size_t length = std::max(printTo(nullptr, 0), 0);
     text_.resize(start + length);
-    std::snprintf(&text_[start], length + 1, format.c_str(), value);
+    printTo(&text_[start], length + 1);
   }
 
   const uint64_t* next_;
   std::string text_;
-};
-
-// Affects this thread alone.
-class PlainLocale {
- public:
-  PlainLocale() {
-    static const locale_t plain = newlocale(LC_ALL_MASK, "C", nullptr);
-    previous_ = uselocale(plain);
-  }
-  ~PlainLocale() { uselocale(previous_); }
-
- private:
-  locale_t previous_;
 };
 
 }  // namespace
@@ -172,7 +166,6 @@ class PlainLocale {
 int kernelPrintf(const char* format, const std::byte* arguments) noexcept {
   if (!format) return -1;
   try {
-    const PlainLocale locale;
     Formatter formatter(arguments);
     const bool isGood = formatter.format(format);
     const std::string& text = formatter.text();

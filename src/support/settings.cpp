@@ -10,6 +10,8 @@
 #include <cstdlib>
 #include <string>
 
+#include "support/system.h"
+
 namespace weft {
 namespace {
 
@@ -207,8 +209,8 @@ constexpr Setting table[] = {
 Settings readSettings() {
   Settings result;
   for (const Setting& setting : table) {
-    const char* text = secure_getenv(setting.name);
-    if (!text || !*text) continue;
+    const std::string text = environmentVariable(setting.name).value_or("");
+    if (text.empty()) continue;
     // A mistyped setting has no call to fail, and silence would let it pass for applied.
     if (const std::optional<std::string> complaint = setting.apply(text, result))
       std::fputs(fmt::format("weft: {}\n", *complaint).c_str(), stderr);

@@ -1,5 +1,5 @@
 weft_layer(weft_cli cli)
-target_link_libraries(weft_cli PUBLIC weft_support)
+target_link_libraries(weft_cli PUBLIC weft_os)
 
 # What both tools need to compile a file.
 weft_layer(weft_offline offline)
@@ -14,7 +14,7 @@ weft_layer(weft_services services)
 target_link_libraries(weft_services PUBLIC weft_runtime PRIVATE weft_offline)
 
 # The target `weft` is the library.
-file(GLOB sources CONFIGURE_DEPENDS command/*.cpp)
+weft_sources(sources command)
 add_executable(weft-command ${sources})
 target_link_libraries(weft-command PRIVATE weft_cli weft_runtime ${CMAKE_DL_LIBS})
 set_target_properties(weft-command PROPERTIES OUTPUT_NAME weft)

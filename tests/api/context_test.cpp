@@ -3,6 +3,7 @@
 #include <CL/cl_icd.h>
 
 #include "support/fixture.h"
+#include "support/system.h"
 
 namespace weft::test {
 namespace {
@@ -85,10 +86,12 @@ TEST_P(ContextCreation, RefusesBadProperties) {
                 CL_INVALID_PROPERTY, "twice");
   expectRefused({CL_CONTEXT_INTEROP_USER_SYNC, 0, CL_CONTEXT_INTEROP_USER_SYNC, 0, 0},
                 CL_INVALID_PROPERTY, "twice");
-  expectRefused({CL_GL_CONTEXT_KHR, 1, 0}, CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR, "neither");
+  expectRefused({CL_GL_CONTEXT_KHR, 1, 0}, CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR,
+                "has CL_GL_CONTEXT_KHR, but");
 }
 
 TEST_P(ContextCreation, SaysThatDirect3DNeedsWindows) {
+  if (isWindows) GTEST_SKIP();
   for (const cl_context_properties name : {0x2025, 0x2026, 0x2027, 0x4014, 0x401D})
     expectRefused({name, 0, 0}, CL_INVALID_PROPERTY, "needs Windows");
 }
@@ -193,6 +196,7 @@ TEST_F(Contexts, ReportAbsentFeatures) {
                  "not created from a GL context");
   EXPECT_REFUSED(table.clEnqueueAcquireEGLObjectsKHR(queue, 0, nullptr, 0, nullptr, nullptr),
                  CL_INVALID_OPERATION, "cl_khr_egl_image");
+  if (isWindows) return;
   const auto fromDirect3d = reinterpret_cast<cl_mem (*)(cl_context, cl_mem_flags, void*, cl_int*)>(
       table.clCreateFromD3D11BufferKHR);
   EXPECT_REFUSED(errorOf(fromDirect3d, context.get(), 0, nullptr), CL_INVALID_OPERATION, "Windows");

@@ -1,6 +1,6 @@
 // The platform, the device and its sub-devices.
-#include <sched.h>
 
+#include "os/cpu_mask.h"
 #include "support/fixture.h"
 
 namespace weft::test {
@@ -158,20 +158,20 @@ TEST_F(Devices, RunEachSubDevicesWorkOnItsOwnCpu) {
   const ContextHandle both = create(clCreateContext, nullptr, 2, parts, nullptr, nullptr);
   EXPECT_EQ(errorOf(clCreateCommandQueue, both.get(), device, 0), CL_INVALID_DEVICE);
 
-  std::vector<cpu_set_t> masks;
+  std::vector<Cpus> masks;
   for (const DeviceHandle part : parts) {
     EXPECT_EQ(ask<Partition>(CL_DEVICE_PARTITION_TYPE, part), how);
     const QueueHandle own = create(clCreateCommandQueue, both.get(), part.get(), 0);
-    cpu_set_t* mask = &masks.emplace_back();
+    Cpus* mask = &masks.emplace_back();
     const auto readMask = [](void* argument) {
-      sched_getaffinity(0, sizeof(cpu_set_t), *static_cast<cpu_set_t**>(argument));
+      **static_cast<Cpus**>(argument) = CpuMask::ofThisThread()->cpus();
     };
     ASSERT_OK(clEnqueueNativeKernel(own, readMask, &mask, sizeof(void*), 0, nullptr, nullptr, 0,
                                     nullptr, nullptr));
     ASSERT_OK(clFinish(own));
-    EXPECT_EQ(CPU_COUNT(mask), 1);
+    EXPECT_EQ(mask->size(), 1);
   }
-  EXPECT_FALSE(CPU_EQUAL(&masks.front(), &masks.back()));
+  EXPECT_NE(masks.front(), masks.back());
 }
 
 }  // namespace

@@ -3,12 +3,14 @@
 #include <cstdlib>
 #include <numeric>
 
+#include "support/environment.h"
+
 namespace weft::test {
 namespace {
 
-const bool isTurnedOn = setenv("WEFT_CHECK", "all,nans", 0) == 0 &&
-                        setenv("WEFT_CHECK_TIMEOUT", "1000", 0) == 0 &&
-                        setenv("WEFT_CHECK_STOP", "1", 0) == 0;
+const bool isTurnedOn = setDefault("WEFT_CHECK", "all,nans") &&
+                        setDefault("WEFT_CHECK_TIMEOUT", "1000") &&
+                        setDefault("WEFT_CHECK_STOP", "1");
 
 }  // namespace
 

@@ -22,7 +22,7 @@ function(fuzz_target name)
   add_test(NAME ${target} COMMAND ${target} ${seeds})
 endfunction()
 
-set(checksums os/build_id.cpp compiler/cache/digest.cpp)
+set(checksums os/linux/build_id.cpp compiler/cache/digest.cpp)
 fuzz_target(build_options compiler/frontend/options.cpp compiler/frontend/source_text.cpp)
 fuzz_target(cache_entries
   compiler/cache/cache_folder.cpp compiler/cache/disk_cache.cpp ${checksums})

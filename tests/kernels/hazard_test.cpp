@@ -1,8 +1,6 @@
 // Kernels that are easy for a vectorising compiler to get wrong, or to die of.
 #include <fmt/format.h>
 
-#include <sys/mman.h>
-
 #include <numeric>
 
 #include "support/fixture.h"
@@ -106,9 +104,8 @@ using AddressesInSource = Fixture;
 TEST_F(AddressesInSource, MayLeadIntoAnObjectOfAnySize) {
   constexpr size_t bytes = size_t{3} << 30;
   constexpr cl_uint start = (1U << 31) + 512;
-  void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
-                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  ASSERT_NE(memory, MAP_FAILED);
+  const GuardedMemory pages(bytes, GuardedMemory::Guard::before);
+  void* memory = pages.data();
   std::vector<cl_uchar> expected(256);
   std::iota(expected.begin(), expected.end(), 0);
   std::ranges::copy(expected, static_cast<cl_uchar*>(memory) + start);
@@ -126,7 +123,6 @@ TEST_F(AddressesInSource, MayLeadIntoAnObjectOfAnySize) {
         {256}, out, start, memory);
     EXPECT_EQ(out, expected) << pointer;
   }
-  munmap(memory, bytes);
 }
 
 using Division = Fixture;

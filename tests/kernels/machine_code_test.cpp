@@ -5,6 +5,10 @@
 
 #include "support/fixture.h"
 
+#ifdef _WIN32
+#include <windows.h>
+#endif
+
 namespace weft::test {
 namespace {
 
@@ -18,6 +22,17 @@ struct CodePages {
 // The executable memory of the process that no file backs.
 CodePages codePages() {
   CodePages pages;
+#ifdef _WIN32
+  MEMORY_BASIC_INFORMATION region;
+  for (const char* at = nullptr; VirtualQuery(at, &region, sizeof region);
+       at += region.RegionSize) {
+    if (region.Type != MEM_PRIVATE ||
+        !(region.Protect & (PAGE_EXECUTE_READ | PAGE_EXECUTE_READWRITE)))
+      continue;
+    pages.bytes += region.RegionSize;
+    pages.anyWritable |= region.Protect == PAGE_EXECUTE_READWRITE;
+  }
+#else
   std::ifstream maps("/proc/self/maps");
   for (std::string line; std::getline(maps, line);) {
     const std::string permissions = line.substr(line.find(' ') + 1, 4);
@@ -26,6 +41,7 @@ CodePages codePages() {
         std::stoul(line.substr(line.find('-') + 1), nullptr, 16) - std::stoul(line, nullptr, 16);
     pages.anyWritable |= permissions[1] == 'w';
   }
+#endif
   return pages;
 }
 

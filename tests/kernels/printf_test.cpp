@@ -45,8 +45,11 @@ TEST_F(Printf, FormatsVectors) {
             "1,2 0xfa,0x1,0 -3,4 -9223372036854775808,0  1.0,-2.0 0.25,3 5,5,5,5,5,5,5,5");
 }
 
-// Few machines have a second locale installed, so the test compiles its own.
 TEST_F(Printf, IgnoresTheHostsLocale) {
+#ifdef _WIN32
+  ASSERT_TRUE(std::setlocale(LC_NUMERIC, "German"));
+#else
+  // Few machines have a second locale installed, so the test compiles its own.
   const TemporaryFolder folder;
   folder.write("characters", "CHARMAP\n<U002C> \\x2c\nEND CHARMAP\n");
   folder.write("rules", "LC_NUMERIC\ndecimal_point \"<U002C>\"\nEND LC_NUMERIC\n");
@@ -55,10 +58,11 @@ TEST_F(Printf, IgnoresTheHostsLocale) {
   std::system(fmt::format("cd '{}' && {}", folder.path(), command).c_str());
   setenv("LOCPATH", folder.path().c_str(), 1);
   ASSERT_TRUE(std::setlocale(LC_NUMERIC, "comma"));
+  unsetenv("LOCPATH");
+#endif
   EXPECT_EQ(outputOf(R"(printf("%.1f", out[0] + 0.5f);)"), "7.5");
   EXPECT_STREQ(std::localeconv()->decimal_point, ",");
   std::setlocale(LC_NUMERIC, "C");
-  unsetenv("LOCPATH");
 }
 
 TEST_F(Printf, LosesNothingBeyondTheBufferSizeThatTheDeviceReports) {

@@ -1,10 +1,10 @@
 // Small kernels on the edges of what the vectoriser may assume about the lanes of a packet.
-#include <sys/mman.h>
 
 #include <bit>
 #include <numeric>
 
 #include "support/fixture.h"
+#include "support/guarded_memory.h"
 
 namespace weft::test {
 namespace {
@@ -208,9 +208,8 @@ TEST_F(Vectorizer, PassesByLoopsWithNoExit) {
 TEST_F(Vectorizer, ReachesFarBehindAPointerThatItReadsFromMemory) {
   constexpr size_t step = size_t{1} << 28;
   constexpr size_t items = 20;
-  void* memory = mmap(nullptr, items * step, PROT_READ | PROT_WRITE,
-                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  ASSERT_NE(memory, MAP_FAILED);
+  const GuardedMemory pages(items * step, GuardedMemory::Guard::before);
+  void* memory = pages.data();
   auto* bytes = static_cast<char*>(memory);
   for (size_t i = 0; i < items; ++i) bytes[i * step] = static_cast<char>(i + 1);
   std::vector<int> out(items);
@@ -220,7 +219,6 @@ TEST_F(Vectorizer, ReachesFarBehindAPointerThatItReadsFromMemory) {
       out[get_global_id(0)] = view.bytes[get_global_id(0) * step];
     })",
       {items}, out, bytes, step);
-  munmap(memory, items * step);
   for (size_t i = 0; i < items; ++i) EXPECT_EQ(out[i], i + 1) << i;
 }
 

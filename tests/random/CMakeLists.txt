@@ -1,10 +1,12 @@
 # The random-kernel test. docs/testing.md describes it.
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+weft_sources(sources .)
 add_executable(random_kernels ${sources})
 target_link_libraries(random_kernels PRIVATE test_support weft)
 target_precompile_headers(random_kernels PRIVATE precompiled.h)
-set_target_properties(random_kernels PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+if(NOT WIN32)
+  set_target_properties(random_kernels PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+endif()
 # The interpreter is the one piece of test code that runs for long.
 set_source_files_properties(interpreter.cpp memory.cpp values.cpp work_item.cpp PROPERTIES
   COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)

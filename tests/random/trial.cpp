@@ -2,18 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <sys/mman.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include <cmath>
-#include <csignal>
 #include <cstring>
-#include <functional>
-#include <memory>
-#include <system_error>
 
 #include "random/arguments.h"
+#include "random/child_process.h"
 #include "random/expression_text.h"
 #include "random/generator.h"
 #include "random/printer.h"
@@ -69,52 +62,12 @@ Verdict runHere(const Kernel& kernel, const Buffers& expected) {
 }
 
 Verdict verdictOf(const Kernel& kernel, const Buffers& expected, unsigned secondsAllowed) {
-  alarm(secondsAllowed);
+  limitTime(secondsAllowed);
   try {
     return runHere(kernel, expected);
   } catch (const std::exception& error) {
     return {Verdict::Kind::refused, std::string(error.what()) + '\n'};
   }
-}
-
-// The exit status is this plus the verdict's kind, unlike any that a library gives on an error.
-constexpr int firstStatus = 40;
-
-Verdict inChildProcess(const std::function<Verdict()>& work) {
-  std::array<int, 2> ends{};
-  const pid_t child = pipe(ends.data()) == 0 ? fork() : -1;
-  if (child < 0) throw std::system_error(errno, std::generic_category(), "cannot start a process");
-  if (child == 0) {
-    dup2(ends[1], STDERR_FILENO);
-    const Verdict verdict = work();
-    std::fputs(verdict.details.c_str(), stderr);
-    _exit(firstStatus + static_cast<int>(verdict.kind));
-  }
-
-  close(ends[1]);
-  std::string details;
-  std::array<char, 4096> chunk{};
-  for (ssize_t count = 0; (count = read(ends[0], chunk.data(), chunk.size())) > 0;)
-    details.append(chunk.data(), count);
-  close(ends[0]);
-  int status = 0;
-  waitpid(child, &status, 0);
-
-  if (WIFEXITED(status) && WEXITSTATUS(status) >= firstStatus) {
-    return {static_cast<Verdict::Kind>(WEXITSTATUS(status) - firstStatus), details};
-  }
-  if (WIFEXITED(status)) return {Verdict::Kind::crashed, details};
-  if (WTERMSIG(status) == SIGALRM) return {Verdict::Kind::hung, details + "It did not finish.\n"};
-  return {Verdict::Kind::crashed, fmt::format("{}{}\n", details, strsignal(WTERMSIG(status)))};
-}
-
-// A value that a child process can leave for its parent, even if it crashes.
-template <typename T>
-std::shared_ptr<T> sharedWithChildren() {
-  void* memory =
-      mmap(nullptr, sizeof(T), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  if (memory == MAP_FAILED) throw std::bad_alloc();
-  return {new (memory) T(), [](T* value) { munmap(value, sizeof(T)); }};
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
-// Host memory that touches an unmapped page, so that an access just outside it is a fault.
+// Host memory that touches an unmapped page, so that an access just outside it is a fault. Only the
+// pages that are used take room.
 #pragma once
 
 #include <cstddef>
@@ -17,6 +18,9 @@ class GuardedMemory {
   std::byte* data() const { return data_; }
 
  private:
+  // Wide enough that a packet of the largest vectors cannot step over it.
+  static constexpr size_t marginPages = 16;
+
   std::byte* mapping_;
   size_t mappedBytes_;
   std::byte* data_;

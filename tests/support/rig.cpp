@@ -2,15 +2,16 @@
 
 #include <fmt/format.h>
 
-#include <cstdlib>
 #include <stdexcept>
+
+#include "support/environment.h"
 
 namespace weft::test {
 
 // Tests leave the user's cache alone. Those of the cache itself undo this, in a process of their
 // own.
-[[maybe_unused]] const int cacheIsOff = setenv("WEFT_CACHE_SIZE", "0", /*overwrite=*/1);
-[[maybe_unused]] const int stepsAreVerified = setenv("WEFT_VERIFY", "1", /*overwrite=*/0);
+[[maybe_unused]] const bool cacheIsOff = setVariable("WEFT_CACHE_SIZE", "0");
+[[maybe_unused]] const bool stepsAreVerified = setDefault("WEFT_VERIFY", "1");
 
 Rig::Rig(unsigned platformIndex) {
   std::vector<cl_platform_id> platforms(platformIndex + 1);

@@ -3,15 +3,20 @@
 
 #include <gtest/gtest.h>
 
+#include <chrono>
 #include <filesystem>
 #include <fstream>
+#include <random>
 
 namespace weft::test {
 
 // Its name has a space and an accent.
 class TemporaryFolder {
  public:
-  TemporaryFolder() { EXPECT_TRUE(mkdtemp(path_.data())); }
+  TemporaryFolder() {
+    EXPECT_TRUE(std::filesystem::create_directory(path_));
+    std::filesystem::permissions(path_, std::filesystem::perms::owner_all);
+  }
   TemporaryFolder(const TemporaryFolder&) = delete;
   ~TemporaryFolder() { std::filesystem::remove_all(path_); }
 
@@ -20,11 +25,16 @@ class TemporaryFolder {
   void write(const std::string& name, const std::string& text) const {
     const std::filesystem::path file = path_ + "/" + name;
     std::filesystem::create_directories(file.parent_path());
-    std::ofstream(file) << text;
+    std::ofstream(file, std::ios::binary) << text;
   }
 
  private:
-  std::string path_ = testing::TempDir() + "weft é XXXXXX";
+  static std::string uniqueName() {
+    const auto time = std::chrono::steady_clock::now().time_since_epoch().count();
+    return std::to_string(std::random_device()()) + "-" + std::to_string(time);
+  }
+
+  std::string path_ = testing::TempDir() + "weft é " + uniqueName();
 };
 
 }  // namespace weft::test

@@ -1,5 +1,5 @@
 // The limits of control groups, read from a mock of /proc and /sys.
-#include "os/cgroup.h"
+#include "os/linux/cgroup.h"
 
 #include "support/temporary_folder.h"
 

@@ -5,9 +5,10 @@
 #include <oneapi/tbb/task_arena.h>
 #include <oneapi/tbb/task_group.h>
 
-#include <sched.h>
+#ifndef _WIN32
 #include <sys/wait.h>
 #include <unistd.h>
+#endif
 
 #include <future>
 #include <latch>
@@ -19,6 +20,7 @@
 #include "exec/tbb_loop.h"
 #include "exec/transfer.h"
 #include "os/cpu_topology.h"
+#include "os/thread.h"
 #include "support/error.h"
 #include "support/float_state.h"
 #include "support/limits.h"
@@ -234,19 +236,16 @@ TEST(TaskList, GivesTheOldestFirst) {
 TEST(Executor, KeepsToItsCpusAndRestoresTheCallers) {
   const unsigned cpu = cpuTopology().cpus.back();
   Executor executor({cpu});
-  cpu_set_t before;
-  cpu_set_t after;
-  sched_getaffinity(0, sizeof before, &before);
+  const std::optional<CpuMask> before = CpuMask::ofThisThread();
   std::promise<unsigned> taskCpu;
-  executor.post([&] { taskCpu.set_value(sched_getcpu()); });
+  executor.post([&] { taskCpu.set_value(currentCpu()); });
   EXPECT_EQ(taskCpu.get_future().get(), cpu);
-  executor.forEachChunk(8, [&](uint32_t) { EXPECT_EQ(sched_getcpu(), static_cast<int>(cpu)); });
-  sched_getaffinity(0, sizeof after, &after);
-  EXPECT_TRUE(CPU_EQUAL(&before, &after));
+  executor.forEachChunk(8, [&](uint32_t) { EXPECT_EQ(currentCpu(), cpu); });
+  EXPECT_TRUE(CpuMask::ofThisThread() == before);
 }
 
 // ThreadSanitizer refuses new threads in the child of a process that has several.
-#if !WEFT_HAS_TSAN
+#if !WEFT_HAS_TSAN && !defined(_WIN32)
 TEST(Executor, WorksInTheChildOfAFork) {
   Executor executor;
   startTbb(executor);
@@ -324,7 +323,8 @@ TEST(Transfer, StreamsPastTheCacheAtOddAddresses) {
 }
 
 // The argument block is an array of counts, one for each item.
-void countVisits(const std::byte* arguments, const Launch* launch, const Box* box, std::byte*) {
+WEFT_KERNEL_ABI void countVisits(const std::byte* arguments, const Launch* launch, const Box* box,
+                                 std::byte*) {
   auto* visits = reinterpret_cast<int*>(const_cast<std::byte*>(arguments));
   const Size3& size = launch->globalSize;
   for (size_t z = box->begin[2]; z < box->end[2]; ++z)
@@ -362,7 +362,7 @@ TEST(NDRange, CoversEachItemOnceAtAnyPace) {
 // The kernel takes a thousand times as long as its pace says.
 TEST(NDRange, SharesOutALaunchThatTurnsOutLong) {
   static std::atomic<size_t> largestBox;
-  const KernelEntry dawdle = [](auto, auto, const Box* box, auto) {
+  const KernelEntry dawdle = [](auto, auto, const Box* box, auto) WEFT_KERNEL_ABI {
     const size_t items = box->end[0] - box->begin[0];
     for (size_t seen = largestBox;
          seen < items && !largestBox.compare_exchange_weak(seen, items);) {
@@ -385,7 +385,8 @@ void runOneItem(KernelEntry entry, size_t scratchBytes) {
 
 TEST(NDRange, HasItsOwnFloatingPointEnvironment) {
   const processor::FloatState hostile = test::setHostileFloatState();
-  runOneItem([](auto...) { EXPECT_TRUE(processor::floatState().hasDefaultModes()); }, 0);
+  runOneItem(
+      [](auto...) WEFT_KERNEL_ABI { EXPECT_TRUE(processor::floatState().hasDefaultModes()); }, 0);
   const processor::FloatState after = processor::floatState();
   processor::setFloatState({});
   EXPECT_FALSE(hostile.hasDefaultModes());
@@ -404,7 +405,7 @@ TEST(Executor, KeepsTheCallersFloatingPointEnvironmentOverALongLoop) {
 
 TEST(NDRange, GrowsScratchOrFails) {
   constexpr size_t size = size_t{100} << 20;
-  const KernelEntry touchEnds = [](auto, auto, auto, std::byte* scratch) {
+  const KernelEntry touchEnds = [](auto, auto, auto, std::byte* scratch) WEFT_KERNEL_ABI {
     EXPECT_EQ(reinterpret_cast<uintptr_t>(scratch) % limits::alignment, 0u);
     scratch[0] = scratch[size + scratchMargin - 1] = {};
   };

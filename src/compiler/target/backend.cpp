@@ -12,6 +12,7 @@
 #include "compiler/target/split_long_blocks.h"
 #include "compiler/target/target_machine.h"
 #include "support/error.h"
+#include "support/system.h"
 
 namespace weft {
 
@@ -87,6 +88,8 @@ void prepareForLoading(Module& module) {
     // Nothing unwinds through a kernel.
     function.setDoesNotThrow();
     function.removeFnAttr(Attribute::UWTable);
+    // Windows may write just below the stack pointer at any time.
+    if (isWindows) function.addFnAttr(Attribute::NoRedZone);
   }
 }
 

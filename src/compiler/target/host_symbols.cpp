@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/target/for_kernels.h"
 #include "compiler/target/software_fma.h"
 
 // Each list applies X to the names of its symbols.
@@ -54,13 +55,18 @@
 namespace weft {
 
 // Only their addresses are needed, and sleef.h would hide those for instruction sets that this file
-// is not compiled for.
+// is not compiled for. The libraries of Windows have another calling convention, so
+// windows/host_functions.cpp stands between.
+#ifdef _WIN32
+#define WEFT_DECLARE(name) void host_##name() __asm__("forKernels_" #name);
+#else
 #define WEFT_DECLARE(name) void host_##name() __asm__(#name);
+#endif
 WEFT_HOST_SYMBOLS(WEFT_DECLARE)
 
 void* hostSymbol(std::string_view name) {
-  if (name == softwareFmaFloatName) return reinterpret_cast<void*>(softwareFmaFloat);
-  if (name == softwareFmaDoubleName) return reinterpret_cast<void*>(softwareFmaDouble);
+  if (name == softwareFmaFloatName) return forKernels<softwareFmaFloat>().address;
+  if (name == softwareFmaDoubleName) return forKernels<softwareFmaDouble>().address;
 
   struct Entry {
     std::string_view name;

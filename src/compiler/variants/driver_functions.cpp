@@ -2,6 +2,7 @@
 
 #include "compiler/instrument/debug_stop.h"
 #include "compiler/ir/primitives.h"
+#include "compiler/target/for_kernels.h"
 #include "support/check_abi.h"
 #include "support/enqueue_abi.h"
 #include "support/kernel_printf.h"
@@ -24,52 +25,55 @@ int enqueueMarker(KernelInstance* instance, QueueId queue, uint32_t waitCount,
 
 int isEvent(KernelInstance* instance, EventId event) { return instance->isEvent(event); }
 
+template <auto method, class Result, class... Parameters>
+Result callMethod(KernelInstance* instance, Parameters... arguments) {
+  return (instance->*method)(arguments...);
+}
+
 // A plain function that calls the method on its first argument.
 template <auto method, class Result, class... Parameters>
-auto* plainForm(Result (KernelInstance::*)(Parameters...) noexcept) {
-  return +[](KernelInstance* instance, Parameters... arguments) {
-    return (instance->*method)(arguments...);
-  };
+constexpr auto* plainForm(Result (KernelInstance::*)(Parameters...) noexcept) {
+  return callMethod<method, Result, Parameters...>;
 }
 
 }  // namespace
 
 std::map<std::string, void*> driverFunctions() {
   std::map<std::string, void*> functions;
-  const auto add = [&](Primitive primitive, auto* function, const std::string& member = "") {
-    functions[nameOf(primitive).str() + member] = reinterpret_cast<void*>(function);
+  const auto add = [&](Primitive primitive, KernelImport function, const std::string& member = "") {
+    functions[nameOf(primitive).str() + member] = function.address;
   };
-  add(Primitive::printf, kernelPrintf);
+  add(Primitive::printf, forKernels<kernelPrintf>());
 
-  add(Primitive::checkLookUp, checkLookUp);
-  add(Primitive::checkReport, checkRefused, "refused");
-  add(Primitive::checkReport, checkFaulted, "fault");
-  add(Primitive::checkReport, checkLooped, "loop");
-  add(Primitive::checkLookUp, checkLocalFlags, ".flags");
-  add(Primitive::checkNote, checkAccessedInLanes, "access.packet");
-  add(Primitive::checkNote, checkBarrierInLanes, "barrier.packet");
-  add(Primitive::checkNote, checkCopy, "copy");
-  add(Primitive::checkNote, checkWait, "wait");
-  add(Primitive::checkNote, checkAccessed, "access");
-  add(Primitive::checkNote, checkBarrier, "barrier");
-  add(Primitive::checkNote, takeStopRequest, "stop");
+  add(Primitive::checkLookUp, forKernels<checkLookUp>());
+  add(Primitive::checkReport, forKernels<checkRefused>(), "refused");
+  add(Primitive::checkReport, forKernels<checkFaulted>(), "fault");
+  add(Primitive::checkReport, forKernels<checkLooped>(), "loop");
+  add(Primitive::checkLookUp, forKernels<checkLocalFlags>(), ".flags");
+  add(Primitive::checkNote, forKernels<checkAccessedInLanes>(), "access.packet");
+  add(Primitive::checkNote, forKernels<checkBarrierInLanes>(), "barrier.packet");
+  add(Primitive::checkNote, forKernels<checkCopy>(), "copy");
+  add(Primitive::checkNote, forKernels<checkWait>(), "wait");
+  add(Primitive::checkNote, forKernels<checkAccessed>(), "access");
+  add(Primitive::checkNote, forKernels<checkBarrier>(), "barrier");
+  add(Primitive::checkNote, forKernels<takeStopRequest>(), "stop");
 
-  add(Primitive::pipe, PipeRing::reserveRead, "reserve.read");
-  add(Primitive::pipe, PipeRing::reserveWrite, "reserve.write");
+  add(Primitive::pipe, forKernels<PipeRing::reserveRead>(), "reserve.read");
+  add(Primitive::pipe, forKernels<PipeRing::reserveWrite>(), "reserve.write");
   for (const std::string end : {".read", ".write"}) {
-    add(Primitive::pipe, PipeRing::packet, "packet" + end);
-    add(Primitive::pipe, PipeRing::commit, "commit" + end);
-    add(Primitive::pipe, PipeRing::count, "count" + end);
-    add(Primitive::pipe, PipeRing::capacity, "capacity" + end);
+    add(Primitive::pipe, forKernels<PipeRing::packet>(), "packet" + end);
+    add(Primitive::pipe, forKernels<PipeRing::commit>(), "commit" + end);
+    add(Primitive::pipe, forKernels<PipeRing::count>(), "count" + end);
+    add(Primitive::pipe, forKernels<PipeRing::capacity>(), "capacity" + end);
   }
 
-#define WEFT_METHOD(name) plainForm<&KernelInstance::name>(&KernelInstance::name)
-  add(Primitive::deviceQueue, enqueueKernel, "enqueue_kernel");
-  add(Primitive::deviceQueue, enqueueMarker, "enqueue_marker");
+#define WEFT_METHOD(name) forKernels<plainForm<&KernelInstance::name>(&KernelInstance::name)>()
+  add(Primitive::deviceQueue, forKernels<enqueueKernel>(), "enqueue_kernel");
+  add(Primitive::deviceQueue, forKernels<enqueueMarker>(), "enqueue_marker");
   add(Primitive::deviceQueue, WEFT_METHOD(askAboutBlock), "ask_about_block");
   add(Primitive::deviceQueue, WEFT_METHOD(defaultQueue), "default_queue");
   add(Primitive::deviceQueue, WEFT_METHOD(createEvent), "create_event");
-  add(Primitive::deviceQueue, isEvent, "is_event");
+  add(Primitive::deviceQueue, forKernels<isEvent>(), "is_event");
   add(Primitive::deviceQueue, WEFT_METHOD(addReferences), "add_event_references");
   add(Primitive::deviceQueue, WEFT_METHOD(setStatus), "set_event_status");
   add(Primitive::deviceQueue, WEFT_METHOD(captureTimes), "capture_event_times");

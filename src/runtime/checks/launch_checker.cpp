@@ -68,9 +68,10 @@ Variant LaunchChecker::guarded(Variant variant) {
 
 // Generated code has nothing to unwind.
 // NOLINTBEGIN(modernize-avoid-setjmp-longjmp)
-WEFT_CALLS_GENERATED_CODE void LaunchChecker::enter(const std::byte* arguments,
-                                                    const Launch* launch, const Box* box,
-                                                    std::byte* scratch) {
+WEFT_CALLS_GENERATED_CODE WEFT_KERNEL_ABI void LaunchChecker::enter(const std::byte* arguments,
+                                                                    const Launch* launch,
+                                                                    const Box* box,
+                                                                    std::byte* scratch) {
   auto& checker = *static_cast<LaunchChecker*>(launch->watcher);
   Running call;
   running = &call;

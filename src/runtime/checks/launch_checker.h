@@ -39,8 +39,8 @@ class LaunchChecker final : public Watcher {
   void awaited(const CheckVisit& visit, uint64_t event) noexcept override;
 
  private:
-  static void enter(const std::byte* arguments, const Launch* launch, const Box* box,
-                    std::byte* scratch);
+  WEFT_KERNEL_ABI static void enter(const std::byte* arguments, const Launch* launch,
+                                    const Box* box, std::byte* scratch);
   // Returns the headline of the first that is to fail the launch, if any.
   std::string sendFindings(void (*stop)());
   template <class Work>

@@ -59,7 +59,7 @@ void Command::stamp(cl_ulong& time) const {
 
 Ref<Command> makeEmptyCommand(Queue& queue, cl_command_type type, Memory* subject) {
   Ref<Command> command = makeTransfer(queue, type, 0, [kept = Ref(subject)] {});
-  command->memoryUse().addGlObjectOf(subject);
+  command->memoryUse().addOriginalOf(subject);
   return command;
 }
 

@@ -41,7 +41,7 @@ class Command : public Event {
   MemoryUse& memoryUse() { return memoryUse_; }
   void noteUseOf(const void* address, const Memory* owner) {
     if (context().svm().hasHadUnified()) memoryUse_.add(address);
-    memoryUse_.addGlObjectOf(owner);
+    memoryUse_.addOriginalOf(owner);
   }
 
   // Null unless the host's calls are checked.

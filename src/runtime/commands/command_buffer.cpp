@@ -97,7 +97,7 @@ Ref<Command> CommandBuffer::makeReplay(Queue& queue) {
   Ref<Command> replay = makeCommand(queue, CL_COMMAND_COMMAND_BUFFER_KHR, [steps = steps_] {
     for (const Ref<Command>& step : *steps) step->replay();
   });
-  if (!context().svm().hasHadUnified() && !context().shareGroup()) return replay;
+  if (!context().svm().hasHadUnified() && !context().graphics()) return replay;
   if (!memoryUse_) memoryUse_ = memoryUseOf(*steps_);
   replay->memoryUse().add(*memoryUse_);
   return replay;

@@ -3,6 +3,7 @@
 #include <CL/cl_ext.h>
 #include <CL/cl_gl.h>
 
+#include "support/direct3d_codes.h"
 #include "weft/cl_newer.h"
 
 namespace weft {
@@ -33,6 +34,12 @@ const char* callThatEnqueues(cl_command_type type) {
     case CL_COMMAND_BARRIER: return "clEnqueueBarrierWithWaitList";
     case CL_COMMAND_ACQUIRE_GL_OBJECTS: return "clEnqueueAcquireGLObjects";
     case CL_COMMAND_RELEASE_GL_OBJECTS: return "clEnqueueReleaseGLObjects";
+    case CL_COMMAND_ACQUIRE_DX9_MEDIA_SURFACES_KHR: return "clEnqueueAcquireDX9MediaSurfacesKHR";
+    case CL_COMMAND_RELEASE_DX9_MEDIA_SURFACES_KHR: return "clEnqueueReleaseDX9MediaSurfacesKHR";
+    case CL_COMMAND_ACQUIRE_D3D10_OBJECTS_KHR: return "clEnqueueAcquireD3D10ObjectsKHR";
+    case CL_COMMAND_RELEASE_D3D10_OBJECTS_KHR: return "clEnqueueReleaseD3D10ObjectsKHR";
+    case CL_COMMAND_ACQUIRE_D3D11_OBJECTS_KHR: return "clEnqueueAcquireD3D11ObjectsKHR";
+    case CL_COMMAND_RELEASE_D3D11_OBJECTS_KHR: return "clEnqueueReleaseD3D11ObjectsKHR";
     case CL_COMMAND_SVM_FREE: return "clEnqueueSVMFree";
     case CL_COMMAND_SVM_MEMCPY: return "clEnqueueSVMMemcpy";
     case CL_COMMAND_SVM_MEMFILL: return "clEnqueueSVMMemFill";

@@ -18,7 +18,7 @@ Ref<Command> launchNativeKernel(Queue& queue, void(CL_CALLBACK* function)(void*)
   }
   MemoryUse use{};
   if (queue.context().svm().hasHadUnified()) use.addPointersIn(copy.bytes());
-  for (const auto& [buffer, offset] : buffers) use.addGlObjectOf(buffer.get());
+  for (const auto& [buffer, offset] : buffers) use.addOriginalOf(buffer.get());
   auto work = [&queue, function, copy = std::move(copy), buffers = std::move(buffers)] {
     queue.device().executor().runHere([&] { function(copy.bytes().data()); });
   };

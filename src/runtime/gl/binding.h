@@ -1,4 +1,4 @@
-// A GL context of Weft's own in the application's share group, made through EGL or GLX.
+// A GL context of Weft's own in the application's share group, made through EGL, GLX or WGL.
 #pragma once
 
 #include <CL/cl_gl.h>
@@ -19,7 +19,7 @@ class Binding {
   virtual bool hasCurrentContext() const = 0;
 };
 
-// Contexts can share only if they agree in these, and neither EGL nor GLX tells which the
+// Contexts can share only if they agree in these, and no window system tells which the
 // application's has. So each combination is tried.
 struct ContextTraits {
   bool isLostOnReset;
@@ -30,7 +30,7 @@ constexpr ContextTraits everyContextTraits[] = {
 
 // Each fails with `invalidShareGroup`.
 using Bind = std::unique_ptr<Binding>(void* display, void* context);
-Bind bindEgl, bindGlx;
+Bind bindEgl, bindGlx, bindWgl;
 constexpr cl_int invalidShareGroup = CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR;
 
 // A library that the application has loaded. One that it has not cannot have made its context, so

@@ -51,13 +51,13 @@ void follow(const Ref<Event>& event, OwnFence fence) {
     status = context.errors().reportException("An event from clCreateEventFromGLsyncKHR");
   }
   context.scheduler().setUserEvent(*event, status);
-  context.shareGroup()->implicitSync().countPendingFences(-1);
+  context.graphics()->implicitSync().countPendingFences(-1);
 }
 
 }  // namespace
 
 Ref<Event> makeFenceEvent(Context& context, cl_GLsync sync) {
-  ShareGroup& group = *context.shareGroup();
+  ShareGroup& group = *shareGroupOf(context);
   Ref<Event> event = make<UserEvent>(context, CL_COMMAND_GL_FENCE_SYNC_OBJECT_KHR);
   group.finishCaller();
   const OwnFence fence(group, sync);

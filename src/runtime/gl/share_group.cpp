@@ -45,6 +45,10 @@ ShareGroup::~ShareGroup() {
   leave();
 }
 
+ShareGroup* shareGroupOf(const Context& context) {
+  return dynamic_cast<ShareGroup*>(context.graphics().get());
+}
+
 void leaveShareGroupsOf(void* display) {
   const std::scoped_lock lock(displaysMutex);
   for (const auto& [group, own] : displays)

@@ -13,18 +13,18 @@
 #include "exec/function_ref.h"
 #include "os/process.h"
 #include "runtime/gl/binding.h"
-#include "runtime/gl/implicit_sync.h"
+#include "runtime/sharing/graphics_context.h"
 
 namespace weft::gl {
 
 struct Functions;
 
-class ShareGroup {
+class ShareGroup final : public sharing::GraphicsContext {
  public:
   using Job = FunctionRef<void(const Functions&)>;
 
   ShareGroup(Bind& bind, void* display, void* context);
-  ~ShareGroup();
+  ~ShareGroup() override;
 
   // Runs the job on the thread, waits for it, and throws what it throws.
   void run(Job job);
@@ -32,7 +32,6 @@ class ShareGroup {
   bool isCurrentHere() const;
   // Completes the GL commands of the calling thread's own context, if it has one.
   void finishCaller() const;
-  ImplicitSync& implicitSync() { return implicitSync_; }
 
  private:
   friend void leaveShareGroupsOf(void* display);
@@ -44,7 +43,6 @@ class ShareGroup {
 
   std::atomic<const Functions*> functions_ = nullptr;  // On the thread's stack, while it runs.
   int process_ = processId();                          // The child of a fork has no such thread.
-  ImplicitSync implicitSync_;
 
   std::mutex callerMutex_;
   const Job* job_ = nullptr;  // Null asks the thread to end.
@@ -56,6 +54,14 @@ class ShareGroup {
   bool isThreadsTurn_ = true;
   std::thread thread_;
 };
+
+// Each system defines these two. `property` is such as CL_EGL_DISPLAY_KHR, and `display` its value.
+bool hasWindowSystem(cl_context_properties property);
+std::shared_ptr<ShareGroup> joinShareGroup(cl_context_properties property, void* display,
+                                           void* context);
+
+// Null unless it was created from a GL context.
+ShareGroup* shareGroupOf(const Context& context);
 
 // For a display that is about to close, which may unload the GL driver. An OpenCL context can last
 // longer, and its last reference may go on any thread.

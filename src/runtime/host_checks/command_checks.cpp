@@ -115,7 +115,7 @@ void Checker::checkUnchanged(const OrderedCommand& command, const Operand& opera
 
 void Checker::enqueued(Command& command, bool isBlocking) {
   const Pointer& own = command.trace();
-  if (own->writesAnywhere || !command.memoryUse().glMemories().empty()) unmapped.giveUp();
+  if (own->writesAnywhere || !command.memoryUse().sharedMemories().empty()) unmapped.giveUp();
   for (const Pointer& other : order.pending())
     if (other->sourceDigest && mayWriteTo(*own, other->operands.front()))
       other->sourceDigest.reset();
@@ -243,7 +243,7 @@ void noteEnqueued(Command& command, std::span<const cl_event> waitList, bool isB
   own.followsAll = command.queue().isInOrder() ||
                    (waitList.empty() && (own.isBarrier || type == CL_COMMAND_MARKER));
   own.hasHiddenOrder =
-      type == CL_COMMAND_SEMAPHORE_WAIT_KHR || !command.memoryUse().glMemories().empty();
+      type == CL_COMMAND_SEMAPHORE_WAIT_KHR || !command.memoryUse().sharedMemories().empty();
   own.writesAnywhere |= type == CL_COMMAND_NATIVE_KERNEL || type == CL_COMMAND_COMMAND_BUFFER_KHR;
   withChecker(command.context().errors(), [&](Checker& checker) {
     for (cl_event handle : waitList) {

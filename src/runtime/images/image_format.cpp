@@ -89,7 +89,10 @@ uint32_t encodeChannel(uint32_t bits, const ChannelType& type) {
   const int32_t unsignedMaximum = (1 << (8 * type.bytes)) - 1;
   const int32_t signedMaximum = unsignedMaximum / 2;
   const auto scale = [&](float lowest, float highest) -> int32_t {
-    return std::isnan(real) ? 0 : roundevenf(std::clamp(real * highest, lowest, highest));
+    if (std::isnan(real)) return 0;
+    const float scaled = std::clamp(real * highest, lowest, highest);
+    // The nearest integer, or the even one of two, in any rounding mode.
+    return scaled - std::remainder(scaled, 1.F);
   };
   switch (type.encoding) {
     case Encoding::unorm: return scale(0, unsignedMaximum);

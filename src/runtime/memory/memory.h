@@ -10,7 +10,7 @@
 
 namespace weft {
 
-namespace gl {
+namespace sharing {
 class SharedMemory;
 }
 
@@ -40,10 +40,12 @@ class Memory : public ContextObject<_cl_mem> {
   // Those of all the objects that share its bytes.
   Mappings& mappings() const { return root().mappings_; }
 
-  // Null unless it, or the object whose bytes it shares, was created from a GL object. Set before
-  // the application has the handle.
-  gl::SharedMemory* glMemory() const { return root().glMemory_.get(); }
-  void setGlMemory(std::shared_ptr<gl::SharedMemory> shared) { glMemory_ = std::move(shared); }
+  // Null unless it, or the object whose bytes it shares, was created from an object of a graphics
+  // API. Set before the application has the handle.
+  sharing::SharedMemory* sharedMemory() const { return root().sharedMemory_.get(); }
+  void setSharedMemory(std::shared_ptr<sharing::SharedMemory> shared) {
+    sharedMemory_ = std::move(shared);
+  }
 
   DestructorCallbacks<cl_mem>& destructorCallbacks() { return destructorCallbacks_; }
 
@@ -67,7 +69,7 @@ class Memory : public ContextObject<_cl_mem> {
   std::byte* data_;
   size_t size_;
   std::vector<cl_mem_properties> properties_;
-  std::shared_ptr<gl::SharedMemory> glMemory_;
+  std::shared_ptr<sharing::SharedMemory> sharedMemory_;
   mutable Mappings mappings_;
   DestructorCallbacks<cl_mem> destructorCallbacks_;
 };

@@ -33,7 +33,8 @@ void MemoryUse::add(const MemoryUse& other) {
   for (const void* address : other.firstAddresses()) add(address);
   for (const void* address : other.further_) add(address);
   types_ |= other.types_;
-  glMemories_.insert(glMemories_.end(), other.glMemories_.begin(), other.glMemories_.end());
+  sharedMemories_.insert(sharedMemories_.end(), other.sharedMemories_.begin(),
+                         other.sharedMemories_.end());
 }
 
 void MemoryUse::removeDuplicates() {
@@ -42,7 +43,7 @@ void MemoryUse::removeDuplicates() {
     pointers.erase(std::ranges::unique(pointers).begin(), pointers.end());
   };
   makeUnique(further_);
-  makeUnique(glMemories_);
+  makeUnique(sharedMemories_);
 }
 
 void MemoryUse::forEach(FunctionRef<void(cl_uint, const void*)> visit) const {

@@ -1,5 +1,5 @@
-// The memory that a command was given, so that a blocking free, or a release of GL objects, knows
-// which commands to wait for.
+// The memory that a command was given, so that a blocking free, or a release of shared objects,
+// knows which commands to wait for.
 #pragma once
 
 #include <array>
@@ -19,16 +19,16 @@ class MemoryUse {
   // All unified allocations of a CL_MEM_TYPE_*_INTEL.
   void addAllOf(cl_uint type);
   // That behind a memory object which the command holds, if there is one. Null is ignored.
-  void addGlObjectOf(const Memory* memory) {
-    if (gl::SharedMemory* shared = memory ? memory->glMemory() : nullptr) [[unlikely]]
-      glMemories_.push_back(shared);
+  void addOriginalOf(const Memory* memory) {
+    if (sharing::SharedMemory* shared = memory ? memory->sharedMemory() : nullptr) [[unlikely]]
+      sharedMemories_.push_back(shared);
   }
   void add(const MemoryUse& other);
   void removeDuplicates();
 
   // Calls `visit` for each address, with a type of zero, and for each type, with a null address.
   void forEach(FunctionRef<void(cl_uint type, const void* address)> visit) const;
-  std::span<gl::SharedMemory* const> glMemories() const { return glMemories_; }
+  std::span<sharing::SharedMemory* const> sharedMemories() const { return sharedMemories_; }
 
  private:
   std::span<const void* const> firstAddresses() const { return {first_.data(), firstCount_}; }
@@ -38,7 +38,7 @@ class MemoryUse {
   unsigned firstCount_ = 0;
   unsigned types_ = 0;  // A bit for each.
   std::vector<const void*> further_;
-  std::vector<gl::SharedMemory*> glMemories_;
+  std::vector<sharing::SharedMemory*> sharedMemories_;
 };
 
 }  // namespace weft

@@ -3,10 +3,10 @@
 #include "runtime/memory/storage.h"
 
 #include <atomic>
-#include <cstdlib>
 #include <cstring>
 
 #include "exec/unwritten_bytes.h"
+#include "os/memory.h"
 #include "support/error.h"
 #include "support/sizes.h"
 
@@ -36,7 +36,7 @@ Storage::Storage(size_t size, size_t alignment, ReuseKey key) {
     block_ = {start, {.slab = slab}};
   }
   if (!block_ && size < smallestLargeBytes) {
-    block_ = {static_cast<std::byte*>(std::aligned_alloc(alignment, roundUp(size, alignment))), {}};
+    block_ = {static_cast<std::byte*>(allocateAligned(roundUp(size, alignment), alignment)), {}};
   } else if (!block_) {
     static std::atomic<size_t> turn = 0;
     offset = turn++ % staggerCount * staggerStep / alignment * alignment;
@@ -57,7 +57,7 @@ void Storage::Release::operator()(std::byte* block) const {
   if (slab)
     returnSlabBlock({block, slab});
   else if (mappedBytes == 0)
-    std::free(block);
+    freeAligned(block);
   else
     returnLargeBlock({block, mappedBytes}, key);
 }

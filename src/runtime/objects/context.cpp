@@ -18,12 +18,12 @@ bool haveSameNodes(std::span<const Ref<Device>> devices) {
 }  // namespace
 
 Context::Context(std::vector<Ref<Device>> devices, std::vector<cl_context_properties> properties,
-                 ErrorSink errors, std::shared_ptr<gl::ShareGroup> shareGroup)
+                 ErrorSink errors, std::shared_ptr<sharing::GraphicsContext> graphics)
     : devices_(std::move(devices)),
       blockReuse_(haveSameNodes(devices_)),
       properties_(std::move(properties)),
       errors_(errors),
-      shareGroup_(std::move(shareGroup)),
+      graphics_(std::move(graphics)),
       svm_(reuseKey()) {
   errorSink = &errors_;
 }

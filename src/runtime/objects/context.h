@@ -14,14 +14,14 @@
 
 namespace weft {
 
-namespace gl {
-class ShareGroup;
+namespace sharing {
+class GraphicsContext;
 }
 
 class Context final : public Object<_cl_context> {
  public:
   Context(std::vector<Ref<Device>> devices, std::vector<cl_context_properties> properties,
-          ErrorSink errors, std::shared_ptr<gl::ShareGroup> shareGroup);
+          ErrorSink errors, std::shared_ptr<sharing::GraphicsContext> graphics);
   ~Context() override;
 
   std::span<const Ref<Device>> devices() const { return devices_; }
@@ -32,8 +32,8 @@ class Context final : public Object<_cl_context> {
   // As the application gave them: empty for NULL, and otherwise with the final zero.
   std::span<const cl_context_properties> properties() const { return properties_; }
   const ErrorSink& errors() const { return errors_; }
-  // Null unless it was created from a GL context.
-  gl::ShareGroup* shareGroup() const { return shareGroup_.get(); }
+  // Null unless it was created from a GL context or a Direct3D device.
+  const std::shared_ptr<sharing::GraphicsContext>& graphics() const { return graphics_; }
   Scheduler& scheduler() { return scheduler_; }
   SvmAllocations& svm() { return svm_; }
   DefaultQueues& defaultQueues() { return defaultQueues_; }
@@ -46,7 +46,7 @@ class Context final : public Object<_cl_context> {
   BlockReuse blockReuse_;
   std::vector<cl_context_properties> properties_;
   ErrorSink errors_;
-  std::shared_ptr<gl::ShareGroup> shareGroup_;
+  std::shared_ptr<sharing::GraphicsContext> graphics_;
   Scheduler scheduler_;
   SvmAllocations svm_;
   DefaultQueues defaultQueues_;

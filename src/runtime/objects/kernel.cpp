@@ -57,8 +57,8 @@ void Kernel::copyStateOf(const Kernel& clone) {
 void Kernel::describeUse(MemoryUse& use) const {
   for (const auto& [name, indirect] : indirectUses_) use.add(indirect);
   if (context().svm().hasHadUnified()) use.addPointersIn(arguments_.block());
-  if (context().shareGroup())
-    for (const Memory* memory : arguments_.objects()) use.addGlObjectOf(memory);
+  if (context().graphics())
+    for (const Memory* memory : arguments_.objects()) use.addOriginalOf(memory);
 }
 
 const KernelCode::Definition& Kernel::definitionFor(const Device& device) const {

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "compiler/instrument/source_copies.h"
+#include "os/files.h"
 #include "os/fork_delay.h"
 #include "runtime/reports/check_record.h"
 #include "runtime/reports/report_text.h"
@@ -34,7 +35,7 @@ void send(const Report& report, const ErrorSink& errors) {
   const std::string text = textOf(report);
   std::fprintf(stderr, "weft: %s", text.c_str());
   const std::string& path = settings().reports.log;
-  if (std::FILE* log = path.empty() ? nullptr : std::fopen(path.c_str(), "ae")) {
+  if (std::FILE* log = path.empty() ? nullptr : openFile(path, "a")) {
     std::fputs(text.c_str(), log);
     std::fclose(log);
   }

@@ -20,7 +20,7 @@ std::vector<std::string> placesOf(const Report& report) {
   std::vector<std::string> places = {report.call};
   const auto add = [&](const CallChain& chain) {
     for (const SourcePosition& position : chain) {
-      const std::string name = std::filesystem::path(position.file).filename();
+      const std::string name = std::filesystem::path(position.file).filename().string();
       for (const std::string& prefix : {std::string(), name + ":", position.file + ":"})
         places.push_back(prefix + std::to_string(position.line));
     }
@@ -42,7 +42,7 @@ Suppressions readSuppressions() try {
 }  // namespace
 
 Suppressions::Suppressions(const std::string& path) {
-  std::ifstream file(path);
+  std::ifstream file{std::filesystem::path(path)};
   std::string line;
   for (unsigned number = 1; std::getline(file, line); ++number) {
     if (line.starts_with(byteOrderMark)) line.erase(0, byteOrderMark.size());

@@ -5,8 +5,10 @@
 #include <mutex>
 #include <thread>
 
+#include "os/mutex.h"
 #include "os/process.h"
 #include "runtime/scheduling/scheduler.h"
+#include "support/system.h"
 
 namespace weft {
 namespace {
@@ -14,7 +16,7 @@ namespace {
 using namespace std::chrono_literals;
 
 // None of these has a destructor to run at exit.
-constinit std::mutex watchesMutex;
+constinit Mutex watchesMutex;
 constinit Chain<ProcessWatch> watches;
 constinit std::atomic<bool> exiting = false;
 alignas(64) constinit std::atomic<unsigned> taskCount = 0;
@@ -22,7 +24,7 @@ thread_local unsigned ownTaskCount = 0;
 
 // A kernel that never ends must not hold up the exit for ever.
 void awaitTasks() {
-  if (exiting.exchange(true)) return;
+  if (exiting.exchange(true) || hasLostThreadsToExit()) return;
   const auto deadline = std::chrono::steady_clock::now() + 2s;
   while (taskCount > ownTaskCount && std::chrono::steady_clock::now() < deadline)
     std::this_thread::sleep_for(100us);
@@ -65,7 +67,7 @@ ProcessWatch::~ProcessWatch() {
   watches.remove(link_);
 }
 
-bool ProcessWatch::isExiting() { return exiting; }
+bool ProcessWatch::isExiting() { return exiting || (isWindows && hasLostThreadsToExit()); }
 
 void ProcessWatch::beforeFork() {
   watchesMutex.lock();

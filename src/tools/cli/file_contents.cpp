@@ -2,15 +2,17 @@
 
 #include <cerrno>
 #include <cstdio>
+#include <filesystem>
 #include <fstream>
 #include <system_error>
 
+#include "os/files.h"
 #include "support/error.h"
 
 namespace weft {
 
 std::string readFile(const std::string& path) {
-  std::ifstream file(path, std::ios::binary);
+  std::ifstream file(std::filesystem::path(path), std::ios::binary);
   std::string bytes;
   for (char block[65536]; file.read(block, sizeof(block)).gcount() > 0;)
     bytes.append(block, file.gcount());
@@ -19,7 +21,7 @@ std::string readFile(const std::string& path) {
 }
 
 void writeOutput(const std::string& path, std::string_view bytes) {
-  std::FILE* file = path == "-" ? stdout : std::fopen(path.c_str(), "we");
+  std::FILE* file = path == "-" ? stdout : openFile(path, "w");
   const bool isWritten = file && std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size() &&
                          std::fflush(file) == 0;
   const int error = errno;

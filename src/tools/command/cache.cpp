@@ -5,6 +5,7 @@
 #include "compiler/cache/cache_folder.h"
 #include "support/settings.h"
 #include "tools/command/subcommands.h"
+#include "tools/command/system.h"
 
 namespace weft {
 namespace {
@@ -36,7 +37,8 @@ int showOrClear(const Arguments& arguments) {
   if (action != "show" && action != "clear")
     throw Stop(exitBadUsage, fmt::format("'{}' is neither show nor clear", action));
   const std::optional<std::string> folder = userCacheFolder();
-  if (!folder) throw Stop(exitFailure, "there is no cache: XDG_CACHE_HOME and HOME name no folder");
+  if (!folder)
+    throw Stop(exitFailure, fmt::format("there is no cache: {}", systemTerms.noCacheFolder));
 
   const Contents contents = contentsOf(*folder);
   if (action == "show") {

@@ -7,10 +7,12 @@
 #include "runtime/reports/suppressions.h"
 #include "support/error.h"
 #include "support/settings.h"
+#include "support/system.h"
 #include "tools/cli/file_contents.h"
 #include "tools/command/driver.h"
 #include "tools/command/driver_log.h"
 #include "tools/command/subcommands.h"
+#include "tools/command/system.h"
 #include "tools/command/user_program.h"
 
 namespace weft {
@@ -26,8 +28,8 @@ constexpr Option sarif = {"--sarif", "FILE", "Write them as SARIF 2.1.0"};
 
 // The program may change its folder. Without the option, the setting keeps its file.
 std::optional<std::string> passOnPath(const char* variable, std::optional<std::string> path) {
-  if (const char* own = std::getenv(variable); !path && own && *own) path = own;
-  if (path) setenv(variable, std::filesystem::absolute(*path).c_str(), 1);
+  if (const auto own = environmentVariable(variable); !path && own && !own->empty()) path = own;
+  if (path) setVariable(variable, std::filesystem::absolute(*path).string());
   return path;
 }
 
@@ -35,8 +37,8 @@ std::optional<std::string> passOnPath(const char* variable, std::optional<std::s
 // list, and the program would pass unchecked.
 std::string chosenChecks(const Arguments& arguments) {
   const Setting& setting = settingNamed("WEFT_CHECK");
-  const char* own = std::getenv(setting.name);
-  const std::string list = arguments[only].value_or(own && *own ? own : "1");
+  const std::string own = environmentVariable(setting.name).value_or("");
+  const std::string list = arguments[only].value_or(own.empty() ? "1" : own);
   Settings chosen;
   if (setting.apply(list, chosen) || (!chosen.checks.any() && arguments.has(only)))
     throw Stop(exitBadUsage, fmt::format("'{}' is no list of checks; WEFT_CHECK takes {}", list,
@@ -46,13 +48,13 @@ std::string chosenChecks(const Arguments& arguments) {
 
 // Only code that was built with -g can stop at a finding's line.
 void buildForDebugger() {
-  const char* given = std::getenv("WEFT_BUILD_OPTIONS");
-  setenv("WEFT_BUILD_OPTIONS", fmt::format("{} -g", given ? given : "").c_str(), 1);
+  const std::string given = environmentVariable("WEFT_BUILD_OPTIONS").value_or("");
+  setVariable("WEFT_BUILD_OPTIONS", fmt::format("{} -g", given));
 }
 
 void passOnOptions(const Arguments& arguments) {
-  if (arguments.has(kernel)) setenv("WEFT_CHECK_KERNELS", arguments[kernel]->c_str(), 1);
-  if (arguments.has(stop)) setenv("WEFT_CHECK_STOP", "1", 1);
+  if (arguments.has(kernel)) setVariable("WEFT_CHECK_KERNELS", arguments[kernel]);
+  if (arguments.has(stop)) setVariable("WEFT_CHECK_STOP", "1");
   if (const std::optional<std::string> path =
           passOnPath("WEFT_CHECK_SUPPRESS", arguments[suppress])) {
     try {
@@ -124,7 +126,7 @@ std::string Outcome::summary(const Arguments& arguments, const std::string& chec
 
 int check(const Arguments& arguments) {
   const std::string checks = chosenChecks(arguments);
-  setenv("WEFT_CHECK", checks.c_str(), 1);
+  setVariable("WEFT_CHECK", checks);
   passOnOptions(arguments);
   const DriverLog records("WEFT_CHECK_RECORDS");
   const int status = runProgram(arguments);

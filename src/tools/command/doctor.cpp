@@ -1,18 +1,17 @@
 #include <fmt/format.h>
 
-#include <unistd.h>
-
 #include <algorithm>
-#include <cstring>
 
 #include "compiler/cache/cache_folder.h"
 #include "os/private_file.h"
 #include "support/settings.h"
+#include "support/system.h"
 #include "tools/command/driver.h"
 #include "tools/command/opencl_library.h"
 #include "tools/command/quarantine.h"
 #include "tools/command/registration.h"
 #include "tools/command/subcommands.h"
+#include "tools/command/system.h"
 
 namespace weft {
 namespace {
@@ -20,18 +19,17 @@ namespace {
 namespace fs = std::filesystem;
 
 void examineSettings(Diagnosis& diagnosis) {
-  for (char** entry = environ; *entry; ++entry) {
-    const std::string_view name(*entry, std::strcspn(*entry, "="));
+  for (const std::string& name : namesOfVariables()) {
     if (name.starts_with("WEFT_") && !std::ranges::count(allSettings(), name, &Setting::name))
       Diagnosis::warning(fmt::format("{} is no setting; `weft settings` lists them", name));
   }
   for (const Setting& setting : allSettings()) {
-    const char* value = std::getenv(setting.name);
-    if (!value || !*value) continue;
+    const std::string value = environmentVariable(setting.name).value_or("");
+    if (value.empty()) continue;
     Settings unused;
     if (const std::optional<std::string> complaint = setting.apply(value, unused)) {
       diagnosis.problem(*complaint, "Correct it, or unset it.");
-      unsetenv(setting.name);  // Each later step would complain again.
+      setVariable(setting.name, std::nullopt);  // Each later step would complain again.
     } else {
       Diagnosis::fine(fmt::format("{}={}", setting.name, value));
     }
@@ -90,7 +88,7 @@ std::string platformNames(const OpenClLibrary& loader) {
 void examineLoader(const fs::path& library, Diagnosis& diagnosis) {
   std::optional<OpenClLibrary> loader;
   try {
-    loader.emplace(library);
+    loader.emplace(library.string());
     const std::string names = inQuarantine([&] { return platformNames(*loader); });
     const std::string fact = "The ICD loader lists " + names;
     if (names.find("\"Weft\"") != std::string::npos)
@@ -98,27 +96,27 @@ void examineLoader(const fs::path& library, Diagnosis& diagnosis) {
     else if (diagnosis.hasProblem())
       Diagnosis::warning(fact);
     else
-      diagnosis.problem(fact,
-                        "It may not read that registration. OCL_ICD_DEBUG=7 shows its search.");
+      diagnosis.problem(
+          fact, fmt::format("It may not read that registration. {}", systemTerms.howToTraceLoader));
   } catch (const std::exception& error) {
     if (loader)
-      diagnosis.problem(fmt::format("The ICD loader fails to list platforms: {}", error.what()),
-                        "Another vendor's driver may be at fault. `weft run` loads none of them.");
+      diagnosis.problem(
+          fmt::format("The ICD loader fails to list platforms: {}", error.what()),
+          fmt::format("Another vendor's driver may be at fault. {}", systemTerms.howToAvoidOthers));
     else
       diagnosis.problem(fmt::format("There is no ICD loader: {}", error.what()),
-                        "Install one, such as Debian's ocl-icd-libopencl1.");
+                        systemTerms.howToGetLoader);
   }
 }
 
 std::optional<std::string> troubleWithCache(const fs::path& folder) {
   fs::path nearest = folder;
-  while (access(nearest.c_str(), F_OK) != 0 && nearest.has_relative_path())
-    nearest = nearest.parent_path();
-  if (std::error_code ignored; !is_directory(nearest, ignored))
-    return fmt::format("{} is not a folder", nearest.string());
-  if (access(nearest.c_str(), W_OK | X_OK) != 0)
-    return fmt::format("{} cannot be written: {}", nearest.string(), std::strerror(errno));
-  if (nearest == folder && !PrivateFolder(folder, Links::follow))
+  std::error_code ignored;
+  while (!exists(nearest, ignored) && nearest.has_relative_path()) nearest = nearest.parent_path();
+  if (!is_directory(nearest, ignored)) return fmt::format("{} is not a folder", nearest.string());
+  if (const std::optional<std::string> obstacle = obstacleToWriting(nearest))
+    return fmt::format("{} cannot be written: {}", nearest.string(), *obstacle);
+  if (nearest == folder && !PrivateFolder(folder.string(), Links::follow))
     return fmt::format("{} belongs to another user, or others can write to it", folder.string());
   if (fs::space(nearest).available == 0) return fmt::format("{} is full", nearest.string());
   return std::nullopt;
@@ -127,8 +125,7 @@ std::optional<std::string> troubleWithCache(const fs::path& folder) {
 void examineCache() {
   const std::optional<std::string> folder = userCacheFolder();
   if (settings().cacheBytes == 0) return Diagnosis::fine("The cache is turned off");
-  if (const auto trouble =
-          folder ? troubleWithCache(*folder) : "XDG_CACHE_HOME and HOME name no folder")
+  if (const auto trouble = folder ? troubleWithCache(*folder) : systemTerms.noCacheFolder)
     Diagnosis::warning("Every run compiles anew, as the cache is unusable: " + *trouble);
   else
     Diagnosis::fine("The cache is in " + *folder);

@@ -1,19 +1,16 @@
 #include "tools/command/driver_log.h"
 
-#include <cstdlib>
 #include <fstream>
+
+#include "tools/command/system.h"
 
 namespace weft {
 
 // The file has a folder of its own, so that a child which outlives the command cannot make it anew.
-DriverLog::DriverLog(const char* variable) {
-  std::string folder = absolute(std::filesystem::temp_directory_path() / "weft-XXXXXX");
-  if (!mkdtemp(folder.data()))
-    throw std::system_error(errno, std::generic_category(), "cannot create " + folder);
-  path_ = std::filesystem::path(folder) / "log";
+DriverLog::DriverLog(const char* variable) : path_(createTemporaryFolder() / "log") {
   std::ofstream(path_).close();
   permissions(path_, std::filesystem::perms::owner_read | std::filesystem::perms::owner_write);
-  setenv(variable, path_.c_str(), 1);
+  setVariable(variable, path_.string());
 }
 
 DriverLog::~DriverLog() {

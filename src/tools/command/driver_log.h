@@ -12,7 +12,7 @@ class DriverLog {
   DriverLog(const DriverLog&) = delete;
   ~DriverLog();
 
-  const std::filesystem::path& path() const { return path_; }
+  std::string path() const { return path_.string(); }
 
  private:
   std::filesystem::path path_;

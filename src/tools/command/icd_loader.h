@@ -3,12 +3,14 @@
 
 #include <filesystem>
 
+#include "tools/command/system.h"
+
 namespace weft {
 
 // By default, the system's.
 struct IcdLoader {
-  std::filesystem::path library = "libOpenCL.so.1";
-  // Where it finds .icd files when no variable is set.
+  std::filesystem::path library = systemTerms.loader;
+  // Where it finds .icd files when no variable is set. Windows has the registry instead.
   std::filesystem::path vendors = "/etc/OpenCL/vendors";
 
   // The file that the loader opens for the line of an .icd file.

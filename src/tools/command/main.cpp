@@ -3,20 +3,25 @@
 
 #include <algorithm>
 
+#include "support/system.h"
 #include "tools/command/subcommands.h"
+#include "tools/command/system.h"
 
 namespace weft {
 namespace {
 
-constexpr const Subcommand* subcommands[] = {&runCommand,   &checkCommand,   &profileCommand,
-                                             &tuneCommand,  &compileCommand, &doctorCommand,
-                                             &cacheCommand, &settingsCommand};
+std::vector<const Subcommand*> subcommands() {
+  std::vector all = {&runCommand,     &checkCommand,  &profileCommand, &tuneCommand,
+                     &compileCommand, &doctorCommand, &cacheCommand,   &settingsCommand};
+  std::ranges::copy(subcommandsOfSystem(), std::back_inserter(all));
+  return all;
+}
 
 std::string overview() {
   std::string text =
       "Usage: weft COMMAND [OPTION...]\n\nWeft is an OpenCL driver for CPUs.\n\nCommands:\n";
-  for (const Subcommand* subcommand : subcommands)
-    text += fmt::format("  {:10}{}\n", subcommand->name, subcommand->summary);
+  for (const Subcommand* subcommand : subcommands())
+    text += fmt::format("  {:{}}{}\n", subcommand->name, isWindows ? 12 : 10, subcommand->summary);
   return text + "\n`weft COMMAND --help` says more, and `weft --version` gives the version.\n";
 }
 
@@ -37,8 +42,9 @@ int runSubcommand(const Subcommand& subcommand, std::span<const std::string> wor
 }
 
 const Subcommand* subcommandNamed(std::string_view name) {
-  const auto* found = std::ranges::find(subcommands, name, &Subcommand::name);
-  return found != std::end(subcommands) ? *found : nullptr;
+  for (const Subcommand* subcommand : subcommands())
+    if (subcommand->name == name) return subcommand;
+  return nullptr;
 }
 
 int dispatch(std::span<const std::string> words) {
@@ -65,7 +71,7 @@ int dispatch(std::span<const std::string> words) {
 }  // namespace weft
 
 int main(int argc, char** argv) {
-  const int status = weft::dispatch(std::vector<std::string>(argv + 1, argv + argc));
+  const int status = weft::dispatch(weft::wordsOfCommandLine(argc, argv));
   if (std::fflush(stdout) == 0 || status != weft::exitSuccess) return status;
   std::perror("weft: cannot write to stdout");
   return weft::exitFailure;

@@ -4,6 +4,7 @@
 #include "tools/command/driver.h"
 #include "tools/command/driver_log.h"
 #include "tools/command/subcommands.h"
+#include "tools/command/system.h"
 #include "tools/command/user_program.h"
 
 namespace weft {
@@ -22,7 +23,7 @@ void prepareOutputs(const Arguments& arguments) {
 
 void report(const std::string& log, const Arguments& arguments) {
   // The kernels that measure the machine's limits are no part of the profile.
-  unsetenv("WEFT_PROFILE");
+  setVariable("WEFT_PROFILE", std::nullopt);
   driverServices().reportProfile(log, arguments);
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "support/system.h"
 #include "tools/command/subcommands.h"
 
 namespace weft {
@@ -9,9 +10,9 @@ namespace {
 
 int listSettings(const Arguments&) {
   for (const Setting& setting : allSettings()) {
-    const char* value = std::getenv(setting.name);
+    const std::optional<std::string> value = environmentVariable(setting.name);
     fmt::print("{}{}\n    {}\n    It takes {}.\n", setting.name,
-               value ? fmt::format("={}", value) : "", setting.effect, setting.accepted);
+               value ? fmt::format("={}", *value) : "", setting.effect, setting.accepted);
   }
   return exitSuccess;
 }

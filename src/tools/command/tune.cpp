@@ -1,12 +1,11 @@
 #include <fmt/format.h>
 
-#include <cstdlib>
-
 #include "support/settings.h"
 #include "tools/cli/file_contents.h"
 #include "tools/command/driver.h"
 #include "tools/command/driver_log.h"
 #include "tools/command/subcommands.h"
+#include "tools/command/system.h"
 #include "tools/command/user_program.h"
 
 namespace weft {
@@ -15,7 +14,7 @@ namespace {
 int tune(const Arguments& arguments) {
   if (settings().cacheBytes == 0)
     throw Stop(exitCannotPrepare, "WEFT_CACHE_SIZE=0 leaves nowhere to keep what is found");
-  setenv("WEFT_TUNE", "full", 1);
+  setVariable("WEFT_TUNE", "full");
   const DriverLog log("WEFT_PROFILE");
   const int status = runProgram(arguments);
   const std::string plans = driverServices().comparedPlans(readFile(log.path()));

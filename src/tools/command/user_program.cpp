@@ -2,15 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <csignal>
-#include <cstring>
-
 #include "support/settings.h"
+#include "support/system.h"
+#include "tools/command/child_process.h"
 #include "tools/command/driver.h"
+#include "tools/command/system.h"
 
 namespace weft {
 namespace {
@@ -21,77 +17,29 @@ void setDeviceType(const std::string& type) {
   if (Settings unused; setting.apply(type, unused))
     throw Stop(exitBadUsage,
                fmt::format("{} takes {}, not '{}'", asOption.name, setting.accepted, type));
-  setenv(setting.name, type.c_str(), 1);
+  setVariable(setting.name, type);
 }
 
-// Sets up the environment, and returns the program's argv.
-std::vector<char*> prepare(const Arguments& arguments) {
+// Sets up the environment, and returns the program's words.
+const std::vector<std::string>& prepare(const Arguments& arguments) {
   const std::vector<std::string>& words = arguments.operands;
   if (words.empty()) throw Stop(exitBadUsage, "no program is given");
   if (const std::optional<std::string> type = arguments[asOption]) setDeviceType(*type);
-  setenv("WEFT_LOG", "hints", /*overwrite=*/0);
-  const std::filesystem::path driver = findDriver();
+  if (!environmentVariable("WEFT_LOG")) setVariable("WEFT_LOG", "hints");
+  const std::string driver = findDriver().string();
   // ocl-icd takes a library in the first. Khronos's loader finds no folder there, and takes the
-  // second. So neither lists another platform, and no .icd file is needed.
-  setenv("OCL_ICD_VENDORS", driver.c_str(), 1);
-  setenv("OCL_ICD_FILENAMES", driver.c_str(), 1);
-  unsetenv("OCL_ICD_DEFAULT_PLATFORM");
-
-  std::vector<char*> pointers;
-  pointers.reserve(words.size() + 1);
-  for (const std::string& word : words) pointers.push_back(const_cast<char*>(word.c_str()));
-  pointers.push_back(nullptr);
-  return pointers;
-}
-
-[[noreturn]] void stopUnstarted(const std::string& program, int error) {
-  throw Stop(error == ENOENT ? exitNotFound : exitCannotRun,
-             fmt::format("cannot run {}: {}", program, std::strerror(error)));
-}
-
-// Passes on the signals that were sent to this process alone. A terminal signals the child itself.
-int await(pid_t child, const sigset_t& signals) {
-  int status = 0;
-  while (waitpid(child, &status, WNOHANG) == 0) {
-    siginfo_t info{};
-    if (sigwaitinfo(&signals, &info) > 0 && info.si_signo != SIGCHLD && info.si_code != SI_KERNEL)
-      kill(child, info.si_signo);
-  }
-  return status;
+  // second. So neither lists another platform, and no .icd file is needed. On Windows, the
+  // loader lists those of the registry after it.
+  setVariable("OCL_ICD_VENDORS", driver);
+  setVariable("OCL_ICD_FILENAMES", driver);
+  setVariable("OCL_ICD_DEFAULT_PLATFORM", std::nullopt);
+  return words;
 }
 
 }  // namespace
 
-void becomeProgram(const Arguments& arguments) {
-  const std::vector<char*> argv = prepare(arguments);
-  execvp(argv[0], argv.data());
-  stopUnstarted(argv[0], errno);
-}
+void becomeProgram(const Arguments& arguments) { becomeProcess(prepare(arguments)); }
 
-int runProgram(const Arguments& arguments) {
-  const std::vector<char*> argv = prepare(arguments);
-  // A program that is interrupted still gets its report.
-  sigset_t signals;
-  sigset_t original;
-  sigemptyset(&signals);
-  for (const int number : {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM}) sigaddset(&signals, number);
-  sigprocmask(SIG_BLOCK, &signals, &original);
-  std::signal(SIGCHLD, SIG_DFL);  // If it is ignored, the status is lost.
-
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-  posix_spawnattr_setsigmask(&attributes, &original);
-  pid_t child = 0;
-  const int error = posix_spawnp(&child, argv[0], nullptr, &attributes, argv.data(), environ);
-  posix_spawnattr_destroy(&attributes);
-  if (error != 0) stopUnstarted(argv[0], error);
-
-  const int status = await(child, signals);
-  sigprocmask(SIG_SETMASK, &original, nullptr);
-  if (WIFEXITED(status)) return WEXITSTATUS(status);
-  fmt::print(stderr, "weft: {} was ended by a signal: {}\n", argv[0], strsignal(WTERMSIG(status)));
-  return exitBySignal + WTERMSIG(status);
-}
+int runProgram(const Arguments& arguments) { return runProcess(prepare(arguments)); }
 
 }  // namespace weft

@@ -96,7 +96,7 @@ std::string textOfKernels(const PortableProgram& program, const TextForm& form,
 
 std::string binaryPathFor(const std::filesystem::path& input) {
   if (input.extension() == ".bin") return input.filename().string() + ".bin";
-  return input.filename().replace_extension(".bin");
+  return input.filename().replace_extension(".bin").string();
 }
 
 }  // namespace

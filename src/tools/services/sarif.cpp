@@ -10,6 +10,7 @@
 
 #include "compiler/instrument/source_copies.h"
 #include "support/shown_text.h"
+#include "support/system.h"
 
 namespace weft {
 namespace {
@@ -36,10 +37,15 @@ Object messageOf(std::string_view text) {
 
 // A file below the current folder gets a relative one, as services want for a repository's files.
 std::string uriOf(const std::filesystem::path& file) {
-  std::string path = file.lexically_normal();
-  const std::string here = std::filesystem::current_path() / "";
+  std::string path = file.lexically_normal().generic_string();
+  const std::string here = (std::filesystem::current_path() / "").generic_string();
   if (path.starts_with(here)) path.erase(0, here.size());
   std::string uri = path.starts_with('/') ? "file://" : "";
+  // A drive's colon stays as it is.
+  if (isWindows && file.is_absolute() && path.find(":/") == 1) {
+    uri = "file:///" + path.substr(0, 2);
+    path.erase(0, 2);
+  }
   for (const char c : path)
     uri += llvm::isAlnum(c) || llvm::StringRef("/-._~").contains(c)
                ? std::string(1, c)

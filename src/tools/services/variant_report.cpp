@@ -48,7 +48,7 @@ std::string asFileName(std::string_view name) {
 
 void dumpProgram(const std::filesystem::path& folder, const RecordedProgram& program) {
   for (size_t number = 1; const SourceUnit& unit : program.units) {
-    std::string stem = folder / fmt::format("program-{}", program.number);
+    std::string stem = (folder / fmt::format("program-{}", program.number)).string();
     if (program.units.size() > 1) stem += fmt::format("-unit-{}", number++);
     writeOutput(stem + (spirv::isModule(unit.text) ? ".spv" : ".cl"), unit.text);
     writeOutput(stem + ".options", unit.options + '\n');

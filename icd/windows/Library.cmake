@@ -1,0 +1,12 @@
+# weft.dll, which exports its entry points and nothing else.
+
+set_target_properties(weft PROPERTIES PREFIX "")
+
+# A list of exports cannot have patterns, so it is made from the objects.
+set(exports ${CMAKE_CURRENT_BINARY_DIR}/exports.def)
+add_custom_command(TARGET weft PRE_LINK
+  COMMAND ${CMAKE_COMMAND} -DNM=${WEFT_LLVM_NM} -DOUTPUT=${exports}
+          "-DOBJECTS=$<TARGET_OBJECTS:weft>;$<TARGET_OBJECTS:weft_api>"
+          -P ${CMAKE_CURRENT_LIST_DIR}/list_exports.cmake
+  VERBATIM)
+target_link_options(weft PRIVATE ${exports})
