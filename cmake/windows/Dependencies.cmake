@@ -27,4 +27,4 @@ target_link_libraries(weft_llvm INTERFACE ${llvm_libraries} ole32 uuid version w
 # Everything gets these in place of MinGW's own.
 add_library(weft_mingw STATIC
   ${CMAKE_CURRENT_LIST_DIR}/call_once.cpp ${CMAKE_CURRENT_LIST_DIR}/utf8_paths.cpp)
-link_libraries(weft_mingw ${libraries}/libmaths.a ntdll)
+link_libraries(weft_mingw ${libraries}/libuniversal.a ntdll)

@@ -17,6 +17,11 @@ bool isTraced();
 bool isDebugged();
 void stopInDebugger();
 
+// Has `function` run among the application's own exit handlers, while the driver's threads live. On
+// Windows it may run twice, and a program that has its C runtime linked in never runs it.
+// Returns whether it was registered.
+bool callBeforeExit(void (*function)());
+
 // If the process is already exiting, `function` follows the handler that is running.
 void callAtExit(void (*function)());
 

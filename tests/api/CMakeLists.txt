@@ -5,13 +5,13 @@ endif()
 
 # The test of a process that has its own TBB and LLVM.
 target_link_libraries(api_tests PRIVATE TBB::tbb)
-set_source_files_properties(process_test.cpp TARGET_DIRECTORY api_tests PROPERTIES
+set_source_files_properties(linux/process_test.cpp TARGET_DIRECTORY api_tests PROPERTIES
   COMPILE_DEFINITIONS WEFT_SHARED_LLVM="${LLVM_LIBRARY_DIR}/libLLVM.so.${LLVM_VERSION_MAJOR}.${LLVM_VERSION_MINOR}")
 
 add_library(mock_loader MODULE mock_loader/mock_loader.cpp)
 target_link_libraries(mock_loader PRIVATE weft_opencl_headers)
 add_dependencies(api_tests mock_loader)
-set_source_files_properties(managed_dispatch_test.cpp TARGET_DIRECTORY api_tests PROPERTIES
+set_source_files_properties(linux/managed_dispatch_test.cpp TARGET_DIRECTORY api_tests PROPERTIES
   COMPILE_DEFINITIONS WEFT_MOCK_LOADER="$<TARGET_FILE:mock_loader>")
 
 add_test(NAME library

@@ -2,6 +2,7 @@
 // since settings are read once.
 #include <set>
 
+#include "support/environment.h"
 #include "support/fixture.h"
 #include "support/processes.h"
 
@@ -14,7 +15,7 @@ void withSettings(const Variables& variables, const std::function<void()>& body,
                   const std::string& output = "^$") {
   inFreshProcess(
       [&] {
-        for (const auto& [name, value] : variables) setenv(name, value, 1);
+        for (const auto& [name, value] : variables) setVariable(name, value);
         body();
         return !testing::Test::HasFailure();
       },
@@ -112,7 +113,7 @@ TEST(DeviceSettings, SeveralDevicesShareTheCores) {
     }
     EXPECT_THAT(values, testing::Each(3));
     EXPECT_EQ(uuids.size(), 3);
-    EXPECT_LE(units, std::max<long>(3, sysconf(_SC_NPROCESSORS_ONLN)));
+    EXPECT_LE(units, std::max<int>(3, std::thread::hardware_concurrency()));
   });
 }
 

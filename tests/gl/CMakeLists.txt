@@ -2,7 +2,7 @@
 # It must not reset between two tests, or the second finds no display.
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_executable(gl_tests ${sources} ../api/failing_allocator.cpp)
+add_executable(gl_tests ${sources} ../api/linux/failing_allocator.cpp)
 target_link_libraries(gl_tests PRIVATE
   test_support weft GTest::gmock_main OpenGL::OpenGL OpenGL::EGL OpenGL::GLX X11::X11)
 # ThreadSanitizer's operator new would clash with that of failing_allocator.cpp.

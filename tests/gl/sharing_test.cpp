@@ -1,7 +1,7 @@
 // cl_khr_gl_sharing and cl_khr_gl_event.
 #include <numeric>
 
-#include "api/failing_allocator.h"
+#include "api/linux/failing_allocator.h"
 #include "gl/gl_fixture.h"
 #include "support/extension_calls.h"
 

@@ -96,7 +96,7 @@ const MathFunction functions[] = {
 
     {"exp(x)", IS(expl(x)), 3, 2},
     {"exp2(x)", IS(exp2l(x)), 3, 2},
-    {"exp10(x)", IS(exp10l(x)), 3, 2},
+    {"exp10(x)", IS(powl(10, x)), 3, 2},
     {"expm1(x)", IS(expm1l(x)), 3, 2},
     {"sinh(x)", IS(sinhl(x)), 4, 2},
     {"cosh(x)", IS(coshl(x)), 4, 2},

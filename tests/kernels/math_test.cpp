@@ -310,12 +310,13 @@ TEST_F(Math, FastFormsHoldTheRelaxedBounds) {
   const auto absolute = [](Real, Real) { return 0x1p-20L; };
   const auto loose = [](Real, Real ulp) { return 256 * ulp; };
   const auto cube = [](Real x) { return x * x * x; };
+  const auto powerOfTen = [](Real x) { return powl(10, x); };
   const std::string relaxed = "-cl-fast-relaxed-math";
 
   checkRange("exp(x)", relaxed, -87, 88.7, expl, growing);
   checkRange("exp(x)", relaxed, -0.5, 0.5, expl, growing);
   checkRange("exp2(x)", relaxed, -126, 127.99, exp2l, growing);
-  checkRange("exp10(x)", relaxed, -37, 38.5, exp10l, loose);
+  checkRange("exp10(x)", relaxed, -37, 38.5, powerOfTen, loose);
   checkRange("sin(x)", relaxed, -7, 7, sinl, absolute);
   checkRange("cos(x)", relaxed, -7, 7, cosl, absolute);
   checkRange("sincos(x, &other), other", relaxed, -7, 7, cosl, absolute);

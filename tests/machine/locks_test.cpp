@@ -2,7 +2,7 @@
 #include <dlfcn.h>
 
 #include "support/fixture.h"
-#include "support/processes.h"
+#include "support/linux/fork.h"
 
 namespace weft::test {
 namespace {

@@ -7,7 +7,7 @@
 
 #include <cerrno>
 
-#include "support/processes.h"
+#include "support/linux/fork.h"
 
 namespace weft::test {
 namespace {

@@ -7,7 +7,7 @@
 #include <thread>
 
 #include "chores.h"
-#include "support/processes.h"
+#include "support/linux/fork.h"
 #include "support/temporary_folder.h"
 
 using namespace weft::test;

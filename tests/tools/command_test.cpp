@@ -1,5 +1,5 @@
 #include "support/cpu_level.h"
-#include "support/processes.h"
+#include "support/linux/fork.h"
 #include "tools/shell.h"
 
 namespace {

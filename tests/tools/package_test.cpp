@@ -1,7 +1,7 @@
 // Installs Weft in each of the ways that docs/installing.md gives, without root.
 #include <fmt/core.h>
 
-#include "support/processes.h"
+#include "support/linux/fork.h"
 #include "tools/shell.h"
 
 namespace {

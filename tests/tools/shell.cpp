@@ -6,7 +6,7 @@
 
 #include <regex>
 
-#include "support/processes.h"
+#include "support/linux/fork.h"
 
 namespace weft::test {
 

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 #include <unordered_set>
 
 #include "compiler/instrument/profile_log.h"
 #include "compiler/variants/code_loader.h"
 #include "os/fork_delay.h"
 #include "os/generation.h"
+#include "os/process.h"
 #include "support/default_float_state.h"
 #include "support/settings.h"
 #include "support/sizes.h"
@@ -103,7 +103,7 @@ std::shared_ptr<TunedVariant> TunedVariant::create(std::shared_ptr<const CodeLoa
   variant->best_ = &code.loaded->variant;
   variant->addToProfile();
   if (!variant->isSettled()) {
-    [[maybe_unused]] static const int savesAtExit = std::atexit(saveAll);
+    [[maybe_unused]] static const bool savesAtExit = callBeforeExit(saveAll);
     const std::scoped_lock lock(unsettled().mutex);
     unsettled().variants.insert(variant.get());
   }

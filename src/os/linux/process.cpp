@@ -40,6 +40,8 @@ bool isDebugged() {
 
 void stopInDebugger() { std::raise(SIGTRAP); }
 
+bool callBeforeExit(void (*function)()) { return std::atexit(function) == 0; }
+
 // A handler from atexit would belong to the library, and run as that is finalised.
 void callAtExit(void (*function)()) {
   on_exit([](int, void* given) { reinterpret_cast<void (*)()>(given)(); },

@@ -52,7 +52,7 @@ bool publish(Report report, const ErrorSink& errors, void (*stop)()) {
     std::error_code gone;
     appendRecord({.report = report,
                   .isSuppressed = isSuppressed,
-                  .folder = std::filesystem::current_path(gone)});
+                  .folder = std::filesystem::current_path(gone).string()});
     if (!isSuppressed) send(report, errors);
     if (!isSuppressed && isDebugged()) stop();
   }

@@ -1,7 +1,6 @@
 #include "runtime/scheduling/process_watch.h"
 
 #include <chrono>
-#include <cstdlib>
 #include <mutex>
 #include <thread>
 
@@ -24,7 +23,7 @@ thread_local unsigned ownTaskCount = 0;
 
 // A kernel that never ends must not hold up the exit for ever.
 void awaitTasks() {
-  if (exiting.exchange(true) || hasLostThreadsToExit()) return;
+  if (exiting.exchange(true)) return;
   const auto deadline = std::chrono::steady_clock::now() + 2s;
   while (taskCount > ownTaskCount && std::chrono::steady_clock::now() < deadline)
     std::this_thread::sleep_for(100us);
@@ -36,7 +35,7 @@ void watchForExit() {
   struct Sentinel {
     ~Sentinel() { awaitTasks(); }
   };
-  [[maybe_unused]] static const int status = std::atexit(awaitTasks);
+  [[maybe_unused]] static const bool isRegistered = callBeforeExit(awaitTasks);
   if (isMainThread()) {
     thread_local const Sentinel sentinel;
   }

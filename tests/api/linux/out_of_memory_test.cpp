@@ -2,7 +2,7 @@
 // nothing.
 #include <set>
 
-#include "every_call.h"
+#include "api/every_call.h"
 #include "failing_allocator.h"
 
 namespace weft::test {

@@ -1,9 +1,10 @@
 // Children of a fork that comes while another thread is inside the driver.
+#include "support/linux/fork.h"
+
 #include <thread>
 
 #include "support/extension_calls.h"
 #include "support/fixture.h"
-#include "support/processes.h"
 
 namespace weft::test {
 namespace {

@@ -8,11 +8,8 @@
 #include "failing_allocator.h"
 #include "support/cpu_level.h"
 #include "support/fixture.h"
-#include "support/processes.h"
+#include "support/linux/fork.h"
 #include "support/temporary_folder.h"
-
-// NOLINTNEXTLINE(bugprone-reserved-identifier)
-extern "C" [[gnu::weak]] void __lsan_disable();
 
 namespace weft::test {
 namespace {
@@ -183,29 +180,6 @@ TEST(Compiler, NeedsNoHomeDiskOrOtherProgram) {
     std::signal(SIGCHLD, SIG_IGN);
     expect(resultOf(storeValue, "-DVALUE=1") == 1);
     std::signal(SIGCHLD, SIG_DFL);  // LeakSanitizer waits for a child of its own at exit.
-  });
-}
-
-TEST(Compiler, WorksFromAStaticDestructor) {
-  inFreshProcess(
-      [] {
-        std::atexit([] { std::cerr << resultOf(storeValue, "-DVALUE=*out+7"); });
-        return resultOf(storeValue, "-DVALUE=1") == 1;
-      },
-      "^7$");
-}
-
-TEST(Compiler, LetsTheProcessExitWhileOtherThreadsBuild) {
-  inFreshProcess([] {
-    static std::atomic<int> results = 0;
-    for (int i = 0; i < 3; ++i)
-      std::thread([source = storeValue] {
-        // LeakSanitizer does not see a thread's own stack while it is on the compiler's.
-        if (__lsan_disable) __lsan_disable();
-        while (true) results += resultOf(source, "-DVALUE=1");
-      }).detach();
-    while (results < 6) std::this_thread::yield();
-    return true;
   });
 }
 

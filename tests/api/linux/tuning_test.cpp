@@ -3,7 +3,7 @@
 #include <fstream>
 
 #include "support/fixture.h"
-#include "support/processes.h"
+#include "support/linux/fork.h"
 #include "support/temporary_folder.h"
 
 namespace weft::test {

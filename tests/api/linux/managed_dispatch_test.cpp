@@ -4,7 +4,7 @@
 #include <dlfcn.h>
 
 #include "support/fixture.h"
-#include "support/processes.h"
+#include "support/linux/fork.h"
 #include "support/temporary_folder.h"
 #include "weft/cl_newer.h"
 

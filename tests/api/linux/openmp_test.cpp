@@ -4,7 +4,7 @@
 #include <future>
 
 #include "support/fixture.h"
-#include "support/processes.h"
+#include "support/linux/fork.h"
 
 namespace weft::test {
 namespace {
