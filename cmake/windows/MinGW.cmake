@@ -5,8 +5,9 @@ set(CMAKE_SYSTEM_NAME Windows)
 set(CMAKE_SYSTEM_PROCESSOR x86_64)
 set(CMAKE_C_COMPILER clang-22)
 set(CMAKE_CXX_COMPILER clang++-22)
-set(CMAKE_C_COMPILER_TARGET x86_64-w64-mingw32)
-set(CMAKE_CXX_COMPILER_TARGET x86_64-w64-mingw32)
+foreach(language ASM C CXX)
+  set(CMAKE_${language}_COMPILER_TARGET x86_64-w64-mingw32)
+endforeach()
 set(CMAKE_RC_COMPILER x86_64-w64-mingw32-windres)
 
 # Clang's headers define that function, and those of MinGW-w64 10 would do so again.

@@ -1,5 +1,6 @@
 # Writes a module-definition file for the entry points in OBJECTS. Needs NM and OUTPUT too.
 
+list(FILTER OBJECTS EXCLUDE REGEX "\\.pch$")
 execute_process(COMMAND ${NM} --defined-only --extern-only --just-symbol-name ${OBJECTS}
                 OUTPUT_VARIABLE symbols COMMAND_ERROR_IS_FATAL ANY)
 string(REGEX MATCHALL "[^\n]+" symbols "${symbols}")
