@@ -8,6 +8,7 @@
 #include <charconv>
 #include <cstdio>
 #include <cstdlib>
+#include <filesystem>
 #include <string>
 
 #include "support/system.h"
@@ -183,7 +184,7 @@ constexpr Setting table[] = {
     {"WEFT_PROFILE", "Appends a record of each build and launch to a file, for `weft profile`.",
      "an absolute path",
      [](std::string_view value, Settings& into) {
-       if (value.starts_with('/')) into.profileFile = value;
+       if (std::filesystem::path(value).is_absolute()) into.profileFile = value;
        return !into.profileFile.empty();
      },
      /*keepsCase=*/true},

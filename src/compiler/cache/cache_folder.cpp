@@ -3,12 +3,13 @@
 #include <algorithm>
 
 #include "os/folders.h"
+#include "support/system.h"
 
 namespace weft {
 
 std::optional<std::string> userCacheFolder() {
   const std::optional<std::string> caches = userCachesFolder();
-  return caches ? std::optional(*caches + "/weft") : std::nullopt;
+  return caches ? std::optional(*caches + (isWindows ? "\\weft" : "/weft")) : std::nullopt;
 }
 
 bool isCacheEntry(std::string_view name) {

@@ -7,7 +7,7 @@
 
 namespace weft {
 
-inline constexpr llvm::StringLiteral rareBuiltinsPath = "/<weft>/weft_rare.h";
+inline constexpr llvm::StringLiteral rareBuiltinsPath = "//<weft>/weft_rare.h";
 
 // Whether that header may declare a function of this name.
 bool mayBeRareBuiltin(llvm::StringRef name);

@@ -91,7 +91,7 @@ class SourceFiles final : public vfs::FileSystem {
   }
 
   std::error_code readFromDisk(const std::string& path) {
-    if (!surroundings_ || path.starts_with("/<"))
+    if (!surroundings_ || path.starts_with("/<") || path.starts_with("//<"))
       return std::make_error_code(std::errc::no_such_file_or_directory);
     const ErrorOr<std::string> text = readInclude(path, *surroundings_, unit_);
     if (text) addFromDisk(path, *text);

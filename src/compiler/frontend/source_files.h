@@ -10,8 +10,9 @@ namespace weft {
 // The source lies beside its embedded headers, so that an #include finds those first.
 inline constexpr llvm::StringLiteral programFolder = "/<program>";
 inline constexpr llvm::StringLiteral sourcePath = "/<program>/<source>";
-inline constexpr llvm::StringLiteral preludePath = "/<weft>/weft_extra.h";
-inline constexpr llvm::StringLiteral genericBuiltinsPath = "/<weft>/weft_generic.h";
+// Two slashes make a path absolute on Windows too.
+inline constexpr llvm::StringLiteral preludePath = "//<weft>/weft_extra.h";
+inline constexpr llvm::StringLiteral genericBuiltinsPath = "//<weft>/weft_generic.h";
 
 // Without `surroundings`, the disk is not read: the unit's includedFiles stand for it.
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> sourceFiles(SourceUnit& unit,
