@@ -25,6 +25,9 @@ add_library(weft_llvm INTERFACE)
 target_link_libraries(weft_llvm INTERFACE ${llvm_libraries} ole32 uuid version ws2_32)
 
 # Everything gets these in place of MinGW's own.
-add_library(weft_mingw STATIC
-  ${CMAKE_CURRENT_LIST_DIR}/call_once.cpp ${CMAKE_CURRENT_LIST_DIR}/utf8_paths.cpp)
-link_libraries(weft_mingw ${libraries}/libuniversal.a ntdll)
+include_directories(BEFORE SYSTEM ${CMAKE_CURRENT_LIST_DIR}/include)
+file(GLOB replacements CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/*.cpp)
+add_library(weft_mingw STATIC ${replacements})
+target_include_directories(weft_mingw SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
+target_compile_definitions(weft_mingw PRIVATE CL_TARGET_OPENCL_VERSION=300)
+link_libraries(weft_mingw ${libraries}/libuniversal.a ntdll synchronization)

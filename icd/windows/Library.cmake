@@ -10,3 +10,6 @@ add_custom_command(TARGET weft PRE_LINK
           -P ${CMAKE_CURRENT_LIST_DIR}/list_exports.cmake
   VERBATIM)
 target_link_options(weft PRIVATE ${exports})
+
+# Wine maps a file whose sections start at pages, and reads any other whole.
+target_link_options(weft PRIVATE LINKER:--file-alignment=4096)

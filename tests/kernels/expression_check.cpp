@@ -126,7 +126,7 @@ Number NumberType::decode(uint64_t pattern) const {
 
 uint64_t NumberType::encode(Number value) const {
   if (!isFloat())
-    return static_cast<uint64_t>(static_cast<__int128_t>(value)) & ~0UL >> (64 - bits);
+    return static_cast<uint64_t>(static_cast<__int128_t>(value)) & UINT64_MAX >> (64 - bits);
   const uint64_t sign = uint64_t{std::signbit(value)} << (bits - 1);
   const uint64_t hiddenBit = uint64_t{1} << (precision - 1);
   const uint64_t infinity = (2 * maxExponent(*this) + 1) * hiddenBit;

@@ -47,22 +47,23 @@
   WEFT_SLEEF(X, sin, u10) WEFT_SLEEF(X, cos, u10) WEFT_SLEEF(X, tan, u10) \
   WEFT_SLEEF_D(X, tgamma, u10) WEFT_SLEEF_D(X, lgamma, u10)
 
-#define WEFT_HOST_SYMBOLS(X) \
-  WEFT_MEMORY_SYMBOLS(X) WEFT_COMPILER_SYMBOLS(X) WEFT_HALF_SYMBOLS(X) WEFT_LIBM_SYMBOLS(X) \
-  WEFT_SLEEF_SYMBOLS(X)
+#define WEFT_SYSTEM_SYMBOLS(X) \
+  WEFT_MEMORY_SYMBOLS(X) WEFT_COMPILER_SYMBOLS(X) WEFT_HALF_SYMBOLS(X) WEFT_LIBM_SYMBOLS(X)
 // clang-format on
 
 namespace weft {
 
 // Only their addresses are needed, and sleef.h would hide those for instruction sets that this file
-// is not compiled for. The libraries of Windows have another calling convention, so
-// windows/host_functions.cpp stands between.
-#ifdef _WIN32
-#define WEFT_DECLARE(name) void host_##name() __asm__("forKernels_" #name);
-#else
+// is not compiled for.
 #define WEFT_DECLARE(name) void host_##name() __asm__(#name);
+WEFT_SLEEF_SYMBOLS(WEFT_DECLARE)
+// The libraries of Windows have another calling convention, so windows/host_functions.cpp stands
+// between. SLEEF is built with that of kernels.
+#ifdef _WIN32
+#undef WEFT_DECLARE
+#define WEFT_DECLARE(name) void host_##name() __asm__("forKernels_" #name);
 #endif
-WEFT_HOST_SYMBOLS(WEFT_DECLARE)
+WEFT_SYSTEM_SYMBOLS(WEFT_DECLARE)
 
 void* hostSymbol(std::string_view name) {
   if (name == softwareFmaFloatName) return forKernels<softwareFmaFloat>().address;
@@ -73,7 +74,7 @@ void* hostSymbol(std::string_view name) {
     void (*function)();
   };
 #define WEFT_ENTRY(name) {#name, host_##name},
-  static constexpr Entry table[] = {WEFT_HOST_SYMBOLS(WEFT_ENTRY)};
+  static constexpr Entry table[] = {WEFT_SYSTEM_SYMBOLS(WEFT_ENTRY) WEFT_SLEEF_SYMBOLS(WEFT_ENTRY)};
 
   const Entry* found = std::ranges::find(table, name, &Entry::name);
   return found == std::end(table) ? nullptr : reinterpret_cast<void*>(found->function);

@@ -1,7 +1,6 @@
 #include "runtime/checks/launch_checker.h"
 
-#include <csetjmp>
-
+#include "os/plain_jump.h"
 #include "runtime/reports/publish.h"
 #include "runtime/reports/report_text.h"
 #include "support/sanitizers.h"
@@ -75,7 +74,7 @@ WEFT_CALLS_GENERATED_CODE WEFT_KERNEL_ABI void LaunchChecker::enter(const std::b
   auto& checker = *static_cast<LaunchChecker*>(launch->watcher);
   Running call;
   running = &call;
-  if (setjmp(call.wayOut) == 0) {
+  if (WEFT_PLAIN_SETJMP(call.wayOut) == 0) {
     if (!checker.isAbandoned_) checker.entry_(arguments, launch, box, scratch);
   } else {
     checker.isAbandoned_ = true;

@@ -1,7 +1,4 @@
-// Each symbol of host_symbols.cpp, in the calling convention of generated code.
-#include <CL/cl_half.h>
-
-#include <bit>
+// The symbols of host_symbols.cpp, but for SLEEF's, in the calling convention of generated code.
 #include <cmath>
 #include <cstring>
 
@@ -36,12 +33,10 @@ DEFINE(__floattisf, (Signed n), static_cast<float>(n))
 DEFINE(__floattidf, (Signed n), static_cast<double>(n))
 DEFINE(__floatuntisf, (Unsigned n), static_cast<float>(n))
 DEFINE(__floatuntidf, (Unsigned n), static_cast<double>(n))
-
-// Clang and MinGW's libgcc disagree on the register that holds a half, so a cast will not do.
-DEFINE(__extendhfsf2, (_Float16 x), cl_half_to_float(std::bit_cast<cl_half>(x)))
-DEFINE(__extendhfdf2, (_Float16 x), double{cl_half_to_float(std::bit_cast<cl_half>(x))})
-DEFINE(__truncsfhf2, (float x), std::bit_cast<_Float16>(cl_half_from_float(x, CL_HALF_RTE)))
-DEFINE(__truncdfhf2, (double x), std::bit_cast<_Float16>(cl_half_from_double(x, CL_HALF_RTE)))
+DEFINE(__extendhfsf2, (_Float16 x), static_cast<float>(x))
+DEFINE(__extendhfdf2, (_Float16 x), static_cast<double>(x))
+DEFINE(__truncsfhf2, (float x), static_cast<_Float16>(x))
+DEFINE(__truncdfhf2, (double x), static_cast<_Float16>(x))
 
 #define LIBM_FOR(Real, f)                                                  \
   DEFINE(fma##f, (Real a, Real b, Real c), std::fma(a, b, c))              \
@@ -59,33 +54,11 @@ LIBM_FOR(float, f)
   DEFINE(name, (double x, double y), std::name(x, y)) \
   DEFINE(name##f, (float x, float y), std::name(x, y))
 
-// SLEEF's functions take and return one register.
-#define SLEEF_FOR(Real, bytes, features, name)                                             \
-  [[gnu::target(features)]] Real##bytes name(Real##bytes);                                 \
-  [[gnu::target(features)]] WEFT_KERNEL_ABI Real##bytes forKernels_##name(Real##bytes x) { \
-    return name(x);                                                                        \
-  }
-#define SLEEF_FLOAT(name)                                        \
-  SLEEF_FOR(Floats, 16, "sse4.1", Sleef_cinz_##name##f4_u10sse4) \
-  SLEEF_FOR(Floats, 32, "avx2", Sleef_finz_##name##f8_u10avx2)   \
-  SLEEF_FOR(Floats, 64, "avx512f", Sleef_finz_##name##f16_u10avx512f)
-#define SLEEF_DOUBLE(name)                                        \
-  SLEEF_FOR(Doubles, 16, "sse4.1", Sleef_cinz_##name##d2_u10sse4) \
-  SLEEF_FOR(Doubles, 32, "avx2", Sleef_finz_##name##d4_u10avx2)   \
-  SLEEF_FOR(Doubles, 64, "avx512f", Sleef_finz_##name##d8_u10avx512f)
-#define VECTORS(bytes)                                             \
-  using Floats##bytes = float __attribute__((vector_size(bytes))); \
-  using Doubles##bytes = double __attribute__((vector_size(bytes)));
-
 // clang-format off
 UNARY(round) UNARY(llround) UNARY(exp) UNARY(exp2) UNARY(log) UNARY(log2) UNARY(log10)
 UNARY(sin) UNARY(cos) UNARY(tan) UNARY(asin) UNARY(acos) UNARY(atan)
 UNARY(sinh) UNARY(cosh) UNARY(tanh)
 BINARY(fmod) BINARY(fmin) BINARY(fmax) BINARY(pow) BINARY(atan2)
-
-VECTORS(16) VECTORS(32) VECTORS(64)
-SLEEF_FLOAT(sin) SLEEF_FLOAT(cos) SLEEF_FLOAT(tan)
-SLEEF_DOUBLE(sin) SLEEF_DOUBLE(cos) SLEEF_DOUBLE(tan) SLEEF_DOUBLE(tgamma) SLEEF_DOUBLE(lgamma)
 // clang-format on
 }
 // NOLINTEND(bugprone-macro-parentheses, bugprone-reserved-identifier)
