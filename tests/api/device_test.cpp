@@ -2,6 +2,7 @@
 
 #include "os/cpu_mask.h"
 #include "support/fixture.h"
+#include "support/processes.h"
 
 namespace weft::test {
 namespace {
@@ -39,7 +40,7 @@ TEST_F(Devices, NameThemselvesAsProgramsExpect) {
   EXPECT_EQ(info<std::string>(clGetPlatformInfo, platform, CL_PLATFORM_NAME), "Weft");
   EXPECT_THAT(ask<std::string>(CL_DEVICE_VERSION), StartsWith("OpenCL 3.1 "));
   EXPECT_THAT(ask<std::string>(CL_DEVICE_OPENCL_C_VERSION), StartsWith("OpenCL C 3.1 "));
-  EXPECT_THAT(ask<std::string>(CL_DEVICE_VENDOR), Not(testing::ContainsRegex("Intel|AMD|NVIDIA")));
+  EXPECT_THAT(ask<std::string>(CL_DEVICE_VENDOR), Not(containsPattern("Intel|AMD|NVIDIA")));
   std::string joined;
   for (const auto& each : ask<std::vector<cl_name_version>>(CL_DEVICE_EXTENSIONS_WITH_VERSION))
     joined += std::string(each.name) + " ";
@@ -55,7 +56,11 @@ TEST_F(Devices, AnswerEveryCoreQuery) {
 }
 
 TEST_F(Devices, FindExtensionFunctions) {
-  EXPECT_EQ(clGetExtensionFunctionAddress("clIcdGetPlatformIDsKHR"), clIcdGetPlatformIDsKHR);
+  const auto list = reinterpret_cast<decltype(&clIcdGetPlatformIDsKHR)>(
+      clGetExtensionFunctionAddress("clIcdGetPlatformIDsKHR"));
+  cl_platform_id listed = nullptr;
+  ASSERT_TRUE(list && list(1, &listed, nullptr) == CL_SUCCESS);
+  EXPECT_EQ(listed, platform);
   EXPECT_NE(clGetExtensionFunctionAddressForPlatform(platform, "clIcdGetPlatformIDsKHR"), nullptr);
   EXPECT_EQ(clGetExtensionFunctionAddressForPlatform(nullptr, "clIcdGetPlatformIDsKHR"), nullptr);
   EXPECT_EQ(clGetExtensionFunctionAddressForPlatform(platform, "clFinish"), nullptr);

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "support/fixture.h"
+#include "support/system.h"
 #include "support/temporary_folder.h"
 
 namespace weft::test {
@@ -243,6 +244,7 @@ TEST_F(Programs, TellEqualHeadersApart) {
 }
 
 TEST_F(Programs, KnowALinkedHeaderAlsoWhenBuiltFromTheirBinary) {
+  if (isWindows) GTEST_SKIP() << "MinGW makes no symbolic links";
   std::string binary;
   {
     const TemporaryFolder folder;

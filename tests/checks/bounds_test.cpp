@@ -21,7 +21,7 @@ TEST_F(Bounds, AreReportedWithTheLineAndTheBuffer) {
                           "      |                             ^\n"
                           "  in kernel 'shift', work-item (62) and others\n"
                           "  at offset 256 in 'out', which has 256 bytes of global memory\n"
-                          "  <source> is saved as /"));
+                          "  <source> is saved as "));
 }
 
 TEST_F(Bounds, KeepABadAccessFromHappening) {

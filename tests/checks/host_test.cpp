@@ -1,4 +1,5 @@
 #include "checks/checked.h"
+#include "support/system.h"
 
 namespace weft::test {
 namespace {
@@ -64,7 +65,7 @@ TEST_F(Host, ReportsAFailedCallButNoProbe) {
   clEnqueueTask(queue, kernel, 0, nullptr, nullptr);
   EXPECT_THAT(reports(), AllOf(HasSubstr("clEnqueueTask: error: the call failed with "
                                          "CL_INVALID_KERNEL_ARGS [failed-call]\n  argument 0 (in)"),
-                               HasSubstr("check_tests+0x")));
+                               HasSubstr(isWindows ? "check_tests.exe+0x" : "check_tests+0x")));
   clGetDeviceInfo(device, CL_DEVICE_GLOBAL_MEM_SIZE, 4, &answer, nullptr);
   EXPECT_THAT(reports(), HasSubstr("clGetDeviceInfo: error"));
 }

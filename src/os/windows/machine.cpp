@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "support/default_float_state.h"
 #include "support/windows/wide_text.h"
 
 namespace weft {
@@ -94,6 +95,8 @@ CpuMask sharersOf(unsigned cpu, CpuDomain domain) {
 }
 
 void describeMachine(CpuTopology& topology) {
+  // Wine computes its answers with floats, on which the application may have asked to trap.
+  const DefaultFloatState floatState;
   for (const CpuDomain level :
        {CpuDomain::level1Cache, CpuDomain::level2Cache, CpuDomain::level3Cache}) {
     const Domain* cache = domainOf(topology.cpus.front(), level);

@@ -1,20 +1,27 @@
 // MinGW's own versions of these are too far out to judge a kernel by. They come from libquadmath.
 #include <cmath>
 
-// NOLINTBEGIN(bugprone-macro-parentheses)
-#define UNARY(name)               \
-  __float128 name##q(__float128); \
-  long double name##l(long double x) { return static_cast<long double>(name##q(x)); }
-#define BINARY(name)                                  \
-  __float128 name##q(__float128, __float128);         \
-  long double name##l(long double x, long double y) { \
-    return static_cast<long double>(name##q(x, y));   \
+// GCC passes a __float128 like this, and Clang does not.
+struct alignas(16) Quad {
+  char bytes[16];
+};
+
+// NOLINTBEGIN(bugprone-macro-parentheses, bugprone-reserved-identifier)
+#define UNARY(name)   \
+  Quad name##q(Quad); \
+  long double name##l(long double x) { return __trunctfxf2(name##q(__extendxftf2(x))); }
+#define BINARY(name)                                                  \
+  Quad name##q(Quad, Quad);                                           \
+  long double name##l(long double x, long double y) {                 \
+    return __trunctfxf2(name##q(__extendxftf2(x), __extendxftf2(y))); \
   }
-// NOLINTEND(bugprone-macro-parentheses)
 
 extern "C" {
+Quad __extendxftf2(long double);
+long double __trunctfxf2(Quad);
 // clang-format off
 UNARY(sin) UNARY(cos) UNARY(tan) UNARY(acos) UNARY(acosh) UNARY(tgamma) UNARY(lgamma)
 BINARY(pow) BINARY(fdim)
 // clang-format on
 }
+// NOLINTEND(bugprone-macro-parentheses, bugprone-reserved-identifier)
