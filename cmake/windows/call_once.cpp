@@ -3,9 +3,9 @@
 // Clang uses Windows's own.
 #include <mutex>
 
-// NOLINTBEGIN(bugprone-reserved-identifier)
+// NOLINTBEGIN(bugprone-reserved-identifier, bugprone-std-namespace-modification)
 __thread void* std::__once_callable;
 __thread void (*std::__once_call)();
 
 void std::__once_proxy() { __once_call(); }
-// NOLINTEND(bugprone-reserved-identifier)
+// NOLINTEND(bugprone-reserved-identifier, bugprone-std-namespace-modification)

@@ -13,3 +13,5 @@ target_link_options(weft PRIVATE ${exports})
 
 # Wine maps a file whose sections start at pages, and reads any other whole.
 target_link_options(weft PRIVATE LINKER:--file-alignment=4096)
+# LLVM names a few functions of these, which would bring the whole user interface into the process.
+target_link_options(weft PRIVATE LINKER:--delayload=shell32.dll LINKER:--delayload=ole32.dll)

@@ -245,7 +245,7 @@ TYPED_TEST(Direct3d, ReleasesAfterAUserEventOfTheSameThread) {
 TYPED_TEST(Direct3d, SharesOneLevelOfOneLayer) {
   const Words words = this->counting(10 * 6, 100U);
   const std::vector<typename TypeParam::Contents> contents = {
-      {&words[0], 40}, {&words[1], 20}, {&words[0], 40}, {&words[3], 20}};
+      {words.data(), 40}, {&words[1], 20}, {words.data(), 40}, {&words[3], 20}};
   const typename TypeParam::Description2d description = {
       10, 6, 2, 2, DXGI_FORMAT_R16G16_UINT, {1}, {}, D3D11_BIND_SHADER_RESOURCE};
   const auto texture = this->make(description, contents.data());

@@ -43,7 +43,7 @@ TEST(Process, LoadsNoGraphicsLibraryForTheDriver) {
     names.emplace_back(base + entry->Name);
   EXPECT_THAT(names, testing::UnorderedElementsAre(
                          "ADVAPI32.dll", "api-ms-win-core-synch-l1-2-0.dll", "KERNEL32.dll",
-                         "msvcrt.dll", "ntdll.dll", "ole32.dll", "SHELL32.dll", "ucrtbase.dll"));
+                         "msvcrt.dll", "ntdll.dll", "ucrtbase.dll"));
 }
 
 // Whatever is compiled is stored, so a process that leaves this unchanged has compiled nothing.

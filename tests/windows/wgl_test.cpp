@@ -52,7 +52,7 @@ TEST_F(Wgl, SharesATexture) {
   EXPECT_EQ(wglGetCurrentContext(), graphics);
 
   const MemHandle image = create(clCreateFromGLTexture, context, 0, GL_TEXTURE_2D, 0, texture);
-  const cl_mem handle = image;
+  cl_mem handle = image;
   ASSERT_EQ(clEnqueueAcquireGLObjects(queue, 1, &handle, 0, nullptr, nullptr), CL_SUCCESS);
   exchangePixels(image, before, counting(6, 7U));
   ASSERT_EQ(clEnqueueReleaseGLObjects(queue, 1, &handle, 0, nullptr, nullptr), CL_SUCCESS);

@@ -62,7 +62,7 @@ PrivateFile::PrivateFile(const PrivateFolder* folder, const std::string& name, M
     : handle_(reinterpret_cast<intptr_t>(open(
           folder ? pathIn(folder->self_.handle_, name) : toUtf16(name), mode, links, isFolder))),
       isUsable_(false) {
-  const HANDLE file = handleFrom(handle_);
+  HANDLE file = handleFrom(handle_);
   BY_HANDLE_FILE_INFORMATION record{};
   if (GetFileType(file) != FILE_TYPE_DISK || !GetFileInformationByHandle(file, &record)) return;
   const DWORD kinds =
@@ -105,7 +105,7 @@ void PrivateFile::touch() const {
 std::vector<PrivateFolder::Entry> PrivateFolder::list(bool (*isWanted)(std::string_view)) const {
   std::vector<Entry> entries;
   WIN32_FIND_DATAW item;
-  const HANDLE first = FindFirstFileW(pathIn(self_.handle_, "*").c_str(), &item);
+  HANDLE first = FindFirstFileW(pathIn(self_.handle_, "*").c_str(), &item);
   if (first == INVALID_HANDLE_VALUE) return entries;
   const std::unique_ptr<void, decltype(&FindClose)> listing(first, FindClose);
   do {

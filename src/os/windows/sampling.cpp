@@ -66,7 +66,7 @@ void takeSample(const SampledThread& thread) {
 // Sleep would take 16 ms. MinGW's headers lack the flag for a timer that is more exact.
 bool startSampling() {
   constexpr DWORD highResolution = 2;
-  const HANDLE timer = CreateWaitableTimerExW(nullptr, nullptr, highResolution, TIMER_ALL_ACCESS);
+  HANDLE timer = CreateWaitableTimerExW(nullptr, nullptr, highResolution, TIMER_ALL_ACCESS);
   if (timer) std::thread(sampleForEver, timer).detach();
   return timer != nullptr;
 }

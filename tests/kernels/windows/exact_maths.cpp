@@ -2,7 +2,7 @@
 #include <cmath>
 
 // GCC passes a __float128 like this, and Clang does not.
-struct alignas(16) Quad {
+struct alignas(16) Quad {  // NOLINT(misc-use-internal-linkage)
   char bytes[16];
 };
 

@@ -36,7 +36,7 @@ void allowOnlyMoreMemory(size_t bytes) {
   GetProcessMemoryInfo(GetCurrentProcess(), &used, sizeof used);
   JOBOBJECT_EXTENDED_LIMIT_INFORMATION limit{.ProcessMemoryLimit = used.PagefileUsage + bytes};
   limit.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_PROCESS_MEMORY;
-  const HANDLE job = CreateJobObjectW(nullptr, nullptr);
+  HANDLE job = CreateJobObjectW(nullptr, nullptr);
   SetInformationJobObject(job, JobObjectExtendedLimitInformation, &limit, sizeof limit);
   AssignProcessToJobObject(job, GetCurrentProcess());
 }
@@ -49,7 +49,7 @@ void onThreadWithStack(size_t bytes, std::function<void()> body) {
   const auto run = [](void* given) -> DWORD {
     return (*static_cast<std::function<void()>*>(given))(), 0;
   };
-  const HANDLE thread =
+  HANDLE thread =
       CreateThread(nullptr, bytes, run, &body, STACK_SIZE_PARAM_IS_A_RESERVATION, nullptr);
   WaitForSingleObject(thread, INFINITE);
   CloseHandle(thread);

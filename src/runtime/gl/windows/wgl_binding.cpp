@@ -40,7 +40,7 @@ class WglBinding final : public Binding, Wgl {
  public:
   WglBinding(HDC surface, HGLRC shared) {
     // Only a thread with a current context is told of the function that makes a modern one.
-    const HGLRC plain = wglCreateContext(surface);
+    HGLRC plain = wglCreateContext(surface);
     require(plain, invalidShareGroup, "CL_WGL_HDC_KHR is not a device context with a pixel format");
     wglMakeCurrent(surface, plain);
     const auto create = reinterpret_cast<PFNWGLCREATECONTEXTATTRIBSARBPROC>(

@@ -39,10 +39,10 @@ class Resource : public sharing::Original {
 
   enum class Direction { toOpenCl, toDirect3d };
   using Visit = FunctionRef<void(Pitched<std::byte>)>;
-  // Gives `visit` the part's bytes, to read all of them or to write all of them.
-  virtual void map(Direction direction, Visit visit) = 0;
 
  private:
+  // Gives `visit` the part's bytes, to read all of them or to write all of them.
+  virtual void map(Direction direction, Visit visit) = 0;
   void forEachRow(Direction direction,
                   FunctionRef<void(std::byte* row, size_t offset, size_t bytes)> copy);
 

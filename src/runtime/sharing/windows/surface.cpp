@@ -143,7 +143,7 @@ std::unique_ptr<Surface> Surface::open(const std::shared_ptr<Devices>& devices,
   // A device of DXVA-HD does not tell which of Direct3D it stands on.
   require(adapterType == CL_ADAPTER_DXVA_KHR || isSameObject(device.get(), adapter), invalid,
           "the surface belongs to another device than the context was created from");
-  D3DSURFACE_DESC description{};
+  D3DSURFACE_DESC description;
   check(surface->GetDesc(&description), "a look at the surface");
   require(description.Pool == D3DPOOL_DEFAULT, invalid, "the surface is not in D3DPOOL_DEFAULT");
   require(description.MultiSampleType == D3DMULTISAMPLE_NONE, invalid,
