@@ -28,7 +28,7 @@ endfunction()
 
 # The levels of WEFT_CPU below the host's own.
 set(lower_cpu_levels)
-if(NOT CMAKE_CROSSCOMPILING)
+if(NOT CMAKE_CROSSCOMPILING OR WIN32)  # Wine runs on this processor.
   file(STRINGS /proc/cpuinfo cpu_flags REGEX "^flags" LIMIT_COUNT 1)
 endif()
 if(cpu_flags MATCHES " avx2")

@@ -22,7 +22,8 @@ endif()
 # The script has built only what is needed, and lld takes archives in any order.
 file(GLOB llvm_libraries CONFIGURE_DEPENDS ${libraries}/libLLVM*.a ${libraries}/libclang*.a)
 add_library(weft_llvm INTERFACE)
-target_link_libraries(weft_llvm INTERFACE ${llvm_libraries} ole32 uuid version ws2_32)
+target_link_libraries(weft_llvm INTERFACE ${llvm_libraries}
+  ${libraries}/libole32.a ${libraries}/libshell32.a uuid version ws2_32)
 
 # Everything gets these in place of MinGW's own.
 include_directories(BEFORE SYSTEM ${CMAKE_CURRENT_LIST_DIR}/include)

@@ -10,6 +10,7 @@
 #include <string>
 #include <string_view>
 
+#include "support/standard_streams.h"
 #include "support/system.h"
 
 namespace weft {
@@ -168,13 +169,12 @@ int kernelPrintf(const char* format, const std::byte* arguments) noexcept {
   try {
     Formatter formatter(arguments);
     const bool isGood = formatter.format(format);
-    const std::string& text = formatter.text();
-    return std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && isGood ? 0 : -1;
+    return writeTo(StandardStream::output, formatter.text()) && isGood ? 0 : -1;
   } catch (const std::bad_alloc&) {
     return -1;
   }
 }
 
-void flushKernelPrintf() { std::fflush(stdout); }
+void flushKernelPrintf() { flushStandardOutput(); }
 
 }  // namespace weft

@@ -1,9 +1,11 @@
 #include "support/log.h"
 
+#include <fmt/format.h>
+
 #include <atomic>
-#include <cinttypes>
-#include <cstdio>
 #include <string_view>
+
+#include "support/standard_streams.h"
 
 namespace weft {
 namespace {
@@ -29,13 +31,16 @@ bool isPowerOfTen(uint64_t number) {
 
 }  // namespace
 
-void logLine(LogLevel level, const char* sentence) noexcept {
+void logLine(LogLevel level, const char* sentence) noexcept try {
   if (!isLogged(level)) return;
   const uint64_t count = countOccurrence(sentence);
-  if (count == 1)
-    std::fprintf(stderr, "weft: %s\n", sentence);
-  else if (isPowerOfTen(count))
-    std::fprintf(stderr, "weft: %s (%" PRIu64 " times so far)\n", sentence, count);
+  if (!isPowerOfTen(count)) return;
+  fmt::basic_memory_buffer<char, 1024> line;
+  fmt::format_to(fmt::appender(line), "weft: {}", sentence);
+  if (count > 1) fmt::format_to(fmt::appender(line), " ({} times so far)", count);
+  line.push_back('\n');
+  writeTo(StandardStream::errors, {line.data(), line.size()});
+} catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): no memory for a long sentence.
 }
 
 }  // namespace weft

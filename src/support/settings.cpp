@@ -11,6 +11,7 @@
 #include <filesystem>
 #include <string>
 
+#include "support/standard_streams.h"
 #include "support/system.h"
 
 namespace weft {
@@ -214,7 +215,7 @@ Settings readSettings() {
     if (text.empty()) continue;
     // A mistyped setting has no call to fail, and silence would let it pass for applied.
     if (const std::optional<std::string> complaint = setting.apply(text, result))
-      std::fputs(fmt::format("weft: {}\n", *complaint).c_str(), stderr);
+      writeTo(StandardStream::errors, fmt::format("weft: {}\n", *complaint));
   }
   return result;
 }

@@ -41,5 +41,10 @@ TEST_F(StoredBinary, FromABuildWithLlvm19Runs) {
   EXPECT_THAT(resultsOf(load("from_llvm19.v1")), ElementsAre(37, 26, 17, 10));
 }
 
+// Its header, which includes a neighbour, had a path that only Linux takes for an absolute one.
+TEST_F(StoredBinary, WithAnAbsoluteIncludeRuns) {
+  EXPECT_THAT(resultsOf(load("absolute_include.v1")), ElementsAre(40, 43, 46, 49));
+}
+
 }  // namespace
 }  // namespace weft::test

@@ -62,6 +62,14 @@ TEST(Options, MacrosKeepTheirMeaningHoweverTheyAreQuoted) {
     EXPECT_THAT(parse(options).macros, HasSubstr("#define "s + definition + "\n")) << options;
 }
 
+TEST(Options, FromWindowsHaveBackslashesInFoldersAlone) {
+  const auto portable = [](const char* text) { return withSlashesInFolders(text, -1); };
+  EXPECT_EQ(portable(R"(-I .\a\ -DX -I"C:\b c\"  "-I\\d\e f" -I 'g\ h\' )"),
+            R"(-I ./a/ -DX -I"C:/b c/"  "-I//d/e f" -I 'g/ h/' )");
+  const char* const macros = R"(-DA="x -I \\n" -DB='\n' -DC=\"-I\t\")";
+  EXPECT_EQ(portable(macros), macros);
+}
+
 TEST(Options, FoldersMayHaveSpacesAndAccents) {
   EXPECT_THAT(parse(R"(-I"a b"  -I "c d" -I 'e f' -Ig\ h -I /o'brien/é)").includeFolders,
               ElementsAre("a b", "c d", "e f", "g h", "/o'brien/é"));

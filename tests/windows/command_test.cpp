@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "os/windows/modules.h"
+#include "support/temporary_folder.h"
 
 namespace weft::test {
 namespace {
@@ -41,6 +42,19 @@ TEST(Command, RegistersTheDriverAndTakesItBack) {
   EXPECT_EQ(weft("unregister").status, 0);
   EXPECT_FALSE(isRegistered());
   EXPECT_THAT(weft("doctor").output, HasSubstr("Run `weft register`"));
+}
+
+TEST(Command, WritesTheSameBinaryToStdoutAndTakesFoldersWithBackslashes) {
+  const TemporaryFolder place;
+  place.write("inc/v.h", "#define V X\n");
+  place.write("k.cl", "#include <v.h>\nkernel void k(global int* a) { *a = V; }\n");
+  const std::filesystem::path before = std::filesystem::current_path();
+  std::filesystem::current_path(place.path());
+  const std::string compile = R"(compile --options "-I .\inc\ -DX=1" k.cl -o )";
+  EXPECT_EQ(weft(compile + "named.bin").status, 0);
+  EXPECT_EQ(weft(compile + "- > piped.bin").status, 0);
+  EXPECT_EQ(std::filesystem::file_size("piped.bin"), std::filesystem::file_size("named.bin"));
+  std::filesystem::current_path(before);
 }
 
 TEST(Command, RunsAProgramWithItsWordsAndGivesItsStatus) {

@@ -208,6 +208,28 @@ TYPED_TEST(Direct3d, SeesWhatAKernelWrote) {
   this->expectContents(buffer, {10, 20, 30});
 }
 
+// The worker that runs the kernel is the first to find the release ready.
+TYPED_TEST(Direct3d, CopiesForAThreadThatHoldsTheDevicesLock) {
+  const auto buffer = this->bufferWith({1});
+  const MemHandle memory = create(this->shareBuffer, this->context, 0, buffer.get());
+  const KernelHandle kernel = this->buildKernel(
+      "kernel void f(volatile global uint* a) { for (int i = 0; i < 30000000; ++i) ++*a; }");
+  ASSERT_EQ(clSetKernelArg(kernel, 0, sizeof(cl_mem), memory.address()), CL_SUCCESS);
+  void* found = nullptr;
+  ASSERT_EQ(this->graphics->QueryInterface(__uuidof(ID3D10Multithread), &found), S_OK);
+  const Held<ID3D10Multithread> lock(static_cast<ID3D10Multithread*>(found));
+  lock->SetMultithreadProtected(TRUE);
+  lock->Enter();
+  EXPECT_EQ(this->acquire(memory), CL_SUCCESS);
+  EventHandle launch;
+  EXPECT_EQ(clEnqueueTask(this->queue, kernel, 0, nullptr, launch.out()), CL_SUCCESS);
+  while (info<cl_int>(clGetEventInfo, launch.get(), CL_EVENT_COMMAND_EXECUTION_STATUS) > CL_RUNNING)
+    clFlush(this->queue);
+  EXPECT_EQ(this->release(memory), CL_SUCCESS);
+  lock->Leave();
+  this->expectContents(buffer, {30000001});
+}
+
 TYPED_TEST(Direct3d, SharesABufferAndHoldsItMeanwhile) {
   const auto buffer = this->bufferWith({1, 2, 3});
   const auto references = [&] { return buffer->AddRef(), buffer->Release(); };

@@ -46,6 +46,23 @@ TEST(Process, LoadsNoGraphicsLibraryForTheDriver) {
                          "msvcrt.dll", "ntdll.dll", "ucrtbase.dll"));
 }
 
+// Programs from Microsoft's compiler have that runtime, and the driver has another.
+TEST(Process, GetsWhatKernelsPrintWhereTheUniversalRuntimeHasPutStdout) {
+  inFreshProcess(
+      [] {
+        const auto universal = [](const char* name) {
+          return reinterpret_cast<void*>(GetProcAddress(GetModuleHandleW(L"ucrtbase.dll"), name));
+        };
+        reinterpret_cast<int (*)(int, int)>(universal("_dup2"))(2, 1);
+        void* output = reinterpret_cast<void* (*)(unsigned)>(universal("__acrt_iob_func"))(1);
+        reinterpret_cast<int (*)(const char*, void*)>(universal("fputs"))("host, ", output);
+        const Rig rig;
+        rig.run(R"(kernel void k(void) { printf("kernel"); })", {1});
+        return clFinish(rig.queue) == CL_SUCCESS;
+      },
+      "^host, kernel$");
+}
+
 // Whatever is compiled is stored, so a process that leaves this unchanged has compiled nothing.
 std::map<fs::path, fs::file_time_type> filesIn(const fs::path& folder) {
   std::map<fs::path, fs::file_time_type> files;

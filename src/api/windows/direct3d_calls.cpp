@@ -58,9 +58,13 @@ void handOver(cl_command_queue queueHandle, const Version& version, cl_command_t
       });
 
   const Ref<Command> command = sharing::makeHandOver(queue, type, objects);
+  const bool isDone =
+      count == 0 || sharing::copyInAdvance(*command, checkedWaitList(queue.context(), type, events),
+                                           devices->implicitSync());
+  if (!isDone) devices->allowSeveralThreads();
   submit(command, events);
   for (const Ref<Memory>& memory : objects) originalOf<Resource>(*memory)->isAcquired = acquires;
-  if (count > 0 && !devices->implicitSync().await(*command)) devices->allowSeveralThreads();
+  if (!isDone) devices->implicitSync().postpone(*command);
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include "compiler/frontend/source_files.h"
 #include "compiler/versions/clang_options.h"
 #include "support/settings.h"
+#include "support/system.h"
 
 namespace weft {
 namespace {
@@ -71,6 +72,7 @@ std::vector<std::string> clangArguments(const CompileOptions& options) {
   for (const std::string& folder : options.includeFolders)
     if (!folder.empty()) arguments.insert(arguments.end(), {"-I", folder});
   arguments.emplace_back("-I.");
+  if (isWindows) arguments.push_back(("-I" + rootFolder).str());
 
   if (options.keepsLines || settings().checks.any())
     arguments.insert(arguments.end(),

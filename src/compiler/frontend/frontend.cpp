@@ -20,6 +20,7 @@
 #include "compiler/start_llvm.h"
 #include "compiler/target/warm_up.h"
 #include "support/settings.h"
+#include "support/system.h"
 
 namespace weft {
 namespace {
@@ -42,13 +43,19 @@ std::string relevantSettings() {
   return serialize(needsLines(), settings().subGroupSize, settings().subGroupsFollowRows);
 }
 
+// As a unit holds them, whichever system it is later compiled on.
+std::string portableOptions(std::string_view text, cl_int invalidCode) {
+  return isWindows ? withSlashesInFolders(text, invalidCode) : std::string(text);
+}
+
 // They become a part of the unit, so that its binary means the same without the setting.
 void addOptionsOfSetting(SourceUnit& unit, cl_int invalidCode) {
-  const std::string& extra = settings().buildOptions;
+  std::string extra = settings().buildOptions;
   if (extra.empty()) return;
   // Each half must be valid by itself, or the end of one could swallow the start of the other.
   parseCompileOptions(unit.options, invalidCode);
   try {
+    extra = portableOptions(extra, invalidCode);
     parseCompileOptions(extra, invalidCode);
   } catch (const Error& error) {
     fail(invalidCode, "in WEFT_BUILD_OPTIONS, {}", error.what());
@@ -180,6 +187,7 @@ BuildResult withWarningsAbout(const WarningOptions& options,
 
 BuildResult fromSource(SourceUnit unit, cl_program_binary_type type, cl_int invalidOptionsCode,
                        const DiskCache& cache) {
+  unit.options = portableOptions(unit.options, invalidOptionsCode);
   addOptionsOfSetting(unit, invalidOptionsCode);
   const CompileOptions options = parseCompileOptions(unit.options, invalidOptionsCode);
   const Digest key = cacheKey("source", relevantSettings(), type, unit);
@@ -233,7 +241,8 @@ BuildResult linkBinaries(std::span<const std::shared_ptr<const Binary>> inputs,
 }
 
 BuildResult buildBinary(const Binary& binary, std::string_view options, const DiskCache& cache) {
-  return withWarningsAbout(parseCompileOptions(options, CL_INVALID_BUILD_OPTIONS), [&] {
+  constexpr cl_int invalid = CL_INVALID_BUILD_OPTIONS;
+  return withWarningsAbout(parseCompileOptions(portableOptions(options, invalid), invalid), [&] {
     return fromBinaries(std::array{&binary}, CL_PROGRAM_BINARY_TYPE_EXECUTABLE,
                         /*flushesDenormals=*/false, cache);
   });

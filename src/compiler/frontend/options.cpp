@@ -1,6 +1,7 @@
 #include "compiler/frontend/options.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Regex.h>
 
 #include <algorithm>
 
@@ -81,6 +82,8 @@ class Words {
     while (!rest_.empty() && !llvm::isSpace(rest_.front())) readPart(word);
     return word;
   }
+
+  StringRef rest() const { return rest_; }
 
   // Takes the next word if it is no option.
   void skipValue() {
@@ -185,7 +188,33 @@ bool readWarningOption(StringRef word, Words& words, WarningOptions& options) {
   return true;
 }
 
+// Of -I and its folder at the start of `text`, in which only quotes group. Zero if that is not
+// there.
+size_t folderOptionLength(StringRef text) {
+  static const llvm::Regex option(
+      R"(^[[:space:]]*("-I[^"]*"|-I[[:space:]]*('[^']*')?)("[^"]*"|[^"[:space:]])*)");
+  llvm::SmallVector<StringRef> groups;
+  return option.match(text, &groups) ? groups[0].size() : 0;
+}
+
 }  // namespace
+
+std::string withSlashesInFolders(std::string_view text, cl_int invalidCode) {
+  std::string result;
+  for (StringRef rest = text; !rest.empty();) {
+    size_t length = folderOptionLength(rest);
+    if (length > 0) {
+      std::ranges::replace_copy(rest.take_front(length), std::back_inserter(result), '\\', '/');
+    } else {
+      Words words(rest, invalidCode);
+      words.next();
+      length = rest.size() - words.rest().size();
+      result += rest.take_front(length);
+    }
+    rest = rest.drop_front(length);
+  }
+  return result;
+}
 
 CompileOptions parseCompileOptions(std::string_view text, cl_int invalidCode) {
   CompileOptions options;

@@ -37,6 +37,10 @@ struct LinkOptions : WarningOptions {
   bool flushesDenormals = false;
 };
 
+// For options that were written on Windows, where a backslash in a folder of -I escapes nothing.
+// Gives those folders slashes, so that the options mean the same on every system.
+std::string withSlashesInFolders(std::string_view text, cl_int invalidCode);
+
 // Fails with `invalidCode`.
 CompileOptions parseCompileOptions(std::string_view text, cl_int invalidCode);
 

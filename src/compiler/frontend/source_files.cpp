@@ -5,6 +5,7 @@
 #include <llvm/Support/xxhash.h>
 
 #include "embedded/weft_kernel_headers.h"
+#include "support/system.h"
 
 namespace weft {
 
@@ -58,7 +59,10 @@ class SourceFiles final : public vfs::FileSystem {
     add(sourcePath, "#line 1 \"<source>\"\n" + unit.text);
     for (const auto& [name, text] : unit.embeddedHeaders)
       add(sys::path::is_absolute(name) ? name : (programFolder + "/" + name).str(), text);
-    for (const auto& [path, text] : unit.includedFiles) addFromDisk(path, text);
+    for (const auto& [path, text] : unit.includedFiles) {
+      addFromDisk(path, text);
+      if (isWindows && path.starts_with('/')) addFromDisk(rootFolder + path, text);
+    }
   }
 
   // Whatever is not a file passes for a folder, so that only files need be recorded.

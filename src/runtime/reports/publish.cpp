@@ -11,6 +11,7 @@
 #include "runtime/reports/report_text.h"
 #include "runtime/reports/suppressions.h"
 #include "support/settings.h"
+#include "support/standard_streams.h"
 
 namespace weft {
 namespace {
@@ -33,7 +34,7 @@ void saveSources(Report& report) {
 
 void send(const Report& report, const ErrorSink& errors) {
   const std::string text = textOf(report);
-  std::fprintf(stderr, "weft: %s", text.c_str());
+  writeTo(StandardStream::errors, "weft: " + text);
   const std::string& path = settings().reports.log;
   if (std::FILE* log = path.empty() ? nullptr : openFile(path, "a")) {
     std::fputs(text.c_str(), log);

@@ -9,6 +9,7 @@
 #include "os/wildcards.h"
 #include "support/error.h"
 #include "support/settings.h"
+#include "support/standard_streams.h"
 
 namespace weft {
 namespace {
@@ -35,7 +36,8 @@ Suppressions readSuppressions() try {
   const std::string& path = settings().reports.suppressions;
   return path.empty() ? Suppressions() : Suppressions(path);
 } catch (const Error& error) {
-  std::fprintf(stderr, "weft: WEFT_CHECK_SUPPRESS is ignored; %s\n", error.what());
+  writeTo(StandardStream::errors,
+          fmt::format("weft: WEFT_CHECK_SUPPRESS is ignored; {}\n", error.what()));
   return {};
 }
 

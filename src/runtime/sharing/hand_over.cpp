@@ -15,19 +15,23 @@ class HandOver final : public Command {
     for (const Ref<Memory>& memory : objects_) memoryUse().addOriginalOf(memory.get());
   }
 
- protected:
   // An object that fails does not keep the others from being copied.
-  void run() override {
+  void copyOnce() {
+    if (std::exchange(hasCopied_, true)) return;
     const auto copy = releases() ? &SharedMemory::copyBack : &SharedMemory::acquire;
-    std::exception_ptr failure;
     for (SharedMemory* shared : memoryUse().sharedMemories()) {
       try {
         shared->original().withAccess([&] { (shared->*copy)(); });
       } catch (...) {
-        if (!failure) failure = std::current_exception();
+        if (!failure_) failure_ = std::current_exception();
       }
     }
-    if (failure) std::rethrow_exception(failure);
+  }
+
+ protected:
+  void run() override {
+    copyOnce();
+    if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
   }
 
   // A release that failed, or never ran, gives the objects back as well.
@@ -41,6 +45,8 @@ class HandOver final : public Command {
   bool releases() const { return isRelease(type()); }
 
   std::vector<Ref<Memory>> objects_;
+  bool hasCopied_ = false;
+  std::exception_ptr failure_;
 };
 
 }  // namespace
@@ -61,6 +67,20 @@ bool isRelease(cl_command_type type) {
 
 Ref<Command> makeHandOver(Queue& queue, cl_command_type type, std::vector<Ref<Memory>> objects) {
   return make<HandOver>(queue, type, std::move(objects));
+}
+
+bool copyInAdvance(Command& handOver, std::span<const cl_event> waitList,
+                   const ImplicitSync& sync) {
+  const Ref<Command> standIn = makeEmptyCommand(handOver.queue(), handOver.type());
+  standIn->setWaitList(waitList);
+  for (SharedMemory* shared : handOver.memoryUse().sharedMemories())
+    shared->order().constrain(*standIn);
+  handOver.context().scheduler().enqueue(*standIn);
+  if (!sync.waitFor(*standIn)) return false;
+  // If that has failed with its wait list, so will the command.
+  if (standIn->status() == CL_COMPLETE) static_cast<HandOver&>(handOver).copyOnce();
+  handOver.setBrief(true);
+  return true;
 }
 
 }  // namespace weft::sharing

@@ -4,12 +4,14 @@
 
 namespace weft::sharing {
 
-bool ImplicitSync::await(Command& release) {
-  if (waitFor(release, patience_)) return true;
+void ImplicitSync::await(Command& release) {
+  if (!waitFor(release)) postpone(release);
+}
+
+void ImplicitSync::postpone(Command& release) {
   release.context().scheduler().addCallback({release, CL_COMPLETE, forget, this});
   const std::scoped_lock lock(mutex_);
   if (!release.isFinished()) postponed_.push_back({release, std::this_thread::get_id()});
-  return false;
 }
 
 void ImplicitSync::resume() {

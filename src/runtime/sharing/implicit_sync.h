@@ -19,8 +19,11 @@ namespace weft::sharing {
 
 class ImplicitSync {
  public:
-  // For the thread that has enqueued the release. False if the wait has been put off.
-  bool await(Command& release);
+  // For the thread that has enqueued the release.
+  void await(Command& release);
+  // Its two halves. The first is false if the context has stalled.
+  bool waitFor(Command& command) const { return waitFor(command, patience_); }
+  void postpone(Command& release);
   // For any thread that has set a user event.
   void resume();
   // A fence passes by itself, so no wait is put off while one is pending.

@@ -8,8 +8,20 @@
 
 #include "os/files.h"
 #include "support/error.h"
+#include "support/standard_streams.h"
 
 namespace weft {
+namespace {
+
+// After a failure, errno has the cause.
+bool writeFile(const std::string& path, std::string_view bytes) {
+  std::FILE* file = openFile(path, "w");
+  if (!file) return false;
+  const bool isWritten = std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size();
+  return std::fclose(file) == 0 && isWritten;
+}
+
+}  // namespace
 
 std::string readFile(const std::string& path) {
   std::ifstream file(std::filesystem::path(path), std::ios::binary);
@@ -21,12 +33,10 @@ std::string readFile(const std::string& path) {
 }
 
 void writeOutput(const std::string& path, std::string_view bytes) {
-  std::FILE* file = path == "-" ? stdout : openFile(path, "w");
-  const bool isWritten = file && std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size() &&
-                         std::fflush(file) == 0;
-  const int error = errno;
-  if (file && file != stdout) std::fclose(file);
-  if (!isWritten) throw std::system_error(error, std::generic_category(), "cannot write " + path);
+  const bool isWritten = path == "-"
+                             ? writeTo(StandardStream::output, bytes) && flushStandardOutput()
+                             : writeFile(path, bytes);
+  if (!isWritten) throw std::system_error(errno, std::generic_category(), "cannot write " + path);
 }
 
 }  // namespace weft

@@ -1,8 +1,9 @@
 // The Direct3D devices that a context was created from. Weft calls only their methods, and so never
 // loads Direct3D itself.
 //
-// A device may not be safe for two threads at once. So the thread that enqueues an acquire or a
-// release waits until that has made its copies: see implicit_sync.h.
+// A device may not be safe for two threads, or the application may hold its lock. So the thread
+// that enqueues an acquire or a release makes its copies, unless that waits for a user event: see
+// implicit_sync.h.
 #pragma once
 
 #include <map>

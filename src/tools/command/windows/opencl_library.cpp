@@ -6,9 +6,10 @@
 
 namespace weft {
 
-// The working folder is not searched.
-OpenClLibrary::OpenClLibrary(const std::string& name)
-    : handle_(LoadLibraryExW(toUtf16(name).c_str(), nullptr, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS)) {
+// It is sought as a program would seek it, but not in the working folder.
+OpenClLibrary::OpenClLibrary(const std::string& name) {
+  SetDllDirectoryW(L"");
+  handle_ = LoadLibraryW(toUtf16(name).c_str());
   if (!handle_) fail(CL_INVALID_PLATFORM, "{}: {}", name, errorText());
 }
 
