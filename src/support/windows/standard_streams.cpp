@@ -10,13 +10,15 @@
 namespace weft {
 namespace {
 
+void* ofUniversalRuntime(const char* name) {
+  return reinterpret_cast<void*>(GetProcAddress(GetModuleHandleW(L"ucrtbase.dll"), name));
+}
+
 // In both of the system's runtimes.
 void flushApplications(StandardStream stream) {
-  static HMODULE universal = GetModuleHandleW(L"ucrtbase.dll");
-  static auto* const fileOf = reinterpret_cast<void* (*)(unsigned)>(
-      reinterpret_cast<void*>(GetProcAddress(universal, "__acrt_iob_func")));
-  static auto* const flush = reinterpret_cast<int (*)(void*)>(
-      reinterpret_cast<void*>(GetProcAddress(universal, "fflush")));
+  static auto* const fileOf =
+      reinterpret_cast<void* (*)(unsigned)>(ofUniversalRuntime("__acrt_iob_func"));
+  static auto* const flush = reinterpret_cast<int (*)(void*)>(ofUniversalRuntime("fflush"));
   flush(fileOf(stream == StandardStream::output ? 1 : 2));
   std::fflush(stream == StandardStream::output ? stdout : stderr);
 }
