@@ -71,14 +71,16 @@ TEST(System, MatchesWildcards) {
     EXPECT_FALSE(matchesPattern(pattern, "scan_2")) << pattern;
 }
 
+thread_local int ofThread;
+std::atomic<int> seenAtExit;
+void noteAtExit() { seenAtExit = ofThread; }
+
 TEST(System, CleansUpAThreadWhileItHasItsVariables) {
-  static thread_local int own;
-  static std::atomic<int> seen;
   std::thread([] {
-    own = 7;
-    callAtThreadExit<+[] { seen = own; }>();
+    ofThread = 7;
+    callAtThreadExit<noteAtExit>();
   }).join();
-  EXPECT_EQ(seen, 7);
+  EXPECT_EQ(seenAtExit, 7);
 }
 
 // As the driver's functions do, when a kernel calls them.
