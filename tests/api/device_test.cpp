@@ -3,6 +3,7 @@
 #include "os/cpu_mask.h"
 #include "support/fixture.h"
 #include "support/processes.h"
+#include "support/system.h"
 
 namespace weft::test {
 namespace {
@@ -58,6 +59,10 @@ TEST_F(Devices, AnswerEveryCoreQuery) {
 TEST_F(Devices, FindExtensionFunctions) {
   const auto list = reinterpret_cast<decltype(&clIcdGetPlatformIDsKHR)>(
       clGetExtensionFunctionAddress("clIcdGetPlatformIDsKHR"));
+  // On Windows, the name stands for a thunk in this program.
+  if (!isWindows) {
+    EXPECT_EQ(list, clIcdGetPlatformIDsKHR);
+  }
   cl_platform_id listed = nullptr;
   ASSERT_TRUE(list && list(1, &listed, nullptr) == CL_SUCCESS);
   EXPECT_EQ(listed, platform);

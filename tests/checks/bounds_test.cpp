@@ -1,6 +1,7 @@
 // Accesses outside their buffer or variable, misaligned ones, and writes to read-only buffers.
 #include "checks/checked.h"
 #include "support/pyramid.h"
+#include "support/system.h"
 
 namespace weft::test {
 namespace {
@@ -21,7 +22,8 @@ TEST_F(Bounds, AreReportedWithTheLineAndTheBuffer) {
                           "      |                             ^\n"
                           "  in kernel 'shift', work-item (62) and others\n"
                           "  at offset 256 in 'out', which has 256 bytes of global memory\n"
-                          "  <source> is saved as "));
+                          "  <source> is saved as " +
+                          std::string(isWindows ? "C:\\" : "/")));
 }
 
 TEST_F(Bounds, KeepABadAccessFromHappening) {
