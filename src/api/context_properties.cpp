@@ -98,7 +98,7 @@ ContextProperties checkedContextProperties(const cl_context_properties* properti
     require(std::ranges::all_of(glValues, [](const auto& entry) { return entry.second == 0; }),
             CL_INVALID_OPERATION, "properties has both {} and a property of GL sharing",
             devices[0].spelling);
-    return {std::move(list), joinDirect3d(devices)};
+    if constexpr (isWindows) return {std::move(list), joinDirect3d(devices)};
   }
   if (glValues.empty()) return {std::move(list)};
   require(!hasUserSync, invalidCode,

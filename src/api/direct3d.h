@@ -1,4 +1,4 @@
-// What sharing with Direct3D adds to the core calls. Each system defines these.
+// What sharing with Direct3D adds to the core calls.
 #pragma once
 
 #include <memory>
@@ -15,7 +15,7 @@ struct Direct3dProperty {
   void* value;  // Not null.
 };
 
-// Takes at least one. Fails as clCreateContext does.
+// Only on Windows. Takes at least one. Fails as clCreateContext does.
 std::shared_ptr<sharing::GraphicsContext> joinDirect3d(
     std::span<const Direct3dProperty> properties);
 

@@ -1,6 +1,7 @@
 // What a process on Windows has that one on Linux has not: fibers, and a cache in another place.
 #include <windows.h>
 
+#include "api/cache_files.h"
 #include "api/small_jobs.h"
 #include "support/processes.h"
 #include "support/temporary_folder.h"
@@ -61,13 +62,6 @@ TEST(Process, GetsWhatKernelsPrintWhereTheUniversalRuntimeHasPutStdout) {
         return clFinish(rig.queue) == CL_SUCCESS;
       },
       "^host, kernel$");
-}
-
-// Whatever is compiled is stored, so a process that leaves this unchanged has compiled nothing.
-std::map<fs::path, fs::file_time_type> filesIn(const fs::path& folder) {
-  std::map<fs::path, fs::file_time_type> files;
-  for (const auto& file : fs::directory_iterator(folder)) files[file] = file.last_write_time();
-  return files;
 }
 
 // A fresh process runs the test from its start, and so finds the folder in the environment.

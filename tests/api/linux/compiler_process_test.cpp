@@ -5,6 +5,7 @@
 #include <csignal>
 #include <thread>
 
+#include "api/cache_files.h"
 #include "failing_allocator.h"
 #include "support/cpu_level.h"
 #include "support/fixture.h"
@@ -49,14 +50,6 @@ bool childGets(int expected, const std::string& options, const std::string& sour
   return inForkedChild([&] { return resultOf(source, options) == expected; });
 }
 
-// Whatever is compiled is stored, so a process that leaves this unchanged has compiled nothing.
-std::map<fs::path, fs::file_time_type> filesIn(const TemporaryFolder& home) {
-  std::map<fs::path, fs::file_time_type> files;
-  for (const auto& file : fs::recursive_directory_iterator(home.path()))
-    if (file.is_regular_file()) files[file] = file.last_write_time();
-  return files;
-}
-
 bool linksAndLoads() {
   const Rig rig;
   const ProgramHandle units[] = {
@@ -78,23 +71,24 @@ bool linksAndLoads() {
 TEST(Cache, LeavesAWarmStartNothingToCompile) {
   withCache([](const TemporaryFolder& home) {
     expect(childGets(1, "-DVALUE=1") && inForkedChild(linksAndLoads));
-    const auto cold = filesIn(home);
+    const auto cold = filesIn(home.path());
     // Five builds, two kernels, the variables and the tally.
     expect(cold.size() == 9);
     setenv("WEFT_LOG", "errors", 1);
-    expect(childGets(1, "-DVALUE=1") && inForkedChild(linksAndLoads) && filesIn(home) == cold);
+    expect(childGets(1, "-DVALUE=1") && inForkedChild(linksAndLoads) &&
+           filesIn(home.path()) == cold);
   });
 }
 
 TEST(Cache, TellsOptionsAndSettingsApart) {
   withCache([](const TemporaryFolder& home) {
     expect(childGets(1, "-DVALUE=1") && childGets(2, "-DVALUE=2"));
-    const size_t before = filesIn(home).size();
+    const size_t before = filesIn(home.path()).size();
     setenv("WEFT_WIDTH", "2", 1);
-    expect(childGets(1, "-DVALUE=1") && filesIn(home).size() == before + 1);
+    expect(childGets(1, "-DVALUE=1") && filesIn(home.path()).size() == before + 1);
     if (isAArch64) return;  // It has one level.
     setenv("WEFT_CPU", "sse4.2", 1);
-    expect(childGets(1, "-DVALUE=1") && filesIn(home).size() == before + 2);
+    expect(childGets(1, "-DVALUE=1") && filesIn(home.path()).size() == before + 2);
   });
 }
 
@@ -111,9 +105,9 @@ TEST(Cache, SeesHeadersChangeAppearAndVanish) {
     expect(gets(9));
     second.write("v.h", "#define VALUE 1");
     expect(gets(1));
-    const auto files = filesIn(home);
+    const auto files = filesIn(home.path());
     second.write("v.h", "#define VALUE 1");
-    expect(gets(1) && filesIn(home) == files);
+    expect(gets(1) && filesIn(home.path()) == files);
     second.write("v.h", "#define VALUE 2");
     expect(gets(2));
     first.write("v.h", "#define VALUE 3");
@@ -126,19 +120,21 @@ TEST(Cache, SeesHeadersChangeAppearAndVanish) {
 TEST(Cache, KeepsNoBuildThatReadsTheClock) {
   withCache([](const TemporaryFolder& home) {
     expect(childGets(9, "-DVALUE=sizeof(__TIME__)"));
-    expect(filesIn(home).size() == 2);  // The kernel and the tally.
+    expect(filesIn(home.path()).size() == 2);  // The kernel and the tally.
   });
 }
 
 TEST(Cache, IsRebuiltAfterDamage) {
   withCache([](const TemporaryFolder& home) {
     expect(childGets(1, "-DVALUE=1"));
-    for (const auto& [path, time] : filesIn(home)) fs::resize_file(path, fs::file_size(path) / 2);
+    for (const auto& [path, time] : filesIn(home.path()))
+      fs::resize_file(path, fs::file_size(path) / 2);
     expect(childGets(1, "-DVALUE=1"));
-    for (const auto& [path, time] : filesIn(home)) std::fstream(path).seekp(100) << "overwritten";
+    for (const auto& [path, time] : filesIn(home.path()))
+      std::fstream(path).seekp(100) << "overwritten";
     expect(childGets(1, "-DVALUE=1"));
-    const auto mended = filesIn(home);
-    expect(childGets(1, "-DVALUE=1") && filesIn(home) == mended);
+    const auto mended = filesIn(home.path());
+    expect(childGets(1, "-DVALUE=1") && filesIn(home.path()) == mended);
   });
 }
 
